@@ -1,0 +1,117 @@
+import { type Command, CommanderError } from 'commander';
+import { type Diagnostic, error, FleetwrightError, hasErrors, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { formatDiagnostic, formatGithubAnnotation, type Style } from '../diagnostics/format.js';
+import { printable } from '../diagnostics/wording.js';
+import { openWorkspace, type Workspace } from '../project/workspace.js';
+import { readText } from '../tree/tree.js';
+import { toJson } from '../yaml/json.js';
+import { type ProgressLine, progressLine, styleFor, writeOutput } from './terminal.js';
+
+export interface Context<Options> {
+  readonly args: readonly string[];
+  readonly options: Options & { readonly format?: string; readonly project?: string };
+  /** Colours for standard output. */
+  readonly style: Style;
+  readonly progress: ProgressLine;
+  /** The project or repository at `--project`, else around the current folder. */
+  workspace(): Workspace;
+  /** Ends with exit code 2. */
+  usageError(message: string): never;
+}
+
+/** What a command found. Only the form that `--format` asks for is made. */
+export interface Outcome {
+  /** The JSON document's fields, beside `diagnostics`. */
+  readonly json?: () => object;
+  /** Standard output in every other format. Users' text must go through `printable` or an emitter. */
+  readonly text?: () => string | Iterable<string>;
+  readonly diagnostics?: readonly Diagnostic[];
+  /** A closing line for standard error. */
+  readonly summary?: string;
+  /** Exit 1 although no diagnostic is an error. */
+  readonly failed?: boolean;
+}
+
+/** Makes a command's action from a handler, with the rules for output and exit codes that all commands share. */
+export function action<Options = object>(
+  handler: (context: Context<Options>) => Outcome | Promise<Outcome>,
+): (this: Command) => Promise<void> {
+  return async function (this: Command): Promise<void> {
+    const options = this.optsWithGlobals() as Context<Options>['options'];
+    const progress = progressLine();
+    let opened: Workspace | undefined;
+    let outcome: Outcome;
+    try {
+      outcome = await handler({
+        args: this.args,
+        options,
+        style: styleFor(process.stdout),
+        progress,
+        workspace: () => {
+          opened ??= openWorkspace(options.project);
+          return opened;
+        },
+        usageError: (message) => this.error(`error: ${message}`, { exitCode: 2 }),
+      });
+    } catch (caught) {
+      if (caught instanceof CommanderError) throw caught;
+      outcome = { diagnostics: caught instanceof FleetwrightError ? caught.diagnostics : [unexpected(caught)] };
+    }
+    progress.clear();
+    await report(outcome, options.format, opened);
+  };
+}
+
+function unexpected(caught: unknown): Diagnostic {
+  if (process.env.FLEETWRIGHT_DEBUG) throw caught;
+  return error('internal', `unexpected failure: ${caught instanceof Error ? caught.message : String(caught)}`, {
+    hint: 'This is a fault in Fleetwright. Run again with FLEETWRIGHT_DEBUG=1 for the details to report.',
+  });
+}
+
+async function report(outcome: Outcome, format: string | undefined, workspace: Workspace | undefined): Promise<void> {
+  const diagnostics = mergeDiagnostics(outcome.diagnostics ?? []);
+  if (outcome.failed || hasErrors(diagnostics)) process.exitCode = 1;
+  if (format === 'json') return writeOutput(jsonDocument({ ...outcome.json?.(), diagnostics }));
+
+  await writeOutput(outcome.text?.() ?? '');
+  if (format === 'github') {
+    const prefix = workspace?.prefix === '.' ? '' : workspace?.prefix;
+    await writeOutput(diagnostics.map((diagnostic) => formatGithubAnnotation(diagnostic, prefix)));
+  } else {
+    printDiagnostics(diagnostics, workspace);
+  }
+  if (outcome.summary) process.stderr.write(`${printable(outcome.summary)}\n`);
+}
+
+export function printDiagnostics(diagnostics: readonly Diagnostic[], workspace: Workspace | undefined): void {
+  const style = styleFor(process.stderr);
+  const readSource = (file: string): string | undefined => {
+    try {
+      return workspace && readText(workspace.tree, file);
+    } catch {
+      return undefined; // The file being unreadable may be the very fault that is being reported.
+    }
+  };
+  process.stderr.write(
+    diagnostics.map((diagnostic) => `${formatDiagnostic(diagnostic, { style, readSource })}\n`).join(''),
+  );
+}
+
+/** One JSON document in pieces, a list item at a time: a whole fleet can exceed the longest possible string. */
+function* jsonDocument(fields: object): Generator<string> {
+  const nested = (value: unknown, indent: string): string => toJson(value, 2).replaceAll('\n', `\n${indent}`);
+  let separator = '{';
+  for (const [name, value] of Object.entries(fields)) {
+    if (value === undefined) continue;
+    yield `${separator}\n  ${JSON.stringify(name)}: `;
+    separator = ',';
+    if (Array.isArray(value) && value.length > 0) {
+      for (const [index, item] of value.entries()) yield `${index === 0 ? '[' : ','}\n    ${nested(item, '    ')}`;
+      yield '\n  ]';
+    } else {
+      yield nested(value, '  ');
+    }
+  }
+  yield '\n}\n';
+}

@@ -1,0 +1,68 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { ClusterFilter } from '../project/select.js';
+
+/** The examples that end a command's help. */
+export function examples(...calls: string[]): string {
+  return `\nExample${calls.length > 1 ? 's' : ''}:\n${calls.map((call) => `  fleetwright ${call}`).join('\n')}`;
+}
+
+/** `--format`, always with text and json. */
+export function formatOption(...others: string[]): Option {
+  return new Option('--format <format>', 'output format').choices(['text', 'json', ...others]).default('text');
+}
+
+export function dryRunOption(description = 'show what would change, and write nothing'): Option {
+  return new Option('--dry-run', description);
+}
+
+/** The parser of an option that may be given several times. */
+export function repeated(value: string, previous: readonly string[] = []): string[] {
+  return [...previous, value];
+}
+
+/** The parser of an option that takes a whole number within a range. */
+export function wholeNumber(least: number, most = Infinity): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(
+      `Give a whole number, ${most === Infinity ? `${least} or more` : `${least} to ${most}`}.`,
+    );
+  };
+}
+
+export interface ClusterOptions {
+  readonly cluster?: readonly string[];
+  readonly selector?: string;
+  readonly shard?: ClusterFilter['shard'];
+}
+
+export function addClusterOptions(command: Command): Command {
+  return command
+    .option('-c, --cluster <name>', 'only these clusters, by name or glob (repeatable)', repeated)
+    .option('-l, --selector <labels>', 'only clusters whose labels match, as in tier=prod', joinSelectors)
+    .option('--shard <i/n>', 'only part i of n, to split a fleet over machines', parseShard);
+}
+
+export function clusterFilter({ cluster, selector, shard }: ClusterOptions): ClusterFilter {
+  return { clusters: cluster, selector, shard };
+}
+
+/** For every command that reads a project. */
+export function compatibilityOption(): Option {
+  return new Option('--compatibility <dialect>', "read the project as this version of Kustodian's format").choices([
+    '1.0',
+    '1.15',
+  ]);
+}
+
+function joinSelectors(selector: string, previous: string | undefined): string {
+  // An unset shell variable must not select the whole fleet.
+  if (selector.trim() === '') throw new InvalidArgumentError('Give at least one label, as in tier=prod.');
+  return previous === undefined ? selector : `${previous},${selector}`;
+}
+
+function parseShard(text: string): ClusterFilter['shard'] {
+  const [index = 0, total = 0] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : [];
+  if (index < 1 || index > total) throw new InvalidArgumentError('Give I/N with I from 1 to N, as in 2/4.');
+  return { index, total };
+}

@@ -1,0 +1,64 @@
+import { Command } from 'commander';
+import { packageVersion } from '../tools/assets.js';
+import { examples } from './options.js';
+
+interface CommandModule {
+  /** Adds the command's arguments, options, subcommands and action. */
+  define(command: Command): void;
+}
+
+const COMMAND_GROUPS: Record<string, Record<string, string>> = {
+  'Describe a fleet:': {
+    init: 'Start a project in a folder',
+    build: 'Compile the project to Flux objects',
+    explain: "Show where each of a cluster's values comes from",
+    graph: 'Show the order in which Kustomizations depend on each other',
+    nodes: 'List nodes, print a k0sctl file, or sync labels and taints',
+    app: 'Show, install, update and remove CUE apps',
+    env: 'Create and list the environments that apps run in',
+    terraform: 'Read Terraform plans, and pull outputs into cluster values',
+  },
+  'Review it, or any Flux repository:': {
+    render: 'Print what Flux would apply to each cluster',
+    check: 'Find the faults that Flux or the API server would meet',
+    diff: 'Show what a change will do to every cluster',
+    images: 'List, set, update and promote image and chart versions',
+    ui: 'Browse the fleet in a local web page',
+  },
+  'Ship it:': {
+    push: "Push the clusters' manifests as a Flux OCI artifact",
+    apply: 'Push, sync secrets and apply the build to clusters',
+    status: 'Show how Flux is doing on each cluster',
+    secrets: 'Check secret references, and sync them to clusters',
+  },
+  'Set up:': {
+    doctor: 'Show which optional programs are present, and what each enables',
+    completion: 'Print a shell completion script',
+  },
+};
+
+/** Loads a command's code. Only the command that runs pays for its imports. */
+export async function loadCommand(command: Command): Promise<void> {
+  const { define }: CommandModule = await import(`./commands/${command.name()}.ts`);
+  define(command);
+}
+
+export function createProgram(): Command {
+  const program = new Command('fleetwright')
+    .description('Compile, render, check, diff and ship a fleet of Kubernetes clusters run by Flux.')
+    .version(packageVersion())
+    .option('-p, --project <dir>', 'the project or Flux repository (default: the current folder)')
+    .helpCommand(false)
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help for usage.')
+    .exitOverride()
+    .addHelpText('after', examples('init my-fleet', 'check', 'diff --base main', 'help diff'))
+    .hook('preSubcommand', (_program, command) => loadCommand(command));
+  for (const [heading, commands] of Object.entries(COMMAND_GROUPS)) {
+    for (const [name, summary] of Object.entries(commands)) {
+      const command = program.command(name).description(summary).helpGroup(heading);
+      if (name === 'check') command.alias('validate');
+    }
+  }
+  return program;
+}

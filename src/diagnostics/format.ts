@@ -1,0 +1,68 @@
+import type { Diagnostic } from './diagnostic.js';
+import { count, listNames, printable, printableLine } from './wording.js';
+
+export type Paint = 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan' | 'dim' | 'bold';
+
+/** Colours text, or returns it as it is where colour is off. */
+export type Style = (paint: Paint, text: string) => string;
+
+export const plainStyle: Style = (_paint, text) => text;
+
+export interface DiagnosticFormat {
+  /** Gives a file's text, for the excerpt. */
+  readonly readSource?: (file: string) => string | undefined;
+  readonly style?: Style;
+}
+
+// A fault in a file that may hold secret values is reported by position only.
+const MAY_HOLD_SECRETS = /kind["']?\s*:\s*["']?Secret\b|secretGenerator|stringData|PRIVATE KEY/;
+const CREDENTIAL_LINE = /(?:password|passwd|secret|token|api_?key|credential)\w*["']?\s*[:=]\s*[^\s{]|:\/\/[^\s/]+@/i;
+const EXCERPT_WIDTH = 160;
+
+/** A diagnostic as text for a terminal: the cause, the place with an excerpt, the clusters and the remedy. */
+export function formatDiagnostic(diagnostic: Diagnostic, format: DiagnosticFormat = {}): string {
+  const { style = plainStyle } = format;
+  const { severity, code, message, file, line, column, hint, clusters } = diagnostic;
+  const paint = severity === 'error' ? 'red' : 'yellow';
+  const indented = (text: string): string => printable(text).replaceAll('\n', '\n    ');
+  const lines = [`${style(paint, `${severity}[${code}]`)}: ${style('bold', indented(message))}`];
+  if (file !== undefined) {
+    const place = [file, line, column].filter((part) => part !== undefined).join(':');
+    lines.push(`  ${style('dim', '-->')} ${printableLine(place)}`);
+    const excerpt = excerptOf(diagnostic, format);
+    if (excerpt !== undefined) {
+      lines.push(`  ${style('dim', `${line} |`)} ${printable(excerpt.slice(0, EXCERPT_WIDTH)).replaceAll('\t', ' ')}`);
+      if (column !== undefined && column <= EXCERPT_WIDTH) {
+        const gutter = style('dim', `${' '.repeat(String(line).length)} |`);
+        lines.push(`  ${gutter} ${' '.repeat(column - 1)}${style(paint, '^')}`);
+      }
+    }
+  }
+  if (clusters?.length) lines.push(`  ${style('dim', 'in:')} ${printableLine(describeClusters(clusters))}`);
+  if (hint) lines.push(`  ${style('cyan', 'hint:')} ${indented(hint)}`);
+  return `${lines.join('\n')}\n`;
+}
+
+function describeClusters(clusters: readonly string[]): string {
+  return clusters.length > 5 ? `${count(clusters.length, 'cluster')} (${listNames(clusters, 3)})` : clusters.join(', ');
+}
+
+function excerptOf({ file, line, sensitive }: Diagnostic, { readSource }: DiagnosticFormat): string | undefined {
+  if (file === undefined || line === undefined || sensitive || !/\.(?:ya?ml|cue)$/.test(file)) return undefined;
+  const source = readSource?.(file);
+  if (source === undefined || MAY_HOLD_SECRETS.test(source)) return undefined;
+  const excerpt = source.split(/\r?\n/, line)[line - 1];
+  return excerpt === undefined || CREDENTIAL_LINE.test(excerpt) ? undefined : excerpt;
+}
+
+/** A diagnostic as a GitHub Actions workflow command. `prefix` leads from the repository root to the project. */
+export function formatGithubAnnotation(diagnostic: Diagnostic, prefix = ''): string {
+  const { severity, code, message, file, line, column, hint, clusters } = diagnostic;
+  const escapeText = (text: string): string => printable(text).replace(/[%\n]/g, encodeURIComponent);
+  const properties = { file: file && (prefix ? `${prefix}/${file}` : file), line, col: column, title: code };
+  const head = Object.entries(properties)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key}=${escapeText(String(value)).replace(/[:,]/g, encodeURIComponent)}`);
+  const body = [message, clusters?.length ? `In: ${describeClusters(clusters)}` : '', hint ?? ''];
+  return `::${severity} ${head.join(',')}::${escapeText(body.filter(Boolean).join('\n'))}\n`;
+}

@@ -1,0 +1,47 @@
+import * as z from 'zod';
+import { dnsLabel, dnsSubdomain, duration, flag, ignored, nonEmptyText, text } from './common.js';
+
+const patchSchema = z.strictObject({
+  patch: nonEmptyText,
+  target: z
+    .strictObject({
+      group: text.optional(),
+      version: text.optional(),
+      kind: text.optional(),
+      name: text.optional(),
+      namespace: text.optional(),
+      labelSelector: text.optional(),
+      annotationSelector: text.optional(),
+    })
+    .optional(),
+});
+export type FluxPatch = z.infer<typeof patchSchema>;
+
+/** Fields of the Flux Kustomization, in Flux's spelling. */
+export const fluxSettingsSchema = z.strictObject({
+  decryption: z
+    .strictObject({
+      provider: z.literal('sops'),
+      secretRef: z.strictObject({ name: dnsSubdomain }).optional(),
+      serviceAccountName: dnsSubdomain.optional(),
+    })
+    .optional(),
+  serviceAccountName: dnsSubdomain.optional(),
+  suspend: flag.optional(),
+  deletionPolicy: z.enum(['MirrorPrune', 'Delete', 'WaitForTermination', 'Orphan']).optional(),
+  force: flag.optional(),
+  interval: duration.optional(),
+  targetNamespace: dnsLabel.optional(),
+  substituteFrom: z
+    .array(z.strictObject({ kind: z.enum(['Secret', 'ConfigMap']), name: dnsSubdomain, optional: flag.optional() }))
+    .optional(),
+  patches: z.array(patchSchema).optional(),
+  controllers: ignored,
+});
+export type FluxSettings = z.infer<typeof fluxSettingsSchema>;
+
+export const namedFluxSettingsSchema = fluxSettingsSchema.extend({
+  name: dnsLabel
+    .optional()
+    .describe('Replaces INSTANCE-KUSTOMIZATION, so that one already in a cluster keeps its name.'),
+});

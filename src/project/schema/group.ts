@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import { FLEETWRIGHT_API, metadataSchema, textMap } from './common.js';
+import { entrySchema } from './entry.js';
+import { fluxSettingsSchema } from './flux.js';
+
+const labelSelectorSchema = z.strictObject({
+  matchLabels: textMap.optional(),
+  matchExpressions: z
+    .array(
+      z.strictObject({
+        key: z.string(),
+        operator: z.enum(['In', 'NotIn', 'Exists', 'DoesNotExist']),
+        values: z.array(z.coerce.string()).optional(),
+      }),
+    )
+    .optional(),
+});
+
+export const clusterGroupSchema = z.strictObject({
+  apiVersion: z.literal(FLEETWRIGHT_API),
+  kind: z.literal('ClusterGroup'),
+  metadata: metadataSchema,
+  spec: z.strictObject({
+    selector: z
+      .union([z.string().min(1), labelSelectorSchema, textMap])
+      .describe(
+        'The labels that a cluster must have: a map, a Kubernetes label selector, or text as for -l. {} is all.',
+      ),
+    values: textMap.optional(),
+    templates: z.array(entrySchema).optional(),
+    flux: fluxSettingsSchema.optional(),
+  }),
+});
+export type ClusterGroupResource = z.infer<typeof clusterGroupSchema>;
+export type LabelSelector = z.infer<typeof labelSelectorSchema>;

@@ -1,0 +1,50 @@
+/** A parsed YAML or JSON map. Its keys are users' text, so read and write them with the helpers here. */
+export type DataMap = Record<string, unknown>;
+
+/** The keys and list indexes that lead to a value. */
+export type DataPath = readonly (string | number)[];
+
+export function isMap(value: unknown): value is DataMap {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The value at `path`, through own keys only: `constructor` is a key like any other. */
+export function valueAt(value: unknown, path: DataPath): unknown {
+  let current = value;
+  for (const key of path) {
+    if (typeof current !== 'object' || current === null || !Object.hasOwn(current, key)) return undefined;
+    current = (current as DataMap)[key];
+  }
+  return current;
+}
+
+export function stringAt(value: unknown, path: DataPath): string | undefined {
+  const found = valueAt(value, path);
+  return typeof found === 'string' ? found : undefined;
+}
+
+export function listAt(value: unknown, path: DataPath): readonly unknown[] {
+  const found = valueAt(value, path);
+  return Array.isArray(found) ? found : [];
+}
+
+export function mapAt(value: unknown, path: DataPath): Readonly<DataMap> {
+  const found = valueAt(value, path);
+  return isMap(found) ? found : {};
+}
+
+/** Assigns a key, treating `__proto__` as plain data. */
+export function setKey<Value>(map: Record<string, Value>, key: string, value: Value): void {
+  if (key === '__proto__')
+    Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
+  else map[key] = value;
+}
+
+/** `spec.containers[0].name`, with odd keys quoted. */
+export function formatPath(path: DataPath): string {
+  const step = (key: string | number, index: number): string => {
+    if (typeof key === 'number') return `[${key}]`;
+    return /^[\w$-]+$/.test(key) ? `${index > 0 ? '.' : ''}${key}` : `[${JSON.stringify(key)}]`;
+  };
+  return path.map(step).join('');
+}

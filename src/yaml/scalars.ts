@@ -1,0 +1,46 @@
+/** How plain (unquoted) scalars are read. Each returns the value, or the text itself where it stays a string. */
+export type ScalarReader = (text: string) => unknown;
+
+const NULLS = new Set(['', '~', 'null', 'Null', 'NULL']);
+const spellings = (value: boolean, words: string): [string, boolean][] => words.split(' ').map((word) => [word, value]);
+const BOOLEANS = new Map([...spellings(true, 'true True TRUE'), ...spellings(false, 'false False FALSE')]);
+const YAML_1_1_BOOLEANS = new Map([
+  ...BOOLEANS,
+  ...spellings(true, 'y Y yes Yes YES on On ON'),
+  ...spellings(false, 'n N no No NO off Off OFF'),
+]);
+
+const INTEGER = /^([-+]?)(0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+|0[0-7]*|[1-9][0-9]*)$/;
+const FLOAT = /^[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?$/;
+
+/** A number as Go's YAML libraries read it: underscores allowed, a leading zero is octal, 64-bit integers exact. */
+export function readGoNumber(text: string): number | bigint | undefined {
+  const first = text.charCodeAt(0);
+  // Digits, `+`, `-` and `.` lie between 43 and 57.
+  if (!(first >= 43 && first <= 57)) return undefined;
+  if (/^[-+]?\.(?:inf|Inf|INF)$/.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
+  if (/^\.(?:nan|NaN|NAN)$/.test(text)) return Number.NaN;
+  const digits = text.replaceAll('_', '');
+  const [, sign, magnitude] = INTEGER.exec(digits) ?? [];
+  if (magnitude !== undefined) {
+    const integer = BigInt(magnitude.replace(/^0(?=[0-7])/, '0o')) * (sign === '-' ? -1n : 1n);
+    if (Number.isSafeInteger(Number(integer))) return Number(integer);
+    if (integer >= -(2n ** 63n) && integer < 2n ** 64n) return integer;
+  }
+  return FLOAT.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : undefined;
+}
+
+export const scalarReaders = {
+  /** Manifests as kustomize reads them: `yes` and `on` are strings. */
+  kustomize: (text) => (NULLS.has(text) ? null : (BOOLEANS.get(text) ?? readGoNumber(text) ?? text)),
+  /** YAML 1.1, as kubectl, Helm and Flux's substitution read it: `yes` and `on` are booleans. */
+  kubernetes: (text) => (NULLS.has(text) ? null : (YAML_1_1_BOOLEANS.get(text) ?? readGoNumber(text) ?? text)),
+  /** Project files: a number or boolean only where printing it gives the same text, so `1.10` and `007` survive. */
+  verbatim: (text) => {
+    if (NULLS.has(text)) return null;
+    const value = BOOLEANS.get(text) ?? readGoNumber(text);
+    return typeof value !== 'bigint' && value !== undefined && String(value) === text ? value : text;
+  },
+} as const satisfies Record<string, ScalarReader>;
+
+export type ScalarMode = keyof typeof scalarReaders;
