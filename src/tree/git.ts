@@ -1,0 +1,168 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { fail } from '../diagnostics/diagnostic.js';
+import { git, resolveCommit } from '../tools/git.js';
+import { byName, confinedPath, type FileTree, refuseLargeFile, refuseOutside, type TreeEntry } from './tree.js';
+
+interface Blob {
+  readonly type: 'file' | 'link';
+  /** From the root of the tree, with no link in it. */
+  readonly path: string;
+  readonly id: string;
+  readonly size: number;
+  readonly store: BlobStore;
+}
+
+interface Folder {
+  readonly type: 'directory';
+  readonly path: string;
+  readonly parent?: Folder;
+  readonly children: Map<string, Node>;
+  /** A submodule's commit, until its entries are loaded. */
+  submodule?: string;
+}
+
+type Node = Blob | Folder;
+
+/** The blobs of one repository, in tree order, and those read so far. */
+interface BlobStore {
+  readonly repository: string;
+  readonly blobs: Blob[];
+  readonly contents: Map<string, Buffer>;
+  batchSize: number;
+}
+
+const MAX_LINK_HOPS = 40;
+const READ_AHEAD_FILE_BYTES = 256 * 1024;
+const READ_AHEAD_BYTES = 32 * 1024 * 1024;
+
+/**
+ * The whole repository at a commit (see `resolveCommit`), read from git's objects with no checkout.
+ * `shortcut` may give the content of a file that the caller already holds, by its path with links resolved.
+ */
+export function gitTree(
+  gitRoot: string,
+  commit: string,
+  shortcut?: (path: string) => Uint8Array | undefined,
+): FileTree {
+  const root: Folder = { type: 'directory', path: '.', children: new Map() };
+  loadEntries(root, gitRoot, commit);
+
+  function childrenOf(folder: Folder): Map<string, Node> {
+    const { submodule } = folder;
+    const repository = submodule && join(gitRoot, folder.path);
+    // A submodule that is not checked out is an empty folder, as it is in the working tree.
+    if (repository && existsSync(join(repository, '.git'))) {
+      loadEntries(folder, repository, resolveCommit(repository, submodule));
+      folder.submodule = undefined;
+    }
+    return folder.children;
+  }
+
+  function resolve(from: Folder, path: string, hops: number): Node | 'outside' | undefined {
+    let node: Node | 'outside' | undefined = from;
+    for (const name of path.split('/')) {
+      if (node === 'outside') return node;
+      if (node?.type !== 'directory') return undefined;
+      if (name === '' || name === '.') continue;
+      const folder: Folder = node;
+      node = name === '..' ? (folder.parent ?? 'outside') : childrenOf(folder).get(name);
+      if (node === 'outside' || node?.type !== 'link') continue;
+      if (hops >= MAX_LINK_HOPS) return undefined;
+      const target: string = contentOf(node).toString();
+      node = target.startsWith('/') ? 'outside' : resolve(folder, target, hops + 1);
+    }
+    return node;
+  }
+
+  function find(path: string): Node | undefined {
+    const node = resolve(root, confinedPath(path), 0);
+    return node === 'outside' ? refuseOutside(path) : node;
+  }
+
+  const listings = new Map<Folder, TreeEntry[]>();
+  function entriesOf(folder: Folder): TreeEntry[] {
+    const entries = [...childrenOf(folder).keys()].flatMap((name): TreeEntry[] => {
+      const node = resolve(folder, name, 0);
+      // A link that points out of the tree is listed, so that it is not silently missing, but never followed.
+      return node ? [{ name, kind: node !== 'outside' && node.type === 'directory' ? 'directory' : 'file' }] : [];
+    });
+    listings.set(folder, entries.sort(byName));
+    return entries;
+  }
+
+  return {
+    kind(path) {
+      const node = find(path);
+      return node && (node.type === 'directory' ? 'directory' : 'file');
+    },
+    list(path) {
+      const node = find(path);
+      return node?.type === 'directory' ? (listings.get(node) ?? entriesOf(node)) : [];
+    },
+    read(path) {
+      const node = find(path);
+      if (node?.type !== 'file') return undefined;
+      refuseLargeFile(node.path, node.size);
+      return shortcut?.(node.path) ?? contentOf(node);
+    },
+  };
+}
+
+function loadEntries(top: Folder, repository: string, commit: string): void {
+  const store: BlobStore = { repository, blobs: [], contents: new Map(), batchSize: 16 };
+  const listing = git(repository, ['ls-tree', '-r', '-t', '-l', '-z', '--full-tree', '--end-of-options', commit]);
+  const folders = new Map([['', top]]);
+  for (const record of listing.toString().split('\0')) {
+    const tab = record.indexOf('\t');
+    const [mode, type, id = '', size] = record.slice(0, tab).split(/ +/);
+    const inner = record.slice(tab + 1);
+    const slash = inner.lastIndexOf('/');
+    const parent = folders.get(inner.slice(0, Math.max(slash, 0)));
+    if (tab < 0 || !parent) continue;
+    const path = top.parent ? `${top.path}/${inner}` : inner;
+    const node: Node =
+      type === 'blob'
+        ? { type: mode === '120000' ? 'link' : 'file', path, id, size: Number(size), store }
+        : { type: 'directory', path, parent, children: new Map(), submodule: type === 'commit' ? id : undefined };
+    if (node.type === 'directory') folders.set(inner, node);
+    else store.blobs.push(node);
+    parent.children.set(inner.slice(slash + 1), node);
+  }
+}
+
+/** Each miss also fetches the blobs that follow, four times as many as before: a few processes read any tree. */
+function contentOf(wanted: Blob): Buffer {
+  const { store } = wanted;
+  if (!store.contents.has(wanted.id)) {
+    const start = store.blobs.indexOf(wanted);
+    const batch = new Set([wanted.id]);
+    let bytes = 0;
+    for (const { id, size } of [...store.blobs.slice(start), ...store.blobs.slice(0, start)]) {
+      if (batch.size >= store.batchSize || bytes > READ_AHEAD_BYTES) break;
+      if (size > READ_AHEAD_FILE_BYTES || store.contents.has(id)) continue;
+      batch.add(id);
+      bytes += size;
+    }
+    store.batchSize *= 4;
+    readBlobs(store, batch);
+  }
+  return (
+    store.contents.get(wanted.id) ??
+    fail('git-object-missing', `git does not have the content of ${wanted.path}`, {
+      hint: 'The clone is partial or damaged. Mend it with: git fetch --refetch origin',
+    })
+  );
+}
+
+function readBlobs({ repository, contents }: BlobStore, ids: ReadonlySet<string>): void {
+  const output = git(repository, ['cat-file', '--batch', '--buffer'], `${[...ids].join('\n')}\n`);
+  for (let at = 0; at < output.length; ) {
+    const headerEnd = output.indexOf('\n', at);
+    const [id = '', type, size] = output.toString('latin1', at, headerEnd).split(' ');
+    at = headerEnd + 1;
+    if (type === 'missing') continue;
+    contents.set(id, output.subarray(at, at + Number(size)));
+    at += Number(size) + 1;
+  }
+}
