@@ -1,0 +1,101 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { KubeObject } from '../kubernetes/object.js';
+
+/** What a change does to a fleet. It is plain JSON data, with every Secret value already hidden. */
+export interface DiffReport {
+  readonly summary: DiffSummary;
+  /** Dangers first, then warnings. Changes to one object are neighbours, the one on most clusters first. */
+  readonly changes: readonly Change[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface DiffSummary {
+  /** How many clusters the filter selects, on either side. */
+  readonly clusters: number;
+  readonly reached: readonly string[];
+  readonly added: readonly string[];
+  readonly removed: readonly string[];
+  /** Clusters of which a part did not render, on either side. The report does not cover that part. */
+  readonly incomplete: readonly string[];
+  /** Objects, counted once in each cluster. */
+  readonly created: number;
+  readonly updated: number;
+  readonly deleted: number;
+  /** Objects that leave the repository but stay in the cluster. They are not counted as deleted. */
+  readonly leftBehind: number;
+  readonly images: readonly (VersionChange & { readonly clusters: readonly string[] })[];
+  /** Risks, counted once however many clusters they reach. */
+  readonly dangers: number;
+  readonly warnings: number;
+}
+
+/** One change to one object, and the clusters that get exactly that. */
+export interface Change {
+  readonly action: 'create' | 'update' | 'delete';
+  readonly apiVersion: string;
+  readonly kind: string;
+  /** Empty for an object that has none. */
+  readonly namespace: string;
+  readonly name: string;
+  readonly clusters: readonly string[];
+  readonly risks: readonly Risk[];
+  /** `namespace/name` of the Flux Kustomization that applies it; none for an object that a cluster starts from. */
+  readonly kustomization?: string;
+  /** The file that it comes from, in the first of `clusters`. */
+  readonly file: string;
+  /** For an update, what differs. */
+  readonly fields: readonly FieldChange[];
+  readonly images: readonly VersionChange[];
+  /** For an update that hands the object to another Kustomization: what applied it before. */
+  readonly movedFrom?: string;
+  /** For a deletion that Flux will not carry out. */
+  readonly leftBehind?: true;
+  /** For a creation: the object as most of `clusters` get it. */
+  readonly object?: KubeObject;
+  /** For a creation: how the other clusters' objects differ from `object`. */
+  readonly variants?: readonly { readonly clusters: readonly string[]; readonly fields: readonly FieldChange[] }[];
+  /** The planned Terraform outputs that cause it. */
+  readonly outputs?: readonly string[];
+}
+
+export interface FieldChange {
+  /** As in `spec.containers[name=web].image`. */
+  readonly path: string;
+  /** Missing for a field that is added, or if `lines` is given. */
+  readonly before?: unknown;
+  /** Missing for a field that is removed, or if `lines` is given. */
+  readonly after?: unknown;
+  /** For text of several lines: a line diff. Each line starts with `+`, `-`, a space, or `@` for a gap. */
+  readonly lines?: readonly string[];
+}
+
+/** An image or chart that is swapped for another. `before` and `after` are whole references, or chart versions. */
+export interface VersionChange {
+  readonly type: 'image' | 'chart';
+  readonly name: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+export interface Risk {
+  readonly code: RiskCode;
+  readonly severity: 'danger' | 'warning';
+  /** The reason. */
+  readonly message: string;
+  /** The remedy. */
+  readonly hint: string;
+}
+
+export type RiskCode =
+  | 'deletes-data'
+  | 'deleted-with-parent'
+  | 'immutable-field'
+  | 'release-reinstalled'
+  | 'dialect-changed'
+  | 'moved'
+  | 'kustomization-renamed'
+  | 'left-behind'
+  | 'downgrade'
+  | 'major-upgrade'
+  | 'scaled-to-zero'
+  | 'rbac-widened';
