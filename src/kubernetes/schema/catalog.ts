@@ -1,0 +1,125 @@
+import { listNames, nearest } from '../../diagnostics/wording.js';
+import { type DataMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
+import { BUILT_IN_KINDS, builtInKind, preferredApiVersion } from '../kinds.js';
+import { groupOf, type KubeObject } from '../object.js';
+import { builtInDefinition, fluxSchemas, kubernetesSchemas } from './load.js';
+import { findRemoval, type Removal } from './removed.js';
+import { Schema } from './schema.js';
+
+/** What a CustomResourceDefinition adds to a cluster. */
+export interface CustomKind {
+  /** As `kindKey` gives it. */
+  readonly key: string;
+  readonly clusterScoped: boolean;
+  /** By apiVersion; only those that it serves. */
+  readonly versions: ReadonlyMap<string, Schema | undefined>;
+}
+
+/** What is known offline about one version of a kind. */
+export interface KindInfo {
+  readonly schema?: Schema;
+  /** Undefined if nothing here tells. */
+  readonly clusterScoped?: boolean;
+  /** Set if the server would not know it. */
+  readonly refusal?: Refusal;
+}
+
+export interface Refusal {
+  readonly code: 'removed-api' | 'unknown-api';
+  readonly field: 'apiVersion' | 'kind';
+  readonly problem: string;
+  readonly hint: string;
+  readonly removal?: Removal;
+}
+
+/** A kind's identity in every version: `cert-manager.io/Certificate`. */
+export function kindKey(apiVersion: string, kind: string): string {
+  return `${groupOf(apiVersion)}/${kind}`;
+}
+
+export function isCrd({ apiVersion, kind }: KubeObject): boolean {
+  return kind === 'CustomResourceDefinition' && apiVersion === 'apiextensions.k8s.io/v1';
+}
+
+const customKinds = new WeakMap<object, CustomKind>();
+
+/** Reads the spec of a CustomResourceDefinition. */
+export function customKind(spec: Readonly<DataMap>): CustomKind {
+  let kind = customKinds.get(spec);
+  if (kind) return kind;
+  const versions = listAt(spec, ['versions'])
+    .filter((version) => valueAt(version, ['served']) === true)
+    .map((version): [string, Schema | undefined] => {
+      const source = mapAt(version, ['schema', 'openAPIV3Schema']);
+      return [`${spec.group}/${valueAt(version, ['name'])}`, 'type' in source ? new Schema(source) : undefined];
+    });
+  const key = `${spec.group}/${stringAt(spec, ['names', 'kind'])}`;
+  kind = { key, clusterScoped: spec.scope === 'Cluster', versions: new Map(versions) };
+  customKinds.set(spec, kind);
+  return kind;
+}
+
+/** Looks a kind up in `crd`, if the cluster has one for it, else among those of Kubernetes and Flux. */
+export function describeKind(apiVersion: string, kind: string, crd?: CustomKind): KindInfo {
+  const definition = crd ?? (apiVersion.includes('.fluxcd.io/') ? fluxKind(kindKey(apiVersion, kind)) : undefined);
+  if (definition?.versions.has(apiVersion)) {
+    return { schema: definition.versions.get(apiVersion), clusterScoped: definition.clusterScoped };
+  }
+  const builtIn = kubernetesSchemas().kinds[`${apiVersion}/${kind}`];
+  if (builtIn) return { schema: builtInDefinition(builtIn.definition), clusterScoped: !builtIn.namespaced };
+  return {
+    clusterScoped: definition?.clusterScoped ?? builtInKind(apiVersion, kind)?.clusterScoped,
+    refusal: crd ? notServed(apiVersion, crd) : (removed(apiVersion, kind) ?? misnamed(apiVersion, kind)),
+  };
+}
+
+function fluxKind(key: string): CustomKind | undefined {
+  return Object.values(fluxSchemas().crds)
+    .map(customKind)
+    .find((candidate) => candidate.key === key);
+}
+
+function notServed(apiVersion: string, { key, versions }: CustomKind): Refusal {
+  return {
+    code: findRemoval(apiVersion, key.slice(key.indexOf('/') + 1)) ? 'removed-api' : 'unknown-api',
+    field: 'apiVersion',
+    problem: `its CRD does not serve ${apiVersion}`,
+    hint: versions.size > 0 ? `Use ${listNames(versions.keys())}.` : 'Mark a version of the CRD as served.',
+  };
+}
+
+function removed(apiVersion: string, kind: string): Refusal | undefined {
+  const removal = findRemoval(apiVersion, kind);
+  if (!removal) return undefined;
+  const { product, release, replacement } = removal;
+  const problem = `${apiVersion} was removed in ${product} ${release}${replacement ? `; use ${replacement}` : ''}`;
+  const hint = replacement
+    ? `Change apiVersion to ${replacement}, then check again: some fields may have changed too.`
+    : `No newer version has this kind. Remove the object.`;
+  return { code: 'removed-api', field: 'apiVersion', problem, hint, removal };
+}
+
+/** Only what cannot be a custom kind, or a newer or feature-gated API than those known here. */
+function misnamed(apiVersion: string, kind: string): Refusal | undefined {
+  const group = groupOf(apiVersion);
+  const siblings = BUILT_IN_KINDS.filter((entry) => groupOf(entry.apiVersion) === group);
+  // A CRD's group must hold a dot.
+  const isClosed = !group.includes('.');
+  if (!isClosed && siblings.length === 0) return undefined;
+  const refuse = (field: Refusal['field'], hint: string): Refusal => {
+    return { code: 'unknown-api', field, problem: `${apiVersion} has no kind ${kind}`, hint };
+  };
+  const preferred = builtInKind(apiVersion, kind)?.apiVersion;
+  const mayBeGated =
+    !isClosed && preferred && /alpha|beta/.test(preferred + (group.endsWith('.k8s.io') ? apiVersion : ''));
+  if (mayBeGated) return undefined;
+  const home = preferred ?? preferredApiVersion(kind);
+  if (home) return refuse('apiVersion', `Use apiVersion ${home}.`);
+  const meant = nearest(
+    kind,
+    siblings.map((entry) => entry.kind),
+  );
+  // Newer releases add kinds whose names are close to old ones, as MutatingAdmissionPolicy is.
+  if (meant && Math.abs(meant.length - kind.length) <= 1) return refuse('kind', `Did you mean "${meant}"?`);
+  return isClosed ? refuse('kind', 'Correct the kind, or give the full apiVersion of its CRD.') : undefined;
+}

@@ -1,0 +1,15 @@
+import type { DataPath } from '../../yaml/data.js';
+
+export type FaultCode = 'unknown-field' | 'wrong-type' | 'missing-field' | 'invalid-value' | 'duplicate-item';
+
+/** A reason for the API server to refuse an object. */
+export interface SchemaFault {
+  readonly code: FaultCode;
+  readonly path: DataPath;
+  /** Follows the field's name, as in "must be a string". It never holds a value, which could be a secret. */
+  readonly problem: string;
+  readonly hint: string;
+}
+
+/** Records a fault at, or at `below` within, the value being judged. */
+export type Report = (code: FaultCode, problem: string, hint: string, ...below: DataPath) => void;

@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { packagePath } from '../../tools/assets.js';
+import type { DataMap } from '../../yaml/data.js';
+import { Schema } from './schema.js';
+
+interface KubernetesSchemas {
+  readonly version: string;
+  /** By `apiVersion/Kind`. */
+  readonly kinds: Readonly<Record<string, { readonly definition: string; readonly namespaced: boolean }>>;
+  readonly definitions: Readonly<Record<string, DataMap>>;
+}
+
+interface FluxSchemas {
+  readonly version: string;
+  /** The spec of each CRD. */
+  readonly crds: Readonly<Record<string, DataMap>>;
+}
+
+/** A file that scripts/kubernetes-schemas.mjs wrote, read when first needed. */
+function asset<Content>(name: string): () => Content {
+  let content: Content | undefined;
+  return () => {
+    content ??= JSON.parse(readFileSync(packagePath(`assets/schemas/${name}.json`), 'utf8')) as Content;
+    return content;
+  };
+}
+
+export const kubernetesSchemas = asset<KubernetesSchemas>('kubernetes');
+export const fluxSchemas = asset<FluxSchemas>('flux');
+
+const definitions = new Map<string, Schema>();
+
+export function builtInDefinition(name: string): Schema {
+  let schema = definitions.get(name);
+  if (!schema) {
+    schema = new Schema(kubernetesSchemas().definitions[name] ?? {}, builtInDefinition, name);
+    definitions.set(name, schema);
+  }
+  return schema;
+}

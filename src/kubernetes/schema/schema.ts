@@ -1,0 +1,119 @@
+import { type DataMap, isMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
+import { goPattern } from './pattern.js';
+
+export type SchemaType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'any';
+
+const TYPES: readonly unknown[] = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
+const BOUNDS = [
+  'minimum',
+  'maximum',
+  'minLength',
+  'maxLength',
+  'minItems',
+  'maxItems',
+  'minProperties',
+  'maxProperties',
+];
+const COMBINATIONS = ['allOf', 'anyOf', 'oneOf', 'not'];
+
+/** Finds the built-in definition that a `$ref` names. */
+export type Resolver = (name: string) => Schema;
+
+/**
+ * An OpenAPI schema, read once into the form that validation wants. Its children are read when first asked for, since
+ * an object uses few of its kind's fields. A CRD's schema is users' input, so nothing is assumed about its shape.
+ */
+export class Schema {
+  readonly type: SchemaType;
+  /** A Go type of the server's own, where null and empty text both mean "not set". */
+  readonly isBuiltIn: boolean;
+  readonly format: string | undefined;
+  readonly nullable: boolean;
+  readonly default: unknown;
+  readonly required: readonly string[];
+  readonly choices: readonly unknown[] | undefined;
+  readonly pattern: RegExp | undefined;
+  readonly hasBounds: boolean;
+  readonly hasCombinations: boolean;
+  readonly hasCelRules: boolean;
+  /** Keys that it does not list are kept, not refused. */
+  readonly isOpen: boolean;
+  /** It holds a whole object, whose apiVersion, kind and metadata need not be listed. */
+  readonly isResource: boolean;
+  /** The fields that tell a list's items apart; none for a set. Undefined where items may repeat. */
+  readonly listKeys: readonly string[] | undefined;
+  /** The maps and lists that it has passed. Clusters share the parts that their values do not change. */
+  passed: WeakSet<object> | undefined;
+
+  readonly #resolve: Resolver | undefined;
+  readonly #fields = new Map<string, Schema>();
+  readonly #keywords = new Map<string, readonly Schema[]>();
+
+  constructor(
+    readonly source: Readonly<DataMap>,
+    resolve?: Resolver,
+    /** The name of a built-in definition, as in `core.v1.Container`. */
+    readonly name?: string,
+  ) {
+    this.#resolve = resolve;
+    this.isBuiltIn = resolve !== undefined;
+    this.type = typeOf(source);
+    this.format = stringAt(source, ['format']);
+    this.nullable = source.nullable === true;
+    this.default = source.default ?? undefined;
+    this.required = listAt(source, ['required']).map(String);
+    this.choices = Array.isArray(source.enum) && source.enum.length > 0 ? source.enum : undefined;
+    this.pattern = typeof source.pattern === 'string' ? goPattern(source.pattern) : undefined;
+    this.hasBounds = BOUNDS.some((keyword) => keyword in source);
+    this.hasCombinations = this.type !== 'int-or-string' && COMBINATIONS.some((keyword) => keyword in source);
+    this.hasCelRules = 'x-kubernetes-validations' in source;
+    this.isOpen =
+      this.type !== 'object' ||
+      source['x-kubernetes-preserve-unknown-fields'] === true ||
+      source.additionalProperties === true ||
+      !isMap(source.properties);
+    this.isResource = source['x-kubernetes-embedded-resource'] === true;
+    const listType = source['x-kubernetes-list-type'];
+    const isKeyed = listType === 'map' || listType === 'set';
+    this.listKeys = isKeyed ? listAt(source, ['x-kubernetes-list-map-keys']).map(String) : undefined;
+  }
+
+  get fieldNames(): string[] {
+    return Object.keys(mapAt(this.source, ['properties']));
+  }
+
+  get items(): Schema | undefined {
+    return this.below('items')[0];
+  }
+
+  /** The schema of a map's value under `key`. */
+  field(key: string): Schema | undefined {
+    let field = this.#fields.get(key);
+    if (field) return field;
+    const source = valueAt(this.source.properties, [key]);
+    if (!isMap(source)) return this.below('additionalProperties')[0];
+    field = this.#child(source);
+    this.#fields.set(key, field);
+    return field;
+  }
+
+  /** The schemas under a keyword that holds one, or a list of them. */
+  below(keyword: string): readonly Schema[] {
+    let schemas = this.#keywords.get(keyword);
+    if (!schemas) {
+      schemas = [this.source[keyword]].flat().flatMap((source) => (isMap(source) ? [this.#child(source)] : []));
+      this.#keywords.set(keyword, schemas);
+    }
+    return schemas;
+  }
+
+  #child(source: DataMap): Schema {
+    const { $ref } = source;
+    return this.#resolve && typeof $ref === 'string' ? this.#resolve($ref) : new Schema(source, this.#resolve);
+  }
+}
+
+function typeOf(source: Readonly<DataMap>): SchemaType {
+  if (source['x-kubernetes-int-or-string'] === true) return 'int-or-string';
+  return TYPES.includes(source.type) ? (source.type as SchemaType) : 'any';
+}
