@@ -15,11 +15,11 @@ export interface Version {
 export const STEPS = ['patch', 'minor', 'major'] as const;
 export type Step = (typeof STEPS)[number];
 
-const VERSION = /^((?:[a-z]+[-_])*v?)(\d{1,15}(?:\.\d{1,15})*)(?![\d.])([\w.+-]*)$/i;
+const VERSION = /^((?:[a-z]+[-_])*v?)(\d{1,15}(?:\.\d{1,15})*)(?!\.?\d)([\w.+-]*)$/i;
 const PRERELEASE =
-  /^[-_]?((?:alpha|beta|rc|pre|preview|dev|snapshot|nightly|canary|next|[abm](?=\d))(?:[.-]?\d+)*)(?![a-z])(.*)$/i;
-// A commit or digest, alone or after a word: `3f2a9c1`, `main-3f2a9c1`, `sha256-….sig`.
-const HASH = /^(?:sha\d*-.*|(?:[a-z]+[-_])*(?=\d*[a-f])[a-f\d]{7,})$/i;
+  /^[-_.]?((?:alpha|beta|rc|pre|preview|dev|snapshot|nightly|canary|next|[abm](?=\d))(?:[.-]?\d+)*)(?![a-z])(.*)$/i;
+// A commit, a digest or a signature: `3f2a9c1`, `main-3f2a9c1`, `sha256-….sig`.
+const HASH = /^(?:sha\d*-.*|.*\.(?:sig|att|sbom)|(?:[a-z]+[-_])*(?=\d*[a-f])[a-f\d]{7,})$/i;
 
 /** Undefined for a tag that has no order, such as `latest` or a hash. */
 export function parseVersion(text: string): Version | undefined {
