@@ -50,6 +50,8 @@ export interface Change {
   readonly movedFrom?: string;
   /** For a deletion that Flux will not carry out. */
   readonly leftBehind?: true;
+  /** For an update that Flux will skip or hold back: why. */
+  readonly notApplied?: string;
   /** For a creation: the object as most of `clusters` get it. */
   readonly object?: KubeObject;
   /** For a creation: how the other clusters' objects differ from `object`. */

@@ -1,0 +1,160 @@
+import { lostWith } from '../../kubernetes/holdings.js';
+import { groupOf, type KubeObject } from '../../kubernetes/object.js';
+import { quantityAmount } from '../../kubernetes/schema/values.js';
+import { listAt, mapAt, valueAt } from '../../yaml/data.js';
+import { sameMeaning } from '../compare.js';
+import type { Placed } from '../inventory.js';
+import type { Risk } from '../model.js';
+import { fluxSetting, isSet } from '../pruning.js';
+
+/** A field that the API server refuses to change. Each rule is confirmed against a real one in the tests. */
+export interface ImmutableRule {
+  readonly kinds: readonly string[];
+  readonly field: string;
+  /** What the API server fills in where the field is missing. */
+  readonly fallback?: unknown;
+  /** For a field of which only some changes are refused. It is asked only when the field differs. */
+  readonly refused?: (from: unknown, to: unknown, before: KubeObject, after: KubeObject) => boolean;
+}
+
+const CLAIM = ['/PersistentVolumeClaim'];
+const VOLUME = ['/PersistentVolume'];
+const STATEFUL_SET = ['apps/StatefulSet'];
+const JOB = ['batch/Job'];
+const STORAGE_CLASS = ['storage.k8s.io/StorageClass'];
+const CRD = ['apiextensions.k8s.io/CustomResourceDefinition'];
+const BINDINGS = ['rbac.authorization.k8s.io/RoleBinding', 'rbac.authorization.k8s.io/ClusterRoleBinding'];
+const DATA = ['/ConfigMap', '/Secret'];
+
+const onceSet = (from: unknown): boolean => from !== undefined;
+const isFrozen: ImmutableRule['refused'] = (_from, _to, before) => before.immutable === true;
+const serviceTypes = (...services: KubeObject[]): unknown[] => services.map((one) => valueAt(one, ['spec', 'type']));
+const differsAs =
+  (normalise: (value: unknown) => unknown) =>
+  (from: unknown, to: unknown): boolean =>
+    !sameMeaning(normalise(from), normalise(to));
+
+function claimTemplates(templates: unknown): unknown[] {
+  return listAt(templates, []).map((template) => ({
+    metadata: valueAt(template, ['metadata']),
+    volumeMode: 'Filesystem',
+    ...mapAt(template, ['spec']),
+    resources: quantityAmount(valueAt(template, ['spec', 'resources', 'requests', 'storage'])),
+  }));
+}
+
+function fixedPartOfPod(spec: unknown): unknown {
+  const { tolerations, activeDeadlineSeconds, schedulingGates, ...fixed } = mapAt(spec, []);
+  const withoutImages = (list: string): unknown[] =>
+    listAt(spec, [list]).map((one) => ({ ...mapAt(one, []), image: '' }));
+  return { ...fixed, containers: withoutImages('containers'), initContainers: withoutImages('initContainers') };
+}
+
+export const IMMUTABLE_RULES: readonly ImmutableRule[] = [
+  { kinds: ['apps/Deployment', 'apps/DaemonSet', 'apps/ReplicaSet', ...STATEFUL_SET, ...JOB], field: 'spec.selector' },
+  { kinds: STATEFUL_SET, field: 'spec.serviceName', fallback: '' },
+  { kinds: STATEFUL_SET, field: 'spec.podManagementPolicy', fallback: 'OrderedReady' },
+  { kinds: STATEFUL_SET, field: 'spec.volumeClaimTemplates', refused: differsAs(claimTemplates) },
+  { kinds: JOB, field: 'spec.template' },
+  { kinds: JOB, field: 'spec.completionMode', fallback: 'NonIndexed' },
+  { kinds: JOB, field: 'spec.podFailurePolicy' },
+  {
+    kinds: JOB,
+    field: 'spec.completions',
+    fallback: 1,
+    refused: (_from, to, _before, after) =>
+      valueAt(after, ['spec', 'completionMode']) !== 'Indexed' || valueAt(after, ['spec', 'parallelism']) !== to,
+  },
+  { kinds: ['/Pod'], field: 'spec', refused: differsAs(fixedPartOfPod) },
+  {
+    kinds: ['/Service'],
+    field: 'spec.clusterIP',
+    fallback: '',
+    // An address that is left out is kept, and one that is newly written down may be the one already allocated.
+    refused: (from, to, before, after) =>
+      to !== '' && (from !== '' || to === 'None') && !serviceTypes(before, after).includes('ExternalName'),
+  },
+  {
+    kinds: ['/Service'],
+    field: 'spec.loadBalancerClass',
+    refused: (_from, _to, before, after) => serviceTypes(before, after).every((type) => type === 'LoadBalancer'),
+  },
+  { kinds: CLAIM, field: 'spec.accessModes' },
+  { kinds: CLAIM, field: 'spec.storageClassName', refused: onceSet },
+  { kinds: CLAIM, field: 'spec.volumeName', refused: onceSet },
+  { kinds: CLAIM, field: 'spec.selector' },
+  { kinds: CLAIM, field: 'spec.dataSource' },
+  { kinds: CLAIM, field: 'spec.dataSourceRef' },
+  {
+    kinds: CLAIM,
+    field: 'spec.resources.requests.storage',
+    refused: (from, to) => quantityAmount(to) < quantityAmount(from),
+  },
+  { kinds: [...CLAIM, ...VOLUME], field: 'spec.volumeMode', fallback: 'Filesystem' },
+  ...['csi', 'nfs', 'hostPath', 'local', 'iscsi'].map((source) => ({ kinds: VOLUME, field: `spec.${source}` })),
+  { kinds: VOLUME, field: 'spec.nodeAffinity', refused: onceSet },
+  { kinds: STORAGE_CLASS, field: 'provisioner' },
+  { kinds: STORAGE_CLASS, field: 'parameters', fallback: {} },
+  { kinds: STORAGE_CLASS, field: 'reclaimPolicy', fallback: 'Delete' },
+  { kinds: STORAGE_CLASS, field: 'volumeBindingMode', fallback: 'Immediate' },
+  { kinds: ['storage.k8s.io/CSIDriver'], field: 'spec.attachRequired', fallback: true },
+  { kinds: BINDINGS, field: 'roleRef', refused: differsAs((role) => ({ ...mapAt(role, []), apiGroup: '' })) },
+  { kinds: ['/Secret'], field: 'type', fallback: 'Opaque' },
+  { kinds: DATA, field: 'immutable', refused: isFrozen },
+  { kinds: DATA, field: 'data', fallback: {}, refused: isFrozen },
+  { kinds: ['/ConfigMap'], field: 'binaryData', fallback: {}, refused: isFrozen },
+  { kinds: ['/ResourceQuota'], field: 'spec.scopes', fallback: [] },
+  { kinds: CRD, field: 'spec.scope' },
+  { kinds: CRD, field: 'spec.names.kind' },
+  { kinds: ['scheduling.k8s.io/PriorityClass'], field: 'value' },
+  { kinds: ['scheduling.k8s.io/PriorityClass'], field: 'preemptionPolicy', fallback: 'PreemptLowerPriority' },
+  { kinds: ['networking.k8s.io/IngressClass'], field: 'spec.controller' },
+  { kinds: ['node.k8s.io/RuntimeClass'], field: 'handler' },
+  { kinds: ['discovery.k8s.io/EndpointSlice'], field: 'addressType' },
+];
+
+/** The changed fields for which the API server refuses an update. */
+export function immutableFields(before: KubeObject, after: KubeObject): string[] {
+  const kind = `${groupOf(after.apiVersion)}/${after.kind}`;
+  const broken = IMMUTABLE_RULES.filter(({ kinds, field, fallback, refused }) => {
+    if (!kinds.includes(kind)) return false;
+    const [from, to] = [before, after].map((object) => valueAt(object, field.split('.')) ?? fallback);
+    return !sameMeaning(from, to) && (refused?.(from, to, before, after) ?? true);
+  });
+  return broken.map(({ field }) => field);
+}
+
+export function immutableRisks(before: Placed, after: Placed): Risk[] {
+  const fields = immutableFields(before.object, after.object);
+  if (fields.length === 0) return [];
+  const code = 'immutable-field';
+  const cause = `${fields.join(' and ')} cannot be changed in this way once the object exists`;
+  const lost = lostWith(groupOf(after.object.apiVersion), after.object.kind);
+  if (after.release) {
+    const hint = 'Keep the old value, or delete the object by hand before the upgrade.';
+    return [{ code, severity: 'danger', message: `${cause}, so the Helm upgrade will fail`, hint }];
+  }
+  if (!isForced(before, after)) {
+    const message = `${cause}, so the API server will refuse it and the Kustomization will stop applying`;
+    const hint = lost
+      ? 'Keep the old value, or make a second object under a new name and move the data to it.'
+      : 'Keep the old value, rename the object, or annotate it kustomize.toolkit.fluxcd.io/force: enabled.';
+    return [{ code, severity: 'danger', message, hint }];
+  }
+  const message = `${cause}, and force is on: Flux will delete and recreate it${lost ? `, losing ${lost}` : ''}`;
+  return lost
+    ? [
+        {
+          code,
+          severity: 'danger',
+          message,
+          hint: 'Keep the old value, or back the data up and restore it afterwards.',
+        },
+      ]
+    : [{ code, severity: 'warning', message, hint: 'Check that it may be gone for a moment.' }];
+}
+
+function isForced(before: Placed, after: Placed): boolean {
+  if (after.owner && isSet(after.owner.definition.object, 'force')) return true;
+  return [before, after].some(({ object }) => fluxSetting(object, 'force', 'enabled'));
+}
