@@ -1,4 +1,4 @@
-import { FAILSAFE_SCHEMA, loadAll, type Schema, Type, YAMLException } from 'js-yaml';
+import { FAILSAFE_SCHEMA, type LoadOptions, loadAll, type Schema, Type, YAMLException } from 'js-yaml';
 import { fail } from '../diagnostics/diagnostic.js';
 import { type ScalarMode, type ScalarReader, scalarReaders } from './scalars.js';
 
@@ -6,7 +6,7 @@ export const MAX_YAML_DEPTH = 200;
 /** How many values aliases may expand a file to. */
 export const MAX_EXPANDED_VALUES = 2_000_000;
 
-function schemaFor(read: ScalarReader): Schema {
+export function schemaFor(read: ScalarReader): Schema {
   let last: unknown;
   // One implicit type for every plain scalar, so that each is read once.
   const plain = new Type('tag:fleetwright,2026:plain', {
@@ -37,10 +37,20 @@ const schemas = new Map(Object.entries(scalarReaders).map(([mode, read]) => [mod
  * Throws a FleetwrightError that names the place, and never quotes the text.
  */
 export function parseYaml(text: string, file: string | undefined, mode: ScalarMode = 'kustomize'): unknown[] {
+  return loadDocuments(text, file, { schema: schemas.get(mode) });
+}
+
+/** The first document, as Go's YAMLToJSON reads it: YAML 1.1, and the last of two equal keys wins. */
+export function parseLenientYaml(text: string, file: string | undefined): unknown {
+  return loadDocuments(text, file, { schema: schemas.get('kubernetes'), json: true })[0] ?? null;
+}
+
+/** js-yaml within our limits, with its errors as diagnostics. */
+export function loadDocuments(text: string, file: string | undefined, options: LoadOptions): unknown[] {
   let documents: unknown[];
   try {
-    const options = { schema: schemas.get(mode), maxDepth: MAX_YAML_DEPTH, maxTotalMergeKeys: MAX_EXPANDED_VALUES };
-    documents = loadAll(text, null, options);
+    const limited = { ...options, maxDepth: MAX_YAML_DEPTH, maxTotalMergeKeys: MAX_EXPANDED_VALUES };
+    documents = loadAll(text, null, limited);
   } catch (caught) {
     if (!(caught instanceof YAMLException)) throw caught;
     return refuse(caught, file);

@@ -44,3 +44,20 @@ export const scalarReaders = {
 } as const satisfies Record<string, ScalarReader>;
 
 export type ScalarMode = keyof typeof scalarReaders;
+
+const TIMESTAMP =
+  /^(\d{4})-(\d\d?)-(\d\d?)(?:([Tt]| +)(\d\d?):(\d\d?):(\d\d?)(?:[.,](\d+))?(Z|[-+](?:[01]\d|2[0-3]):[0-5]\d)?)?$/;
+
+/** A plain scalar that Go reads as a time, in the form that it then takes in JSON. */
+export function readGoTimestamp(text: string): string | undefined {
+  const match = text[4] === '-' && TIMESTAMP.exec(text);
+  if (!match) return undefined;
+  const [, year, month, day, separator, hour, minute, second, fraction = '', zone] = match;
+  // A time after `T` needs a zone, and one after a space may have none.
+  if (separator !== undefined && separator.startsWith(' ') === (zone !== undefined)) return undefined;
+  const two = (digits = '0'): string => digits.padStart(2, '0');
+  const time = `${year}-${two(month)}-${two(day)}T${two(hour)}:${two(minute)}:${two(second)}`;
+  if (!new Date(`${time}Z`).toJSON()?.startsWith(time)) return undefined;
+  const nanoseconds = `.${fraction.slice(0, 9)}`.replace(/\.?0*$/, '');
+  return time + nanoseconds + (zone === undefined || zone.endsWith('00:00') ? 'Z' : zone);
+}

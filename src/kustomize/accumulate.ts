@@ -1,0 +1,142 @@
+import { posix } from 'node:path';
+import { fail } from '../diagnostics/diagnostic.js';
+import { isWithin, joinPath } from '../tree/tree.js';
+import { type Configuration, DEFAULT_CONFIGURATION, mergeConfigurations, readConfiguration } from './configuration.js';
+import { fileResources } from './documents.js';
+import { eachReporting, type Files, NeedsKustomize, resolvePath } from './files.js';
+import { runGenerator } from './generators.js';
+import { type Layer, readLayer } from './kustomization-file.js';
+import { annotateOrigin, ORIGIN_ANNOTATION } from './origin.js';
+import { metadataPairs, type Resource } from './resource.js';
+import { refuseDuplicates, transform } from './transform.js';
+
+/** What a kustomization has gathered, before names are hashed and references updated. */
+export interface Accumulation {
+  readonly resources: readonly Resource[];
+  readonly configuration: Configuration;
+  /** The bases and components below it. */
+  readonly folders: readonly string[];
+}
+
+/** How a build came to a folder. */
+export interface Trail {
+  /** The folders being built, outermost first. */
+  readonly folders: readonly string[];
+  /** The path from the top folder, if origins are recorded. */
+  readonly origin?: string;
+}
+
+const NOTHING: Accumulation = { resources: [], configuration: DEFAULT_CONFIGURATION, folders: [] };
+const HANDED_OFF = ['replacements', 'transformers', 'generators', 'validators', 'vars', 'crds', 'openapi'] as const;
+const GENERATORS = [
+  ['configMapGenerator', 'ConfigMap'],
+  ['secretGenerator', 'Secret'],
+] as const;
+
+/** Only a symbolic link to a folder above it nests this deep. */
+const MAX_NESTING = 32;
+
+/** Builds one kustomization. A component starts from what its parent has gathered. */
+export function accumulate(files: Files, layer: Layer, trail: Trail, start = NOTHING): Accumulation {
+  const { folder, kustomization, source } = layer;
+  const unsupported = HANDED_OFF.find((name) => Object.keys(kustomization[name] ?? {}).length > 0);
+  if (unsupported) throw new NeedsKustomize(`${unsupported} in ${layer.file}`);
+
+  let gathered = gatherResources(files, layer, trail, start);
+  eachReporting(kustomization.configurations ?? [], (reference, index) =>
+    files.at(source('configurations', index), () => {
+      const added = readConfiguration(files, resolvePath(folder, reference));
+      gathered = { ...gathered, configuration: mergeConfigurations(gathered.configuration, added) };
+    }),
+  );
+  gathered = { ...gathered, resources: runGenerators(files, layer, trail, gathered.resources) };
+  for (const [index, reference] of (kustomization.components ?? []).entries()) {
+    gathered = files.at(source('components', index), () => {
+      const path = resolvePath(folder, reference);
+      const inner = enter(trail, path, reference);
+      const component = readLayerOfKind(files, path, 'Component');
+      return accumulate(files, component, inner, { ...gathered, folders: [...gathered.folders, path] });
+    });
+    refuseDuplicates(files, gathered.resources);
+  }
+  const resources = transform(files, layer, gathered.configuration, gathered.resources);
+  if (trail.origin !== undefined && resources.some(lostItsOrigin)) {
+    throw new NeedsKustomize('a patch that removes an origin annotation');
+  }
+  return { ...gathered, resources };
+}
+
+function lostItsOrigin({ node }: Resource): boolean {
+  return metadataPairs(node, 'annotations')[ORIGIN_ANNOTATION] === undefined;
+}
+
+function gatherResources(files: Files, layer: Layer, trail: Trail, start: Accumulation): Accumulation {
+  const parts: (readonly Resource[])[] = [start.resources];
+  const folders = new Set(start.folders);
+  let { configuration } = start;
+  const gather = (reference: string): void => {
+    const path = resolvePath(layer.folder, reference);
+    if (files.kind(path) === 'directory') {
+      const base = buildBase(files, path, enter(trail, path, reference));
+      // A base that another build made first has not been compared with this build's trail.
+      for (const below of base.folders) refuseCycle(trail, below);
+      for (const below of [path, ...base.folders]) folders.add(below);
+      configuration = mergeConfigurations(configuration, base.configuration);
+      parts.push(base.resources);
+    } else if (trail.origin === undefined) parts.push(fileResources(files, path));
+    else {
+      const origin = { path: joinPath(trail.origin, reference) };
+      parts.push(fileResources(files, path).map((resource) => annotateOrigin(resource, origin)));
+    }
+  };
+  for (const name of ['resources', 'bases'] as const) {
+    eachReporting(layer.kustomization[name] ?? [], (reference, index) =>
+      files.at(layer.source(name, index), () => gather(reference)),
+    );
+  }
+  const resources = parts.flat();
+  refuseDuplicates(files, resources);
+  return { resources, configuration, folders: [...folders] };
+}
+
+function buildBase(files: Files, folder: string, trail: Trail): Accumulation {
+  return files.once(`base ${trail.origin} ${folder}`, (own) =>
+    accumulate(own, readLayerOfKind(own, folder, 'Kustomization'), trail),
+  );
+}
+
+function readLayerOfKind(files: Files, folder: string, kind: 'Kustomization' | 'Component'): Layer {
+  const layer = readLayer(files, folder);
+  if ((layer.kustomization.kind || 'Kustomization') === kind) return layer;
+  const [problem, list] = kind === 'Component' ? ['is not', 'resources'] : ['is', 'components'];
+  return fail('invalid-kustomization', `${folder} ${problem} a Component`, {
+    hint: `List it under "${list}", or change the kind in ${layer.file}.`,
+  });
+}
+
+function refuseCycle({ folders }: Trail, folder: string): void {
+  if (folders.length < MAX_NESTING && !folders.some((open) => isWithin(folder, open))) return;
+  fail('kustomize-cycle', `bases form a cycle: ${[...folders.slice(0, 8), folder].join(' → ')}`, {
+    hint: 'A kustomization may not include itself, or a folder that contains it.',
+  });
+}
+
+export function enter(trail: Trail, folder: string, reference: string): Trail {
+  refuseCycle(trail, folder);
+  const origin = trail.origin === undefined ? undefined : joinPath(trail.origin, reference);
+  return { folders: [...trail.folders, folder], origin };
+}
+
+function runGenerators(files: Files, layer: Layer, trail: Trail, input: readonly Resource[]): readonly Resource[] {
+  const { folder, file, kustomization } = layer;
+  const configuredIn = trail.origin === undefined ? undefined : joinPath(trail.origin, posix.basename(file));
+  let resources = input;
+  for (const [name, kind] of GENERATORS) {
+    eachReporting(kustomization[name] ?? [], (entry, index) => {
+      const source = layer.source(name, index);
+      const generator = { kind, entry, sharedOptions: kustomization.generatorOptions, folder, source, configuredIn };
+      resources = files.at(source, () => runGenerator(files, resources, generator));
+    });
+  }
+  return resources;
+}

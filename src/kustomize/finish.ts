@@ -1,0 +1,53 @@
+import type { KubeObject } from '../kubernetes/object.js';
+import type { DataMap } from '../yaml/data.js';
+import type { Accumulation } from './accumulate.js';
+import { eachReporting, type Files } from './files.js';
+import type { BuiltResource } from './model.js';
+import { addNameHash } from './name-hash.js';
+import { updateNameReferences } from './name-references.js';
+import { field, mapValues, toData } from './node.js';
+import { ORIGIN_ANNOTATION } from './origin.js';
+import { metadataPairs, type Resource, requireKindAndName, withMetadataPairs } from './resource.js';
+
+const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
+
+/** What kustomize takes for its own bookkeeping and removes, whoever wrote it. */
+const BOOKKEEPING =
+  /^(?:(?:internal\.)?config\.kubernetes\.io\/(?:path|index)|config\.k8s\.io\/id|internal\.config\.kubernetes\.io\/(?:id|seqindent)|alpha\.config\.kubernetes\.io\/transformations)$/;
+
+/** The steps that run once, on the whole of a build. */
+export function finish(files: Files, gathered: Accumulation, keepsOrigins: boolean): BuiltResource[] {
+  const hashed = gathered.resources.map((resource) => files.at(resource.source, () => addNameHash(resource)));
+  const built: BuiltResource[] = [];
+  eachReporting(updateNameReferences(files, hashed, gathered.configuration.nameReference), (resource) => {
+    const { source, patches } = resource;
+    const object = files.at(source, () => finalObject(resource, keepsOrigins));
+    if (object) built.push({ object, source, patches });
+  });
+  return built;
+}
+
+function finalObject({ node }: Resource, keepsOrigins: boolean): KubeObject | undefined {
+  requireKindAndName(node);
+  const annotations = metadataPairs(node, 'annotations');
+  if ((annotations[LOCAL_CONFIG] ?? 'false') !== 'false') return undefined;
+  return shared(node, () => {
+    const kept = Object.entries(annotations).filter(([key]) =>
+      key === ORIGIN_ANNOTATION ? keepsOrigins : !BOOKKEEPING.test(key),
+    );
+    const annotated = field(node.metadata, 'annotations') !== undefined;
+    const cleaned = annotated ? withMetadataPairs(node, 'annotations', Object.fromEntries(kept)) : node;
+    const data = mapValues(cleaned, (value) => shared(value, () => toData(value)));
+    return typeof data.apiVersion === 'string' ? data : { ...data, apiVersion: '' };
+  }) as KubeObject;
+}
+
+const dataByNode = new WeakMap<DataMap, unknown>();
+
+/** Builds that leave an object or its `spec` alone give the same data, so later stages can cache by identity. */
+function shared(node: unknown, convert: () => unknown): unknown {
+  if (typeof node !== 'object' || node === null) return convert();
+  const data = dataByNode.get(node as DataMap) ?? convert();
+  dataByNode.set(node as DataMap, data);
+  return data;
+}

@@ -1,0 +1,130 @@
+import { isUtf8 } from 'node:buffer';
+import { posix } from 'node:path';
+import { fail } from '../diagnostics/diagnostic.js';
+import type { DataMap } from '../yaml/data.js';
+import { below, type SourceRef } from '../yaml/locate.js';
+import { type Files, resolvePath } from './files.js';
+import type { GeneratorEntry, GeneratorOptions } from './kustomization.js';
+import { fromData, isMapNode, mapValues, stringNode, textOf, withField } from './node.js';
+import { annotateOrigin, ORIGIN_ANNOTATION } from './origin.js';
+import {
+  describeResource,
+  findById,
+  metadataPairs,
+  metadataText,
+  NO_HISTORY,
+  newResource,
+  type Resource,
+  stringNodes,
+  withMetadata,
+  withMetadataPairs,
+} from './resource.js';
+
+export interface Generator {
+  readonly kind: 'ConfigMap' | 'Secret';
+  readonly entry: GeneratorEntry;
+  readonly sharedOptions: GeneratorOptions | undefined;
+  readonly folder: string;
+  readonly source: SourceRef;
+  /** The kustomization file's path from the top folder, if origins are recorded. */
+  readonly configuredIn: string | undefined;
+}
+
+function refuse(message: string, hint: string): never {
+  return fail('invalid-generator', message, { hint });
+}
+
+/** Adds a generated object, or lets it replace or merge into the one of its name. */
+export function runGenerator(files: Files, resources: readonly Resource[], generator: Generator): Resource[] {
+  const made = generate(files, generator);
+  const { behavior } = generator.entry;
+  const updates = behavior === 'merge' || behavior === 'replace';
+  const [old, second] = findById(resources, made.id);
+  const name = describeResource(made);
+  if (second) refuse(`${name} could ${behavior} more than one object`, 'Give the generator the name they have now.');
+  if (!old) {
+    if (updates) refuse(`there is no ${name} to ${behavior}`, "Use the base's name and namespace, or drop behavior.");
+    return [...resources, made];
+  }
+  if (!updates) refuse(`${name} exists already`, 'Set "behavior: merge" or "behavior: replace", or rename it.');
+  return resources.map((resource) => (resource === old ? absorb(old, made, behavior) : resource));
+}
+
+function absorb(old: Resource, made: Resource, behavior: 'merge' | 'replace'): Resource {
+  let node = withMetadata(made.node, 'name', stringNode(old.id.name));
+  node = withMetadata(node, 'namespace', metadataText(old.node, 'namespace') || undefined);
+  for (const key of ['labels', 'annotations'] as const) {
+    const before = metadataPairs(old.node, key);
+    const pairs = { ...before, ...metadataPairs(node, key) };
+    const origin = before[ORIGIN_ANNOTATION];
+    if (behavior === 'merge' && origin !== undefined) pairs[ORIGIN_ANNOTATION] = origin;
+    node = withMetadataPairs(node, key, pairs);
+  }
+  for (const key of behavior === 'merge' ? ['data', 'binaryData'] : []) {
+    const texts = [old.node[key], node[key]].map((map) => (isMapNode(map) ? mapValues(map, textOf) : {}));
+    node = withField(node, key, stringNodes(Object.assign({}, ...texts)));
+  }
+  const history = { ...old.history, needsHash: old.history.needsHash && made.history.needsHash };
+  return behavior === 'merge'
+    ? { ...newResource(node, old.source, history), patches: [...old.patches, made.source] }
+    : newResource(node, made.source, history);
+}
+
+function generate(files: Files, generator: Generator): Resource {
+  const { kind, entry, sharedOptions: shared, source, configuredIn } = generator;
+  const { name, namespace, options } = entry;
+  if (!name) refuse(`a generated ${kind} needs a name`, 'Add "name:" to this entry.');
+  let node: DataMap = { apiVersion: 'v1', kind, metadata: { name, ...(namespace && { namespace }) } };
+  for (const key of ['labels', 'annotations'] as const) {
+    node = withMetadataPairs(node, key, { ...shared?.[key], ...options?.[key] });
+  }
+  const contents = [...readContents(files, generator)];
+  const encoded = (pairs: typeof contents, encode: (bytes: Buffer) => string): DataMap | undefined =>
+    stringNodes(Object.fromEntries(pairs.map(([key, bytes]) => [key, encode(bytes)])));
+  if (kind === 'Secret') {
+    node = { ...node, type: entry.type || 'Opaque', data: encoded(contents, wrappedBase64) ?? {} };
+  } else {
+    const texts = contents.filter(([, bytes]) => isUtf8(bytes));
+    const binaries = contents.filter((pair) => !texts.includes(pair));
+    node = withField(withField(node, 'data', encoded(texts, String)), 'binaryData', encoded(binaries, wrappedBase64));
+  }
+  if (options?.immutable || shared?.immutable) node.immutable = fromData(true);
+  const needsHash = !(options?.disableNameSuffixHash || shared?.disableNameSuffixHash);
+  const resource = newResource(node, source, { ...NO_HISTORY, needsHash });
+  if (configuredIn === undefined) return resource;
+  return annotateOrigin(resource, { configuredIn, configuredBy: { apiVersion: 'builtin', kind: `${kind}Generator` } });
+}
+
+/** kustomize breaks long base64 into lines, and the breaks count in the hash. */
+function wrappedBase64(bytes: Buffer): string {
+  const text = bytes.toString('base64');
+  return text.length < 70 ? text : text.replace(/.{1,70}/g, '$&\n');
+}
+
+function readContents(files: Files, { entry, folder, source }: Generator): Map<string, Buffer> {
+  const contents = new Map<string, Buffer>();
+  const add = (key: string, value: string | Uint8Array): void => {
+    if (contents.has(key)) refuse(`the key ${key} is given twice`, 'Keep one, or rename a file with "key=path".');
+    contents.set(key, Buffer.from(value));
+  };
+  const each = (list: 'envs' | 'literals' | 'files', items: readonly string[], read: (item: string) => void): void => {
+    for (const [index, item] of items.entries()) files.at(below(source, list, index), () => read(item));
+  };
+
+  each('envs', [...(entry.envs ?? []), ...(entry.env ? [entry.env] : [])], (path) => {
+    for (const line of files.text(resolvePath(folder, path)).split('\n')) {
+      const [, key, value = ''] = /^\s*([^#=\s][^=]*?)(?:=(.*?))?\r?$/s.exec(line) ?? [];
+      if (key !== undefined) add(key, value);
+    }
+  });
+  each('literals', entry.literals ?? [], (literal) => {
+    const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(literal) ?? [];
+    add(key ?? refuse('a literal has no key', 'Write it as key=value.'), value.replace(/^(["'])(.*)\1$/s, '$2'));
+  });
+  each('files', entry.files ?? [], (item) => {
+    const [, key, path] = /^(?:([^=]+)=)?([^=]+)$/.exec(item) ?? [];
+    if (path === undefined) refuse(`"${item}" does not name a file`, 'Write a path, or key=path.');
+    add(key ?? posix.basename(path), files.bytes(resolvePath(folder, path)));
+  });
+  return contents;
+}

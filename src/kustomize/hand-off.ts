@@ -1,0 +1,73 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, sep } from 'node:path';
+import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
+import type { KubeObject } from '../kubernetes/object.js';
+import { type RunResult, runProgramSync } from '../tools/run.js';
+import { writing } from '../tree/write.js';
+import { isMap } from '../yaml/data.js';
+import { emitYaml } from '../yaml/emit.js';
+import type { SourceRef } from '../yaml/locate.js';
+import { parseYaml } from '../yaml/parse.js';
+import type { Files } from './files.js';
+import type { Layer } from './kustomization-file.js';
+import type { BuiltResource } from './model.js';
+import { type Reach, reachOf } from './reach.js';
+
+/** Builds with the real kustomize, on a private copy of the files that the build reads. */
+export function handOff(files: Files, layer: Layer, reason: string, allowRemote: boolean): BuiltResource[] {
+  const reach = reachOf(files, layer, allowRemote);
+  const copy = writing(() => realpathSync(mkdtempSync(join(tmpdir(), 'fleetwright-'))));
+  try {
+    const write = (path: string, content: string | Uint8Array): void =>
+      writing(() => {
+        mkdirSync(dirname(join(copy, path)), { recursive: true });
+        writeFileSync(join(copy, path), content);
+      });
+    for (const path of reach.files) write(path, files.bytes(path));
+    // The command sorts by kind unless told not to; Flux does not.
+    write(layer.file, emitYaml({ sortOptions: { order: 'fifo' }, ...layer.kustomization }));
+    const { ok, stdout, stderr } = runKustomize(join(copy, layer.folder), layer, reason);
+    if (!ok) {
+      fail(
+        'kustomize-failed',
+        `kustomize cannot build ${layer.folder}: ${causeOf(stderr.replaceAll(copy + sep, ''))}`,
+        {
+          file: layer.file,
+          hint: `Run "kustomize build --load-restrictor LoadRestrictionsNone ${layer.folder}" for its full message.`,
+        },
+      );
+    }
+    return parseYaml(stdout.toString(), undefined, 'kubernetes')
+      .filter(isMap)
+      .map((data) => {
+        const object = { apiVersion: '', ...data } as KubeObject;
+        return { object, source: likelySource(object, reach) ?? layer.source(), patches: [] };
+      });
+  } finally {
+    rmSync(copy, { recursive: true, force: true });
+  }
+}
+
+function runKustomize(cwd: string, layer: Layer, reason: string): RunResult {
+  try {
+    const env = { GIT_TERMINAL_PROMPT: '0' };
+    return runProgramSync('kustomize', ['build', '--load-restrictor', 'LoadRestrictionsNone', '.'], { cwd, env });
+  } catch (caught) {
+    throw new FleetwrightError(
+      diagnosticsOf(caught).map((fault) => ({ ...fault, file: layer.file, message: `${fault.message} (${reason})` })),
+    );
+  }
+}
+
+/** kustomize's error, up to where it starts to quote objects, patches or literals, which may hold secrets. */
+function causeOf(stderr: string): string {
+  const line = /^(?:Error|panic): (.*)/m.exec(stderr)?.[1] ?? 'it gave no reason';
+  return line.replace(/(?:\[patch: |map\[|literal sources? |node contents|invalid utf8|\\n|[{`]).*/, '…');
+}
+
+/** The input of the same kind with the longest name that the output's name contains. */
+function likelySource({ kind, metadata }: KubeObject, { sources }: Reach): SourceRef | undefined {
+  const candidates = sources.filter((input) => input.kind === kind && String(metadata.name).includes(input.name));
+  return candidates.sort((a, b) => b.name.length - a.name.length)[0]?.source;
+}

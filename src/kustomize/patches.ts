@@ -1,0 +1,183 @@
+import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
+import { listNames } from '../diagnostics/wording.js';
+import { type DataMap, isMap } from '../yaml/data.js';
+import { below, type SourceRef } from '../yaml/locate.js';
+import { parseLenientYaml } from '../yaml/parse.js';
+import { fileResources, inlineResources } from './documents.js';
+import { type Files, resolvePath } from './files.js';
+import { applyOperation } from './json-patch.js';
+import type { PatchEntry } from './kustomization.js';
+import { field, fromData, isMapNode, retyped, toData, withField } from './node.js';
+import {
+  describeResource,
+  findById,
+  metadataPairs,
+  metadataText,
+  NO_HISTORY,
+  type Resource,
+  rememberId,
+  withMetadata,
+  withMetadataPairs,
+  withNode,
+} from './resource.js';
+import { targetMatcher } from './select.js';
+import { strategicMerge } from './strategic-merge.js';
+
+/** Where a patch entry is written. */
+export interface PatchSite {
+  readonly files: Files;
+  readonly folder: string;
+  readonly source: SourceRef;
+}
+
+type Patch =
+  { readonly documents: readonly Resource[] } | { readonly operations: readonly DataMap[]; readonly source: SourceRef };
+
+function refuse(message: string, hint: string): never {
+  return fail('invalid-patch', message, { hint });
+}
+
+/** A list of operations starts with a dash or a bracket; a strategic-merge patch never does. */
+const STARTS_A_LIST = /^(?:\s|#.*|---(?=\s))*(?:-\s|\[)/;
+
+function loadPatch({ files, folder, source: entry }: PatchSite, { path, patch = '' }: PatchEntry): Patch {
+  if (Boolean(path) === Boolean(patch.trim())) refuse('a patch needs either "path" or "patch"', 'Give exactly one.');
+  const file = path ? resolvePath(folder, path) : undefined;
+  const source = file === undefined ? below(entry, 'patch') : { file, document: 0, path: [] };
+  const text = file === undefined ? patch.trim() : files.text(file);
+  if (STARTS_A_LIST.test(text)) {
+    const operations = files.once(`operations ${file} ${text}`, () => parseLenientYaml(text, file));
+    if (Array.isArray(operations) && operations.every(isMap)) return { operations, source };
+    refuse('each item of a JSON patch must be a map', 'Write items such as "- {op: add, path: /a, value: b}".');
+  }
+  return { documents: file === undefined ? inlineResources(files, text, source) : fileResources(files, file) };
+}
+
+/** An entry of `patches`. */
+export function applyPatch(resources: readonly Resource[], entry: PatchEntry, site: PatchSite): readonly Resource[] {
+  const patch = loadPatch(site, entry);
+  const { target, options = {} } = entry;
+  if ('operations' in patch) {
+    if (patch.operations.length === 0) return resources;
+    const matches = targetMatcher(
+      target ?? refuse('a JSON patch needs a target', 'Add "target:" with a kind or name.'),
+    );
+    return resources.map((resource) =>
+      matches(resource) ? applyOperations(rememberId(resource), patch.operations, patch.source) : resource,
+    );
+  }
+  if (!target) {
+    return patch.documents.reduce(
+      (current, document) =>
+        site.files.at(document.source, () => mergeInto(current, namedTarget(current, document), document, options)),
+      resources,
+    );
+  }
+  const [document, second] = patch.documents;
+  if (second) refuse('a patch with a target must be one document', 'Give each document an entry of its own.');
+  if (!document) return resources;
+  const matches = targetMatcher(target);
+  return site.files.at(document.source, () => mergeInto(resources, matches, aimed(document), options));
+}
+
+/** An entry of `patchesStrategicMerge`: a path, or the patch itself. */
+export function applyLegacyMerge(resources: readonly Resource[], entry: string, site: PatchSite): readonly Resource[] {
+  const patch = loadPatch(site, /:\s|^\s*\{/.test(entry) ? { patch: entry } : { path: entry });
+  if ('operations' in patch) refuse('patchesStrategicMerge cannot hold a JSON patch', 'Move it to "patches".');
+  return patch.documents.reduce(
+    (current, document) =>
+      site.files.at(document.source, () => mergeInto(current, namedTarget(current, document), aimed(document), {})),
+    resources,
+  );
+}
+
+/** An entry of `patchesJson6902`. */
+export function applyLegacyOperations(resources: readonly Resource[], entry: PatchEntry, site: PatchSite): Resource[] {
+  if (!entry.target?.name) refuse('an entry of patchesJson6902 needs target.name', 'Add it, or use "patches".');
+  const patch = loadPatch(site, entry);
+  if (!('operations' in patch) || patch.operations.length === 0) {
+    refuse('an entry of patchesJson6902 must be a list of operations', 'Move other patches to "patches".');
+  }
+  const matches = targetMatcher(entry.target);
+  return resources.map((resource) =>
+    matches(resource) ? applyOperations(resource, patch.operations, patch.source) : resource,
+  );
+}
+
+function namedTarget(resources: readonly Resource[], patch: Resource): (resource: Resource) => boolean {
+  const found = findById(resources, patch.id);
+  if (found.length === 1) return (resource) => resource === found[0];
+  const similar = found.length > 0 ? found : resources.filter(({ id }) => id.kind === patch.id.kind);
+  const problem = found.length > 0 ? 'matches more than one object' : 'matches no object';
+  return fail('no-such-target', `the patch for ${describeResource(patch)} ${problem}`, {
+    hint: `Its apiVersion, kind, name and namespace must be those of one object, before this kustomization renames it.${
+      similar.length > 0 ? ` There are: ${listNames(similar.map(describeResource))}.` : ''
+    }`,
+  });
+}
+
+/** On the way to a selected target, a patch loses its apiVersion, and its labels and annotations become text. */
+function aimed(patch: Resource): Resource {
+  let node = withField(patch.node, 'apiVersion', undefined);
+  for (const key of ['labels', 'annotations'] as const) node = withMetadataPairs(node, key, metadataPairs(node, key));
+  return { ...patch, node };
+}
+
+/**
+ * kustomize keeps an object's history in annotations, so a patch finds that map there even if the object has none,
+ * and a patch that replaces the map erases the history. This key stands in for those annotations.
+ */
+const HISTORY_MARK = 'internal.config.kubernetes.io/previousNames';
+
+function marked({ node, history }: Resource): Readonly<DataMap> {
+  if (history === NO_HISTORY) return node;
+  return withMetadata(node, 'annotations', withField(field(node.metadata, 'annotations'), HISTORY_MARK, 'kept'));
+}
+
+function naming<Result>(resource: Resource, work: () => Result): Result {
+  try {
+    return work();
+  } catch (caught) {
+    const prefix = `cannot patch ${describeResource(resource)}: `;
+    throw new FleetwrightError(diagnosticsOf(caught).map((fault) => ({ ...fault, message: prefix + fault.message })));
+  }
+}
+
+function mergeInto(
+  resources: readonly Resource[],
+  matches: (resource: Resource) => boolean,
+  patch: Resource,
+  { allowNameChange, allowKindChange }: NonNullable<PatchEntry['options']>,
+): Resource[] {
+  return resources.flatMap((found) => {
+    if (!matches(found)) return [found];
+    const resource = allowNameChange || allowKindChange ? rememberId(found) : found;
+    const { apiVersion } = resource.node;
+    let node = naming(resource, () => strategicMerge(marked(resource), { apiVersion, ...patch.node }));
+    if (!node || Object.keys(node).length === 0) return [];
+
+    const restore = (key: 'name' | 'namespace', merged: DataMap): DataMap => {
+      const text = metadataText(resource.node, key);
+      return withMetadata(merged, key, text ? retyped(field(merged.metadata, key), text) : undefined);
+    };
+    if (!allowKindChange) node.kind = resource.id.kind;
+    node = restore('namespace', allowNameChange ? node : restore('name', node));
+    const annotations = field(node.metadata, 'annotations');
+    const remembers = isMapNode(annotations) && HISTORY_MARK in annotations;
+    if (remembers) delete annotations[HISTORY_MARK];
+    const history = remembers ? resource.history : NO_HISTORY;
+    return [{ ...withNode(resource, node), history, patches: [...resource.patches, patch.source] }];
+  });
+}
+
+function applyOperations(resource: Resource, operations: readonly DataMap[], source: SourceRef): Resource {
+  const data = naming(resource, () => {
+    const document = toData(marked(resource)) as DataMap;
+    for (const operation of operations) applyOperation(document, operation);
+    return document;
+  });
+  const node = fromData(data) as DataMap;
+  const { [HISTORY_MARK]: _mark, ...annotations } = metadataPairs(node, 'annotations');
+  const patches = [...resource.patches, source];
+  return { ...withNode(resource, withMetadataPairs(node, 'annotations', annotations)), patches };
+}

@@ -1,0 +1,109 @@
+import { fail } from '../diagnostics/diagnostic.js';
+import { isMap, listAt, stringAt, valueAt } from '../yaml/data.js';
+import type { SourceRef } from '../yaml/locate.js';
+import { accumulate, enter, type Trail } from './accumulate.js';
+import { fileResources, inlineResources } from './documents.js';
+import { eachReporting, type Files, isRemote, NeedsKustomize, resolvePath } from './files.js';
+import { type Layer, readLayer } from './kustomization-file.js';
+import { toData } from './node.js';
+import type { Resource } from './resource.js';
+
+/** All that the real kustomize will read for a build. */
+export interface Reach {
+  readonly files: Set<string>;
+  /** The objects that go in, by which those that come out are traced to their files. */
+  readonly sources: { readonly kind: string; readonly name: string; readonly source: SourceRef }[];
+}
+
+const isInline = (entry: string): boolean => /:\s|^\s*\{/.test(entry);
+
+/** The files named by a kustomization, or by the settings of a built-in plugin, whose field names are the same. */
+function namedFiles(settings: unknown): string[] {
+  const texts = (key: string): string[] => [valueAt(settings, [key])].flat().filter((item) => typeof item === 'string');
+  const entries = ['patches', 'patchesJson6902', 'replacements', 'configMapGenerator', 'secretGenerator', 'openapi'];
+  return [
+    ...['path', 'env', 'envs', 'crds', 'configurations', 'targetFilePath'].flatMap(texts),
+    ...['paths', 'patchesStrategicMerge'].flatMap(texts).filter((entry) => !isInline(entry)),
+    ...texts('files').map((entry) => entry.slice(entry.indexOf('=') + 1)),
+    ...entries.flatMap((key) => [valueAt(settings, [key])].flat().filter(isMap).flatMap(namedFiles)),
+  ].filter(Boolean);
+}
+
+/** Plugins' settings are decoded with field names in any case. */
+function withKnownCase(settings: unknown): unknown {
+  if (Array.isArray(settings)) return settings.map(withKnownCase);
+  if (!isMap(settings)) return settings;
+  const known = (key: string): string => key.toLowerCase().replace('targetfilepath', 'targetFilePath');
+  return Object.fromEntries(Object.entries(settings).map(([key, value]) => [known(key), withKnownCase(value)]));
+}
+
+/**
+ * Follows every reference of a build, refusing those that leave the tree or the machine. kustomize itself runs with
+ * no load restrictions, as under Flux, so this is what keeps it inside the repository.
+ */
+export function reachOf(files: Files, top: Layer, allowRemote: boolean): Reach {
+  const reach: Reach = { files: new Set(), sources: [] };
+  const visited = new Set<string>();
+
+  const local = (folder: string, reference: string): string | undefined => {
+    if (!isRemote(reference)) return resolvePath(folder, reference);
+    if (allowRemote && !/^(?:git::)?file:/i.test(reference)) return undefined;
+    return fail('remote-base', `${reference.replace(/\/\/[^/]*@/, '//')} is remote, and was not fetched`, {
+      hint: 'Pass --allow-remote to fetch http, https and ssh addresses, or copy the files into the repository.',
+    });
+  };
+  const addFile = (folder: string, reference: string): void => {
+    const path = local(folder, reference);
+    if (path !== undefined) reach.files.add(files.kind(path) === 'file' ? path : files.refuseMissing(path));
+  };
+  const addResources = (folder: string, reference: string, trail: Trail): void => {
+    const path = local(folder, reference);
+    if (path === undefined) return;
+    if (files.kind(path) === 'directory') {
+      const inner = enter(trail, path, reference);
+      if (!visited.has(path)) addLayer(readLayer(files, path), inner);
+      return;
+    }
+    addFile(folder, reference);
+    for (const { id, source } of fileResources(files, path)) reach.sources.push({ ...id, source });
+  };
+  const pluginsOf = (layer: Layer, entry: string, source: SourceRef, trail: Trail): readonly Resource[] => {
+    if (isInline(entry)) return inlineResources(files, entry, source);
+    addResources(layer.folder, entry, trail);
+    const path = local(layer.folder, entry);
+    if (path === undefined) return [];
+    if (files.kind(path) === 'file') return fileResources(files, path);
+    try {
+      return accumulate(files, readLayer(files, path), enter(trail, path, entry)).resources;
+    } catch (caught) {
+      if (!(caught instanceof NeedsKustomize)) throw caught;
+      return fail('unsupported-kustomization', `the plugins of ${path} are themselves made by ${caught.message}`, {
+        hint: 'The files that they read cannot be known beforehand. Write their settings out in full.',
+      });
+    }
+  };
+
+  function addLayer(layer: Layer, trail: Trail): void {
+    const { folder, kustomization } = layer;
+    visited.add(folder);
+    if (layer !== top) reach.files.add(layer.file);
+    eachReporting(Object.entries(kustomization), ([name, value]) => {
+      const add = (settings: unknown): void => eachReporting(namedFiles(settings), (file) => addFile(folder, file));
+      if (!Array.isArray(value)) return files.at(layer.source(name), () => add({ [name]: value }));
+      eachReporting(listAt(kustomization, [name]), (entry, index) => {
+        const source = layer.source(name, index);
+        files.at(source, () => {
+          if (['resources', 'bases', 'components'].includes(name)) addResources(folder, String(entry), trail);
+          else if (['generators', 'transformers', 'validators'].includes(name)) {
+            for (const { node } of pluginsOf(layer, String(entry), source, trail)) add(withKnownCase(toData(node)));
+          } else add({ [name]: name === 'replacements' ? withKnownCase(entry) : entry });
+        });
+        const kind = { configMapGenerator: 'ConfigMap', secretGenerator: 'Secret' }[name];
+        if (kind) reach.sources.push({ kind, name: stringAt(entry, ['name']) ?? '', source });
+      });
+    });
+  }
+
+  addLayer(top, { folders: [top.folder] });
+  return reach;
+}

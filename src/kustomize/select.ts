@@ -1,0 +1,56 @@
+import { fail } from '../diagnostics/diagnostic.js';
+import { parseSelector } from '../kubernetes/selector.js';
+import { NeedsKustomize } from './files.js';
+import type { PatchTarget } from './kustomization.js';
+import { metadataPairs, originalId, type Resource } from './resource.js';
+
+/** Flags, look-around, named classes and escapes that Go and JavaScript read differently. */
+const DIALECT = /\(\?(?!:)|\[:|\[\^?\]|\\(?![dDwWbB\W])/;
+
+/** A user's Go regular expression, within `frame`. */
+export function goPattern(expression: string, frame: (expression: string) => string): RegExp {
+  if (DIALECT.test(expression)) throw new NeedsKustomize(`the regular expression ${expression}`);
+  try {
+    return new RegExp(frame(expression));
+  } catch {
+    return fail('invalid-pattern', `"${expression}" is not a regular expression`, {
+      hint: 'Write ".*" for any text, and a backslash before a symbol that stands for itself.',
+    });
+  }
+}
+
+function matcher(expression: string | undefined): (text: string) => boolean {
+  if (!expression) return () => true;
+  if (/^[\w-]+$/.test(expression)) return (text) => text === expression;
+  const pattern = goPattern(expression, (inner) => `^(?:${inner})$`);
+  return (text) => pattern.test(text);
+}
+
+function pairMatcher(selector: string | undefined, key: 'labels' | 'annotations'): (node: unknown) => boolean {
+  if (!selector) return () => true;
+  if (/[<>]/.test(selector)) throw new NeedsKustomize(`the selector ${selector}`);
+  const matches = parseSelector(selector);
+  return (node) => matches(metadataPairs(node, key));
+}
+
+/** A name or namespace matches as it is now or as it first was. */
+export function targetMatcher(target: PatchTarget): (resource: Resource) => boolean {
+  const group = matcher(target.group);
+  const version = matcher(target.version);
+  const kind = matcher(target.kind);
+  const name = matcher(target.name);
+  const namespace = matcher(target.namespace);
+  const labels = pairMatcher(target.labelSelector, 'labels');
+  const annotations = pairMatcher(target.annotationSelector, 'annotations');
+  return (resource) => {
+    const { id, node } = resource;
+    if (!kind(id.kind) || !group(id.group) || !version(id.version)) return false;
+    const original = originalId(resource);
+    return (
+      (name(id.name) || name(original.name)) &&
+      (namespace(id.namespace) || namespace(original.namespace)) &&
+      labels(node) &&
+      annotations(node)
+    );
+  };
+}

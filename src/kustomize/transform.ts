@@ -1,0 +1,75 @@
+import { fail } from '../diagnostics/diagnostic.js';
+import type { DataPath } from '../yaml/data.js';
+import type { Configuration } from './configuration.js';
+import type { FieldSpec } from './field-specs.js';
+import { eachReporting, type Files } from './files.js';
+import { setImage } from './images.js';
+import type { Layer } from './kustomization-file.js';
+import { applyLegacyMerge, applyLegacyOperations, applyPatch, type PatchSite } from './patches.js';
+import { describeResource, idKey, type Resource } from './resource.js';
+import { addAffix, addPairs, labelFields, setNamespace, setReplicas } from './transformers.js';
+
+type Resources = readonly Resource[];
+
+export function refuseDuplicates(files: Files, resources: Resources, cause = ''): void {
+  const seen = new Map<string, Resource>();
+  eachReporting(resources, (resource) => {
+    const key = idKey(resource.id);
+    const first = seen.get(key);
+    seen.set(key, first ?? resource);
+    if (!first) return;
+    const [ours, theirs] = [resource.source, first.source];
+    const twice = ours === theirs ? 'is included twice' : `is also defined in ${theirs.file}`;
+    files.at(ours, () =>
+      fail('duplicate-resource', `${describeResource(resource)} ${twice}${cause}`, {
+        hint: 'A build may hold an object only once. Remove or rename one, or turn it into a patch.',
+      }),
+    );
+  });
+}
+
+/** Runs a kustomization's transformers, in kustomize's fixed order. */
+export function transform(files: Files, layer: Layer, configuration: Configuration, input: Resources): Resources {
+  const { folder, kustomization } = layer;
+  const { namespace, namePrefix, nameSuffix } = kustomization;
+  let resources = input;
+
+  const step = (path: DataPath, run: (site: PatchSite) => Resources): void => {
+    const source = layer.source(...path);
+    resources = files.at(source, () => run({ files, folder, source }));
+  };
+  const steps = <Entry>(
+    name: string,
+    entries: readonly Entry[] | undefined,
+    run: (entry: Entry, site: PatchSite) => Resources,
+  ): void => eachReporting(entries ?? [], (entry, index) => step([name, index], (site) => run(entry, site)));
+  const edit = (name: string, change: (resource: Resource) => Resource): void =>
+    step([name], () => resources.map(change));
+  const withPairs = (pairs: Readonly<Record<string, string>> | undefined, specs: readonly FieldSpec[]): Resources =>
+    pairs && Object.keys(pairs).length > 0 ? resources.map((resource) => addPairs(resource, pairs, specs)) : resources;
+
+  steps('patchesStrategicMerge', kustomization.patchesStrategicMerge, (entry, site) =>
+    applyLegacyMerge(resources, entry, site),
+  );
+  steps('patches', kustomization.patches, (entry, site) => applyPatch(resources, entry, site));
+  if (namespace) {
+    edit('namespace', (resource) => setNamespace(resource, namespace, configuration.namespace));
+    refuseDuplicates(files, resources, `, once the namespace is set to ${namespace}`);
+  }
+  if (namePrefix)
+    edit('namePrefix', (resource) => addAffix(resource, 'prefixes', namePrefix, configuration.namePrefix));
+  if (nameSuffix)
+    edit('nameSuffix', (resource) => addAffix(resource, 'suffixes', nameSuffix, configuration.nameSuffix));
+  steps('labels', kustomization.labels, (entry) => withPairs(entry.pairs, labelFields(entry, configuration)));
+  for (const name of ['commonLabels', 'commonAnnotations'] as const) {
+    if (kustomization[name]) step([name], () => withPairs(kustomization[name], configuration[name]));
+  }
+  steps('patchesJson6902', kustomization.patchesJson6902, (entry, site) =>
+    applyLegacyOperations(resources, entry, site),
+  );
+  steps('replicas', kustomization.replicas, (entry) => setReplicas(resources, entry, configuration.replicas));
+  for (const name of ['images', 'imageTags'] as const) {
+    steps(name, kustomization[name], (entry) => setImage(resources, entry, configuration.images));
+  }
+  return resources;
+}
