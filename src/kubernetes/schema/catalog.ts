@@ -1,7 +1,7 @@
 import { listNames, nearest } from '../../diagnostics/wording.js';
 import { type DataMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
 import { BUILT_IN_KINDS, builtInKind, preferredApiVersion } from '../kinds.js';
-import { groupOf, type KubeObject } from '../object.js';
+import { groupOf } from '../object.js';
 import { builtInDefinition, fluxSchemas, kubernetesSchemas } from './load.js';
 import { findRemoval, type Removal } from './removed.js';
 import { Schema } from './schema.js';
@@ -20,6 +20,8 @@ export interface KindInfo {
   readonly schema?: Schema;
   /** Undefined if nothing here tells. */
   readonly clusterScoped?: boolean;
+  /** The schema is that of the Flux release built in, which may be older than the cluster's. */
+  readonly isFluxBuiltIn?: boolean;
   /** Set if the server would not know it. */
   readonly refusal?: Refusal;
 }
@@ -37,7 +39,7 @@ export function kindKey(apiVersion: string, kind: string): string {
   return `${groupOf(apiVersion)}/${kind}`;
 }
 
-export function isCrd({ apiVersion, kind }: KubeObject): boolean {
+export function isCrd({ apiVersion, kind }: Readonly<DataMap>): boolean {
   return kind === 'CustomResourceDefinition' && apiVersion === 'apiextensions.k8s.io/v1';
 }
 
@@ -63,7 +65,7 @@ export function customKind(spec: Readonly<DataMap>): CustomKind {
 export function describeKind(apiVersion: string, kind: string, crd?: CustomKind): KindInfo {
   const definition = crd ?? (apiVersion.includes('.fluxcd.io/') ? fluxKind(kindKey(apiVersion, kind)) : undefined);
   if (definition?.versions.has(apiVersion)) {
-    return { schema: definition.versions.get(apiVersion), clusterScoped: definition.clusterScoped };
+    return { schema: definition.versions.get(apiVersion), clusterScoped: definition.clusterScoped, isFluxBuiltIn: !crd };
   }
   const builtIn = kubernetesSchemas().kinds[`${apiVersion}/${kind}`];
   if (builtIn) return { schema: builtInDefinition(builtIn.definition), clusterScoped: !builtIn.namespaced };

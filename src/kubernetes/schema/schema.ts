@@ -1,4 +1,4 @@
-import { type DataMap, isMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
+import { type DataMap, type DataPath, isMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
 import { goPattern } from './pattern.js';
 
 export type SchemaType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'any';
@@ -111,6 +111,13 @@ export class Schema {
     const { $ref } = source;
     return this.#resolve && typeof $ref === 'string' ? this.#resolve($ref) : new Schema(source, this.#resolve);
   }
+}
+
+/** The schema of the field at `path`; none if it lies in a part that the schema leaves open. */
+export function schemaAt(root: Schema | undefined, path: DataPath): Schema | undefined {
+  let schema = root;
+  for (const step of path) schema = typeof step === 'number' ? schema?.items : schema?.field(step);
+  return schema;
 }
 
 function typeOf(source: Readonly<DataMap>): SchemaType {
