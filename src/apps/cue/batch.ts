@@ -1,0 +1,119 @@
+import { availableParallelism } from 'node:os';
+import { type Diagnostic, diagnosticsOf } from '../../diagnostics/diagnostic.js';
+import type { EvaluatedApp } from '../model.js';
+import { contentKey, readCached, writeCached } from './cache.js';
+import type { CueError } from './errors.js';
+import { parseExactJson, toCueJson } from './json.js';
+import { type CueModule, runCue } from './run.js';
+
+// A process costs about as much as eight evaluations, and its memory grows with each one.
+const SMALLEST_BATCH = 16;
+const LARGEST_BATCH = 100;
+const SECONDS_PER_EXTRA_REQUEST = 0.2;
+const MOST_TIMEOUTS = 2;
+
+/** The data that an app is unified with. */
+export interface CueRequest {
+  readonly input: unknown;
+  readonly global: object;
+  readonly release: object;
+  readonly platform: object;
+}
+
+export type Evaluation =
+  | { readonly value: EvaluatedApp }
+  | { readonly errors: readonly CueError[] }
+  /** `cue` is missing or too slow. */
+  | { readonly diagnostics: readonly Diagnostic[] };
+
+export type Evaluate = (request: CueRequest, options: { readonly cache: boolean }) => Promise<Evaluation>;
+
+interface Job {
+  readonly json: string;
+  readonly cacheKey?: string;
+  finish(evaluation: Evaluation): void;
+  crash(bug: unknown): void;
+}
+
+/** Evaluates requests for one module. Those made in the same turn of the event loop share `cue` processes. */
+export function batchEvaluator(module: CueModule): Evaluate {
+  const started = new Map<string, Promise<Evaluation>>();
+  const waiting: Job[] = [];
+  let timeouts: (readonly Diagnostic[])[] = [];
+
+  function flush(): void {
+    timeouts = [];
+    const cores = availableParallelism();
+    const rounds = Math.ceil(waiting.length / cores / LARGEST_BATCH);
+    const size = Math.max(SMALLEST_BATCH, Math.ceil(waiting.length / cores / rounds));
+    while (waiting.length > 0) {
+      const jobs = waiting.splice(0, size);
+      run(jobs).catch((bug) => {
+        for (const job of jobs) job.crash(bug);
+      });
+    }
+  }
+
+  async function run(jobs: readonly Job[]): Promise<void> {
+    if (jobs.length === 0) return;
+    const giveUp = timeouts[MOST_TIMEOUTS - 1];
+    if (giveUp) return finishAll(jobs, { diagnostics: giveUp });
+    try {
+      const input = `{"requests":[${jobs.map((job) => job.json).join(',')}]}`;
+      const args = ['export', 'query.cue', 'json:', '-', '-e', 'results'];
+      const result = await runCue(module, args, input, (jobs.length - 1) * SECONDS_PER_EXTRA_REQUEST);
+      if ('stdout' in result) succeed(jobs, parseExactJson(result.stdout) as EvaluatedApp[]);
+      else await retryWithoutFailures(jobs, result.errors);
+    } catch (caught) {
+      const diagnostics = diagnosticsOf(caught);
+      if (diagnostics[0]?.code !== 'app-timeout') return finishAll(jobs, { diagnostics });
+      if (jobs.length > 1) {
+        for (const job of jobs) await run([job]);
+      } else {
+        timeouts.push(diagnostics);
+        finishAll(jobs, { diagnostics });
+      }
+    }
+  }
+
+  /** One bad request fails the whole process, but its errors carry its index. */
+  async function retryWithoutFailures(jobs: readonly Job[], errors: readonly CueError[]): Promise<void> {
+    const rest = jobs.filter((job, index) => {
+      const own = errors.filter(({ path }) => path[0] === 'results' && path[1] === String(index));
+      if (own.length > 0) job.finish({ errors: own.map((fault) => ({ ...fault, path: fault.path.slice(2) })) });
+      return own.length === 0;
+    });
+    if (rest.length < jobs.length) return run(rest);
+    if (jobs.length === 1) return finishAll(jobs, { errors });
+    const half = Math.ceil(jobs.length / 2);
+    await Promise.all([run(jobs.slice(0, half)), run(jobs.slice(half))]);
+  }
+
+  const enqueue = (json: string, cacheKey?: string): Promise<Evaluation> =>
+    new Promise((finish, crash) => {
+      if (waiting.push({ json, cacheKey, finish, crash }) === 1) setImmediate(flush);
+    });
+
+  return (request, { cache }) => {
+    const json = toCueJson(request);
+    if (!cache) return enqueue(json);
+    const key = contentKey(module.key, json);
+    let evaluation = started.get(key);
+    if (!evaluation) {
+      const value = readCached(key) as EvaluatedApp | undefined;
+      evaluation = value?.output ? Promise.resolve({ value }) : enqueue(json, key);
+      started.set(key, evaluation);
+    }
+    return evaluation;
+  };
+}
+
+function finishAll(jobs: readonly Job[], evaluation: Evaluation): void {
+  for (const job of jobs) job.finish(evaluation);
+}
+
+function succeed(jobs: readonly Job[], values: readonly EvaluatedApp[]): void {
+  if (values.length !== jobs.length) throw new Error(`cue gave ${values.length} results for ${jobs.length} requests`);
+  writeCached(jobs.flatMap(({ cacheKey }, index) => (cacheKey ? [[cacheKey, values[index]] as const] : [])));
+  for (const [index, value] of values.entries()) jobs[index]?.finish({ value });
+}

@@ -1,0 +1,30 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
+import { cacheFolder } from '../../tools/cache.js';
+import { writeFiles } from '../../tree/write.js';
+import { toJson } from '../../yaml/json.js';
+import { parseExactJson } from './json.js';
+
+export function contentKey(...parts: readonly string[]): string {
+  return createHash('sha256').update(parts.join('\0')).digest('hex');
+}
+
+const pathOf = (key: string): string => join(cacheFolder('apps'), `${key}.json`);
+
+export function readCached(key: string): unknown {
+  try {
+    return parseExactJson(readFileSync(pathOf(key), 'utf8'));
+  } catch {
+    return undefined; // Missing or damaged: either way it is made again.
+  }
+}
+
+export function writeCached(entries: readonly (readonly [key: string, value: unknown])[]): void {
+  try {
+    writeFiles(entries.map(([key, value]) => ({ path: pathOf(key), content: toJson(value) })));
+  } catch (caught) {
+    diagnosticsOf(caught); // A read-only cache costs time, not correctness.
+  }
+}

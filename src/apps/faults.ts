@@ -1,0 +1,131 @@
+import { type Diagnostic, error, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { type DataPath, formatPath, isMap, valueAt } from '../yaml/data.js';
+import { toJson } from '../yaml/json.js';
+import { type CueError, findField } from './cue/errors.js';
+import type { AppDiagnostic, AppSource, InputField, InputKind, InputType, Network } from './model.js';
+
+const KIND_NAMES: Record<InputKind, string> = {
+  string: 'a string',
+  bool: 'true or false',
+  int: 'an int',
+  number: 'a number',
+  list: 'a list',
+  struct: 'a map',
+  network: 'the name of a network',
+  auth: 'a map with "enabled" and "groups"',
+  'ssh-key': 'a map with "public" and "private"',
+  any: 'a value',
+};
+
+const LONGEST_SHOWN_VALUE = 80;
+const MOST_APP_FAULTS = 20;
+const SECRET_NAME = /password|passwd|secret|token|private|credential|api_?key/i;
+
+type Field = InputType & Partial<InputField>;
+
+/** What a field allows, as in `an int (>=1 & <=5)`. */
+export function describeType({ kind, constraint, choices }: InputType, networks: readonly Network[] = []): string {
+  if (choices) return `${choices.length > 1 ? 'one of ' : ''}${choices.map((choice) => toJson(choice)).join(', ')}`;
+  const detail = kind === 'network' ? networks.map(({ name }) => name).join(' or ') : constraint;
+  return detail ? `${KIND_NAMES[kind]} (${detail})` : KIND_NAMES[kind];
+}
+
+export function fieldFault(code: string, field: DataPath, problem: string, hint: string): AppDiagnostic {
+  return { ...error(code, `input ${formatPath(field)} ${problem}`, { hint }), field };
+}
+
+export function wrongValue(field: Field, given: unknown, path: DataPath, networks: readonly Network[] = []): AppDiagnostic {
+  const sensitive = mayBeSecret(field, given, path);
+  const shown = sensitive ? 'a secret that is not shown' : show(given);
+  const needsQuotes = field.kind === 'string' && (typeof given === 'number' || typeof given === 'boolean');
+  const hint = needsQuotes ? 'Put it in quotes.' : 'Change the value. "fleetwright app show" lists what each input allows.';
+  const fault = fieldFault('invalid-input', path, `is ${shown}, but must be ${describeType(field, networks)}`, hint);
+  return sensitive ? { ...fault, sensitive } : fault;
+}
+
+/** Marked as a secret, or named like one. */
+export function isSecretField({ secret, name = '' }: Field): boolean {
+  return secret === true || SECRET_NAME.test(name);
+}
+
+function mayBeSecret(field: Field, given: unknown, path: DataPath): boolean {
+  if (typeof given !== 'string') return Boolean(field.secret);
+  return isSecretField({ ...field, name: String(path.at(-1)) }) || field.kind === 'ssh-key' || given.includes('PRIVATE KEY');
+}
+
+function show(value: unknown): string {
+  if (value === null) return 'empty (null)';
+  if (Array.isArray(value)) return `a list of ${value.length}`;
+  if (isMap(value)) return 'a map';
+  const text = typeof value === 'string' ? JSON.stringify(value) : String(value);
+  return text.length > LONGEST_SHOWN_VALUE ? `${text.slice(0, LONGEST_SHOWN_VALUE)}…` : text;
+}
+
+/** CUE's errors about `input`, told in terms of the user's own values. The rest are about the app. */
+export function inputFaults(schema: InputType, values: unknown, errors: readonly CueError[]): AppDiagnostic[] {
+  const faults = new Map<string, AppDiagnostic>();
+  for (const { path: [top, ...labels], message } of errors) {
+    if (top !== 'input' || labels.length === 0) continue;
+    const { field, path } = fieldAt(schema, labels);
+    const given = valueAt(values, path);
+    const key = formatPath(path);
+    if (faults.has(key)) continue;
+    if (given !== undefined) {
+      const fault = wrongValue(field, given, path);
+      // A rule that the schema does not show, such as one under an `if`, is told in CUE's words.
+      const explained = field.constraint || field.choices || fault.sensitive || /disjunction:?$/.test(message);
+      const problem = `is ${show(given)}, which the app refuses: ${withoutSecrets(message, field)}`;
+      faults.set(key, explained ? fault : fieldFault(fault.code, path, problem, fault.hint ?? ''));
+    } else if (/^(?:incomplete value|field is required)/.test(message)) {
+      faults.set(key, fieldFault('missing-input', path, 'is required', `Give ${describeType(field)}.`));
+    }
+  }
+  // An error in a field also fails each alternative of the struct around it.
+  const keys = [...faults.keys()];
+  return [...faults].flatMap(([key, fault]) => (keys.some((other) => other.startsWith(`${key}.`) || other.startsWith(`${key}[`)) ? [] : [fault]));
+}
+
+function withoutSecrets(message: string, field: Field): string {
+  return field.fields || field.items ? maskStrings(message) : message;
+}
+
+/** CUE quotes the values that it compares. */
+export function maskStrings(message: string): string {
+  return message.replace(/(["']).*\1/s, '"…"');
+}
+
+function fieldAt(schema: InputType, labels: readonly string[]): { field: Field; path: DataPath } {
+  let field: Field = schema;
+  const path: (string | number)[] = [];
+  for (const label of labels) {
+    if (field.kind === 'network') break;
+    path.push(field.kind === 'list' ? Number(label) : label);
+    const secret: boolean | undefined = field.secret || (field.kind === 'ssh-key' && label === 'private');
+    const child: Field = field.fields?.find(({ name }) => name === label) ?? field.items ?? { kind: 'any', required: false };
+    field = secret ? { ...child, secret } : child;
+  }
+  return { field, path };
+}
+
+/** CUE's errors as faults of the app's own files. */
+export function appFaults(app: AppSource, errors: readonly CueError[]): Diagnostic[] {
+  // `output` repeats `helm`, and an interpolation repeats the error of what it reads.
+  const causes = errors.filter(({ path, message }) => path[0] !== 'output' && !message.startsWith('invalid interpolation'));
+  const told = (causes.length > 0 ? causes : errors).filter(
+    ({ message }, _, all) => all.length === 1 || !/errors in empty disjunction:?$/.test(message),
+  );
+  const faults = told.map(({ path, message, places }) =>
+    error('invalid-app', `app "${app.name}": ${path.length > 0 ? `${path.join('.')}: ` : ''}${message}`, {
+      ...(places[0] ?? findField(app, path)),
+      hint: hintFor(message),
+    }),
+  );
+  return mergeDiagnostics(faults).slice(0, MOST_APP_FAULTS);
+}
+
+function hintFor(message: string): string {
+  if (/incomplete|non-concrete|required/.test(message)) return 'Give the field a value or a default in the app.';
+  if (/import|package/.test(message)) return "An app may import only CUE's standard library.";
+  if (/reference "(?:networks|ingressPrivate|issuerP\w+)" not found/.test(message)) return 'Only an env app can read this.';
+  return 'Correct the app. docs/writing-apps.md lists the fields that it may write and read.';
+}
