@@ -30,7 +30,18 @@ export interface AppDescription {
   readonly input: InputType;
 }
 
-const FIELDS = ['input', 'appType', 'ingress', 'name', 'description', 'icon', 'namespace', 'url', 'readme', 'help'] as const;
+const FIELDS = [
+  'input',
+  'appType',
+  'ingress',
+  'name',
+  'description',
+  'icon',
+  'namespace',
+  'url',
+  'readme',
+  'help',
+] as const;
 type Definitions = (field: (typeof FIELDS)[number]) => Shape;
 
 export async function outlineApp(app: AppSource): Promise<AppOutline> {

@@ -52,22 +52,35 @@ export async function loadApp(source: AppSource): Promise<LoadedApp> {
   return { ...outline, source, evaluate };
 }
 
-function explain(source: AppSource, outline: AppOutline, request: EvaluationRequest, errors: readonly CueError[]): AppDiagnostic[] {
+function explain(
+  source: AppSource,
+  outline: AppOutline,
+  request: EvaluationRequest,
+  errors: readonly CueError[],
+): AppDiagnostic[] {
   const { checked, confidential } = request;
   const overlaps = (left: AppDiagnostic, right: AppDiagnostic): boolean =>
     (left.field ?? []).every((key, index) => index >= (right.field?.length ?? 0) || key === right.field?.[index]);
-  const found = inputFaults(outline.input, checked.values, errors).filter((fault) => !checked.faults.some((known) => overlaps(known, fault)));
+  const found = inputFaults(outline.input, checked.values, errors).filter(
+    (fault) => !checked.faults.some((known) => overlaps(known, fault)),
+  );
   const faults = [...checked.faults, ...found];
   // Whatever else fails may well follow from a wrong value.
   if (faults.length > 0) return faults;
 
   const inSetting = errors.filter(({ path, places }) => path[0] === 'global' && places.length === 0);
-  if (inSetting.length > 0) return inSetting.filter(({ message }) => !message.startsWith('invalid interpolation')).map(settingFault);
-  return appFaults(source, confidential ? errors.map((fault) => ({ ...fault, message: maskStrings(fault.message) })) : errors);
+  if (inSetting.length > 0)
+    return inSetting.filter(({ message }) => !message.startsWith('invalid interpolation')).map(settingFault);
+  return appFaults(
+    source,
+    confidential ? errors.map((fault) => ({ ...fault, message: maskStrings(fault.message) })) : errors,
+  );
 }
 
 function settingFault({ path, message }: CueError): AppDiagnostic {
-  return error('invalid-global', `${formatPath(path)}: ${message}`, { hint: 'docs/writing-apps.md lists the fields of "global".' });
+  return error('invalid-global', `${formatPath(path)}: ${message}`, {
+    hint: 'docs/writing-apps.md lists the fields of "global".',
+  });
 }
 
 function ingressOnInfra(source: AppSource): AppDiagnostic {

@@ -34,11 +34,18 @@ export function fieldFault(code: string, field: DataPath, problem: string, hint:
   return { ...error(code, `input ${formatPath(field)} ${problem}`, { hint }), field };
 }
 
-export function wrongValue(field: Field, given: unknown, path: DataPath, networks: readonly Network[] = []): AppDiagnostic {
+export function wrongValue(
+  field: Field,
+  given: unknown,
+  path: DataPath,
+  networks: readonly Network[] = [],
+): AppDiagnostic {
   const sensitive = mayBeSecret(field, given, path);
   const shown = sensitive ? 'a secret that is not shown' : show(given);
   const needsQuotes = field.kind === 'string' && (typeof given === 'number' || typeof given === 'boolean');
-  const hint = needsQuotes ? 'Put it in quotes.' : 'Change the value. "fleetwright app show" lists what each input allows.';
+  const hint = needsQuotes
+    ? 'Put it in quotes.'
+    : 'Change the value. "fleetwright app show" lists what each input allows.';
   const fault = fieldFault('invalid-input', path, `is ${shown}, but must be ${describeType(field, networks)}`, hint);
   return sensitive ? { ...fault, sensitive } : fault;
 }
@@ -50,7 +57,9 @@ export function isSecretField({ secret, name = '' }: Field): boolean {
 
 function mayBeSecret(field: Field, given: unknown, path: DataPath): boolean {
   if (typeof given !== 'string') return Boolean(field.secret);
-  return isSecretField({ ...field, name: String(path.at(-1)) }) || field.kind === 'ssh-key' || given.includes('PRIVATE KEY');
+  return (
+    isSecretField({ ...field, name: String(path.at(-1)) }) || field.kind === 'ssh-key' || given.includes('PRIVATE KEY')
+  );
 }
 
 function show(value: unknown): string {
@@ -64,7 +73,10 @@ function show(value: unknown): string {
 /** CUE's errors about `input`, told in terms of the user's own values. The rest are about the app. */
 export function inputFaults(schema: InputType, values: unknown, errors: readonly CueError[]): AppDiagnostic[] {
   const faults = new Map<string, AppDiagnostic>();
-  for (const { path: [top, ...labels], message } of errors) {
+  for (const {
+    path: [top, ...labels],
+    message,
+  } of errors) {
     if (top !== 'input' || labels.length === 0) continue;
     const { field, path } = fieldAt(schema, labels);
     const given = valueAt(values, path);
@@ -82,7 +94,9 @@ export function inputFaults(schema: InputType, values: unknown, errors: readonly
   }
   // An error in a field also fails each alternative of the struct around it.
   const keys = [...faults.keys()];
-  return [...faults].flatMap(([key, fault]) => (keys.some((other) => other.startsWith(`${key}.`) || other.startsWith(`${key}[`)) ? [] : [fault]));
+  return [...faults].flatMap(([key, fault]) =>
+    keys.some((other) => other.startsWith(`${key}.`) || other.startsWith(`${key}[`)) ? [] : [fault],
+  );
 }
 
 function withoutSecrets(message: string, field: Field): string {
@@ -101,7 +115,8 @@ function fieldAt(schema: InputType, labels: readonly string[]): { field: Field; 
     if (field.kind === 'network') break;
     path.push(field.kind === 'list' ? Number(label) : label);
     const secret: boolean | undefined = field.secret || (field.kind === 'ssh-key' && label === 'private');
-    const child: Field = field.fields?.find(({ name }) => name === label) ?? field.items ?? { kind: 'any', required: false };
+    const child: Field = field.fields?.find(({ name }) => name === label) ??
+      field.items ?? { kind: 'any', required: false };
     field = secret ? { ...child, secret } : child;
   }
   return { field, path };
@@ -110,7 +125,9 @@ function fieldAt(schema: InputType, labels: readonly string[]): { field: Field; 
 /** CUE's errors as faults of the app's own files. */
 export function appFaults(app: AppSource, errors: readonly CueError[]): Diagnostic[] {
   // `output` repeats `helm`, and an interpolation repeats the error of what it reads.
-  const causes = errors.filter(({ path, message }) => path[0] !== 'output' && !message.startsWith('invalid interpolation'));
+  const causes = errors.filter(
+    ({ path, message }) => path[0] !== 'output' && !message.startsWith('invalid interpolation'),
+  );
   const told = (causes.length > 0 ? causes : errors).filter(
     ({ message }, _, all) => all.length === 1 || !/errors in empty disjunction:?$/.test(message),
   );
@@ -126,6 +143,7 @@ export function appFaults(app: AppSource, errors: readonly CueError[]): Diagnost
 function hintFor(message: string): string {
   if (/incomplete|non-concrete|required/.test(message)) return 'Give the field a value or a default in the app.';
   if (/import|package/.test(message)) return "An app may import only CUE's standard library.";
-  if (/reference "(?:networks|ingressPrivate|issuerP\w+)" not found/.test(message)) return 'Only an env app can read this.';
+  if (/reference "(?:networks|ingressPrivate|issuerP\w+)" not found/.test(message))
+    return 'Only an env app can read this.';
   return 'Correct the app. docs/writing-apps.md lists the fields that it may write and read.';
 }

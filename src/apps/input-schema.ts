@@ -10,7 +10,10 @@ const KINDS_BY_FIELDS = new Map<string, InputKind>([
 ]);
 
 const KINDS_BY_EXPRESSION: readonly (readonly [RegExp, InputKind])[] = [
-  [/^(?:string$|[=!]~|(?:[<>]=?|!=) ?"|strings\.|net\.(?:IP|FQDN)|time\.(?:Time|Duration|Format)|"|uuid\.Valid)/, 'string'],
+  [
+    /^(?:string$|[=!]~|(?:[<>]=?|!=) ?"|strings\.|net\.(?:IP|FQDN)|time\.(?:Time|Duration|Format)|"|uuid\.Valid)/,
+    'string',
+  ],
   [/^bool$/, 'bool'],
   [/^(?:u?int\d*|rune)$/, 'int'],
   [/^(?:number$|float\d*$|(?:[<>]=?|!=) ?-?\d|math\.MultipleOf)/, 'number'],
@@ -19,7 +22,8 @@ const KINDS_BY_EXPRESSION: readonly (readonly [RegExp, InputKind])[] = [
 
 const PLAIN_TYPE = /^(?:string|bool|int|number|_)$/;
 /** A type or a validator, as against an expression that computes the value from other fields. */
-const LEAVES_VALUE_OPEN = /^(?:[<>=!]|(?:string|bytes|bool|number|u?int\d*|rune|float\d*|_|net\.\w+)$|\w+\.(?:M..Runes|MultipleOf)\()/;
+const LEAVES_VALUE_OPEN =
+  /^(?:[<>=!]|(?:string|bytes|bool|number|u?int\d*|rune|float\d*|_|net\.\w+)$|\w+\.(?:M..Runes|MultipleOf)\()/;
 
 /** The schema of an app's `input`, from what `cue def` says of it. */
 export function inputSchema(shape: Shape): InputType {
@@ -149,7 +153,8 @@ function itemsOf(shape: Shape): InputType {
 
 function structOf(parts: readonly Shape[]): InputType {
   const groups = new Map<string, Member[]>();
-  for (const member of parts.flatMap(membersOfAny)) groups.set(member.name, [...(groups.get(member.name) ?? []), member]);
+  for (const member of parts.flatMap(membersOfAny))
+    groups.set(member.name, [...(groups.get(member.name) ?? []), member]);
   const fields = [...groups].map(([name, members]) => fieldOf(name, members));
   const others = parts.flatMap(alternatives).flatMap((part) => (part.type === 'struct' ? (part.others ?? []) : []));
   const items = others.length > 0 ? typeOf({ type: 'all', parts: others }) : undefined;
@@ -163,7 +168,8 @@ function membersOfAny(shape: Shape): Member[] {
     const structs = part.options.filter((option) => kindOf(option) === 'struct');
     const candidates = structs.filter((option) => structs.length === 1 || literalOf(option) === undefined);
     const members = structs.flatMap(membersOfAny);
-    const covers = (option: Shape): boolean => members.every(({ name }) => membersOf(option).some((own) => own.name === name));
+    const covers = (option: Shape): boolean =>
+      members.every(({ name }) => membersOf(option).some((own) => own.name === name));
     if (candidates.length === 1 && candidates.every(covers)) return candidates.flatMap(membersOfAny);
     return members.map((member) => {
       const options = members.filter(({ name }) => name === member.name).map((same) => same.shape);

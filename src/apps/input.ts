@@ -68,10 +68,13 @@ function check(field: Field, given: unknown, path: DataPath, walk: Walk): Checke
   const value = walk.stored ? readAs(field.kind, given) : given;
   if (!IS_OF_KIND[field.kind](value)) return refuse(wrongValue(field, given, path, walk.networks), walk);
   if (Array.isArray(value)) {
-    const items = value.map((item, index) => check({ ...(field.items ?? ANY), secret: field.secret }, item, [...path, index], walk));
+    const items = value.map((item, index) =>
+      check({ ...(field.items ?? ANY), secret: field.secret }, item, [...path, index], walk),
+    );
     return { value: items.map((item) => item.value), input: items.map((item) => item.input ?? null) };
   }
-  if (isMap(value)) return field.kind === 'ssh-key' ? checkKey(field, value, path, walk) : checkStruct(field, value, path, walk);
+  if (isMap(value))
+    return field.kind === 'ssh-key' ? checkKey(field, value, path, walk) : checkStruct(field, value, path, walk);
   if (field.kind === 'network') return checkNetwork(field, String(value), path, walk);
   if (typeof value === 'string' && walk.stored) return checkStoredText(field, value, path, walk);
   const isWholeFloat = Number.isInteger(value) && /^float\b/.test(field.constraint ?? '');
@@ -84,7 +87,8 @@ function refuse(fault: AppDiagnostic, walk: Walk): Checked {
 }
 
 function readAs(kind: InputKind, given: unknown): unknown {
-  if (kind === 'string' || kind === 'network') return typeof given === 'number' || typeof given === 'boolean' ? String(given) : given;
+  if (kind === 'string' || kind === 'network')
+    return typeof given === 'number' || typeof given === 'boolean' ? String(given) : given;
   if (typeof given !== 'string' || kind === 'any') return given;
   if (!/^[[{]/.test(given)) return scalarReaders.kustomize(/^0\d/.test(given) ? '' : given) ?? given;
   try {
@@ -95,7 +99,12 @@ function readAs(kind: InputKind, given: unknown): unknown {
   }
 }
 
-function checkStruct(struct: Field, given: Readonly<DataMap>, path: DataPath, walk: Walk): { value: DataMap; input: DataMap } {
+function checkStruct(
+  struct: Field,
+  given: Readonly<DataMap>,
+  path: DataPath,
+  walk: Walk,
+): { value: DataMap; input: DataMap } {
   const fields = struct.fields ?? [];
   const others = struct.kind === 'any' ? ANY : struct.items;
   const [value, input]: [DataMap, DataMap] = [{}, {}];
@@ -103,15 +112,20 @@ function checkStruct(struct: Field, given: Readonly<DataMap>, path: DataPath, wa
     const field: Field | undefined = fields.find(({ name }) => name === key) ?? others;
     const at = [...path, key];
     if (!field) {
-      const hint = suggest(key, fields.map(({ name }) => name), path.length > 0 ? `fields of ${formatPath(path)}` : 'inputs');
+      const hint = suggest(
+        key,
+        fields.map(({ name }) => name),
+        path.length > 0 ? `fields of ${formatPath(path)}` : 'inputs',
+      );
       refuse(fieldFault('unknown-input', at, 'is not an input of this app', hint), walk);
       continue;
     }
     const checked = check(struct.secret ? { ...field, secret: true } : field, item, at, walk);
-    if (checked.value !== undefined) setKey(value, key, checked.value);
-    if (checked.input !== undefined) setKey(input, key, checked.input);
+    if (checked.value !== undefined) setKey<unknown>(value, key, checked.value);
+    if (checked.input !== undefined) setKey<unknown>(input, key, checked.input);
   }
-  for (const field of fields) if (valueAt(given, [field.name]) === undefined) checkAbsent(field, [...path, field.name], walk);
+  for (const field of fields)
+    if (valueAt(given, [field.name]) === undefined) checkAbsent(field, [...path, field.name], walk);
   return { value, input };
 }
 
@@ -128,7 +142,8 @@ function checkNetwork(field: Field, name: string, path: DataPath, walk: Walk): C
   const network = walk.networks.find((candidate) => candidate.name === name);
   if (network) return { value: name, input: network };
   const names = walk.networks.map((candidate) => candidate.name);
-  const hint = names.length > 0 ? suggest(name, names, 'networks') : 'An infra app has no networks. Run it in an environment.';
+  const hint =
+    names.length > 0 ? suggest(name, names, 'networks') : 'An infra app has no networks. Run it in an environment.';
   return refuse({ ...wrongValue(field, name, path, walk.networks), code: 'unknown-network', hint }, walk);
 }
 
@@ -141,18 +156,27 @@ function checkKey(field: Field, given: Readonly<DataMap>, path: DataPath, walk: 
   // A stored key with only its public half is a generated one.
   const generated = walk.stored && publicKey !== undefined && valueAt(given, ['private']) === undefined;
   if (generated) walk.secrets.push({ path: [...path, 'private'], field: {}, origin: { type: 'generated', publicKey } });
-  const fields = field.fields?.map((half) => (half.name === 'private' ? { ...half, secret: true, optional: generated } : half));
+  const fields = field.fields?.map((half) =>
+    half.name === 'private' ? { ...half, secret: true, optional: generated } : half,
+  );
   return checkStruct({ ...field, secret: false, fields }, given, path, walk);
 }
 
 function checkStoredText(field: Field, text: string, path: DataPath, walk: Walk): Checked {
   if (looksLikeReference(text)) {
     const origin = parseReference(text);
-    if (!origin) return refuse(fieldFault('invalid-reference', path, 'is not a whole secret reference', `Write ${REFERENCE_FORMS}.`), walk);
+    if (!origin)
+      return refuse(
+        fieldFault('invalid-reference', path, 'is not a whole secret reference', `Write ${REFERENCE_FORMS}.`),
+        walk,
+      );
     walk.secrets.push({ path, field, origin });
   } else if ((field.secret && text !== '') || PRIVATE_KEY.test(text)) {
     const hint = `Keep it in 1Password or Doppler and give ${REFERENCE_FORMS}. An SSH key that is left out is generated.`;
-    return refuse({ ...fieldFault('secret-in-values', path, 'is a secret, and would be committed', hint), sensitive: true }, walk);
+    return refuse(
+      { ...fieldFault('secret-in-values', path, 'is a secret, and would be committed', hint), sensitive: true },
+      walk,
+    );
   }
   return { value: text, input: text };
 }

@@ -13,7 +13,8 @@ export interface AppSource {
   readonly files: readonly { readonly path: string; readonly text: string }[];
 }
 
-export type InputKind = 'string' | 'bool' | 'int' | 'number' | 'list' | 'struct' | 'network' | 'auth' | 'ssh-key' | 'any';
+export type InputKind =
+  'string' | 'bool' | 'int' | 'number' | 'list' | 'struct' | 'network' | 'auth' | 'ssh-key' | 'any';
 
 /** What one value may be. Plain JSON data. */
 export interface InputType {

@@ -1,9 +1,18 @@
-import { type DataMap } from '../yaml/data.js';
+import type { DataMap } from '../yaml/data.js';
 import { emitYaml } from '../yaml/emit.js';
 import { loadApp } from './evaluator.js';
 import { isSecretField } from './faults.js';
 import { checkValues } from './input.js';
-import type { AppSource, AppType, EvaluatedApp, HelmRelease, HelpDocument, InputType, PortForward, Release } from './model.js';
+import type {
+  AppSource,
+  AppType,
+  EvaluatedApp,
+  HelmRelease,
+  HelpDocument,
+  InputType,
+  PortForward,
+  Release,
+} from './model.js';
 import type { AppRequest } from './schema.js';
 import { envSetting, infraSetting } from './setting.js';
 import { generateSshKey } from './ssh-key.js';
@@ -52,8 +61,18 @@ export async function renderApp(source: AppSource, request: AppRequest): Promise
   const global = Object.fromEntries(Object.entries(request.global ?? {}).filter(([key]) => !foreign.includes(key)));
   const setting = type === 'env' ? envSetting(global) : infraSetting(global);
   const checked = checkValues(app.input, values, { networks: setting.networks, stored: false });
-  const input = checked.missingKeys.reduce((filled, path) => withValueAt(filled, path, generateSshKey()), checked.input);
-  const value = await app.evaluate({ setting, release, checked, input, cache: false, confidential: takesSecrets(app.input) });
+  const input = checked.missingKeys.reduce(
+    (filled, path) => withValueAt(filled, path, generateSshKey()),
+    checked.input,
+  );
+  const value = await app.evaluate({
+    setting,
+    release,
+    checked,
+    input,
+    cache: false,
+    confidential: takesSecrets(app.input),
+  });
   const { output, readme, url, portForward, help } = value;
   const files = Object.fromEntries(Object.entries(output).map(([name, object]) => [`${name}.yaml`, emitYaml(object)]));
   const record = { app: source.name, type, environment: global, release, values, input: value.input };
@@ -61,5 +80,9 @@ export async function renderApp(source: AppSource, request: AppRequest): Promise
 }
 
 function takesSecrets({ kind, fields = [], items }: InputType): boolean {
-  return kind === 'ssh-key' || fields.some((field) => isSecretField(field) || takesSecrets(field)) || (items !== undefined && takesSecrets(items));
+  return (
+    kind === 'ssh-key' ||
+    fields.some((field) => isSecretField(field) || takesSecrets(field)) ||
+    (items !== undefined && takesSecrets(items))
+  );
 }

@@ -1,5 +1,12 @@
 import * as z from 'zod';
-import { dnsLabel, dnsSubdomain, FLEETWRIGHT_API, metadataSchema, nonEmptyText, text } from '../project/schema/common.js';
+import {
+  dnsLabel,
+  dnsSubdomain,
+  FLEETWRIGHT_API,
+  metadataSchema,
+  nonEmptyText,
+  text,
+} from '../project/schema/common.js';
 import { chartSourceSchema, ipAddress, namespacePrefix } from '../project/schema/global.js';
 import { type DataMap, isMap } from '../yaml/data.js';
 

@@ -29,8 +29,15 @@ export function generateSshKey(): SshKey {
   const point = Buffer.from(x, 'base64url');
   const publicBlob = fields(KEY_TYPE, point);
   const check = randomBytes(4);
-  const secret = Buffer.concat([check, check, publicBlob, fields(Buffer.concat([Buffer.from(d, 'base64url'), point]), '')]);
-  const padding = Buffer.from([1, 2, 3, 4, 5, 6, 7].slice(0, (CIPHER_BLOCK_BYTES - (secret.length % CIPHER_BLOCK_BYTES)) % CIPHER_BLOCK_BYTES));
+  const secret = Buffer.concat([
+    check,
+    check,
+    publicBlob,
+    fields(Buffer.concat([Buffer.from(d, 'base64url'), point]), ''),
+  ]);
+  const padding = Buffer.from(
+    [1, 2, 3, 4, 5, 6, 7].slice(0, (CIPHER_BLOCK_BYTES - (secret.length % CIPHER_BLOCK_BYTES)) % CIPHER_BLOCK_BYTES),
+  );
   const body = Buffer.concat([
     Buffer.from('openssh-key-v1\0'),
     fields('none', 'none', ''),

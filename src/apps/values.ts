@@ -9,7 +9,7 @@ export function withValueAt<Target>(target: Target, path: DataPath, value: unkno
   if (Array.isArray(target)) return target.map((item, index) => (index === Number(key) ? child : item)) as Target;
   const copy: DataMap = isMap(target) ? { ...target } : {};
   if (child === undefined) delete copy[key];
-  else setKey(copy, String(key), child);
+  else setKey<unknown>(copy, String(key), child);
   return copy as Target;
 }
 

@@ -57,7 +57,10 @@ function declarationsOf(tokens: readonly Token[]): Declaration[] {
   };
   const declarations: Declaration[] = [];
   let above: string[] = [];
-  for (const line of splitAt(tokens, ({ type, text }, index) => text === ',' || (type === 'newline' && endsLine(index)))) {
+  for (const line of splitAt(
+    tokens,
+    ({ type, text }, index) => text === ',' || (type === 'newline' && endsLine(index)),
+  )) {
     const code = line.filter(({ type }) => type !== 'comment' && type !== 'newline');
     const comments = line.filter(({ type }) => type === 'comment').map(({ text }) => text.slice(2).trim());
     if (code.length > 0) declarations.push({ tokens: code, comment: [...above, ...comments].join(' ') });
@@ -189,7 +192,9 @@ function textOf(tokens: readonly Token[], scope: Scope): string {
     if (type === '(') return `(${textOf(children, scope)})`;
     if (type !== 'word') return text.replace(/\s*\n\s*/g, ' ');
     const [name = '', ...selectors] = text.split('.');
-    const path = scope.bindings.get(name)?.path.replace(/^#(?:Network|SSHKey|Auth)/, (kind) => kind.slice(1).toLowerCase());
+    const path = scope.bindings
+      .get(name)
+      ?.path.replace(/^#(?:Network|SSHKey|Auth)/, (kind) => kind.slice(1).toLowerCase());
     return [path ?? name, ...selectors.filter((selector) => selector !== '#x')].join('.');
   };
   return tokens.map((token, index) => (index > 0 && token.spaced ? ' ' : '') + spell(token)).join('');

@@ -45,7 +45,12 @@ export function cueModule(app: AppSource, prelude: AppType | 'describe'): CueMod
 const oneOfTheCores = pLimit(availableParallelism());
 
 /** Runs `cue` in a temporary copy of the module. Data goes over standard input, so it is never text or a file. */
-export function runCue(module: CueModule, args: readonly string[], input?: string, extraSeconds = 0): Promise<CueResult> {
+export function runCue(
+  module: CueModule,
+  args: readonly string[],
+  input?: string,
+  extraSeconds = 0,
+): Promise<CueResult> {
   return oneOfTheCores(async () => {
     await requireCue();
     const folder = writing(() => mkdtempSync(join(tmpdir(), 'fleetwright-cue-')));
@@ -78,7 +83,12 @@ async function runLimited(
   // The process is short-lived, and collecting garbage less often saves about a third of its work.
   const env = { CUE_REGISTRY: 'none', CUE_CACHE_DIR: cwd, CUE_EXPERIMENT: '', CUE_DEBUG: '', GOGC: '400' };
   try {
-    return await runProgram('cue', [...args, '--all-errors'], { cwd, input, env, timeoutSeconds: seconds + extraSeconds });
+    return await runProgram('cue', [...args, '--all-errors'], {
+      cwd,
+      input,
+      env,
+      timeoutSeconds: seconds + extraSeconds,
+    });
   } catch (caught) {
     if (diagnosticsOf(caught)[0]?.code !== 'program-timeout') throw caught;
     return fail('app-timeout', `app "${app.name}" was not evaluated within the limit of ${seconds} s`, {

@@ -3,12 +3,18 @@ import { dnsLabel, dnsSubdomain, duration, nonEmptyText, text, textual } from '.
 
 export const ipAddress = z
   .string()
-  .refine((address) => z.union([z.ipv4(), z.ipv6()]).safeParse(address).success, 'is not an IP address\nWrite it as in 203.0.113.10.');
+  .refine(
+    (address) => z.union([z.ipv4(), z.ipv6()]).safeParse(address).success,
+    'is not an IP address\nWrite it as in 203.0.113.10.',
+  );
 
 export const namespacePrefix = textual(
   z
     .string()
-    .regex(/^(?:[a-z0-9][-a-z0-9]{0,40})?$/, 'cannot start a namespace name\nUse lower-case letters, digits and "-", as in acme-.'),
+    .regex(
+      /^(?:[a-z0-9][-a-z0-9]{0,40})?$/,
+      'cannot start a namespace name\nUse lower-case letters, digits and "-", as in acme-.',
+    ),
 );
 
 /** A Git or Helm repository that apps' charts come from. */
@@ -20,7 +26,10 @@ export const chartSourceSchema = z
     url: z
       .string()
       .regex(/^(?:https?|ssh|oci):\/\/./, 'is not a URL that Flux accepts\nStart it with https://, ssh:// or oci://.')
-      .refine((url) => !/^\w+:\/\/[^/@]*:[^/@]*@/.test(url), 'holds a password\nPut it in a Secret, and name that in "secretRef".')
+      .refine(
+        (url) => !/^\w+:\/\/[^/@]*:[^/@]*@/.test(url),
+        'holds a password\nPut it in a Secret, and name that in "secretRef".',
+      )
       .optional()
       .describe("A GitRepository without one is the cluster's own repository."),
     branch: nonEmptyText.optional(),
@@ -32,17 +41,21 @@ export const chartSourceSchema = z
   .refine(({ kind, url }) => kind === 'GitRepository' || url !== undefined, 'names no repository\nAdd "url".')
   .refine(({ kind, url }) => !url?.startsWith(kind === 'GitRepository' ? 'oci:' : 'ssh:'), {
     path: ['url'],
-    message: 'does not suit this kind of source\nUse ssh:// only for a GitRepository, and oci:// only for a HelmRepository.',
+    message:
+      'does not suit this kind of source\nUse ssh:// only for a GitRepository, and oci:// only for a HelmRepository.',
   })
   .refine(
-    ({ kind, branch, tag, commit }) => [branch, tag, commit].filter(Boolean).length <= (kind === 'GitRepository' ? 1 : 0),
+    ({ kind, branch, tag, commit }) =>
+      [branch, tag, commit].filter(Boolean).length <= (kind === 'GitRepository' ? 1 : 0),
     'has too many revisions\nA GitRepository takes one of "branch", "tag" and "commit"; a HelmRepository takes none.',
   );
 export type ChartSource = z.infer<typeof chartSourceSchema>;
 
 /** A Cluster's `spec.global`: what its infra apps read as `global`. Its environments inherit the first two fields. */
 export const globalSchema = z.strictObject({
-  pcloudEnvName: dnsLabel.optional().describe("The name of the cluster's infrastructure; by default the cluster's own."),
+  pcloudEnvName: dnsLabel
+    .optional()
+    .describe("The name of the cluster's infrastructure; by default the cluster's own."),
   publicIP: z.array(ipAddress).optional(),
   namespacePrefix: namespacePrefix.optional(),
   infraAdminPublicKey: text.optional(),
