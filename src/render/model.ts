@@ -1,21 +1,76 @@
-import type { CompiledCluster } from '../compile/model.js';
+import type { CompiledCluster, CompiledFleet } from '../compile/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import type { KubeObject } from '../kubernetes/object.js';
-import type { DataPath } from '../yaml/data.js';
-import type { SourceRef } from '../yaml/locate.js';
+import type { FluxBehaviour, FluxBuild, FluxObject, UndefinedVariable } from '../flux/model.js';
+import type { KustomizeOptions } from '../kustomize/model.js';
+import type { Dialect } from '../project/model.js';
+import type { ClusterFilter } from '../project/select.js';
 
-/** One object as Flux would apply it. Secret data is in clear here: mask it before any output. */
-export interface RenderedObject {
-  /** Equal objects of different clusters are the same object, so work on them can be cached by identity. */
-  readonly object: KubeObject;
-  /** The document, generator or project entry that it comes from. */
-  readonly source: SourceRef;
-  /** Fields that hold a `${NAME}` whose value is encrypted or unknown offline. No check applies to them. */
-  readonly unknownPaths?: readonly DataPath[];
-  /** The HelmRelease whose chart made it; only with `--helm`. */
-  readonly release?: RenderedObject;
+export interface RenderOptions extends KustomizeOptions {
+  readonly filter?: ClusterFilter;
+  /** Files or folders of the workspace, each the start of one cluster. By default the clusters are looked for. */
+  readonly entries?: readonly string[];
+  /** Folders that stand in for other sources, by `KIND/NAMESPACE/NAME`. A relative one is in the workspace. */
+  readonly sources?: Readonly<Record<string, string>>;
+  /** Objects that every cluster is taken to hold, such as the ConfigMaps and Secrets that `substituteFrom` names. */
+  readonly assume?: readonly FluxObject[];
+  /** As in `2.9`. By default the version that the cluster's own manifests install, else 2.8. */
+  readonly fluxVersion?: string;
+  /** Whether an undefined variable fails its Kustomization. By default, as the cluster's Flux has it. */
+  readonly strictSubstitution?: boolean;
+  /** Expand HelmReleases with the real `helm`, which may use the network. */
+  readonly helm?: boolean;
+  readonly compatibility?: Dialect;
+  /** A project's clusters, if they are compiled already. `filter` and `compatibility` then have no effect. */
+  readonly fleet?: CompiledFleet;
 }
 
+/** A cluster before it is rendered. */
+export interface ClusterStart {
+  readonly name: string;
+  readonly labels: Readonly<Record<string, string>>;
+  /** In a project. */
+  readonly compiled?: CompiledCluster;
+  /** In any other repository: the files and folders that it starts from. */
+  readonly entries: readonly string[];
+  /** The file that gave it away, if it was looked for. */
+  readonly foundIn?: string;
+  /** The source that Flux syncs, where the repository names it. */
+  readonly bootstrapSource?: SourceName;
+}
+
+export interface SourceName {
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+}
+
+/**
+ * Chooses Kustomizations, after their cached build and before substitution. Those that the chosen ones need are
+ * rendered too: parents, and the holders of their sources, ConfigMaps and Secrets.
+ */
+export type KustomizationChoice = (definition: RenderedObject, build: FluxBuild | undefined) => boolean;
+
+export interface Renderer {
+  /** The selected clusters. */
+  readonly starts: readonly ClusterStart[];
+  /** The selected clusters of a project that did not compile. */
+  readonly failed: readonly string[];
+  /** From compiling the project, or from looking for clusters. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** In a project. */
+  readonly fleet?: CompiledFleet;
+  /** Renders one cluster, sharing all the work it can with earlier ones. Faults are in the result, never thrown. */
+  render(start: ClusterStart, choose?: KustomizationChoice): Promise<RenderedCluster>;
+}
+
+export interface RenderedObject extends FluxObject {
+  /** The HelmRelease whose chart made it; only with `helm`. */
+  readonly release?: RenderedObject;
+  /** It is part of an app's instance, in a cluster's `entry`. */
+  readonly app?: true;
+}
+
+/** Equal ones of different clusters are the same object. */
 export interface RenderedKustomization {
   readonly name: string;
   readonly namespace: string;
@@ -27,16 +82,34 @@ export interface RenderedKustomization {
    */
   readonly status: 'rendered' | 'failed' | 'external' | 'unselected';
   readonly objects: readonly RenderedObject[];
+  /** What kustomize made of its path, and the files and variables that went into that. */
+  readonly build?: FluxBuild;
+  /** Also those of a Kustomization that failed. */
+  readonly undefinedVariables: readonly UndefinedVariable[];
 }
 
 export interface RenderedCluster {
   readonly name: string;
   readonly labels: Readonly<Record<string, string>>;
-  /** The objects that it starts from: what `build` makes, or what the entry holds. */
+  /** The objects that it starts from, less those that one of its Kustomizations applies from the same file. */
   readonly entry: readonly RenderedObject[];
   /** Every Flux Kustomization reached, parents before their children. */
   readonly kustomizations: readonly RenderedKustomization[];
+  /** The objects that the caller said it holds. */
+  readonly assumed: readonly RenderedObject[];
+  /** The cluster's own Flux, whatever `strictSubstitution` says. */
+  readonly flux: FluxBehaviour;
+  /** False if its entry could not be read or its nesting was cut short, so that Kustomizations may be missing. */
+  readonly complete: boolean;
   /** In a project. */
   readonly compiled?: CompiledCluster;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface RenderedFleet {
+  readonly clusters: readonly RenderedCluster[];
+  /** The selected clusters of a project that did not compile. */
+  readonly failed: readonly string[];
+  /** Those of every cluster too, each fault once. */
   readonly diagnostics: readonly Diagnostic[];
 }

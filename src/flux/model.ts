@@ -1,0 +1,114 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { KubeObject } from '../kubernetes/object.js';
+import type { FileTree } from '../tree/tree.js';
+import type { DataPath } from '../yaml/data.js';
+import type { SourceRef } from '../yaml/locate.js';
+
+/** The files of a Flux source, as kustomize-controller gets them. Builds are cached by its identity. */
+export interface Artifact {
+  /** Rooted where `spec.path` starts, and without ignored files. */
+  readonly tree: FileTree;
+  /** The name under which users know a path of `tree`. Diagnostics and SourceRefs use these names. */
+  origin(path: string): string;
+  /** The files under those names. */
+  readonly originTree: FileTree;
+  /** For an artifact that is put together by copy rules: the folders, by origin, that the rules pick from. */
+  readonly copiedFrom?: readonly string[];
+  /** The commit that the files come from, where that is not the one being worked on. */
+  readonly commit?: string;
+}
+
+/** What differs between installations of Flux. */
+export interface FluxBehaviour {
+  /** As in `2.8` or `2.9.4`. */
+  readonly version: string;
+  /** An undefined variable fails its Kustomization. */
+  readonly strict: boolean;
+}
+
+/** Where an object was written. `locateField` gives the line of one of its fields. */
+export interface Provenance {
+  /** The document, generator or project entry that it comes from. */
+  readonly source: SourceRef;
+  /** The patches that were applied to it, oldest first. */
+  readonly patches?: readonly SourceRef[];
+  /** The files that `source` names, where they may not be the workspace's: a pinned commit or a mapped source. */
+  readonly tree?: FileTree;
+}
+
+/** One object as Flux would apply it. Secret data is in clear here: mask it before any output. */
+export interface FluxObject extends Provenance {
+  /** Equal objects of different clusters are the same object, and parts that no variable touches are shared. */
+  readonly object: KubeObject;
+  /** Present if it holds a `${...}` expression and went through substitution. */
+  readonly substitution?: Substitution;
+  /** Fields whose value is encrypted, or holds a `${NAME}` that is unknown offline. No check applies at or below them. */
+  readonly unknownPaths?: readonly DataPath[];
+  /** Fields into which a Secret's value was substituted. */
+  readonly secretPaths?: readonly DataPath[];
+  /** It holds SOPS ciphertext. That is left as it is, with the `sops` block, so that a change can be seen. */
+  readonly encrypted?: true;
+}
+
+export interface Substitution {
+  /** The object as kustomize built it. */
+  readonly before: KubeObject;
+  /** Every field that holds an expression. It is a string in `before`, and may be of any type afterwards. */
+  readonly fields: readonly SubstitutedField[];
+}
+
+export interface SubstitutedField {
+  /** In the object after substitution. */
+  readonly path: DataPath;
+  /** As it was written. */
+  readonly text: string;
+  readonly names: readonly string[];
+  /** The expression is in the last key of `path`, not in its value. */
+  readonly inKey?: true;
+}
+
+/** A use of a variable that has neither a value nor a default. */
+export interface UndefinedVariable {
+  readonly name: string;
+  /** The object as kustomize built it, and the field in it. */
+  readonly in: FluxObject;
+  readonly path: DataPath;
+  /** It is written `${NAME}`, with no operator. Before Flux 2.9, strict substitution refuses only these. */
+  readonly bare: boolean;
+}
+
+/** A variable's value. It has no `text` if that is encrypted or unknown offline. */
+export interface Variable {
+  readonly text?: string;
+  readonly secret?: boolean;
+}
+
+export interface Variables {
+  readonly values: ReadonlyMap<string, Variable>;
+  /** A `substituteFrom` object is not available, so any other name may have a value too. */
+  readonly open?: boolean;
+}
+
+/** A Kustomization's path, built by kustomize with the spec's edits. Equal builds are the same object. */
+export interface FluxBuild {
+  /** Before substitution; none if the build failed. */
+  readonly objects: readonly FluxObject[];
+  readonly diagnostics: readonly Diagnostic[];
+  /** The variables that its objects name. */
+  readonly variableNames: ReadonlySet<string>;
+  readonly artifact: Artifact;
+  /** Every path, by origin, that was read or looked for. Some may be folders, or not exist. */
+  readonly inputs: ReadonlySet<string>;
+  /** Whether adding, changing or removing the file at this origin path could change the build. */
+  dependsOn(path: string): boolean;
+  /** Why the real kustomize built it, if it did. */
+  readonly handedOff?: string;
+}
+
+/** What a Kustomization applies. */
+export interface Applied {
+  /** None if there is an error. */
+  readonly objects: readonly FluxObject[];
+  readonly undefinedVariables: readonly UndefinedVariable[];
+  readonly diagnostics: readonly Diagnostic[];
+}
