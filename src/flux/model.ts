@@ -46,6 +46,8 @@ export interface FluxObject extends Provenance {
   readonly unknownPaths?: readonly DataPath[];
   /** Fields into which a Secret's value was substituted. */
   readonly secretPaths?: readonly DataPath[];
+  /** The values that were substituted there. */
+  readonly secretValues?: readonly string[];
   /** It holds SOPS ciphertext. That is left as it is, with the `sops` block, so that a change can be seen. */
   readonly encrypted?: true;
 }

@@ -27,7 +27,12 @@ export function scalarStyle(text: string): ScalarStyle {
   if (text.includes('\n')) return text.endsWith(' ') || text.includes(' \n') ? 'double' : 'literal';
   if (scalarReaders.kubernetes(text) !== text || text === '<<') return 'double';
   if (DATE_OR_BASE_60.test(text) || SIGNED_BINARY.test(text)) return 'double';
-  return HAS_SYNTAX.test(text) ? 'single' : 'plain';
+  return breaksPlainScalar(text) ? 'single' : 'plain';
+}
+
+/** Whether a line of printable text would, unquoted, be read as something other than one scalar. */
+export function breaksPlainScalar(text: string): boolean {
+  return HAS_SYNTAX.test(text);
 }
 
 /**

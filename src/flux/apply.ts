@@ -1,0 +1,169 @@
+import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
+import { suggest } from '../diagnostics/wording.js';
+import { describeObject } from '../kubernetes/object.js';
+import { type DataPath, mapAt, stringAt, valueAt } from '../yaml/data.js';
+import { toJson } from '../yaml/json.js';
+import { applyObject, isSubstituted, type Outcome, type Stamp } from './apply-object.js';
+import { withInheritedMarks } from './inherited.js';
+import { locateField } from './locate.js';
+import type { Applied, FluxBehaviour, FluxBuild, FluxObject, UndefinedVariable, Variables } from './model.js';
+import { planOf } from './plan.js';
+import { needsDecryption } from './sops.js';
+import { INLINE_VARIABLES, VARIABLE_SOURCES } from './variables.js';
+import { isAtLeast } from './version.js';
+
+/** Where Flux is installed unless told otherwise, and so where a Kustomization that names no namespace lands. */
+export const FLUX_NAMESPACE = 'flux-system';
+
+const VARIABLE_NAME = /^[_A-Za-z][_A-Za-z0-9]*$/;
+
+/** An object that varies more than this is most likely different in every cluster, and not worth remembering. */
+const MAX_REMEMBERED_OUTCOMES = 256;
+
+/** One built object under one owner, with its outcome for each set of values met so far. */
+interface Variants {
+  readonly built: FluxObject;
+  /** None if substitution passes it by. */
+  readonly names?: readonly string[];
+  readonly outcomes: Map<string, Outcome>;
+}
+
+interface Owner {
+  readonly stamp: Stamp;
+  readonly objects: readonly Variants[];
+  readonly encryptedSecret?: FluxObject;
+}
+
+const ownersByBuild = new WeakMap<FluxBuild, Map<string, Owner>>();
+
+/** What kustomize-controller does after the build: substitution, owner labels and `commonMetadata`. Never throws. */
+export function applyKustomization(
+  build: FluxBuild,
+  definition: FluxObject,
+  variables: Variables,
+  flux: FluxBehaviour,
+): Applied {
+  const at = (...path: DataPath) => locateField(build.artifact.originTree, definition, path);
+  const diagnostics = build.diagnostics.map((fault) =>
+    fault.file === undefined ? { ...fault, ...at('spec', 'path') } : fault,
+  );
+  const owner = ownerOf(build, definition);
+  diagnostics.push(...variableFaults(build, definition, variables));
+  if (owner.encryptedSecret && !valueAt(definition.object, ['spec', 'decryption'])) {
+    const message = `${describeObject(owner.encryptedSecret.object)} is encrypted, but ${describeObject(definition.object)} does not decrypt`;
+    diagnostics.push(
+      error('not-decrypted', message, { ...at('spec'), hint: 'Set decryption.provider to sops on it.' }),
+    );
+  }
+
+  // With no variable at all Flux skips the pass, so that even defaults stay as they are.
+  const always = stringAt(definition.object, ['spec', 'postBuild', 'substituteStrategy']) === 'Always';
+  const runs = variables.values.size > 0 || variables.open || always;
+  const objects: FluxObject[] = [];
+  const undefinedVariables: UndefinedVariable[] = [];
+  for (const variants of owner.objects) {
+    const outcome = outcomeOf(variants, runs ? variables : undefined, owner.stamp, definition);
+    if (outcome.applied) objects.push(outcome.applied);
+    if (outcome.fault) diagnostics.push(outcome.fault);
+    for (const use of outcome.undefinedVariables) undefinedVariables.push(use);
+  }
+  if (flux.strict) diagnostics.push(...strictFaults(undefinedVariables, variables, flux));
+  return { objects: diagnostics.length > 0 ? [] : objects, undefinedVariables, diagnostics };
+}
+
+function ownerOf(build: FluxBuild, { object }: FluxObject): Owner {
+  const { name, namespace = FLUX_NAMESPACE } = object.metadata;
+  const common = valueAt(object, ['spec', 'commonMetadata']);
+  const key = `${namespace}/${name}/${common ? toJson(common) : ''}`;
+  const owners = ownersByBuild.get(build) ?? new Map<string, Owner>();
+  let owner = owners.get(key);
+  if (!owner) {
+    const annotations = mapAt(common, ['annotations']);
+    const labels = {
+      'kustomize.toolkit.fluxcd.io/name': name,
+      'kustomize.toolkit.fluxcd.io/namespace': namespace,
+      ...mapAt(common, ['labels']),
+    };
+    // A kustomize file that a folder's walk picks up under another name is never applied.
+    const manifests = build.objects.filter(({ object }) => !isKustomizeConfig(object.apiVersion, object.kind));
+    owner = {
+      stamp: Object.keys(annotations).length > 0 ? { labels, annotations } : { labels },
+      objects: manifests.map((built) => ({
+        built,
+        names: isSubstituted(built.object) ? planOf(built.object).names : undefined,
+        outcomes: new Map(),
+      })),
+      encryptedSecret: manifests.find((built) => needsDecryption(built.object)),
+    };
+    ownersByBuild.set(build, owners.set(key, owner));
+  }
+  return owner;
+}
+
+function isKustomizeConfig(apiVersion: string, kind: string): boolean {
+  return kind === 'Kustomization' && apiVersion.startsWith('kustomize.config.k8s.io/');
+}
+
+/** Works on an object once for each distinct set of the values that it uses. */
+function outcomeOf(
+  { built, names, outcomes }: Variants,
+  given: Variables | undefined,
+  stamp: Stamp,
+  definition: FluxObject,
+): Outcome {
+  const variables = names && given;
+  if (definition.unknownPaths || definition.secretPaths) {
+    const inherited = withInheritedMarks(built, definition, variables, stamp);
+    if (inherited) return inherited;
+  }
+  let key = variables ? '=' : '';
+  if (variables) for (const name of names) key += valueKey(variables, name);
+  let outcome = outcomes.get(key);
+  if (!outcome) {
+    outcome = applyObject(built, variables, stamp);
+    if (outcomes.size < MAX_REMEMBERED_OUTCOMES) outcomes.set(key, outcome);
+  }
+  return outcome;
+}
+
+// Values have no line breaks.
+function valueKey({ values, open }: Variables, name: string): string {
+  const variable = values.get(name);
+  if (!variable) return open ? '\n?' : '\n-';
+  return variable.text === undefined ? '\n?' : `${variable.secret ? '\n!' : '\n='}${variable.text}`;
+}
+
+function variableFaults({ artifact }: FluxBuild, definition: FluxObject, { values }: Variables): Diagnostic[] {
+  const inline = mapAt(definition.object, INLINE_VARIABLES);
+  const faults: Diagnostic[] = [];
+  for (const name of values.keys()) {
+    const value = Object.hasOwn(inline, name) ? inline[name] : undefined;
+    const isText = typeof (value ?? '') === 'string';
+    if (isText && VARIABLE_NAME.test(name)) continue;
+    const path = value === undefined ? VARIABLE_SOURCES : [...INLINE_VARIABLES, name];
+    const place = locateField(artifact.originTree, definition, path, isText ? 'key' : 'value');
+    faults.push(
+      isText
+        ? error('invalid-variable-name', `"${name}" is not a variable name that Flux accepts`, {
+            ...place,
+            hint: 'Use letters, digits and underscores, and start with no digit. Flux refuses even an unused one.',
+          })
+        : error('invalid-variable-value', `the value of the variable ${name} is not a string`, {
+            ...place,
+            hint: 'Quote it. The API server refuses a Kustomization with any other type here.',
+          }),
+    );
+  }
+  return faults;
+}
+
+function strictFaults(uses: readonly UndefinedVariable[], { values }: Variables, flux: FluxBehaviour): Diagnostic[] {
+  return uses
+    .filter(({ bare }) => bare || isAtLeast(flux.version, 9))
+    .map(({ name, in: object, path }) =>
+      error('undefined-variable', `the variable ${name} is not defined, and substitution is strict`, {
+        ...locateField(undefined, object, path),
+        hint: `${suggest(name, values.keys(), 'variables')} Define it, give it a default as in \${${name}:=text}, or write $\${${name}} to keep the text.`,
+      }),
+    );
+}

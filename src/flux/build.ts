@@ -1,0 +1,172 @@
+import { posix } from 'node:path';
+import { type Diagnostic, diagnosticsOf } from '../diagnostics/diagnostic.js';
+import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
+import { createKustomizer } from '../kustomize/kustomizer.js';
+import type { BuildResult, KustomizeOptions, Kustomizer } from '../kustomize/model.js';
+import { confinedPath, isWithin, joinPath } from '../tree/tree.js';
+import { type DataMap, type DataPath, mapAt } from '../yaml/data.js';
+import { toJson } from '../yaml/json.js';
+import { below, type SourceRef } from '../yaml/locate.js';
+import { EDIT_FIELDS, editKustomization, findOrGenerate } from './edits.js';
+import { IGNORE_FILE } from './ignore.js';
+import { locateField } from './locate.js';
+import type { Artifact, FluxBuild, FluxObject } from './model.js';
+import { planOf } from './plan.js';
+import { encryptedPaths } from './sops.js';
+import { isAtLeast } from './version.js';
+
+export interface FluxBuildOptions extends KustomizeOptions {
+  readonly fluxVersion?: string;
+}
+
+interface Engine {
+  readonly kustomizer: Kustomizer;
+  readonly builds: Map<string, FluxBuild>;
+}
+
+const engines = new WeakMap<Artifact, Map<string, Engine>>();
+
+function engineFor(artifact: Artifact, { engine = 'builtin', allowRemote }: KustomizeOptions): Engine {
+  const known = engines.get(artifact) ?? new Map<string, Engine>();
+  const key = allowRemote ? `${engine}, remote` : engine;
+  let found = known.get(key);
+  if (!found) {
+    found = { kustomizer: createKustomizer(artifact.tree, { engine, allowRemote }), builds: new Map() };
+    engines.set(artifact, known.set(key, found));
+  }
+  return found;
+}
+
+/** Builds a Flux Kustomization's path with its spec's edits, once for all that ask for the same. Never throws. */
+export function buildKustomization(
+  artifact: Artifact,
+  definition: FluxObject,
+  options: FluxBuildOptions = {},
+): FluxBuild {
+  const { kustomizer, builds } = engineFor(artifact, options);
+  const spec = mapAt(definition.object, ['spec']);
+  const mergesImages = spec.images !== undefined && isAtLeast(options.fluxVersion ?? '', 9, 4);
+  const key = `${mergesImages}${buildKey(spec, definition)}`;
+  let build = builds.get(key);
+  if (!build) {
+    build = runBuild(artifact, kustomizer, definition, mergesImages);
+    builds.set(key, build);
+  }
+  return build;
+}
+
+/** Builds some files or folders of an artifact together, as a kustomization that lists them would. */
+export function buildResources(artifact: Artifact, paths: readonly string[], options: KustomizeOptions): FluxBuild {
+  const resources = paths.map((path) => `./${path}`);
+  const result = engineFor(artifact, options).kustomizer.build('.', { kustomization: { resources } });
+  return fluxBuild(artifact, result, [], (source) => withOrigin(artifact, source));
+}
+
+const editIds = new Map<string, number>();
+const idsByValue = new WeakMap<object, number>();
+
+/** A fleet repeats the same patches thousands of times, so a key holds a number for each. */
+function editId(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return toJson(value);
+  let id = idsByValue.get(value);
+  if (id === undefined) {
+    const text = toJson(value);
+    id = editIds.get(text) ?? editIds.size;
+    editIds.set(text, id);
+    idsByValue.set(value, id);
+  }
+  return id;
+}
+
+function buildKey(spec: Readonly<DataMap>, { source, patches }: FluxObject): string {
+  let key = String(spec.path);
+  for (const field of EDIT_FIELDS) if (spec[field] !== undefined) key += `\0${field}${editId(spec[field])}`;
+  // Patches that were written in a manifest must be traced to that manifest, not to an equal one elsewhere.
+  return spec.patches && patches ? `${key}\0${source.file}\0${source.document}` : key;
+}
+
+// The engine sees only the artifact, so the spec's fields go to it under file names that no artifact has.
+const SPEC_FILE = '\0';
+
+function runBuild(
+  artifact: Artifact,
+  kustomizer: Kustomizer,
+  definition: FluxObject,
+  mergesImages: boolean,
+): FluxBuild {
+  const spec = mapAt(definition.object, ['spec']);
+  const specPaths = new Map<string, DataPath>();
+  const walked: string[] = [];
+  const probed: string[] = [];
+  let result: BuildResult;
+  try {
+    const folder = confinedPath(String(spec.path ?? '.'));
+    probed.push(...KUSTOMIZATION_FILE_NAMES.map((name) => joinPath(folder, name)));
+    walked.push(folder);
+    const top = findOrGenerate(artifact.tree, folder);
+    if (!top.generated) walked.pop();
+    const exists = (path: string): boolean => {
+      walked.push(joinPath(folder, path));
+      return artifact.tree.kind(joinPath(folder, path)) !== undefined;
+    };
+    const { kustomization, fromSpec } = editKustomization(top.kustomization, spec, { exists, mergesImages });
+    const sources: Record<string, SourceRef> = {};
+    for (const [entry, path] of fromSpec) {
+      const file = SPEC_FILE + specPaths.size;
+      specPaths.set(file, ['spec', ...path]);
+      sources[entry] = { file, document: 0, path: [] };
+    }
+    result = kustomizer.build(folder, { kustomization, sources });
+  } catch (caught) {
+    result = { resources: [], diagnostics: diagnosticsOf(caught), inputs: new Set() };
+  }
+
+  const trace = (source: SourceRef): SourceRef => {
+    const path = specPaths.get(source.file);
+    return path ? below(definition.source, ...path, ...source.path) : withOrigin(artifact, source);
+  };
+  const build = fluxBuild(artifact, { ...result, inputs: new Set([...probed, ...result.inputs]) }, walked, trace);
+  const diagnostics = result.diagnostics.map((fault) => {
+    const path = specPaths.get(fault.file ?? '');
+    return path ? { ...fault, ...locateField(artifact.originTree, definition, path) } : atOrigin(artifact, fault);
+  });
+  return { ...build, diagnostics };
+}
+
+function withOrigin(artifact: Artifact, source: SourceRef): SourceRef {
+  return { ...source, file: artifact.origin(source.file) };
+}
+
+/** A fault in a generated kustomization has no file to point to; `applyKustomization` gives it the definition's. */
+function atOrigin(artifact: Artifact, { file, ...fault }: Diagnostic): Diagnostic {
+  if (file === undefined) return fault;
+  const isGenerated = posix.basename(file) === KUSTOMIZATION_FILE_NAMES[0] && artifact.tree.kind(file) === undefined;
+  return isGenerated ? fault : { ...fault, file: artifact.origin(file) };
+}
+
+function fluxBuild(
+  artifact: Artifact,
+  result: BuildResult,
+  walked: readonly string[],
+  trace: (source: SourceRef) => SourceRef,
+): FluxBuild {
+  const objects = result.resources.map(({ object, source, patches }): FluxObject => {
+    const unknownPaths = encryptedPaths(object);
+    const built = { object, source: trace(source), patches: patches.map(trace), tree: artifact.originTree };
+    return unknownPaths.length > 0 ? { ...built, unknownPaths, encrypted: true } : built;
+  });
+  const inputs = new Set([...result.inputs].filter((path) => !path.startsWith(SPEC_FILE)).map(artifact.origin));
+  const folders = [...walked.map(artifact.origin), ...(artifact.copiedFrom ?? [])];
+  // A failed build may have stopped before it looked for the file that would mend it.
+  const failed = result.diagnostics.length > 0;
+  return {
+    objects,
+    diagnostics: result.diagnostics.map((fault) => atOrigin(artifact, fault)),
+    variableNames: new Set(objects.flatMap(({ object }) => planOf(object).names)),
+    artifact,
+    inputs,
+    dependsOn: (path) =>
+      failed || inputs.has(path) || path.endsWith(IGNORE_FILE) || folders.some((folder) => isWithin(folder, path)),
+    handedOff: result.handedOff,
+  };
+}

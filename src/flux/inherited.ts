@@ -1,0 +1,52 @@
+import { type DataPath, valueAt } from '../yaml/data.js';
+import { applyObject, type Outcome, type Stamp } from './apply-object.js';
+import type { FluxObject, Variable, Variables } from './model.js';
+import { forEachText, planOf } from './plan.js';
+
+const COPIED_FIELDS = new Set<unknown>([
+  'patches',
+  'images',
+  'targetNamespace',
+  'namePrefix',
+  'nameSuffix',
+  'commonMetadata',
+]);
+
+/**
+ * A parent may leave an unknown `${NAME}`, or put a Secret's value, in fields of a child's spec that the child copies
+ * into its objects. There the name is still unknown and the value still secret. Gives nothing if the spec has neither.
+ */
+export function withInheritedMarks(
+  built: FluxObject,
+  definition: FluxObject,
+  variables: Variables | undefined,
+  stamp: Stamp,
+): Outcome | undefined {
+  const copied = (paths: readonly DataPath[] = []): string[] =>
+    paths.filter((path) => COPIED_FIELDS.has(path[1])).map((path) => String(valueAt(definition.object, path)));
+  const [unknownTexts, secretTexts] = [copied(definition.unknownPaths), copied(definition.secretPaths)];
+  if (unknownTexts.length + secretTexts.length === 0) return undefined;
+
+  const unknown = planOf(built.object).names.filter((name) => unknownTexts.some((text) => text.includes(`\${${name}`)));
+  const unknownValues = unknown.map((name): [string, Variable] => [name, {}]);
+  const outcome = applyObject(
+    built,
+    variables && { ...variables, values: new Map([...unknownValues, ...variables.values]) },
+    stamp,
+  );
+  if (!outcome.applied) return outcome;
+
+  const unknownPaths = [...(outcome.applied.unknownPaths ?? [])];
+  const secretPaths = [...(outcome.applied.secretPaths ?? [])];
+  const secrets = definition.secretValues ?? [];
+  forEachText(outcome.applied.object, (text, path) => {
+    if (unknown.some((name) => text.includes(`\${${name}`))) unknownPaths.push([...path]);
+    if (secrets.some((secret) => text.includes(secret))) secretPaths.push([...path]);
+  });
+  const applied = {
+    ...outcome.applied,
+    ...(unknownPaths.length > 0 && { unknownPaths }),
+    ...(secretPaths.length > 0 && { secretPaths, secretValues: [...secrets, ...(outcome.applied.secretValues ?? [])] }),
+  };
+  return { ...outcome, applied };
+}

@@ -1,0 +1,29 @@
+import { isSecret, type KubeObject } from '../kubernetes/object.js';
+import { type DataPath, mapAt, valueAt } from '../yaml/data.js';
+import { forEachText } from './plan.js';
+
+const CIPHERTEXT = 'ENC[AES256_GCM,';
+
+/** The fields that hold SOPS ciphertext, and the `sops` block that goes with them. None if there is no ciphertext. */
+export function encryptedPaths(object: KubeObject): DataPath[] {
+  const paths: DataPath[] = [];
+  if (valueAt(object, ['sops', 'mac']) !== undefined) {
+    paths.push(['sops']);
+    forEachText(object, (text, path) => {
+      if (text.startsWith('ENC[') && path[0] !== 'sops') paths.push([...path]);
+    });
+  } else if (isSecret(object) || object.kind === 'ConfigMap') {
+    // A generator's input files may be encrypted, and so may a whole file that is one value of a Secret.
+    const encoding = isSecret(object) ? 'base64' : 'utf8';
+    for (const [key, value] of Object.entries(mapAt(object, ['data']))) {
+      if (typeof value === 'string' && Buffer.from(value, encoding).includes(CIPHERTEXT)) paths.push(['data', key]);
+    }
+  }
+  return paths;
+}
+
+/** Flux refuses to apply a Secret that still has its `sops` block, unless the Secret opts out of decryption. */
+export function needsDecryption(object: KubeObject): boolean {
+  const optOut = valueAt(object, ['metadata', 'annotations', 'kustomize.toolkit.fluxcd.io/decrypt']);
+  return isSecret(object) && Object.hasOwn(object, 'sops') && String(optOut).toLowerCase() !== 'disabled';
+}
