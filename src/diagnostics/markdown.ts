@@ -4,7 +4,7 @@ import { printable, printableLine } from './wording.js';
 export function markdownText(text: string): string {
   return (
     printableLine(text)
-      .replace(/[&<>"\\`*_[\]|~$!#]/g, (character) => `&#${character.charCodeAt(0)};`)
+      .replace(/[&<>"\\`*[\]|~$!#]|(?<![a-z\d])_|_(?![a-z\d])/gi, (character) => `&#${character.charCodeAt(0)};`)
       // Hosts find mentions, references and addresses in the finished text, so those need an invisible break.
       .replace(/@|:(?=\/\/)|www(?=\.)|&#(?:33|35);/gi, '$&&#8288;')
   );

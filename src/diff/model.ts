@@ -73,7 +73,7 @@ export interface FieldChange {
 
 /** An image or chart that is swapped for another. `before` and `after` are whole references, or chart versions. */
 export interface VersionChange {
-  readonly type: 'image' | 'chart';
+  readonly type: 'image' | 'chart' | 'artifact';
   readonly name: string;
   readonly before: string;
   readonly after: string;

@@ -30,6 +30,7 @@ export interface Layout {
   readonly full?: boolean;
 }
 
+const VERSIONED = { image: 'Image', chart: 'Chart', artifact: 'Artifact' };
 const MAX_VALUE_LINES = 24;
 const MAX_VARIANT_LINES = 24;
 const MAX_LISTED = 5;
@@ -68,8 +69,8 @@ export function summaryLines({ summary, changes }: DiffReport, layout: Layout = 
   const number = (amount: number): string => amount.toLocaleString('en-US');
   const left = leftBehind > 0 ? `, ${number(leftBehind)} left behind` : '';
   const images = summary.images.map(({ type, name, before, after, clusters }) => {
-    const swap = type === 'chart' ? `${name} ${before} → ${after}` : `${before} → ${after.replace(`${name}:`, '')}`;
-    return `${type === 'chart' ? 'Chart' : 'Image'}: ${swap} (${count(clusters.length, 'cluster')})`;
+    const swap = type !== 'image' ? `${name} ${before} → ${after}` : `${before} → ${after.replace(`${name}:`, '')}`;
+    return `${VERSIONED[type]}: ${swap} (${count(clusters.length, 'cluster')})`;
   });
   return [
     `Clusters: ${number(reached.length)} of ${number(summary.clusters)} reached`,

@@ -151,9 +151,9 @@ export function isDirty(folder: string): boolean {
   return git(folder, ['status', '--porcelain', '--untracked-files=normal', '--', '.']).length > 0;
 }
 
-/** The nearest tag that HEAD descends from. */
-export function nearestTag(folder: string): string | undefined {
-  const { ok, stdout } = runGit(folder, ['describe', '--tags', '--abbrev=0']);
+/** The nearest tag that a commit descends from. */
+export function nearestTag(folder: string, commit = 'HEAD'): string | undefined {
+  const { ok, stdout } = runGit(folder, ['describe', '--tags', '--abbrev=0', '--end-of-options', commit]);
   return ok ? stdout.toString().trim() : undefined;
 }
 

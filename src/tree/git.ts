@@ -32,6 +32,11 @@ interface BlobStore {
   batchSize: number;
 }
 
+export interface GitTree extends FileTree {
+  /** Its symbolic links, through which one file can change under several paths. */
+  readonly links: readonly string[];
+}
+
 const MAX_LINK_HOPS = 40;
 const READ_AHEAD_FILE_BYTES = 256 * 1024;
 const READ_AHEAD_BYTES = 32 * 1024 * 1024;
@@ -40,13 +45,9 @@ const READ_AHEAD_BYTES = 32 * 1024 * 1024;
  * The whole repository at a commit (see `resolveCommit`), read from git's objects with no checkout.
  * `shortcut` may give the content of a file that the caller already holds, by its path with links resolved.
  */
-export function gitTree(
-  gitRoot: string,
-  commit: string,
-  shortcut?: (path: string) => Uint8Array | undefined,
-): FileTree {
+export function gitTree(gitRoot: string, commit: string, shortcut?: (path: string) => Uint8Array | undefined): GitTree {
   const root: Folder = { type: 'directory', path: '.', children: new Map() };
-  loadEntries(root, gitRoot, commit);
+  const blobs = loadEntries(root, gitRoot, commit);
 
   function childrenOf(folder: Folder): Map<string, Node> {
     const { submodule } = folder;
@@ -92,6 +93,7 @@ export function gitTree(
   }
 
   return {
+    links: blobs.filter(({ type }) => type === 'link').map(({ path }) => path),
     kind(path) {
       const node = find(path);
       return node && (node.type === 'directory' ? 'directory' : 'file');
@@ -109,7 +111,7 @@ export function gitTree(
   };
 }
 
-function loadEntries(top: Folder, repository: string, commit: string): void {
+function loadEntries(top: Folder, repository: string, commit: string): Blob[] {
   const store: BlobStore = { repository, blobs: [], contents: new Map(), batchSize: 16 };
   const listing = git(repository, ['ls-tree', '-r', '-t', '-l', '-z', '--full-tree', '--end-of-options', commit]);
   const folders = new Map([['', top]]);
@@ -129,6 +131,7 @@ function loadEntries(top: Folder, repository: string, commit: string): void {
     else store.blobs.push(node);
     parent.children.set(inner.slice(slash + 1), node);
   }
+  return store.blobs;
 }
 
 /** Each miss also fetches the blobs that follow, four times as many as before: a few processes read any tree. */

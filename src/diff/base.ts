@@ -1,0 +1,61 @@
+import { realpathSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { fail } from '../diagnostics/diagnostic.js';
+import { openWorkspace, type Workspace, withTree } from '../project/workspace.js';
+import { changedPaths, defaultMergeBase, ignoredPaths, resolveCommit } from '../tools/git.js';
+import { folderTree } from '../tree/folder.js';
+import { gitTree } from '../tree/git.js';
+import { overlayTree } from '../tree/memory.js';
+import { isWithin, subtree } from '../tree/tree.js';
+
+/** The two sides of a diff. */
+export interface DiffSides {
+  readonly base: Workspace;
+  readonly head: Workspace;
+  /** What the base is, for people: `origin/main (3f2a9c1)`, or a folder. */
+  readonly label: string;
+  /** Files and folders outside which the sides are known to be the same. */
+  readonly suspects?: readonly string[];
+}
+
+/** The working tree, less what git ignores, against a revision: by default the merge base with the default branch. */
+export function sidesFromGit(workspace: Workspace, revision?: string): DiffSides {
+  const { gitRoot, prefix, root } = workspace;
+  const hint = 'Run this in a git checkout, or give a copy of the old files with --base-dir.';
+  if (gitRoot === undefined) fail('no-base', `${root} is not in a git repository, so there is no base`, { hint });
+  const { commit, branch } =
+    revision === undefined ? defaultMergeBase(gitRoot) : { commit: resolveCommit(gitRoot, revision), branch: revision };
+  const ignored = ignoredPaths(gitRoot);
+  if (ignored.some((path) => isWithin(path, prefix))) {
+    fail('no-base', `git ignores ${prefix}, so it has no history to compare with`, { hint });
+  }
+
+  // What git ignores never reaches Flux, and would otherwise look new in every diff.
+  const fromRoot = (path: string): string => posix.relative(`/${prefix}`, `/${path}`) || '.';
+  const hidden = Object.fromEntries(ignored.map((path) => [path, null]));
+  const files = folderTree(gitRoot);
+  const head = ignored.length > 0 ? withTree(workspace, subtree(overlayTree(files, hidden), prefix)) : workspace;
+
+  // An unchanged file is read from disk: that is quicker, and git's line-ending conversion then touches both sides.
+  const changed = changedPaths(gitRoot, commit).map((path) => path.replace(/\/$/, ''));
+  const changedSet = new Set(changed);
+  const isChanged = (path: string): boolean => changedSet.has(path) || (path !== '.' && isChanged(posix.dirname(path)));
+  const stored = gitTree(gitRoot, commit, (path) => (isChanged(path) ? undefined : files.read(path)));
+  return {
+    base: withTree(workspace, subtree(stored, prefix)),
+    head,
+    label: commit.startsWith(branch) ? commit.slice(0, 7) : `${branch} (${commit.slice(0, 7)})`,
+    suspects: [...changed, ...stored.links].map(fromRoot),
+  };
+}
+
+/** The working tree against a folder that holds the old project, or the old repository around it. */
+export function sidesFromFolder(head: Workspace, folder: string): DiffSides {
+  const around = openWorkspace(folder);
+  const root = realpathSync(folder);
+  // The folder is the root even if it lies inside a project or checkout, which may well be the head's own.
+  const tree = around.root === root ? around.tree : folderTree(root);
+  const holdsRepository = head.prefix !== '.' && withTree(head, tree).kind !== 'project';
+  const base = withTree(head, holdsRepository ? subtree(tree, head.prefix) : tree);
+  return { base: { ...base, root: holdsRepository ? join(root, head.prefix) : root }, head, label: folder };
+}
