@@ -3,12 +3,13 @@ import { fail } from '../diagnostics/diagnostic.js';
 import { isWithin, joinPath } from '../tree/tree.js';
 import { type Configuration, DEFAULT_CONFIGURATION, mergeConfigurations, readConfiguration } from './configuration.js';
 import { fileResources } from './documents.js';
+import { refuseDuplicates } from './duplicates.js';
 import { eachReporting, type Files, NeedsKustomize, resolvePath } from './files.js';
 import { runGenerator } from './generators.js';
 import { type Layer, readLayer } from './kustomization-file.js';
-import { annotateOrigin, ORIGIN_ANNOTATION } from './origin.js';
-import { metadataPairs, type Resource } from './resource.js';
-import { refuseDuplicates, transform } from './transform.js';
+import { annotateOrigin, keepOrigin } from './origin.js';
+import type { Resource } from './resource.js';
+import { transform } from './transform.js';
 
 /** What a kustomization has gathered, before names are hashed and references updated. */
 export interface Accumulation {
@@ -26,7 +27,9 @@ export interface Trail {
   readonly origin?: string;
 }
 
-const NOTHING: Accumulation = { resources: [], configuration: DEFAULT_CONFIGURATION, folders: [] };
+type Start = Omit<Accumulation, 'configuration'> & Partial<Pick<Accumulation, 'configuration'>>;
+
+const NOTHING: Start = { resources: [], folders: [] };
 const HANDED_OFF = ['replacements', 'transformers', 'generators', 'validators', 'vars', 'crds', 'openapi'] as const;
 const GENERATORS = [
   ['configMapGenerator', 'ConfigMap'],
@@ -42,14 +45,12 @@ export function accumulate(files: Files, layer: Layer, trail: Trail, start = NOT
   const unsupported = HANDED_OFF.find((name) => Object.keys(kustomization[name] ?? {}).length > 0);
   if (unsupported) throw new NeedsKustomize(`${unsupported} in ${layer.file}`);
 
-  let gathered = gatherResources(files, layer, trail, start);
-  eachReporting(kustomization.configurations ?? [], (reference, index) =>
-    files.at(source('configurations', index), () => {
-      const added = readConfiguration(files, resolvePath(folder, reference));
-      gathered = { ...gathered, configuration: mergeConfigurations(gathered.configuration, added) };
-    }),
-  );
-  gathered = { ...gathered, resources: runGenerators(files, layer, trail, gathered.resources) };
+  const listed = gatherResources(files, layer, trail, start);
+  let gathered: Accumulation = {
+    folders: listed.folders,
+    configuration: mergeConfigurations(listed.configuration, ownConfiguration(files, layer)),
+    resources: runGenerators(files, layer, trail, listed.resources),
+  };
   for (const [index, reference] of (kustomization.components ?? []).entries()) {
     gathered = files.at(source('components', index), () => {
       const path = resolvePath(folder, reference);
@@ -60,17 +61,20 @@ export function accumulate(files: Files, layer: Layer, trail: Trail, start = NOT
     refuseDuplicates(files, gathered.resources);
   }
   const resources = transform(files, layer, gathered.configuration, gathered.resources);
-  if (trail.origin !== undefined && resources.some(lostItsOrigin)) {
-    throw new NeedsKustomize('a patch that removes an origin annotation');
-  }
-  return { ...gathered, resources };
+  return { ...gathered, resources: trail.origin === undefined ? resources : resources.map(keepOrigin) };
 }
 
-function lostItsOrigin({ node }: Resource): boolean {
-  return metadataPairs(node, 'annotations')[ORIGIN_ANNOTATION] === undefined;
+function ownConfiguration(files: Files, { folder, kustomization, source }: Layer): Configuration {
+  let configuration = DEFAULT_CONFIGURATION;
+  eachReporting(kustomization.configurations ?? [], (reference, index) =>
+    files.at(source('configurations', index), () => {
+      configuration = mergeConfigurations(configuration, readConfiguration(files, resolvePath(folder, reference)));
+    }),
+  );
+  return configuration;
 }
 
-function gatherResources(files: Files, layer: Layer, trail: Trail, start: Accumulation): Accumulation {
+function gatherResources(files: Files, layer: Layer, trail: Trail, start: Start): Start {
   const parts: (readonly Resource[])[] = [start.resources];
   const folders = new Set(start.folders);
   let { configuration } = start;

@@ -61,25 +61,21 @@ export function mergeFieldSpecs(base: readonly FieldSpec[], added: readonly Fiel
   return merged;
 }
 
-export function mergeConfigurations(base: Configuration, added: Partial<Configuration>): Configuration {
-  if (added === base || added === DEFAULT_CONFIGURATION) return base;
-  if (base === DEFAULT_CONFIGURATION && complete.has(added)) return added as Configuration;
-  const references = new Map(base.nameReference.map((rule) => [sortKey(rule), rule]));
+/** Merging into no configuration is not a no-op: a rule for one kind then displaces the same rule for all kinds. */
+export function mergeConfigurations(base: Configuration | undefined, added: Partial<Configuration>): Configuration {
+  if (added === base || added === DEFAULT_CONFIGURATION) return base ?? DEFAULT_CONFIGURATION;
+  const references = new Map(base?.nameReference.map((rule) => [sortKey(rule), rule]));
   for (const rule of added.nameReference ?? []) {
     const known = references.get(sortKey(rule));
     const fieldSpecs = known ? mergeFieldSpecs(known.fieldSpecs ?? [], rule.fieldSpecs) : rule.fieldSpecs;
     references.set(sortKey(rule), { ...rule, fieldSpecs });
   }
-  const merged = { ...base, nameReference: sortedByKind([...references.values()]) };
+  const merged = { ...DEFAULT_CONFIGURATION, nameReference: sortedByKind([...references.values()]) };
   for (const name of TRANSFORMERS) {
-    if (added[name]) merged[name] = sortedByKind(mergeFieldSpecs(base[name], sortedByKind(added[name])));
+    merged[name] = sortedByKind(mergeFieldSpecs(base?.[name] ?? [], sortedByKind(added[name] ?? [])));
   }
-  complete.add(merged);
   return merged;
 }
-
-/** Results of a merge, which hold the defaults already. */
-const complete = new WeakSet<object>();
 
 export function readConfiguration(files: Files, file: string): Partial<Configuration> {
   return files.once(`configuration ${file}`, (own) => {

@@ -1,6 +1,7 @@
 import type { KubeObject } from '../kubernetes/object.js';
 import type { DataMap } from '../yaml/data.js';
 import type { Accumulation } from './accumulate.js';
+import { refuseDuplicates } from './duplicates.js';
 import { eachReporting, type Files } from './files.js';
 import type { BuiltResource } from './model.js';
 import { addNameHash } from './name-hash.js';
@@ -18,6 +19,7 @@ const BOOKKEEPING =
 /** The steps that run once, on the whole of a build. */
 export function finish(files: Files, gathered: Accumulation, keepsOrigins: boolean): BuiltResource[] {
   const hashed = gathered.resources.map((resource) => files.at(resource.source, () => addNameHash(resource)));
+  refuseDuplicates(files, hashed);
   const built: BuiltResource[] = [];
   eachReporting(updateNameReferences(files, hashed, gathered.configuration.nameReference), (resource) => {
     const { source, patches } = resource;

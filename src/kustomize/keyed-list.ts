@@ -40,6 +40,7 @@ export function itemWith(list: readonly unknown[] | undefined, keys: Values, val
  */
 export function putItem(list: unknown[], keys: Values, values: Values, item: unknown): void {
   const matches = (other: unknown): boolean =>
+    values.length > 0 &&
     values.every((value, index) => {
       const found = field(other, keys[index] ?? '');
       return found !== undefined && (value === '' || spelling(found) === value);

@@ -78,6 +78,10 @@ function update(value: unknown, lookup: Lookup): unknown {
 /** A reference with a name and perhaps a namespace, such as a subject of a RoleBinding. */
 function updateMap(reference: DataMap, lookup: Lookup): DataMap {
   if (reference.name === undefined) refuseField(lookup.referrer, lookup.path, 'a reference with a name');
+  const blank = reference.namespace !== undefined && isNullNode(reference.namespace);
+  if (blank && lookup.referrer.id.kind === 'RoleBinding' && spelling(reference.kind) === 'ServiceAccount') {
+    refuseField(lookup.referrer, "a subject's namespace", 'a name');
+  }
   const wanted = spelling(reference.namespace);
   const wasThere = (resource: Resource): boolean => originalId(resource).namespace === wanted;
   const inNamespace = (resource: Resource): boolean => {

@@ -49,9 +49,36 @@ export function withField(map: unknown, key: string, value: unknown): DataMap {
   return copy;
 }
 
-export function cloneNode(node: unknown): unknown {
-  if (Array.isArray(node)) return node.map(cloneNode);
-  return isMapNode(node) ? mapValues(node, cloneNode) : node;
+/**
+ * A label or annotation that kustomize put in several places of an object. It is one node in them all, so to
+ * overwrite it in one place (the object's labels) overwrites it in the others (its selector).
+ */
+export class SharedScalar extends StyledScalar {
+  constructor(scalar: string | StyledScalar) {
+    super(spelling(scalar), 'plain');
+    if (typeof scalar !== 'string') Object.assign(this, scalar);
+  }
+}
+
+/** A copy that may be changed in place. */
+export function cloneNode(root: unknown): unknown {
+  const copies = new Map<SharedScalar, SharedScalar>();
+  const clone = (node: unknown): unknown => {
+    if (Array.isArray(node)) return node.map(clone);
+    if (!(node instanceof SharedScalar)) return isMapNode(node) ? mapValues(node, clone) : node;
+    const copy = copies.get(node) ?? new SharedScalar(node);
+    copies.set(node, copy);
+    return copy;
+  };
+  return clone(root);
+}
+
+/** Writes a field of a map that `cloneNode` made, in the style of the value that is there. */
+export function overwrite(map: DataMap, key: string, value: unknown): void {
+  const previous = field(map, key);
+  const next = inStyleOf(previous, value);
+  if (previous instanceof SharedScalar && isScalarNode(next)) Object.assign(previous, new SharedScalar(next));
+  else setKey(map, key, next);
 }
 
 /** A string that kustomize writes itself. It quotes one that could be taken for another type. */

@@ -4,6 +4,7 @@ import { type DataMap, isMap } from '../yaml/data.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import { parseLenientYaml } from '../yaml/parse.js';
 import { fileResources, inlineResources } from './documents.js';
+import { refuseDuplicates } from './duplicates.js';
 import { type Files, resolvePath } from './files.js';
 import { applyOperation } from './json-patch.js';
 import type { PatchEntry } from './kustomization.js';
@@ -77,7 +78,9 @@ export function applyPatch(resources: readonly Resource[], entry: PatchEntry, si
   if (second) refuse('a patch with a target must be one document', 'Give each document an entry of its own.');
   if (!document) return resources;
   const matches = targetMatcher(target);
-  return site.files.at(document.source, () => mergeInto(resources, matches, aimed(document), options));
+  const patched = site.files.at(document.source, () => mergeInto(resources, matches, aimed(document), options));
+  refuseDuplicates(site.files, patched);
+  return patched;
 }
 
 /** An entry of `patchesStrategicMerge`: a path, or the patch itself. */

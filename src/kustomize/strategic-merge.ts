@@ -6,7 +6,7 @@ import { fail } from '../diagnostics/diagnostic.js';
 import { type DataMap, type DataPath, formatPath, setKey } from '../yaml/data.js';
 import { KIND_TYPES, MERGE_TYPES, type MergeField } from './builtin-kinds.js';
 import { identitiesOf, itemWith, keysInUse, putItem, withKeptItems } from './keyed-list.js';
-import { cloneNode, field, inStyleOf, isMapNode, isNullNode, spelling, stringNode, textOf } from './node.js';
+import { cloneNode, field, isMapNode, isNullNode, overwrite, spelling, stringNode, textOf } from './node.js';
 
 const DIRECTIVE = '$patch';
 
@@ -62,14 +62,16 @@ function mergeMaps(
     directive = checkedDirective(patch[DIRECTIVE], path);
     delete patch[DIRECTIVE];
   }
-  const map = directive === 'replace' ? patch : (old ?? patch);
+  const map: DataMap | undefined = directive === 'replace' ? patch : (old ?? patch);
   if (directive === 'delete' || !map) return undefined;
-  for (const key of patch && patch !== map ? new Set([...Object.keys(map), ...Object.keys(patch)]) : Object.keys(map)) {
+  const keys = patch && patch !== map ? Object.keys({ ...map, ...patch }).sort() : Object.keys(map);
+  for (const key of keys) {
     const [before, change] = [field(map, key), field(patch, key)];
     const merged = merge(before, change, field(fields, key) as MergeField | undefined, [...path, key]);
     const after = typeof merged === 'string' ? stringNode(merged) : merged;
     if (after === undefined) delete map[key];
-    else setKey(map, key, merged === before ? after : inStyleOf(before, after));
+    else if (merged === before) setKey<unknown>(map, key, after);
+    else overwrite(map, key, after);
   }
   return map;
 }

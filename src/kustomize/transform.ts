@@ -1,32 +1,16 @@
 import { fail } from '../diagnostics/diagnostic.js';
 import type { DataPath } from '../yaml/data.js';
 import type { Configuration } from './configuration.js';
+import { refuseDuplicates } from './duplicates.js';
 import type { FieldSpec } from './field-specs.js';
 import { eachReporting, type Files } from './files.js';
 import { setImage } from './images.js';
 import type { Layer } from './kustomization-file.js';
 import { applyLegacyMerge, applyLegacyOperations, applyPatch, type PatchSite } from './patches.js';
-import { describeResource, idKey, type Resource } from './resource.js';
+import type { Resource } from './resource.js';
 import { addAffix, addPairs, labelFields, setNamespace, setReplicas } from './transformers.js';
 
 type Resources = readonly Resource[];
-
-export function refuseDuplicates(files: Files, resources: Resources, cause = ''): void {
-  const seen = new Map<string, Resource>();
-  eachReporting(resources, (resource) => {
-    const key = idKey(resource.id);
-    const first = seen.get(key);
-    seen.set(key, first ?? resource);
-    if (!first) return;
-    const [ours, theirs] = [resource.source, first.source];
-    const twice = ours === theirs ? 'is included twice' : `is also defined in ${theirs.file}`;
-    files.at(ours, () =>
-      fail('duplicate-resource', `${describeResource(resource)} ${twice}${cause}`, {
-        hint: 'A build may hold an object only once. Remove or rename one, or turn it into a patch.',
-      }),
-    );
-  });
-}
 
 /** Runs a kustomization's transformers, in kustomize's fixed order. */
 export function transform(files: Files, layer: Layer, configuration: Configuration, input: Resources): Resources {
@@ -51,6 +35,11 @@ export function transform(files: Files, layer: Layer, configuration: Configurati
   steps('patchesStrategicMerge', kustomization.patchesStrategicMerge, (entry, site) =>
     applyLegacyMerge(resources, entry, site),
   );
+  if (kustomization.patchesStrategicMerge?.length && resources === input) {
+    step(['patchesStrategicMerge'], () =>
+      fail('invalid-patch', 'every patch of patchesStrategicMerge is empty', { hint: 'Remove the field.' }),
+    );
+  }
   steps('patches', kustomization.patches, (entry, site) => applyPatch(resources, entry, site));
   if (namespace) {
     edit('namespace', (resource) => setNamespace(resource, namespace, configuration.namespace));

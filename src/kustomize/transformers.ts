@@ -1,11 +1,22 @@
 import { fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
-import { setKey } from '../yaml/data.js';
+import type { DataMap } from '../yaml/data.js';
 import { StyledScalar } from '../yaml/styled.js';
 import { type Configuration, mergeFieldSpecs } from './configuration.js';
 import { editFields, editPath, type FieldSpec, mapItems, refuseField } from './field-specs.js';
 import type { LabelEntry, ReplicaEntry } from './kustomization.js';
-import { field, inStyleOf, isMapNode, isNullNode, isScalarNode, retyped, spelling, stringNode } from './node.js';
+import {
+  cloneNode,
+  inStyleOf,
+  isMapNode,
+  isNullNode,
+  isScalarNode,
+  overwrite,
+  retyped,
+  SharedScalar,
+  spelling,
+  stringNode,
+} from './node.js';
 import { CLUSTER_SCOPE, earlierIds, isSelected, originalId, type Resource, rememberId } from './resource.js';
 
 function requireScalar(resource: Resource, name: string, value: unknown): unknown {
@@ -72,12 +83,12 @@ export function addPairs(
   pairs: Readonly<Record<string, string>>,
   specs: readonly FieldSpec[],
 ): Resource {
-  return editFields(resource, specs, (value) => {
-    if (value !== undefined && isNullNode(value)) return value;
-    if (value !== undefined && !isMapNode(value)) refuseField(resource, 'labels, annotations or a selector', 'a map');
-    const map = { ...value };
-    for (const [key, text] of Object.entries(pairs)) setKey(map, key, inStyleOf(field(map, key), stringNode(text)));
-    return map;
+  const scalars = Object.entries(pairs).map(([key, text]) => [key, new SharedScalar(stringNode(text))] as const);
+  return editFields({ ...resource, node: cloneNode(resource.node) as DataMap }, specs, (value = {}) => {
+    if (isNullNode(value)) return value;
+    if (!isMapNode(value)) refuseField(resource, 'labels, annotations or a selector', 'a map');
+    for (const [key, scalar] of scalars) overwrite(value, key, Object.hasOwn(value, key) ? scalar.text : scalar);
+    return value;
   });
 }
 

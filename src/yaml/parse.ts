@@ -49,7 +49,8 @@ export function parseLenientYaml(text: string, file: string | undefined): unknow
 export function loadDocuments(text: string, file: string | undefined, options: LoadOptions): unknown[] {
   let documents: unknown[];
   try {
-    const limited = { ...options, maxDepth: MAX_YAML_DEPTH, maxTotalMergeKeys: MAX_EXPANDED_VALUES };
+    const listener = text.endsWith('\n') ? options.listener : withoutFinalBreak(text, options.listener);
+    const limited = { ...options, listener, maxDepth: MAX_YAML_DEPTH, maxTotalMergeKeys: MAX_EXPANDED_VALUES };
     documents = loadAll(text, null, limited);
   } catch (caught) {
     if (!(caught instanceof YAMLException)) throw caught;
@@ -57,6 +58,19 @@ export function loadDocuments(text: string, file: string | undefined, options: L
   }
   if (text.includes('*') && text.includes('&')) refuseRunawayAliases(documents, file);
   return documents.map((document) => document ?? null);
+}
+
+/** js-yaml adds a line break to text that lacks a final one. Go does not, which shows in a block scalar at the end. */
+function withoutFinalBreak(text: string, next: LoadOptions['listener']): LoadOptions['listener'] {
+  let pending = text.slice(text.lastIndexOf('\n') + 1).trim() !== '';
+  return (event, state) => {
+    // The parser's input ends with the added break and a NUL.
+    if (pending && event === 'close' && state.position === state.input.length - 1 && state.kind === 'scalar') {
+      pending = false;
+      if (typeof state.result === 'string') state.result = state.result.replace(/\n$/, '');
+    }
+    next?.call(state, event, state);
+  };
 }
 
 function refuse({ reason, mark }: YAMLException, file: string | undefined): never {
