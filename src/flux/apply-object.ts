@@ -45,7 +45,11 @@ export function applyObject(built: FluxObject, variables: Variables | undefined,
     return { fault: substitutionFault(built, caught.message, lookup, undefinedVariables), undefinedVariables };
   }
 
-  const fields = direct ? slots : slots.map((slot) => withSubstitutedKeys(slot, slots, lookup));
+  const placed = direct ? slots : slots.map((slot) => withSubstitutedKeys(slot, slots, lookup));
+  const isRetyped = ({ inKey, path }: Slot): boolean => !inKey && stringAt(object, path) === undefined;
+  const withResult = (slot: Slot): SubstitutedField =>
+    isRetyped(slot) ? { ...slot, result: evaluateTemplate(slot.template, lookup) } : slot;
+  const fields = placed.some(isRetyped) ? placed.map(withResult) : placed;
   const pathsUsing = (test: (name: string) => boolean, known?: readonly DataPath[]): readonly DataPath[] | undefined =>
     names.some(test)
       ? [...(known ?? []), ...fields.flatMap((field) => (field.names.some(test) ? [field.path] : []))]
@@ -105,7 +109,7 @@ function undefinedIn(built: FluxObject, { values }: Variables): UndefinedVariabl
   });
 }
 
-function withSubstitutedKeys(slot: Slot, slots: readonly Slot[], lookup: Lookup): SubstitutedField {
+function withSubstitutedKeys(slot: Slot, slots: readonly Slot[], lookup: Lookup): Slot {
   const path = slot.path.map((step) => {
     const key = slots.find(({ inKey, text }) => inKey && text === step);
     return key ? evaluateTemplate(key.template, lookup) : step;

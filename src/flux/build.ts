@@ -17,6 +17,11 @@ import { isAtLeast } from './version.js';
 
 export interface FluxBuildOptions extends KustomizeOptions {
   readonly fluxVersion?: string;
+  /** Takes over the builds of the same source at another revision, where the files that they read are the same. */
+  readonly reuse?: {
+    twinOf(artifact: Artifact): Artifact | undefined;
+    unaffected(build: FluxBuild): boolean;
+  };
 }
 
 interface Engine {
@@ -49,7 +54,9 @@ export function buildKustomization(
   const key = `${mergesImages}${buildKey(spec, definition)}`;
   let build = builds.get(key);
   if (!build) {
-    build = runBuild(artifact, kustomizer, definition, mergesImages);
+    const twin = options.reuse?.twinOf(artifact);
+    const done = twin && engineFor(twin, options).builds.get(key);
+    build = done && options.reuse?.unaffected(done) ? done : runBuild(artifact, kustomizer, definition, mergesImages);
     builds.set(key, build);
   }
   return build;

@@ -67,6 +67,8 @@ export interface SubstitutedField {
   readonly names: readonly string[];
   /** The expression is in the last key of `path`, not in its value. */
   readonly inKey?: true;
+  /** Where the value is no longer a string: the text that YAML read as another type. It may hold a secret. */
+  readonly result?: string;
 }
 
 /** A use of a variable that has neither a value nor a default. */

@@ -22,6 +22,8 @@ export interface RenderOptions extends KustomizeOptions {
   readonly compatibility?: Dialect;
   /** A project's clusters, if they are compiled already. `filter` and `compatibility` then have no effect. */
   readonly fleet?: CompiledFleet;
+  /** A renderer of the same workspace at another revision. The builds that it has made are used where they hold. */
+  readonly reuse?: { readonly renderer: Renderer; readonly unaffected: (build: FluxBuild) => boolean };
 }
 
 /** A cluster before it is rendered. */
@@ -36,6 +38,7 @@ export interface ClusterStart {
   readonly foundIn?: string;
   /** The source that Flux syncs, where the repository names it. */
   readonly bootstrapSource?: SourceName;
+  readonly bootstrapUrl?: string;
 }
 
 export interface SourceName {

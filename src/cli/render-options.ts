@@ -1,0 +1,86 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { parseFluxVersion } from '../flux/version.js';
+import type { Dialect } from '../project/model.js';
+import type { Workspace } from '../project/workspace.js';
+import { readAssumed } from '../render/assume.js';
+import type { RenderOptions } from '../render/model.js';
+import { leavesRoot } from '../tree/tree.js';
+import { addClusterOptions, type ClusterOptions, clusterFilter, compatibilityOption, repeated } from './options.js';
+
+export interface RenderCliOptions extends ClusterOptions {
+  readonly entry?: readonly string[];
+  readonly source?: Readonly<Record<string, string>>;
+  readonly assume?: readonly string[];
+  readonly fluxVersion?: string;
+  readonly strictSubstitute?: boolean;
+  readonly engine?: RenderOptions['engine'];
+  readonly allowRemote?: boolean;
+  readonly helm?: boolean;
+  readonly compatibility?: Dialect;
+}
+
+/** The options of every command that renders, with those that choose clusters. */
+export function addRenderOptions(command: Command): Command {
+  return addClusterOptions(command)
+    .option('--entry <path>', 'a file or folder where a cluster starts (repeatable; default: look for clusters)', entry)
+    .option('--source <kind/namespace/name=dir>', 'read this Flux source from a folder (repeatable)', mappedSource)
+    .option('--assume <file>', 'objects that the clusters hold, such as ConfigMaps and Secrets (repeatable)', repeated)
+    .option('--helm', 'expand HelmReleases with helm, fetching their charts')
+    .option(
+      '--flux-version <version>',
+      'behave as this Flux (default: the one in the manifests, else 2.8)',
+      fluxVersion,
+    )
+    .option('--strict-substitute', 'make an undefined variable an error, as Flux does from 2.9')
+    .addOption(new Option('--engine <engine>', 'what builds kustomizations').choices(['builtin', 'kustomize']))
+    .option('--allow-remote', 'let kustomize fetch remote bases and files')
+    .addOption(compatibilityOption());
+}
+
+/** Reads the files of `--assume`, and throws if one is at fault. */
+export function renderOptions(options: RenderCliOptions, workspace: Workspace): RenderOptions {
+  const { engine, allowRemote, helm, compatibility } = options;
+  const onDisk = (path: string): string => pathOnDisk(path, workspace);
+  const inWorkspace = (path: string): string => relative(workspace.root, onDisk(path)).replaceAll(sep, '/') || '.';
+  return {
+    filter: clusterFilter(options),
+    entries: options.entry?.map(inWorkspace),
+    sources: Object.fromEntries(Object.entries(options.source ?? {}).map(([name, dir]) => [name, onDisk(dir)])),
+    assume: readAssumed(workspace, options.assume?.map(onDisk) ?? []),
+    fluxVersion: options.fluxVersion,
+    strictSubstitution: options.strictSubstitute,
+    engine,
+    allowRemote,
+    helm,
+    compatibility,
+  };
+}
+
+/** A path as the shell completes it, from the current folder; else from the workspace's root, as Flux's paths are. */
+function pathOnDisk(path: string, { root, gitRoot = root }: Workspace): string {
+  const isInside = !leavesRoot(relative(gitRoot, process.cwd()).replaceAll(sep, '/'));
+  const bases = isInside ? ['.', root, gitRoot] : [root, gitRoot, '.'];
+  const found = bases.map((base) => resolve(base, path)).find(existsSync);
+  // The root has its links resolved, so a path that is compared with it must too.
+  return found && isAbsolute(path) ? realpathSync(found) : (found ?? resolve(root, path));
+}
+
+function entry(path: string, previous: readonly string[] | undefined): string[] {
+  if (path === '') throw new InvalidArgumentError('Give a file or folder.');
+  return repeated(path, previous);
+}
+
+function mappedSource(text: string, previous: RenderCliOptions['source']): RenderCliOptions['source'] {
+  const [, name, folder] =
+    /^((?:GitRepository|OCIRepository|Bucket|ExternalArtifact)\/[^/=]+\/[^/=]+)=(.+)$/.exec(text) ?? [];
+  if (name !== undefined && folder !== undefined) return { ...previous, [name]: folder };
+  throw new InvalidArgumentError('Give KIND/NAMESPACE/NAME=DIR, as in GitRepository/apps/shop=../shop.');
+}
+
+function fluxVersion(text: string): string {
+  const version = parseFluxVersion(text);
+  if (version === undefined) throw new InvalidArgumentError('Give a version of Flux, as in 2.9 or 2.9.4.');
+  return version;
+}

@@ -1,0 +1,66 @@
+import { count, listNames, printableLine } from '../../diagnostics/wording.js';
+import type { ListedCluster, ListedKustomization } from '../../render/filter.js';
+import { maskObject } from '../../render/mask.js';
+import type { ClusterStart, RenderedObject } from '../../render/model.js';
+import { emitYaml } from '../../yaml/emit.js';
+
+export function clustersJson(clusters: readonly ListedCluster[]): object[] {
+  return clusters.map(({ name, kustomizations }) => ({
+    name,
+    kustomizations: kustomizations.map(({ name, namespace, status, objects }) => ({
+      name,
+      namespace,
+      status,
+      objects: objects.map(maskObject),
+    })),
+  }));
+}
+
+// Most objects are the same in many clusters.
+const documents = new WeakMap<RenderedObject, string>();
+
+function documentOf(rendered: RenderedObject): string {
+  const text = documents.get(rendered) ?? emitYaml(maskObject(rendered));
+  documents.set(rendered, text);
+  return text;
+}
+
+export function kustomizationYaml({ objects }: ListedKustomization): string {
+  return objects.map(documentOf).join('---\n');
+}
+
+/** One YAML stream, with a comment where each Kustomization begins. */
+export function* clustersYaml(clusters: readonly ListedCluster[]): Generator<string> {
+  for (const cluster of clusters) {
+    for (const listed of cluster.kustomizations) {
+      if (listed.objects.length === 0) continue;
+      const heading = `Cluster ${cluster.name}, Kustomization ${listed.namespace}/${listed.name}`;
+      yield `---\n# ${printableLine(heading).replace(/[\u2028\u2029]/g, ' ')}\n${kustomizationYaml(listed)}`;
+    }
+  }
+}
+
+/** What was found, what was rendered and what was not. */
+export function renderSummary(
+  starts: readonly ClusterStart[],
+  clusters: readonly ListedCluster[],
+  failed: readonly string[],
+): string {
+  const lines = starts.flatMap(({ name, entries, foundIn }) =>
+    foundIn ? printableLine(`Found cluster ${name} in ${foundIn}; it starts from ${listNames(entries, 3)}.`) : [],
+  );
+  let [kustomizations, objects] = [0, 0];
+  const missing = new Set(failed.map((name) => `cluster ${name} (failed)`));
+  for (const cluster of clusters) {
+    for (const listed of cluster.kustomizations) {
+      if (listed.status === 'rendered') kustomizations++;
+      else missing.add(`${listed.namespace}/${listed.name} (${listed.status})`);
+      objects += listed.objects.length;
+    }
+  }
+  lines.push(
+    `Rendered ${count(objects, 'object')} of ${count(kustomizations, 'Kustomization')} in ${count(clusters.length, 'cluster')}.`,
+  );
+  if (missing.size > 0) lines.push(printableLine(`Not rendered: ${listNames(missing, 50)}.`));
+  return lines.join('\n');
+}

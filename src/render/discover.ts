@@ -1,0 +1,112 @@
+import { posix } from 'node:path';
+import { type Diagnostic, error, FleetwrightError, warning } from '../diagnostics/diagnostic.js';
+import { FLUX_NAMESPACE } from '../flux/apply.js';
+import type { FluxBuildOptions } from '../flux/build.js';
+import { repositoryFiles } from '../flux/ignore.js';
+import { documentsIn } from '../flux/locate.js';
+import type { Artifact } from '../flux/model.js';
+import { fluxInstanceSpec } from '../flux/version.js';
+import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
+import { type FileTree, joinPath, leavesRoot, readText } from '../tree/tree.js';
+import { stringAt } from '../yaml/data.js';
+import type { ClusterStart } from './model.js';
+import { findRoots } from './roots.js';
+
+/** A cluster that has no name yet. `folder` is what it is named after. */
+export type Found = Omit<ClusterStart, 'name' | 'labels'> & { readonly folder: string };
+
+export interface Discovery {
+  readonly starts: readonly ClusterStart[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** One cluster for each entry that the user gave. */
+export function givenClusters(entries: readonly string[]): Discovery {
+  const paths = entries.map((entry) => {
+    const path = joinPath(entry);
+    return (KUSTOMIZATION_FILE_NAMES as readonly string[]).includes(posix.basename(path)) ? posix.dirname(path) : path;
+  });
+  const found = [...new Set(paths)].map((path) => ({
+    entries: [path],
+    folder: path.replace(/(?:^|\/)flux-system(?:\/gotk-sync\.yaml)?$|\.(?:ya?ml|json)$/, ''),
+  }));
+  return { starts: named(found), diagnostics: [] };
+}
+
+/** Finds a repository's clusters: by Flux's bootstrap files and FluxInstances, else by the outermost Kustomizations. */
+export function discoverClusters(repository: Artifact, options: FluxBuildOptions): Discovery {
+  const tree = repository.originTree;
+  const texts = new Map<string, string>();
+  for (const file of repositoryFiles(tree)) if (/\.ya?ml$/.test(file)) texts.set(file, textOrNothing(tree, file));
+
+  const diagnostics: Diagnostic[] = [];
+  const synced = [...texts].flatMap(([file, text]) =>
+    `/${file}`.endsWith('/flux-system/gotk-sync.yaml')
+      ? bootstrapped(file, text)
+      : operated(tree, file, text, diagnostics),
+  );
+  const found = synced.length > 0 ? onePerFolder(synced) : findRoots(repository, texts, options, diagnostics);
+  if (found.length === 0) {
+    diagnostics.push(
+      error('no-clusters', 'found no Fleetwright project and no Flux Kustomization here', {
+        hint: 'Run in a project or a Flux repository, or name it with --project DIR. --entry PATH gives the place where Flux starts.',
+      }),
+    );
+  }
+  return { starts: named(found), diagnostics };
+}
+
+/** A file that cannot be read is reported by the Kustomization that needs it, if one does. */
+function textOrNothing(tree: FileTree, file: string): string {
+  try {
+    return readText(tree, file) ?? '';
+  } catch (caught) {
+    if (caught instanceof FleetwrightError) return '';
+    throw caught;
+  }
+}
+
+function bootstrapped(file: string, text: string): Found {
+  const fluxFolder = posix.dirname(file);
+  const folder = posix.dirname(fluxFolder);
+  // Until `flux bootstrap` has run, the file is a placeholder, and the folder above is what it will sync.
+  return { entries: [/^[^#\n]*\bKustomization\b/m.test(text) ? fluxFolder : folder], foundIn: file, folder };
+}
+
+function operated(tree: FileTree, file: string, text: string, diagnostics: Diagnostic[]): Found[] {
+  if (!text.includes('sync') || !/FluxInstance|\binstance["']?:/.test(text)) return [];
+  return documentsIn(text).flatMap((document): Found[] => {
+    const sync = (field: string): string | undefined => stringAt(fluxInstanceSpec(document), ['sync', field]);
+    if (sync('url') === undefined && sync('path') === undefined) return [];
+    const folder = joinPath(sync('path') ?? '.');
+    if (leavesRoot(folder) || tree.kind(folder) !== 'directory') {
+      const hint = 'If that cluster starts somewhere in this repository, give the place with --entry PATH.';
+      diagnostics.push(
+        warning('not-rendered', `a FluxInstance syncs ${folder}, which is not a folder here`, { file, hint }),
+      );
+      return [];
+    }
+    const namespace = stringAt(document, ['metadata', 'namespace']) ?? FLUX_NAMESPACE;
+    const bootstrapSource = { kind: sync('kind') ?? 'GitRepository', namespace, name: sync('name') ?? namespace };
+    return [{ entries: [folder], foundIn: file, folder, bootstrapSource, bootstrapUrl: sync('url') }];
+  });
+}
+
+function onePerFolder(found: readonly Found[]): Found[] {
+  return found.filter(({ folder }, index) => found.findIndex((other) => other.folder === folder) === index);
+}
+
+/** Names each cluster by as much of the end of its path as tells it from the others. */
+function named(found: readonly Found[]): ClusterStart[] {
+  const paths = found.map(({ folder, entries }) =>
+    found.filter((other) => other.folder === folder).length > 1 ? entries.join('+') : folder,
+  );
+  const ending = (path: string, depth: number): string => path.split('/').slice(-depth).join('/');
+  const starts = found.map(({ folder: _folder, ...start }, index) => {
+    const path = paths[index] ?? '';
+    let depth = 1;
+    while (paths.some((other) => other !== path && ending(other, depth) === ending(path, depth))) depth++;
+    return { name: path === '.' || path === '' ? 'default' : ending(path, depth), labels: {}, ...start };
+  });
+  return starts;
+}

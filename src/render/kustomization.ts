@@ -1,0 +1,161 @@
+import { type Diagnostic, error, warning } from '../diagnostics/diagnostic.js';
+import { applyKustomization, FLUX_NAMESPACE } from '../flux/apply.js';
+import { buildKustomization, type FluxBuildOptions } from '../flux/build.js';
+import { locateField } from '../flux/locate.js';
+import type { FluxBehaviour, FluxBuild, Variables } from '../flux/model.js';
+import {
+  covers,
+  VARIABLE_SOURCES,
+  type VariableSource,
+  variableSources,
+  variablesIn,
+  variablesOf,
+} from '../flux/variables.js';
+import { installsFlux } from '../flux/version.js';
+import { isFluxKustomization } from '../kubernetes/object.js';
+import { type DataPath, valueAt } from '../yaml/data.js';
+import type { Resolution } from './artifacts.js';
+import type { RenderedKustomization, RenderedObject, SourceName } from './model.js';
+import { describeSource, sourceName } from './sources.js';
+
+/** One Kustomization's result, with what the walk over a cluster needs of it. */
+export interface Step {
+  readonly kustomization: RenderedKustomization;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly children: readonly RenderedObject[];
+  /** The object that installs Flux, if it is here. */
+  readonly installer?: RenderedObject;
+}
+
+/** A Flux Kustomization, read once for all the clusters that have it. */
+export interface Definition {
+  readonly manifest: RenderedObject;
+  /** `NAMESPACE/NAME`. */
+  readonly key: string;
+  readonly namespace: string;
+  readonly source: SourceName;
+  readonly variableSources: readonly VariableSource[];
+  /** In a project: what `secrets sync` puts in a Secret of `substituteFrom`, if it is one that it fills. */
+  readonly synced?: (source: VariableSource) => Variables | undefined;
+}
+
+export function readDefinition(manifest: RenderedObject, synced?: Definition['synced']): Definition {
+  const namespace = manifest.object.metadata.namespace || FLUX_NAMESPACE;
+  return {
+    manifest,
+    key: `${namespace}/${manifest.object.metadata.name}`,
+    namespace,
+    source: sourceName(valueAt(manifest.object, ['spec', 'sourceRef']), namespace),
+    variableSources: variableSources(manifest),
+    synced,
+  };
+}
+
+const NONE: readonly never[] = [];
+const NEEDED_FOR_BUILD: readonly DataPath[] = [
+  ['spec', 'path'],
+  ['spec', 'sourceRef'],
+  ['spec', 'components'],
+];
+
+/** The kustomize build of a Kustomization, or the step that says why there is none. */
+export function buildOrStop(
+  definition: Definition,
+  resolution: Resolution,
+  options: FluxBuildOptions,
+): FluxBuild | Step {
+  const { manifest, key, source } = definition;
+  const at = (...path: DataPath) => locateField(undefined, manifest, path);
+  const unknown = manifest.unknownPaths?.find((path) => covers(NEEDED_FOR_BUILD, path));
+  if (unknown) {
+    const message = `Kustomization ${key} is not rendered: its ${unknown[1]} holds a variable that is unknown offline`;
+    const hint = 'Give the ConfigMap or Secret that defines it with --assume FILE.';
+    return emptyStep(definition, 'external', [warning('not-rendered', message, { ...at(...unknown), hint })]);
+  }
+  if (!source.kind || !source.name) {
+    const hint = 'Give spec.sourceRef a kind and a name.';
+    const fault = error('invalid-kustomization', `Kustomization ${key} names no source`, {
+      ...at('spec', 'sourceRef'),
+      hint,
+    });
+    return emptyStep(definition, 'failed', [fault]);
+  }
+  if (resolution.artifact) return buildKustomization(resolution.artifact, manifest, options);
+  if (resolution.faults) return emptyStep(definition, 'failed', resolution.faults);
+  const message = `Kustomization ${key} is not rendered: its source ${describeSource(source)} ${resolution.unavailable}`;
+  const hint = `To render it from a checkout, add --source ${describeSource(source)}=DIR.`;
+  return emptyStep(definition, 'external', [warning('not-rendered', message, { ...at('spec', 'sourceRef'), hint })]);
+}
+
+export function emptyStep(
+  { manifest, namespace }: Definition,
+  status: RenderedKustomization['status'],
+  diagnostics: readonly Diagnostic[],
+  build?: FluxBuild,
+): Step {
+  const { name } = manifest.object.metadata;
+  const kustomization = {
+    name,
+    namespace,
+    definition: manifest,
+    status,
+    objects: NONE,
+    build,
+    undefinedVariables: NONE,
+  };
+  return { kustomization, diagnostics, children: NONE };
+}
+
+/** `holders` are the objects that `substituteFrom` names, where the cluster has them. */
+export function renderStep(
+  definition: Definition,
+  build: FluxBuild,
+  holders: readonly (RenderedObject | undefined)[],
+  flux: FluxBehaviour,
+): Step {
+  const { manifest, namespace } = definition;
+  const warnings: Diagnostic[] = [];
+  const provided = definition.variableSources.map((source, index): Variables => {
+    const holder = holders[index];
+    if (holder?.object.kind === source.kind) return variablesIn(holder);
+    const synced = definition.synced?.(source);
+    if (synced) return synced;
+    if (!holder && !source.optional) warnings.push(unknownVariables(definition, source, index));
+    return { values: new Map(), open: holder !== undefined || !source.optional };
+  });
+  const { objects, undefinedVariables, diagnostics } = applyKustomization(
+    build,
+    manifest,
+    variablesOf(manifest, provided),
+    flux,
+  );
+  const status = diagnostics.length > 0 ? 'failed' : 'rendered';
+  const { name } = manifest.object.metadata;
+  const isLeaf = !shapesCluster(build);
+  return {
+    kustomization: { name, namespace, definition: manifest, status, objects, build, undefinedVariables },
+    diagnostics: warnings.length + diagnostics.length > 0 ? [...diagnostics, ...warnings] : NONE,
+    children: isLeaf ? NONE : objects.filter(({ object }) => isFluxKustomization(object)),
+    installer: isLeaf ? undefined : objects.find(({ object }) => installsFlux(object)),
+  };
+}
+
+function unknownVariables({ manifest, key }: Definition, { kind, name }: VariableSource, index: number): Diagnostic {
+  const message = `Kustomization ${key} takes variables from ${kind} ${name}, which is not among the rendered objects`;
+  return warning('unknown-variables', message, {
+    ...locateField(undefined, manifest, [...VARIABLE_SOURCES, index]),
+    hint: 'Variables with no other value stay as they are written. If the cluster has that object, give a copy with --assume FILE.',
+  });
+}
+
+const shaping = new WeakMap<FluxBuild, boolean>();
+
+/** Whether a build holds other Kustomizations or Flux itself, so that the rest of the cluster depends on it. */
+export function shapesCluster(build: FluxBuild): boolean {
+  let shapes = shaping.get(build);
+  if (shapes === undefined) {
+    shapes = build.objects.some(({ object }) => isFluxKustomization(object) || installsFlux(object));
+    shaping.set(build, shapes);
+  }
+  return shapes;
+}

@@ -1,0 +1,55 @@
+import { FleetwrightError, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { selectClusters } from '../project/select.js';
+import type { Workspace } from '../project/workspace.js';
+import { ClusterRenderer } from './cluster.js';
+import { discoverClusters, givenClusters } from './discover.js';
+import type { RenderedCluster, RenderedFleet, Renderer, RenderOptions } from './model.js';
+
+const clusterRenderers = new WeakMap<Renderer, ClusterRenderer>();
+
+/** Finds a workspace's clusters, ready to render them one at a time. Throws only if the filter or an option is at fault. */
+export async function openRenderer(workspace: Workspace, options: RenderOptions = {}): Promise<Renderer> {
+  const clusters = new ClusterRenderer(
+    workspace,
+    options,
+    options.reuse && clusterRenderers.get(options.reuse.renderer),
+  );
+  const renderer: Renderer = {
+    ...(await findStarts(workspace, options, clusters)),
+    render: (start, choose) => clusters.render(start, choose),
+  };
+  clusterRenderers.set(renderer, clusters);
+  return renderer;
+}
+
+/** Renders every selected cluster. For a large fleet, `openRenderer` lets each be used and dropped in turn. */
+export async function renderFleet(workspace: Workspace, options: RenderOptions = {}): Promise<RenderedFleet> {
+  const renderer = await openRenderer(workspace, options);
+  const clusters: RenderedCluster[] = [];
+  for (const start of renderer.starts) clusters.push(await renderer.render(start));
+  const diagnostics = mergeDiagnostics([renderer, ...clusters].flatMap((result) => result.diagnostics));
+  return { clusters, failed: renderer.failed, diagnostics };
+}
+
+async function findStarts(
+  workspace: Workspace,
+  options: RenderOptions,
+  { artifacts }: ClusterRenderer,
+): Promise<Omit<Renderer, 'render'>> {
+  const { entries = [], filter, engine, allowRemote } = options;
+  if (options.fleet) {
+    const fleet = options.fleet;
+    const starts = fleet.clusters.map((compiled) => ({
+      name: compiled.name,
+      labels: compiled.cluster.labels,
+      compiled,
+      entries,
+    }));
+    return { starts, failed: fleet.failed, diagnostics: fleet.diagnostics, fleet };
+  }
+  const { artifact, faults = [] } = artifacts.repository();
+  if (!artifact) throw new FleetwrightError(faults);
+  const { starts, diagnostics } =
+    entries.length > 0 ? givenClusters(entries) : discoverClusters(artifact, { engine, allowRemote });
+  return { starts: starts.length > 0 ? selectClusters(starts, filter) : starts, failed: [], diagnostics };
+}

@@ -1,0 +1,106 @@
+import { posix } from 'node:path';
+import { type Diagnostic, diagnosticsOf } from '../diagnostics/diagnostic.js';
+import { buildKustomization, type FluxBuildOptions } from '../flux/build.js';
+import type { Artifact, FluxBuild } from '../flux/model.js';
+import type { KubeObject } from '../kubernetes/object.js';
+import { findKustomizationFile } from '../kustomize/kustomization-file.js';
+import { isMap, stringAt, valueAt } from '../yaml/data.js';
+import { parseYaml } from '../yaml/parse.js';
+import type { Found } from './discover.js';
+
+interface Candidate {
+  readonly file: string;
+  readonly name: string;
+  readonly build: FluxBuild;
+}
+
+/** The clusters of a repository that has no bootstrap files: the Flux Kustomizations that no other one renders. */
+export function findRoots(
+  repository: Artifact,
+  texts: ReadonlyMap<string, string>,
+  options: FluxBuildOptions,
+  diagnostics: Diagnostic[],
+): Found[] {
+  const candidates = [...texts].flatMap(([file, text]) =>
+    text.includes('kustomize.toolkit.fluxcd.io/') ? candidatesIn(repository, file, text, options, diagnostics) : [],
+  );
+  const roots = outermost(candidates);
+  // With no `clusters/NAME` to go by, Kustomizations that share a name must belong to different clusters.
+  const namesRepeat = new Set(roots.map(({ name }) => name)).size < roots.length;
+  const groups = new Map<string, Set<string>>();
+  for (const { file } of roots) {
+    const folder =
+      /^(?:.*\/)?clusters\/[^/]+?(?=\/|\.ya?ml$)/.exec(file)?.[0] ?? (namesRepeat ? posix.dirname(file) : '.');
+    groups.set(folder, (groups.get(folder) ?? new Set()).add(file));
+  }
+  return [...groups].map(([folder, [...files]]) => ({
+    entries: entriesAround(repository, files, texts, candidates),
+    foundIn: files[0],
+    folder,
+  }));
+}
+
+function candidatesIn(
+  repository: Artifact,
+  file: string,
+  text: string,
+  options: FluxBuildOptions,
+  diagnostics: Diagnostic[],
+): Candidate[] {
+  let documents: unknown[] = [];
+  try {
+    documents = parseYaml(text, file);
+  } catch (caught) {
+    // It may be the start of a cluster, unless it is some other tool's template.
+    if (!text.includes('{{')) diagnostics.push(...diagnosticsOf(caught));
+  }
+  return documents.flatMap((data, document) => {
+    const name = stringAt(data, ['metadata', 'name']);
+    const isFlux = stringAt(data, ['apiVersion'])?.startsWith('kustomize.toolkit.fluxcd.io/');
+    // A patch for a Kustomization looks like one, but seldom names a source.
+    if (!isFlux || name === undefined || !isMap(valueAt(data, ['spec', 'sourceRef']))) return [];
+    const definition = { object: data as KubeObject, source: { file, document, path: [] }, patches: [] };
+    const namespace = stringAt(data, ['metadata', 'namespace']);
+    return { file, name: `${namespace}/${name}`, build: buildKustomization(repository, definition, options) };
+  });
+}
+
+/** Those that no other reads; and of those that only read each other, enough to reach the rest. */
+function outermost(candidates: readonly Candidate[]): Candidate[] {
+  // One with another source may have any path, even the root, but then its build fails or holds it too.
+  const reads = (parent: Candidate, child: Candidate): boolean =>
+    parent.file !== child.file && parent.build.inputs.has(child.file);
+  const unread = candidates.filter((child) => !candidates.some((parent) => reads(parent, child)));
+  const reached = new Set<Candidate>();
+  const reach = (parent: Candidate): void => {
+    if (reached.size === reached.add(parent).size) return;
+    for (const child of candidates) if (reads(parent, child)) reach(child);
+  };
+  unread.forEach(reach);
+  const circular = candidates.filter((candidate) => {
+    const isNew = !reached.has(candidate);
+    reach(candidate);
+    return isNew;
+  });
+  return [...unread, ...circular];
+}
+
+/** The roots' files, with what lies beside them to be applied with them: their kustomization, or sources and settings. */
+function entriesAround(
+  repository: Artifact,
+  files: readonly string[],
+  texts: ReadonlyMap<string, string>,
+  candidates: readonly Candidate[],
+): string[] {
+  const isFree = (file: string): boolean => !candidates.some(({ build }) => build.inputs.has(file));
+  const entries = [...new Set(files.map((file) => posix.dirname(file)))].flatMap((folder) => {
+    const own = files.filter((file) => posix.dirname(file) === folder);
+    const listing = texts.get(findKustomizationFile(repository.originTree, folder) ?? '');
+    if (own.every((file) => listing?.includes(posix.basename(file)))) return [folder];
+    const beside = [...texts].filter(([file, text]) => posix.dirname(file) === folder && SUPPORTING.test(text));
+    return [...own, ...beside.map(([file]) => file).filter(isFree)];
+  });
+  return [...new Set(entries)];
+}
+
+const SUPPORTING = /^(?:apiVersion: *["']?source\.\w+\.fluxcd\.io\/|kind: *["']?(?:ConfigMap|Secret|Namespace)\b)/m;
