@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { isMap } from '../yaml/data.js';
-import { toJson } from '../yaml/json.js';
 import { NeedsKustomize } from './files.js';
 import { isMapNode, spelling, toData } from './node.js';
 import { type Resource, rememberId, withMetadata, withNode } from './resource.js';
@@ -34,7 +33,7 @@ function goJson(value: unknown): string {
     const keys = Object.keys(value).sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
     return `{${keys.map((key) => `${goJson(key)}:${goJson(value[key])}`).join(',')}}`;
   }
-  return toJson(value).replace(
+  return JSON.stringify(typeof value === 'bigint' ? Number(value) : value).replace(
     /[<>&\u2028\u2029]/g,
     (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );

@@ -1,0 +1,65 @@
+/**
+ * A chart may put a secret anywhere, encoded in any way. So a release with secret values is rendered a second time
+ * with decoys in their place, and whatever comes out differently is secret.
+ */
+import { isDeepStrictEqual } from 'node:util';
+import type { KubeObject } from '../../kubernetes/object.js';
+import { type DataMap, type DataPath, isMap, valueAt } from '../../yaml/data.js';
+import type { RenderedObject } from '../model.js';
+import { assign } from './set-value.js';
+
+/** Data of the same shape in which every letter and digit differs. Booleans stay, or the chart would take other turns. */
+export function disguise<Value>(value: Value): Value {
+  if (Array.isArray(value)) return value.map(disguise) as Value;
+  if (isMap(value))
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, disguise(item)])) as Value;
+  if (typeof value === 'number' || typeof value === 'bigint') return Number(disguiseDigits(String(value))) as Value;
+  if (typeof value !== 'string' || value === '') return value;
+  const other = disguiseDigits(value).replace(/\p{L}/gu, (letter) => (letter.toLowerCase() === 'x' ? 'z' : 'x'));
+  return (other === value ? `x${value}` : other) as Value;
+}
+
+function disguiseDigits(text: string): string {
+  return text.replace(/\d/g, (digit) => (digit === '1' ? '2' : '1'));
+}
+
+/** An object with the `${NAME}` back in each field that a secret was substituted into. */
+export function withoutSecrets({ object, secretPaths, substitution }: RenderedObject): KubeObject {
+  if (!secretPaths?.length) return object;
+  const copy = structuredClone(object);
+  for (const path of secretPaths) {
+    const written = substitution?.fields.find((field) => !field.inKey && isDeepStrictEqual(field.path, path));
+    assign(copy as DataMap, { path, value: written?.text ?? disguise(valueAt(object, path)) });
+  }
+  return copy;
+}
+
+/** The secret fields of each object. One that the decoys did not make is secret in all but its identity. */
+export function secretPathsOf(objects: readonly KubeObject[], decoys: readonly KubeObject[]): DataPath[][] {
+  const unmatched = new Set(decoys);
+  const take = (fits: (decoy: KubeObject) => boolean): KubeObject | undefined => {
+    const decoy = [...unmatched].find(fits);
+    if (decoy) unmatched.delete(decoy);
+    return decoy;
+  };
+  const namesakes = objects.map(({ kind, metadata }) =>
+    take((decoy) => decoy.kind === kind && decoy.metadata.name === metadata.name),
+  );
+  return objects.map((object, index) => {
+    const { apiVersion, kind, metadata } = object;
+    const identity = { apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace } };
+    return differences(object, namesakes[index] ?? take((decoy) => decoy.kind === kind) ?? identity, []);
+  });
+}
+
+function differences(real: unknown, decoy: unknown, path: DataPath): DataPath[] {
+  if (isDeepStrictEqual(real, decoy)) return [];
+  if (typeof real !== 'object' || real === null) return [path];
+  // Keys may be secret too, and only masking their map hides them.
+  const renamed =
+    isMap(real) && path.length > 1 && Object.keys(real).some((key) => valueAt(decoy, [key]) === undefined);
+  if (renamed) return [path];
+  return Object.entries(real).flatMap(([key, item]) =>
+    differences(item, valueAt(decoy, [key]), [...path, Array.isArray(real) ? Number(key) : key]),
+  );
+}
