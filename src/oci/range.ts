@@ -98,7 +98,7 @@ function parseGroup(text: string, includePrerelease: boolean): ((version: Semver
   const terms = text
     .trim()
     .replace(/\s+/g, ' ')
-    .replace(/(?<![^ ,])([^ ,]+) - /g, '>=$1 <=')
+    .replace(/ ?(?<![^ ,])([^ ,]+) - /g, '>=$1 <=')
     .replace(/([=<>~^]) /g, '$1')
     .split(/ ?, ?| /)
     .map(parseTerm);

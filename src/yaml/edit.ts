@@ -57,6 +57,11 @@ export interface Splice {
   readonly text: string;
 }
 
+/** An empty node may touch its colon or its anchor, and then needs a space before its new text. */
+export function replaceRange(yaml: SpannedYaml, start: number, end: number, text: string): Splice {
+  return { start, end, text: start === end && yaml.text[start - 1] !== ' ' ? ` ${text}` : text };
+}
+
 /** Makes the splices and parses the result. */
 export function applySplices(yaml: SpannedYaml, splices: readonly Splice[]): SpannedYaml {
   let text = '';
@@ -141,5 +146,5 @@ function rewrite(yaml: SpannedYaml, { span, inFlow }: Place, value: string): Spl
   if (body?.[1] && body[2] === span.value) {
     return { start: start + body[1].length, end: start + body[0].length, text: value };
   }
-  return { start, end, text: `${start === end ? ' ' : ''}${plainOrQuoted(value, inFlow)}` };
+  return replaceRange(yaml, start, end, plainOrQuoted(value, inFlow));
 }

@@ -10,6 +10,7 @@ import {
   plainOrQuoted,
   refuseAlias,
   refuseUnsafe,
+  replaceRange,
   type Splice,
 } from './edit.js';
 import { toJson } from './json.js';
@@ -64,7 +65,7 @@ function spliceFor(yaml: SpannedYaml, { span, inFlow }: Place, addition: object)
   const [start, end] = rangeOf(yaml, span);
   if (isFlow(yaml, span)) return flowSplice(yaml, span, addition);
   if (span.value === null && (inFlow || start < end)) {
-    return { start, end, text: `${start === end ? ' ' : ''}${flowText(addition, false)}` };
+    return replaceRange(yaml, start, end, flowText(addition, false));
   }
   const layout = layoutOf(yaml);
   const indent =
