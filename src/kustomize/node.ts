@@ -6,7 +6,7 @@ import { fail } from '../diagnostics/diagnostic.js';
 import { type DataMap, isMap, setKey } from '../yaml/data.js';
 import { scalarStyle } from '../yaml/emit-scalar.js';
 import { readGoNumber, scalarReaders } from '../yaml/scalars.js';
-import { NON_STRING_KEY, readPlainScalar, StyledScalar } from '../yaml/styled.js';
+import { BLANK_IN_FLOW, NON_STRING_KEY, readPlainScalar, StyledScalar } from '../yaml/styled.js';
 
 export function isMapNode(node: unknown): node is DataMap {
   return isMap(node) && !(node instanceof StyledScalar);
@@ -109,6 +109,7 @@ export function toData(node: unknown, printed = true): unknown {
     if (typeof node.value === 'number' && !Number.isFinite(node.value)) {
       fail('not-json', `${node.text} is a number that JSON cannot hold`, { hint: 'Put it in quotes.' });
     }
+    if (printed && node === BLANK_IN_FLOW) return '';
     return printed && node.style === 'folded' ? refold(node.text) : node.value;
   }
   return mapValues(node as DataMap, (value, key) => {

@@ -23,7 +23,7 @@ function shapeOf(node: unknown): string {
 function merge(old: unknown, patch: unknown, schema: MergeField | undefined, path: DataPath): unknown {
   if (isNullNode(patch) && patch !== undefined) return undefined;
   // A null that is spelled out survives, and one that is merely left blank does not.
-  if (isNullNode(old) && patch === undefined) return old ?? undefined;
+  if (isNullNode(old) && patch === undefined) return spelling(old) ? old : undefined;
   if (!isNullNode(old) && patch !== undefined && shapeOf(old) !== shapeOf(patch)) {
     fail('patch-failed', `${formatPath(path)} is ${shapeOf(old)} in the object, but ${shapeOf(patch)} in the patch`, {
       hint: 'Give it the same shape in both, or replace it with a JSON patch.',

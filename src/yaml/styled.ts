@@ -1,4 +1,5 @@
-import type { EventType, State } from 'js-yaml';
+import { type EventType, type State, Type } from 'js-yaml';
+import { type DataMap, setKey } from './data.js';
 import { loadDocuments, schemaFor } from './parse.js';
 import { readGoTimestamp, scalarReaders } from './scalars.js';
 
@@ -36,7 +37,26 @@ export function readPlainScalar(text: string): string | StyledScalar {
   return value === text && timestamp === undefined ? text : new StyledScalar(text, 'plain', value);
 }
 
-const schema = schemaFor(readPlainScalar);
+// Go ignores a tag that it does not know.
+const schema = schemaFor(readPlainScalar).extend(
+  (['scalar', 'mapping', 'sequence'] as const).map(
+    (kind) => new Type('!', { kind, multi: true, construct: (data) => data ?? '' }),
+  ),
+);
+
+/** A value left out between braces. It counts as null, but Go prints it as `''`. */
+export const BLANK_IN_FLOW = new StyledScalar('', 'plain', null);
+
+/** Between braces or brackets Go cannot print every scalar bare. A time that it quotes stays as it is spelled. */
+function restyleFlowItems(collection: DataMap): void {
+  for (const key of Object.keys(collection)) {
+    const item = collection[key];
+    if (item === null) setKey(collection, key, BLANK_IN_FLOW);
+    else if (item instanceof StyledScalar && item.style === 'plain' && item.text.includes(':')) {
+      setKey(collection, key, new StyledScalar(item.text, 'quoted'));
+    }
+  }
+}
 
 /** Skips blanks, comments, an anchor and a tag, up to a scalar's first character. */
 const FIRST_CHARACTER = /(?:\s|#.*|[&!]\S*)*(.)/y;
@@ -53,7 +73,10 @@ export function parseStyledYaml(text: string, file: string | undefined): unknown
   const listener = (event: EventType, loader: State): void => {
     const state = loader as LoaderState;
     if (event === 'open') start = state.position;
-    else if (state.tag !== '?' && state.kind === 'scalar' && typeof state.result === 'string') {
+    else if (state.kind === 'mapping' || state.kind === 'sequence') {
+      const last = state.input[state.position - 1];
+      if (last === '}' || last === ']') restyleFlowItems(state.result);
+    } else if (state.tag !== '?' && state.kind === 'scalar' && typeof state.result === 'string') {
       FIRST_CHARACTER.lastIndex = start;
       const folded = FIRST_CHARACTER.exec(state.input)?.[1] === '>';
       state.result = new StyledScalar(state.result, folded ? 'folded' : 'quoted');
