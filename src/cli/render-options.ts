@@ -1,12 +1,10 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseFluxVersion } from '../flux/version.js';
 import type { Dialect } from '../project/model.js';
 import type { Workspace } from '../project/workspace.js';
 import { readAssumed } from '../render/assume.js';
 import type { RenderOptions } from '../render/model.js';
-import { leavesRoot } from '../tree/tree.js';
+import { entryOption, entryPaths, pathOnDisk } from './entry-option.js';
 import { addClusterOptions, type ClusterOptions, clusterFilter, compatibilityOption, repeated } from './options.js';
 
 export interface RenderCliOptions extends ClusterOptions {
@@ -24,7 +22,7 @@ export interface RenderCliOptions extends ClusterOptions {
 /** The options of every command that renders, with those that choose clusters. */
 export function addRenderOptions(command: Command): Command {
   return addClusterOptions(command)
-    .option('--entry <path>', 'a file or folder where a cluster starts (repeatable; default: look for clusters)', entry)
+    .addOption(entryOption())
     .option('--source <kind/namespace/name=dir>', 'read this Flux source from a folder (repeatable)', mappedSource)
     .option('--assume <file>', 'objects that the clusters hold, such as ConfigMaps and Secrets (repeatable)', repeated)
     .option('--helm', 'expand HelmReleases with helm, fetching their charts')
@@ -43,10 +41,9 @@ export function addRenderOptions(command: Command): Command {
 export function renderOptions(options: RenderCliOptions, workspace: Workspace): RenderOptions {
   const { engine, allowRemote, helm, compatibility } = options;
   const onDisk = (path: string): string => pathOnDisk(path, workspace);
-  const inWorkspace = (path: string): string => relative(workspace.root, onDisk(path)).replaceAll(sep, '/') || '.';
   return {
     filter: clusterFilter(options),
-    entries: options.entry?.map(inWorkspace),
+    entries: entryPaths(options.entry, workspace),
     sources: Object.fromEntries(Object.entries(options.source ?? {}).map(([name, dir]) => [name, onDisk(dir)])),
     assume: readAssumed(workspace, options.assume?.map(onDisk) ?? []),
     fluxVersion: options.fluxVersion,
@@ -56,20 +53,6 @@ export function renderOptions(options: RenderCliOptions, workspace: Workspace): 
     helm,
     compatibility,
   };
-}
-
-/** A path as the shell completes it, from the current folder; else from the workspace's root, as Flux's paths are. */
-function pathOnDisk(path: string, { root, gitRoot = root }: Workspace): string {
-  const isInside = !leavesRoot(relative(gitRoot, process.cwd()).replaceAll(sep, '/'));
-  const bases = isInside ? ['.', root, gitRoot] : [root, gitRoot, '.'];
-  const found = bases.map((base) => resolve(base, path)).find(existsSync);
-  // The root has its links resolved, so a path that is compared with it must too.
-  return found && isAbsolute(path) ? realpathSync(found) : (found ?? resolve(root, path));
-}
-
-function entry(path: string, previous: readonly string[] | undefined): string[] {
-  if (path === '') throw new InvalidArgumentError('Give a file or folder.');
-  return repeated(path, previous);
 }
 
 function mappedSource(text: string, previous: RenderCliOptions['source']): RenderCliOptions['source'] {

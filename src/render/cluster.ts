@@ -1,149 +1,83 @@
-import { type Diagnostic, error, hasErrors } from '../diagnostics/diagnostic.js';
-import { listNames } from '../diagnostics/wording.js';
+import { hasErrors } from '../diagnostics/diagnostic.js';
 import type { FluxBuildOptions } from '../flux/build.js';
-import type { FluxBehaviour } from '../flux/model.js';
-import { fluxBehaviour, installsFlux } from '../flux/version.js';
+import { fluxBehaviour } from '../flux/version.js';
 import { objectKey } from '../kubernetes/object.js';
 import type { Workspace } from '../project/workspace.js';
 import { Artifacts } from './artifacts.js';
-import { Definitions, type Entry, repositoryEntry } from './entry.js';
-import { holdingKey, holdingsOf, Inventory, offeredBy, type Question } from './inventory.js';
+import type { ChartExpansion } from './charts.js';
+import { Definitions, repositoryEntry } from './entry.js';
+import { holdingsOf } from './inventory.js';
 import type { Step } from './kustomization.js';
 import type { ClusterStart, KustomizationChoice, RenderedCluster, RenderedObject, RenderOptions } from './model.js';
-import { sourceResolver } from './sources.js';
-import { type Pass, type Walk, walkCluster } from './walk.js';
-
-/** Each pass settles at least one more link in a chain of Kustomizations that take values from one another. */
-const MAX_PASSES = 64;
-
-interface Settings {
-  /** The cluster's own Flux. */
-  readonly installed: FluxBehaviour;
-  /** The same, with the caller's say on strictness. */
-  readonly flux: FluxBehaviour;
-  readonly buildOptions: FluxBuildOptions;
-}
+import { type Cluster, type Settings, settleCluster } from './settle.js';
 
 /** Renders the clusters of one workspace, and keeps what they have in common. */
 export class ClusterRenderer {
   readonly artifacts: Artifacts;
-  private readonly definitions: Definitions;
-  private readonly assumed: ReadonlyMap<string, RenderedObject>;
-  private readonly mapped: ReadonlyMap<string, string>;
+  private readonly shared: Omit<Cluster, 'start' | 'entry'>;
+  private readonly reuse: FluxBuildOptions['reuse'];
   private readonly knownSettings = new Map<string, Settings>();
 
   constructor(
     workspace: Workspace,
     private readonly options: RenderOptions,
-    private readonly other?: ClusterRenderer,
+    private readonly expandCharts?: ChartExpansion,
+    /** That of `options.reuse`. */
+    other?: ClusterRenderer,
   ) {
-    this.artifacts = new Artifacts(workspace);
-    this.definitions = new Definitions(workspace.tree);
-    this.assumed = new Map(holdingsOf(options.assume ?? []));
-    this.mapped = new Map(Object.entries(options.sources ?? {}));
+    const artifacts = new Artifacts(workspace);
+    this.artifacts = artifacts;
+    this.shared = {
+      artifacts,
+      definitions: new Definitions(workspace.tree),
+      assumed: new Map(holdingsOf(options.assume ?? [])),
+      mapped: new Map(Object.entries(options.sources ?? {})),
+      settingsFor: (installer) => this.settingsFor(installer),
+    };
+    this.reuse = options.reuse && {
+      twinOf: (artifact) => other?.artifacts.twinOf(artifact, artifacts),
+      unaffected: options.reuse.unaffected,
+    };
   }
 
   async render(start: ClusterStart, choose?: KustomizationChoice): Promise<RenderedCluster> {
     const { name, labels, compiled } = start;
+    const { artifacts, definitions } = this.shared;
     const entry = compiled
-      ? this.definitions.projectEntry(compiled)
-      : repositoryEntry(start, this.artifacts, this.definitions, this.settingsFor().buildOptions);
-    const { walk, settings } = this.settle(start, entry, choose);
-    const diagnostics = [...entry.diagnostics];
-    for (const step of walk.steps) if (step.diagnostics.length > 0) diagnostics.push(...step.diagnostics);
+      ? definitions.projectEntry(compiled)
+      : repositoryEntry(start, artifacts, definitions, this.settingsFor().buildOptions);
+    // A chart can see every API that its cluster serves, so with charts the choice is made afterwards.
+    const settled = settleCluster({ ...this.shared, start, entry, choose: this.expandCharts ? undefined : choose });
+    const plain = { steps: settled.steps, entry: compiled ? entry.objects : notApplied(entry.objects, settled.steps) };
+    const content = this.expandCharts && (await this.expandCharts(settled, plain.entry, choose));
+    const { steps } = content ?? plain;
+    const diagnostics = [...entry.diagnostics, ...(content?.diagnostics ?? [])];
+    for (const step of steps) for (const diagnostic of step.diagnostics) diagnostics.push(diagnostic);
     return {
       name,
       labels,
       compiled,
-      entry: compiled ? entry.objects : notApplied(entry.objects, walk.steps),
-      kustomizations: walk.steps.map((step) => step.kustomization),
+      entry: (content ?? plain).entry,
+      kustomizations: steps.map((step) => step.kustomization),
       assumed: this.options.assume ?? [],
-      flux: settings.installed,
-      complete: walk.complete && !hasErrors(entry.diagnostics),
-      diagnostics: [...diagnostics, ...walk.diagnostics].map((diagnostic) => ({ ...diagnostic, clusters: [name] })),
+      flux: settled.settings.installed,
+      complete: settled.complete && !hasErrors(entry.diagnostics),
+      diagnostics: [...diagnostics, ...settled.diagnostics].map((diagnostic) => ({ ...diagnostic, clusters: [name] })),
     };
   }
 
-  /** Walks the cluster until a pass has gone by nothing that its own result contradicts. Most need one. */
-  private settle(
-    start: ClusterStart,
-    entry: Entry,
-    choose?: KustomizationChoice,
-  ): { walk: Walk; settings: Settings; pass: Pass } {
-    const { artifacts, definitions, mapped } = this;
-    const needed = new Set<string>();
-    const lastGood: Pass['lastGood'] = new Map();
-    let installer = start.compiled ? undefined : entry.objects.find(({ object }) => installsFlux(object));
-    let inventory: Inventory | undefined;
-    for (let passes = 1; ; passes++) {
-      inventory = new Inventory(this.assumed, entry.objects, inventory);
-      const settings = this.settingsFor(installer);
-      const resolve = sourceResolver({ artifacts, mapped, start, bootstrap: entry.bootstrap, inventory });
-      const rootsMayBeRendered = !start.compiled;
-      const pass = {
-        ...settings,
-        entry,
-        rootsMayBeRendered,
-        definitions,
-        inventory,
-        resolve,
-        choose,
-        needed,
-        lastGood,
-      };
-      const walk = walkCluster(pass);
-
-      installer = walk.steps.find((step) => step.installer)?.installer ?? installer;
-      const outdated = inventory.outdated();
-      const providers = choose ? unselectedProviders(walk.steps, inventory.questions) : [];
-      const isSettled = outdated.length + providers.length === 0 && this.settingsFor(installer) === settings;
-      if (isSettled || !walk.complete) return { walk, settings, pass };
-      if (passes === MAX_PASSES) {
-        return {
-          walk: { ...walk, diagnostics: [...walk.diagnostics, unsettled(outdated)], complete: false },
-          settings,
-          pass,
-        };
-      }
-      for (const key of providers) needed.add(key);
-      for (const { kustomization: done } of walk.steps) {
-        if (done.status === 'rendered') lastGood.set(`${done.namespace}/${done.name}`, done.objects);
-      }
-    }
-  }
-
-  /** Equal settings are the same object, since steps are cached by that. */
   private settingsFor(installer?: RenderedObject): Settings {
-    const { engine, allowRemote, fluxVersion, strictSubstitution, reuse } = this.options;
+    const { engine, allowRemote, fluxVersion, strictSubstitution } = this.options;
     const installed = fluxBehaviour(installer?.object, fluxVersion);
     const key = `${installed.version} ${installed.strict}`;
-    const twinOf: NonNullable<FluxBuildOptions['reuse']>['twinOf'] = (artifact) =>
-      this.other?.artifacts.twinOf(artifact, this.artifacts);
     const settings = this.knownSettings.get(key) ?? {
       installed,
       flux: { version: installed.version, strict: strictSubstitution ?? installed.strict },
-      buildOptions: {
-        engine,
-        allowRemote,
-        fluxVersion: installed.version,
-        reuse: reuse && { twinOf, unaffected: reuse.unaffected },
-      },
+      buildOptions: { engine, allowRemote, fluxVersion: installed.version, reuse: this.reuse },
     };
     this.knownSettings.set(key, settings);
     return settings;
   }
-}
-
-/** The Kustomizations that were left out, but may hold an object that another one asked for. */
-function unselectedProviders(steps: readonly Step[], questions: readonly Question[]): string[] {
-  if (questions.length === 0) return [];
-  const kinds = new Set(questions.map(({ kind }) => kind));
-  const names = new Set(questions.map(({ kind, name }) => `${kind}/${name}`));
-  const mayAnswer = ({ object }: RenderedObject): boolean =>
-    offeredBy(object).some(([kind, name]) => kinds.has(kind) && (name.includes('$') || names.has(`${kind}/${name}`)));
-  return steps.flatMap(({ kustomization: { status, build, namespace, name } }) =>
-    status === 'unselected' && build?.objects.some(mayAnswer) ? `${namespace}/${name}` : [],
-  );
 }
 
 /** A bootstrap Kustomization applies the entry's own files, whose objects must not count twice. */
@@ -156,12 +90,4 @@ function notApplied(entry: readonly RenderedObject[], steps: readonly Step[]): r
   );
   const applied = new Set(again.map(place));
   return entry.filter((object) => !applied.has(place(object)));
-}
-
-function unsettled(outdated: readonly Question[]): Diagnostic {
-  const names = new Set(outdated.map(({ kind, namespace, name }) => holdingKey(kind, namespace, name)));
-  return error('kustomization-cycle', `the cluster never settles: every round changes ${listNames(names)}`, {
-    file: outdated[0]?.answer?.source.file,
-    hint: 'Look for a ConfigMap or Secret that is substituted with its own values.',
-  });
 }

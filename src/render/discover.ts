@@ -1,15 +1,12 @@
 import { posix } from 'node:path';
-import { type Diagnostic, error, FleetwrightError, warning } from '../diagnostics/diagnostic.js';
-import { FLUX_NAMESPACE } from '../flux/apply.js';
+import { type Diagnostic, error, FleetwrightError } from '../diagnostics/diagnostic.js';
 import type { FluxBuildOptions } from '../flux/build.js';
 import { repositoryFiles } from '../flux/ignore.js';
-import { documentsIn } from '../flux/locate.js';
 import type { Artifact } from '../flux/model.js';
-import { fluxInstanceSpec } from '../flux/version.js';
 import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
-import { type FileTree, joinPath, leavesRoot, readText } from '../tree/tree.js';
-import { stringAt } from '../yaml/data.js';
+import { type FileTree, joinPath, readText } from '../tree/tree.js';
 import type { ClusterStart } from './model.js';
+import { operatedClusters } from './operator.js';
 import { findRoots } from './roots.js';
 
 /** A cluster that has no name yet. `folder` is what it is named after. */
@@ -43,7 +40,7 @@ export function discoverClusters(repository: Artifact, options: FluxBuildOptions
   const synced = [...texts].flatMap(([file, text]) =>
     `/${file}`.endsWith('/flux-system/gotk-sync.yaml')
       ? bootstrapped(file, text)
-      : operated(tree, file, text, diagnostics),
+      : operatedClusters(tree, file, text, diagnostics),
   );
   const found = synced.length > 0 ? onePerFolder(synced) : findRoots(repository, texts, options, diagnostics);
   if (found.length === 0) {
@@ -73,25 +70,6 @@ function bootstrapped(file: string, text: string): Found {
   return { entries: [/^[^#\n]*\bKustomization\b/m.test(text) ? fluxFolder : folder], foundIn: file, folder };
 }
 
-function operated(tree: FileTree, file: string, text: string, diagnostics: Diagnostic[]): Found[] {
-  if (!text.includes('sync') || !/FluxInstance|\binstance["']?:/.test(text)) return [];
-  return documentsIn(text).flatMap((document): Found[] => {
-    const sync = (field: string): string | undefined => stringAt(fluxInstanceSpec(document), ['sync', field]);
-    if (sync('url') === undefined && sync('path') === undefined) return [];
-    const folder = joinPath(sync('path') ?? '.');
-    if (leavesRoot(folder) || tree.kind(folder) !== 'directory') {
-      const hint = 'If that cluster starts somewhere in this repository, give the place with --entry PATH.';
-      diagnostics.push(
-        warning('not-rendered', `a FluxInstance syncs ${folder}, which is not a folder here`, { file, hint }),
-      );
-      return [];
-    }
-    const namespace = stringAt(document, ['metadata', 'namespace']) ?? FLUX_NAMESPACE;
-    const bootstrapSource = { kind: sync('kind') ?? 'GitRepository', namespace, name: sync('name') ?? namespace };
-    return [{ entries: [folder], foundIn: file, folder, bootstrapSource, bootstrapUrl: sync('url') }];
-  });
-}
-
 function onePerFolder(found: readonly Found[]): Found[] {
   return found.filter(({ folder }, index) => found.findIndex((other) => other.folder === folder) === index);
 }
@@ -102,11 +80,10 @@ function named(found: readonly Found[]): ClusterStart[] {
     found.filter((other) => other.folder === folder).length > 1 ? entries.join('+') : folder,
   );
   const ending = (path: string, depth: number): string => path.split('/').slice(-depth).join('/');
-  const starts = found.map(({ folder: _folder, ...start }, index) => {
+  return found.map(({ folder: _folder, ...start }, index) => {
     const path = paths[index] ?? '';
     let depth = 1;
     while (paths.some((other) => other !== path && ending(other, depth) === ending(path, depth))) depth++;
     return { name: path === '.' || path === '' ? 'default' : ending(path, depth), labels: {}, ...start };
   });
-  return starts;
 }

@@ -76,6 +76,15 @@ export function repositoryEntry(
   definitions: Definitions,
   options: FluxBuildOptions,
 ): Entry {
+  const { sync } = start;
+  if (sync?.kustomization) {
+    return {
+      objects: [sync.kustomization],
+      roots: [definitions.of(sync.kustomization)],
+      bootstrap: [sync.source],
+      diagnostics: [],
+    };
+  }
   const { prefix } = artifacts.workspace;
   const paths = start.entries.map((entry) => joinPath(prefix, entry));
   // The user may name a file that Flux's source leaves out, such as the one that was applied by hand.
@@ -91,7 +100,7 @@ export function repositoryEntry(
   const { objects, diagnostics } = buildEntry(artifact, paths, options);
   const roots = objects.filter(({ object }) => isFluxKustomization(object)).map((manifest) => definitions.of(manifest));
   const syncing = roots.filter((root) => syncsItself(root, prefix));
-  const named = [...(start.bootstrapSource ? [start.bootstrapSource] : []), ...syncing.map(({ source }) => source)];
+  const named = [...(sync ? [sync.source] : []), ...syncing.map(({ source }) => source)];
   const namespaces = new Set([FLUX_NAMESPACE, ...roots.map(({ namespace }) => namespace)]);
   const usual = [...namespaces].map((namespace) => ({ kind: 'GitRepository', namespace, name: FLUX_NAMESPACE }));
   return {

@@ -12,14 +12,17 @@ import {
   variablesOf,
 } from '../flux/variables.js';
 import { installsFlux } from '../flux/version.js';
-import { isFluxKustomization } from '../kubernetes/object.js';
+import { describeObject, isFluxKustomization } from '../kubernetes/object.js';
 import { type DataPath, valueAt } from '../yaml/data.js';
+import { toJson } from '../yaml/json.js';
 import type { Resolution } from './artifacts.js';
+import { maskObject } from './mask.js';
 import type { RenderedKustomization, RenderedObject, SourceName } from './model.js';
 import { describeSource, sourceName } from './sources.js';
 
 /** One Kustomization's result, with what the walk over a cluster needs of it. */
 export interface Step {
+  readonly key: string;
   readonly kustomization: RenderedKustomization;
   readonly diagnostics: readonly Diagnostic[];
   readonly children: readonly RenderedObject[];
@@ -88,7 +91,7 @@ export function buildOrStop(
 }
 
 export function emptyStep(
-  { manifest, namespace }: Definition,
+  { manifest, namespace, key }: Definition,
   status: RenderedKustomization['status'],
   diagnostics: readonly Diagnostic[],
   build?: FluxBuild,
@@ -103,7 +106,7 @@ export function emptyStep(
     build,
     undefinedVariables: NONE,
   };
-  return { kustomization, diagnostics, children: NONE };
+  return { key, kustomization, diagnostics, children: NONE };
 }
 
 /** `holders` are the objects that `substituteFrom` names, where the cluster has them. */
@@ -113,7 +116,7 @@ export function renderStep(
   holders: readonly (RenderedObject | undefined)[],
   flux: FluxBehaviour,
 ): Step {
-  const { manifest, namespace } = definition;
+  const { manifest, namespace, key } = definition;
   const warnings: Diagnostic[] = [];
   const provided = definition.variableSources.map((source, index): Variables => {
     const holder = holders[index];
@@ -132,7 +135,9 @@ export function renderStep(
   const status = diagnostics.length > 0 ? 'failed' : 'rendered';
   const { name } = manifest.object.metadata;
   const isLeaf = !shapesCluster(build);
+  if (!isLeaf) warnings.push(...objects.filter(templatesKustomizations).map(unexpandedSet));
   return {
+    key,
     kustomization: { name, namespace, definition: manifest, status, objects, build, undefinedVariables },
     diagnostics: warnings.length + diagnostics.length > 0 ? [...diagnostics, ...warnings] : NONE,
     children: isLeaf ? NONE : objects.filter(({ object }) => isFluxKustomization(object)),
@@ -148,13 +153,27 @@ function unknownVariables({ manifest, key }: Definition, { kind, name }: Variabl
   });
 }
 
+/** The Flux Operator makes a ResourceSet's objects from templates and from inputs that it fetches. */
+function templatesKustomizations({ object }: RenderedObject): boolean {
+  return object.kind === 'ResourceSet' && toJson(object.spec ?? null).includes('kustomize.toolkit.fluxcd.io/v');
+}
+
+function unexpandedSet(set: RenderedObject): Diagnostic {
+  return warning('not-rendered', `the Kustomizations that ${describeObject(maskObject(set))} makes are not rendered`, {
+    ...locateField(undefined, set, ['spec']),
+    hint: 'Expand it with the flux-operator command, and give the result with --entry PATH.',
+  });
+}
+
 const shaping = new WeakMap<FluxBuild, boolean>();
 
 /** Whether a build holds other Kustomizations or Flux itself, so that the rest of the cluster depends on it. */
 export function shapesCluster(build: FluxBuild): boolean {
   let shapes = shaping.get(build);
   if (shapes === undefined) {
-    shapes = build.objects.some(({ object }) => isFluxKustomization(object) || installsFlux(object));
+    shapes = build.objects.some(
+      (built) => isFluxKustomization(built.object) || installsFlux(built.object) || templatesKustomizations(built),
+    );
     shaping.set(build, shapes);
   }
   return shapes;

@@ -36,9 +36,17 @@ export interface ClusterStart {
   readonly entries: readonly string[];
   /** The file that gave it away, if it was looked for. */
   readonly foundIn?: string;
-  /** The source that Flux syncs, where the repository names it. */
-  readonly bootstrapSource?: SourceName;
-  readonly bootstrapUrl?: string;
+  readonly sync?: OperatorSync;
+}
+
+/** What a FluxInstance syncs. */
+export interface OperatorSync {
+  readonly source: SourceName;
+  readonly url?: string;
+  /** The folder of the workspace that the source holds. */
+  readonly root: string;
+  /** The operator's own Kustomization, where that does more than apply the entry as it stands. */
+  readonly kustomization?: RenderedObject;
 }
 
 export interface SourceName {

@@ -9,11 +9,9 @@ const clusterRenderers = new WeakMap<Renderer, ClusterRenderer>();
 
 /** Finds a workspace's clusters, ready to render them one at a time. Throws only if the filter or an option is at fault. */
 export async function openRenderer(workspace: Workspace, options: RenderOptions = {}): Promise<Renderer> {
-  const clusters = new ClusterRenderer(
-    workspace,
-    options,
-    options.reuse && clusterRenderers.get(options.reuse.renderer),
-  );
+  const expandCharts = options.helm ? (await import('./charts.js')).chartExpansion(workspace.tree) : undefined;
+  const other = options.reuse && clusterRenderers.get(options.reuse.renderer);
+  const clusters = new ClusterRenderer(workspace, options, expandCharts, other);
   const renderer: Renderer = {
     ...(await findStarts(workspace, options, clusters)),
     render: (start, choose) => clusters.render(start, choose),

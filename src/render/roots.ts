@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { type Diagnostic, diagnosticsOf } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnosticsOf, warning } from '../diagnostics/diagnostic.js';
+import { listNames } from '../diagnostics/wording.js';
 import { buildKustomization, type FluxBuildOptions } from '../flux/build.js';
 import type { Artifact, FluxBuild } from '../flux/model.js';
 import type { KubeObject } from '../kubernetes/object.js';
@@ -7,6 +8,8 @@ import { findKustomizationFile } from '../kustomize/kustomization-file.js';
 import { isMap, stringAt, valueAt } from '../yaml/data.js';
 import { parseYaml } from '../yaml/parse.js';
 import type { Found } from './discover.js';
+
+const CLUSTER_FOLDER = /^(?:.*\/)?clusters\/[^/]+?(?=\/|\.ya?ml$)/;
 
 interface Candidate {
   readonly file: string;
@@ -24,13 +27,15 @@ export function findRoots(
   const candidates = [...texts].flatMap(([file, text]) =>
     text.includes('kustomize.toolkit.fluxcd.io/') ? candidatesIn(repository, file, text, options, diagnostics) : [],
   );
-  const roots = outermost(candidates);
+  const all = outermost(candidates);
+  const inClusters = all.filter(({ file }) => CLUSTER_FOLDER.test(file));
+  const roots = inClusters.length > 0 ? inClusters : all;
+  if (roots.length < all.length) diagnostics.push(unreached(all.filter((root) => !roots.includes(root))));
   // With no `clusters/NAME` to go by, Kustomizations that share a name must belong to different clusters.
   const namesRepeat = new Set(roots.map(({ name }) => name)).size < roots.length;
   const groups = new Map<string, Set<string>>();
   for (const { file } of roots) {
-    const folder =
-      /^(?:.*\/)?clusters\/[^/]+?(?=\/|\.ya?ml$)/.exec(file)?.[0] ?? (namesRepeat ? posix.dirname(file) : '.');
+    const folder = CLUSTER_FOLDER.exec(file)?.[0] ?? (namesRepeat ? posix.dirname(file) : '.');
     groups.set(folder, (groups.get(folder) ?? new Set()).add(file));
   }
   return [...groups].map(([folder, [...files]]) => ({
@@ -38,6 +43,13 @@ export function findRoots(
     foundIn: files[0],
     folder,
   }));
+}
+
+function unreached(strays: readonly Candidate[]): Diagnostic {
+  const files = new Set(strays.map(({ file }) => file));
+  return warning('not-rendered', `no cluster applies the Kustomizations in ${listNames(files, 5)}`, {
+    hint: 'If a cluster starts from one of those files, give it with --entry PATH.',
+  });
 }
 
 function candidatesIn(
@@ -67,7 +79,6 @@ function candidatesIn(
 
 /** Those that no other reads; and of those that only read each other, enough to reach the rest. */
 function outermost(candidates: readonly Candidate[]): Candidate[] {
-  // One with another source may have any path, even the root, but then its build fails or holds it too.
   const reads = (parent: Candidate, child: Candidate): boolean =>
     parent.file !== child.file && parent.build.inputs.has(child.file);
   const unread = candidates.filter((child) => !candidates.some((parent) => reads(parent, child)));

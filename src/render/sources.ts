@@ -1,3 +1,4 @@
+import type { CompiledCluster } from '../compile/model.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { aliasOf, generateArtifact } from '../flux/artifact-generator.js';
 import { locateField } from '../flux/locate.js';
@@ -5,6 +6,7 @@ import type { Artifact } from '../flux/model.js';
 import { currentBranch, findCommit, remoteUrls } from '../tools/git.js';
 import { listAt, mapAt, stringAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
+import { below, locate } from '../yaml/locate.js';
 import type { Artifacts, Resolution } from './artifacts.js';
 import { holdingKey, type Inventory } from './inventory.js';
 import type { ClusterStart, RenderedObject, SourceName } from './model.js';
@@ -26,7 +28,8 @@ export function sourceResolver(context: SourceContext): (source: SourceName) => 
   const { artifacts, mapped, start, bootstrap, inventory } = context;
   const { compiled } = start;
   const generating = new Set<RenderedObject>();
-  const own = compiled && artifacts.project(compiled);
+  const own = compiled && projectSource(artifacts, compiled);
+  const syncRoot = start.sync?.root ?? '.';
 
   function resolve(source: SourceName): Resolution {
     const { kind, namespace, name } = source;
@@ -35,7 +38,8 @@ export function sourceResolver(context: SourceContext): (source: SourceName) => 
     const holder = inventory.find(kind, namespace, name);
     const ignore = stringAt(holder?.object, ['spec', 'ignore']);
     if (folder !== undefined) return artifacts.folder(folder, ignore);
-    if (isBootstrap(source)) return artifacts.repository(ignore);
+    if (isBootstrap(source))
+      return syncRoot === '.' ? artifacts.repository(ignore) : artifacts.folder(syncRoot, ignore);
     if (!holder) return artifacts.unavailable('is not among the rendered objects');
     if (holder.object.kind === 'ArtifactGenerator') return generated(holder, name, namespace);
     return kind === 'GitRepository' ? gitSource(holder, ignore) : artifacts.unavailable('is not this repository');
@@ -58,7 +62,7 @@ export function sourceResolver(context: SourceContext): (source: SourceName) => 
     const made = compiled?.objects.filter(({ role }) => role === 'source').map((source) => source.object) ?? [];
     const known = [...synced, ...made];
     const checkout = checkoutOf(artifacts);
-    const urls = [...known.map((source) => stringAt(source, ['spec', 'url'])), start.bootstrapUrl, ...checkout.urls];
+    const urls = [...known.map((source) => stringAt(source, ['spec', 'url'])), start.sync?.url, ...checkout.urls];
     const url = repositoryId(stringAt(object, ['spec', 'url']) ?? '');
     if (!urls.some((other) => other && repositoryId(other) === url))
       return artifacts.unavailable('is another repository');
@@ -100,6 +104,18 @@ export function sourceResolver(context: SourceContext): (source: SourceName) => 
   }
 
   return resolve;
+}
+
+/** Only a pin can keep a project's own source from being read. */
+function projectSource(artifacts: Artifacts, compiled: CompiledCluster): Resolution {
+  const resolution = artifacts.project(compiled);
+  if (!resolution.faults) return resolution;
+  const { source, resource } = compiled.cluster;
+  const place = locate(
+    artifacts.workspace.tree,
+    below(source, 'spec', 'git', resource.spec.git?.tag ? 'tag' : 'commit'),
+  );
+  return { faults: resolution.faults.map((fault) => ({ ...fault, ...place })) };
 }
 
 /** A reference to a source, made in `namespace`. */

@@ -27,7 +27,7 @@ export interface Pass {
   /** Kustomizations to render whatever `choose` says, by key. */
   readonly needed: ReadonlySet<string>;
   /** What each Kustomization held in the last pass in which it did not fail, by key. */
-  readonly lastGood: Map<string, readonly RenderedObject[]>;
+  readonly lastGood: ReadonlyMap<string, readonly RenderedObject[]>;
 }
 
 export interface Walk {
