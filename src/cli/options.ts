@@ -1,4 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { LoadOptions } from '../project/load.js';
+import type { Dialect } from '../project/model.js';
 import type { ClusterFilter } from '../project/select.js';
 
 /** The examples that end a command's help. */
@@ -65,4 +67,17 @@ function parseShard(text: string): ClusterFilter['shard'] {
   const [index = 0, total = 0] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : [];
   if (index < 1 || index > total) throw new InvalidArgumentError('Give I/N with I from 1 to N, as in 2/4.');
   return { index, total };
+}
+
+export interface ProjectOptions extends ClusterOptions {
+  readonly compatibility?: Dialect;
+}
+
+/** The cluster filters and `--compatibility`. */
+export function addProjectOptions(command: Command): Command {
+  return addClusterOptions(command).addOption(compatibilityOption());
+}
+
+export function loadOptions(options: ProjectOptions): LoadOptions {
+  return { filter: clusterFilter(options), compatibility: options.compatibility };
 }

@@ -30,6 +30,8 @@ export interface Template {
   readonly resource: TemplateResource;
   readonly source: SourceRef;
   readonly parts: readonly TemplatePart[];
+  /** Every value name that its parts declare. */
+  readonly declared: ReadonlySet<string>;
 }
 
 /** One entry of a template's `kustomizations`. */
@@ -99,8 +101,15 @@ export interface InstancePart {
   readonly namespace: string;
   /** Each declared name that has an inline value. A secret is here only if a literal overrides its store. */
   readonly values: ReadonlyMap<string, Value>;
+  readonly dependsOn: readonly Dependency[];
   readonly flux: FluxSettings;
   /** As the user wrote it, at any level. */
   readonly preservation?: Preservation;
   readonly scheduling?: Scheduling;
+}
+
+/** A Flux Kustomization to wait for. Only a raw dependency has a namespace. */
+export interface Dependency {
+  readonly name: string;
+  readonly namespace?: string;
 }

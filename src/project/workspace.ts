@@ -24,7 +24,7 @@ export function openWorkspace(folder = '.'): Workspace {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     fail('no-such-folder', `${folder} is not a folder`, { hint: 'Give the folder of a project or a Flux repository.' });
   }
-  const start = realpathSync(folder);
+  const start = realpathSync.native(folder);
   const projectRoot = findAbove(start, PROJECT_FILES);
   const gitRoot = findAbove(projectRoot ?? start, ['.git']);
   const root = projectRoot ?? gitRoot ?? start;

@@ -20,14 +20,14 @@ interface Listing {
  * per file, and makes names case-sensitive everywhere, as they are for Flux. Open a new tree to see added files.
  */
 export function folderTree(folder: string): FileTree {
-  const root = realpathSync(folder);
+  const root = realpathSync.native(folder);
   const inside = root.endsWith(sep) ? root : root + sep;
   const listings = new Map<string, Listing>();
 
   function follow(directory: string, name: string): Entry | undefined {
     let target: string;
     try {
-      target = realpathSync(join(root, directory, name));
+      target = realpathSync.native(join(root, directory, name));
     } catch {
       return undefined; // A dangling or circular link is no file.
     }

@@ -17,7 +17,7 @@ export function writeFiles(files: readonly FileWrite[]): void {
     writing(() => {
       for (const { path, content, mode } of files) {
         const existing = statSync(path, { throwIfNoEntry: false });
-        const target = existing ? realpathSync(path) : path;
+        const target = existing ? realpathSync.native(path) : path;
         const draft = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
         const permissions = mode ?? existing?.mode;
         mkdirSync(dirname(target), { recursive: true });

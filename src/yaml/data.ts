@@ -34,7 +34,7 @@ export function mapAt(value: unknown, path: DataPath): Readonly<DataMap> {
 }
 
 /** Assigns a key, treating `__proto__` as plain data. */
-export function setKey<Value>(map: Record<string, Value>, key: string, value: Value): void {
+export function setKey<Value>(map: Record<string, Value>, key: string, value: NoInfer<Value>): void {
   if (key === '__proto__')
     Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
   else map[key] = value;

@@ -15,6 +15,7 @@ import {
 } from './common.js';
 import { entrySchema } from './entry.js';
 import { fluxSettingsSchema } from './flux.js';
+import { globalSchema } from './global.js';
 import { defaultsSchema } from './project.js';
 import { schedulingSchema } from './scheduling.js';
 
@@ -115,6 +116,7 @@ export const clusterSchema = z.strictObject({
           values: textMap.describe('Value name: an output, then a path into it.'),
         })
         .optional(),
+      global: globalSchema.optional(),
       defaults: defaultsSchema.optional(),
       flux: fluxSettingsSchema.optional(),
       scheduling: schedulingSchema.optional(),

@@ -67,7 +67,7 @@ const placementSchema = z.strictObject({
     )
     .optional(),
   priority_class: nonEmptyText.optional(),
-  resources: resourcesSchema.optional().describe('For the container named "main", or else a pod\'s only container.'),
+  resources: resourcesSchema.optional().describe('For the container named "main", or else a pod\'s first container.'),
   containers: z.record(z.string(), z.strictObject({ resources: resourcesSchema.optional() })).optional(),
 });
 /** The part of scheduling that applies to one pod template. */

@@ -1,0 +1,88 @@
+import { join, relative, resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { emitCluster } from '../../compile/emit.js';
+import { compileFleet } from '../../compile/fleet.js';
+import type { CompiledFleet } from '../../compile/model.js';
+import { staleErrors, writeBuild } from '../../compile/output.js';
+import { diagnosticsOf, hasErrors } from '../../diagnostics/diagnostic.js';
+import { count, printableLine } from '../../diagnostics/wording.js';
+import { GENERATED_FOLDER } from '../../project/source.js';
+import { action, type Context, type Outcome } from '../action.js';
+import {
+  addProjectOptions,
+  dryRunOption,
+  examples,
+  formatOption,
+  loadOptions,
+  type ProjectOptions,
+} from '../options.js';
+
+interface BuildOptions extends ProjectOptions {
+  readonly out?: string;
+  readonly check?: boolean;
+  readonly print?: boolean;
+  readonly allowEmpty?: boolean;
+  readonly dryRun?: boolean;
+}
+
+export function define(command: Command): void {
+  addProjectOptions(command)
+    .option('--out <dir>', `where to write (default: ${GENERATED_FOLDER}/ in the project)`)
+    .option('--check', 'write nothing, and exit 1 if the output folder is stale')
+    .addOption(new Option('--print', 'print the objects, and write no file').conflicts('check'))
+    .option('--allow-empty', 'allow a build that leaves a cluster with nothing to run')
+    .addOption(dryRunOption())
+    .addOption(formatOption())
+    .addHelpText('after', examples('build', 'build -c staging --print', 'build --check'))
+    .action(
+      action<BuildOptions>(async (context) => {
+        const fleet = await compileFleet(context.workspace(), loadOptions(context.options));
+        if (hasErrors(fleet.diagnostics)) return refused(fleet.diagnostics);
+        return context.options.print ? print(fleet) : write(fleet, context);
+      }),
+    );
+}
+
+function refused(diagnostics: CompiledFleet['diagnostics']): Outcome {
+  return { json: () => ({ clusters: [] }), diagnostics, summary: 'The build failed, and nothing was written.' };
+}
+
+function print({ clusters, diagnostics }: CompiledFleet): Outcome {
+  return {
+    json: () => ({
+      clusters: clusters.map(({ name, objects }) => ({ name, objects: objects.map(({ object }) => object) })),
+    }),
+    *text() {
+      for (const cluster of clusters) yield emitCluster(cluster).replace('---\n', `---\n# Cluster ${cluster.name}\n`);
+    },
+    diagnostics,
+  };
+}
+
+function write(fleet: CompiledFleet, { options, workspace }: Context<BuildOptions>): Outcome {
+  const { check, allowEmpty } = options;
+  const out = options.out === undefined ? join(workspace().root, GENERATED_FOLDER) : resolve(options.out);
+  const dryRun = options.dryRun || check;
+  try {
+    const files = writeBuild(workspace(), fleet, {
+      ...loadOptions(options),
+      out,
+      dryRun,
+      allowEmpty: allowEmpty || check,
+    });
+    const changed = files.filter(({ action }) => action !== 'unchanged');
+    const objects = fleet.clusters.reduce((total, cluster) => total + cluster.objects.length, 0);
+    const result =
+      changed.length === 0 ? 'up to date' : `${count(changed.length, 'file')} ${dryRun ? 'would change' : 'changed'}`;
+    const shown = options.out ?? relative('.', out);
+    return {
+      json: () => ({ clusters: fleet.clusters.map(({ name }) => ({ name })), files }),
+      text: () =>
+        dryRun ? changed.map(({ action, path }) => `would be ${action}: ${printableLine(join(shown, path))}\n`) : '',
+      diagnostics: [...fleet.diagnostics, ...(check ? staleErrors(changed, relative(workspace().root, out)) : [])],
+      summary: `${count(fleet.clusters.length, 'cluster')}, ${count(objects, 'object')} in ${shown}: ${result}.`,
+    };
+  } catch (caught) {
+    return refused([...fleet.diagnostics, ...diagnosticsOf(caught)]);
+  }
+}

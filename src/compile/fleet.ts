@@ -1,0 +1,69 @@
+import { type Diagnostic, diagnosticsOf, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { type LoadOptions, loadProject } from '../project/load.js';
+import type { Cluster, Project } from '../project/model.js';
+import type { Workspace } from '../project/workspace.js';
+import { below } from '../yaml/locate.js';
+import type { Manifests } from './manifests.js';
+import type { CompiledCluster, CompiledFleet, CompiledObject } from './model.js';
+import { asksForNamespace, namespaceObjects } from './namespaces.js';
+import { setsResources } from './scheduling.js';
+import { SharedKustomizations } from './share.js';
+import { sourceObject, sourceRefOf } from './source.js';
+
+/** Compiles the selected clusters of a project to Flux objects. Throws only if a filter matches nothing. */
+export async function compileFleet(workspace: Workspace, options: LoadOptions = {}): Promise<CompiledFleet> {
+  const loaded = loadProject(workspace, options);
+  const { project } = loaded;
+  if (!project) return { clusters: [], failed: [], diagnostics: loaded.diagnostics };
+
+  // The kustomize engine is loaded only for a project whose output depends on its manifests.
+  const manifests = needsManifests(project) ? new (await import('./manifests.js')).Manifests(workspace) : undefined;
+  const kustomizations = new SharedKustomizations(
+    project.dialect,
+    (cluster, part) => manifests?.workloads(cluster, part) ?? [],
+  );
+  const clusters: CompiledCluster[] = [];
+  const failed = [...project.failed];
+  const diagnostics: Diagnostic[] = [...loaded.diagnostics];
+  for (const cluster of project.clusters) {
+    try {
+      const objects = compileCluster(cluster, project, kustomizations, manifests);
+      clusters.push({ name: cluster.name, cluster, sourceRef: sourceRefOf(cluster), objects });
+    } catch (caught) {
+      failed.push(cluster.name);
+      diagnostics.push(...diagnosticsOf(caught).map((diagnostic) => ({ ...diagnostic, clusters: [cluster.name] })));
+    }
+  }
+  return { project, clusters, failed, diagnostics: mergeDiagnostics(diagnostics) };
+}
+
+function needsManifests({ clusters, dialect }: Project): boolean {
+  return clusters.some((cluster) =>
+    cluster.instances.some(({ parts }) =>
+      parts.some((part) => asksForNamespace(part, cluster, dialect) || setsResources(part.scheduling)),
+    ),
+  );
+}
+
+function compileCluster(
+  cluster: Cluster,
+  { dialect }: Project,
+  shared: SharedKustomizations,
+  manifests: Manifests | undefined,
+): CompiledObject[] {
+  const kustomizationOf = shared.forCluster(cluster);
+  const kustomizations: CompiledObject[] = [];
+  for (const instance of cluster.instances) {
+    for (const part of instance.parts) {
+      const object = kustomizationOf(instance.template, part);
+      kustomizations.push({ object, role: 'kustomization', source: part.part.source, instance, part });
+    }
+  }
+  const object = sourceObject(cluster);
+  const source = below(cluster.source, 'spec', cluster.resource.spec.oci ? 'oci' : 'git');
+  return [
+    ...(object ? [{ object, role: 'source', source } as const] : []),
+    ...(manifests ? namespaceObjects(cluster, kustomizations, dialect, manifests) : []),
+    ...kustomizations,
+  ];
+}

@@ -1,0 +1,92 @@
+import { preferredApiVersion } from '../kubernetes/kinds.js';
+import type { KubeObject } from '../kubernetes/object.js';
+import type { Cluster, Dialect, InstancePart, Template } from '../project/model.js';
+import { isGenericSubstitution, isSecretSubstitution } from '../project/schema/substitution.js';
+import { type DataMap, setKey } from '../yaml/data.js';
+import { preservationPatches } from './preservation.js';
+import { schedulingPatches, type Workload } from './scheduling.js';
+import { pathInSource, sourceRefOf } from './source.js';
+
+export interface Kustomization extends KubeObject {
+  readonly spec: Readonly<DataMap>;
+}
+
+export interface KustomizationInput {
+  readonly dialect: Dialect;
+  readonly cluster: Cluster;
+  readonly template: Template;
+  readonly part: InstancePart;
+}
+
+function present(fields: DataMap): DataMap {
+  const isPresent = (value: unknown): boolean => value !== undefined && !(Array.isArray(value) && value.length === 0);
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => isPresent(value)));
+}
+
+/** A part's Flux Kustomization without `postBuild`: all that clusters with other values still have in common. */
+export function kustomizationFrame(input: KustomizationInput, workloads: () => readonly Workload[]): Kustomization {
+  const { dialect, cluster, template, part } = input;
+  const { defaults } = cluster;
+  const { flux, namespace } = part;
+  const { spec } = part.part;
+  return {
+    apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
+    kind: 'Kustomization',
+    metadata: { name: part.name, namespace: defaults.flux_namespace },
+    spec: present({
+      interval: flux.interval ?? defaults.flux_reconciliation_interval,
+      retryInterval:
+        spec.retry_interval ?? defaults.flux_reconciliation_retry_interval ?? (dialect === '1.15' ? '1m' : undefined),
+      timeout: spec.timeout ?? defaults.flux_reconciliation_timeout,
+      sourceRef: sourceRefOf(cluster),
+      // Spelled as Kustodian spells it, so that a move from there changes no object.
+      path: pathInSource(cluster, `${template.folder}/${spec.path.replace(/^\.\//, '')}`),
+      targetNamespace: flux.targetNamespace ?? (dialect === '1.0' ? namespace : undefined),
+      prune: spec.prune,
+      wait: spec.wait,
+      force: flux.force,
+      suspend: flux.suspend,
+      deletionPolicy: flux.deletionPolicy,
+      serviceAccountName: flux.serviceAccountName,
+      decryption: flux.decryption,
+      dependsOn: part.dependsOn,
+      healthChecks: spec.health_checks?.map((check) => ({
+        apiVersion: check.api_version ?? preferredApiVersion(check.kind),
+        kind: check.kind,
+        name: check.name,
+        namespace: check.namespace ?? namespace,
+      })),
+      healthCheckExprs: spec.health_check_exprs?.map(({ api_version, kind, current, failed }) =>
+        present({ apiVersion: api_version, kind, current, failed }),
+      ),
+      patches: [
+        ...preservationPatches(part.preservation, dialect),
+        ...schedulingPatches(part.scheduling, workloads),
+        ...(flux.patches ?? []),
+      ],
+    }),
+  };
+}
+
+/** The frame with the part's values. It shares the frame's `metadata` and the fields of its `spec`. */
+export function withValues(frame: Kustomization, part: InstancePart, dialect: Dialect): Kustomization {
+  const substitute: Record<string, string> = {};
+  for (const [name, { text }] of part.values) setKey(substitute, name, text);
+  if (dialect === '1.15') substitute.namespace = part.namespace;
+  const postBuild: DataMap = part.values.size > 0 || dialect === '1.15' ? { substitute } : {};
+  // Later references win, and a template's own secrets are the more specific.
+  const substituteFrom = [
+    ...(part.flux.substituteFrom ?? []),
+    ...secretsOf(part).map((name) => ({ kind: 'Secret', name })),
+  ];
+  if (substituteFrom.length > 0) postBuild.substituteFrom = substituteFrom;
+  return postBuild.substitute || postBuild.substituteFrom ? { ...frame, spec: { ...frame.spec, postBuild } } : frame;
+}
+
+function secretsOf({ name, part, values }: InstancePart): string[] {
+  if (values.size === part.declarations.size) return [];
+  const secrets = [...part.declarations.values()]
+    .filter((declaration) => isSecretSubstitution(declaration.substitution) && !values.has(declaration.name))
+    .map(({ substitution }) => (isGenericSubstitution(substitution) && substitution.secret) || `${name}-secrets`);
+  return [...new Set(secrets)];
+}

@@ -1,0 +1,51 @@
+import { error, FleetwrightError } from '../diagnostics/diagnostic.js';
+import type { Cluster, Dialect, InstancePart } from '../project/model.js';
+import { below } from '../yaml/locate.js';
+import type { Manifests } from './manifests.js';
+import type { CompiledObject } from './model.js';
+import { NEVER_PRUNE } from './preservation.js';
+
+export function asksForNamespace({ part, namespace }: InstancePart, cluster: Cluster, dialect: Dialect): boolean {
+  const isSystem =
+    namespace === 'default' || namespace === cluster.defaults.flux_namespace || namespace.startsWith('kube-');
+  return (part.spec.namespace?.create ?? dialect === '1.0') && !isSystem;
+}
+
+/**
+ * The Namespaces that `namespace.create` asks for, less those that the cluster's manifests hold: two owners would
+ * undo each other's labels. Throws if broken manifests leave that open.
+ */
+export function namespaceObjects(
+  cluster: Cluster,
+  kustomizations: readonly CompiledObject[],
+  dialect: Dialect,
+  manifests: Manifests,
+): CompiledObject[] {
+  const askers = kustomizations.filter(({ part }) => part && asksForNamespace(part, cluster, dialect));
+  const wanted = new Map(askers.toReversed().map((asker) => [asker.part?.namespace ?? '', asker]));
+  const unread: CompiledObject[] = [];
+  const look = (kustomization: CompiledObject): void => {
+    const { names, faults } = manifests.namespaces(cluster, kustomization);
+    for (const name of names) wanted.delete(name);
+    if (faults.length > 0) unread.push(kustomization);
+  };
+  // A namespace is most often held by a part that asks for it, and then the rest need not be built.
+  for (const asker of askers) if (wanted.has(asker.part?.namespace ?? '')) look(asker);
+  for (const kustomization of kustomizations) if (wanted.size > 0) look(kustomization);
+
+  const [open] = wanted.keys();
+  if (open !== undefined && unread[0]) {
+    const message = `cannot tell whether to create the namespace "${open}", since some manifests do not build`;
+    const hint = 'Mend them, or set namespace.create to false.';
+    const faults = unread.flatMap((kustomization) => manifests.namespaces(cluster, kustomization).faults);
+    throw new FleetwrightError([
+      ...faults,
+      error('namespace-undecided', message, { file: unread[0].source.file, hint }),
+    ]);
+  }
+  return [...wanted].reverse().map(([name, { source }]) => ({
+    object: { apiVersion: 'v1', kind: 'Namespace', metadata: { name, annotations: NEVER_PRUNE } },
+    role: 'namespace',
+    source: below(source, 'namespace'),
+  }));
+}

@@ -1,0 +1,139 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { type Diagnostic, diagnosticsOf, error, FleetwrightError, hasErrors } from '../diagnostics/diagnostic.js';
+import { type ClusterFilter, isFiltered } from '../project/select.js';
+import { GENERATED_FOLDER, gitSource } from '../project/source.js';
+import type { Workspace } from '../project/workspace.js';
+import { ignoredPaths } from '../tools/git.js';
+import { type OutputChange, type OutputFile, syncOutput } from '../tree/output.js';
+import { isWithin, joinPath, leavesRoot } from '../tree/tree.js';
+import { emitYaml } from '../yaml/emit.js';
+import { emitCluster } from './emit.js';
+import type { CompiledCluster, CompiledFleet } from './model.js';
+import { rootKustomization } from './source.js';
+
+// All of a cluster's objects are in one file, so that one rename takes it from old to new.
+const OBJECTS_FILE = 'objects.yaml';
+const ROOT_SUFFIX = '.root.yaml';
+const KUSTOMIZE_FILE = emitYaml({
+  apiVersion: 'kustomize.config.k8s.io/v1beta1',
+  kind: 'Kustomization',
+  resources: [OBJECTS_FILE],
+});
+
+export interface WriteOptions {
+  /** An absolute path; `generated` in the project by default. */
+  readonly out?: string;
+  /** The filter that the fleet was compiled with. Without one, the output of clusters that are gone is removed. */
+  readonly filter?: ClusterFilter;
+  readonly allowEmpty?: boolean;
+  readonly dryRun?: boolean;
+}
+
+/** Writes a compiled fleet's files. Throws, having written nothing, if the fleet has errors or a guard refuses. */
+export function writeBuild(workspace: Workspace, fleet: CompiledFleet, options: WriteOptions = {}): OutputChange[] {
+  if (hasErrors(fleet.diagnostics)) throw new FleetwrightError(fleet.diagnostics);
+  const folder = options.out ?? join(workspace.root, GENERATED_FOLDER);
+  const emptied = options.allowEmpty ? [] : fleet.clusters.filter((cluster) => wouldEmpty(cluster, folder));
+  if (emptied.length > 0) {
+    throw new FleetwrightError(
+      emptied.map(({ name, cluster }) =>
+        error(
+          'would-empty-cluster',
+          `this build leaves "${name}" with nothing to run, and Flux would delete all that it has`,
+          {
+            file: cluster.source.file,
+            line: 1,
+            clusters: [name],
+            hint: 'Check its templates and its groups. If it is meant, add --allow-empty.',
+          },
+        ),
+      ),
+    );
+  }
+  return sync(workspace, fleet, folder, options);
+}
+
+function sync(
+  { root }: Workspace,
+  fleet: CompiledFleet,
+  folder: string,
+  { filter, dryRun }: WriteOptions,
+): OutputChange[] {
+  const fromRoot = relative(root, folder).replaceAll(sep, '/');
+  const committedAt = leavesRoot(fromRoot) ? GENERATED_FOLDER : fromRoot;
+  const built = new Set(fleet.clusters.map(({ name }) => name));
+  const removesGone = !isFiltered(filter) && fleet.failed.length === 0;
+  return syncOutput({
+    folder,
+    owner: 'build',
+    files: fleet.clusters.flatMap((cluster) => filesOf(cluster, committedAt)),
+    mayRemove: (path) => removesGone || built.has(clusterOf(path)),
+    depth: 1,
+    dryRun,
+  });
+}
+
+function filesOf(compiled: CompiledCluster, outputFolder: string): OutputFile[] {
+  const { name, cluster } = compiled;
+  const root = { path: name + ROOT_SUFFIX, content: () => emitYaml(rootKustomization(cluster, outputFolder)) };
+  return [
+    { path: `${name}/${OBJECTS_FILE}`, content: () => emitCluster(compiled) },
+    { path: `${name}/kustomization.yaml`, content: () => KUSTOMIZE_FILE },
+    ...(gitSource(cluster) ? [root] : []),
+  ];
+}
+
+/** Cluster names hold neither a slash nor a dot. */
+function clusterOf(path: string): string {
+  return path.replace(/[/.].*/s, '');
+}
+
+function wouldEmpty({ name, objects }: CompiledCluster, folder: string): boolean {
+  if (objects.some(({ object }) => object.kind === 'Kustomization' || object.kind === 'HelmRelease')) return false;
+  const before = join(folder, name, OBJECTS_FILE);
+  return existsSync(before) && /^kind: (?:Kustomization|HelmRelease)\s*$/m.test(readFileSync(before, 'utf8'));
+}
+
+/** One error for all the output files that `build` would change. */
+export function staleErrors(changes: readonly OutputChange[], folder: string): Diagnostic[] {
+  const reasons = { created: 'is missing', updated: 'is out of date', deleted: 'is no longer part of the build' };
+  const stale = changes.flatMap(({ path, action }) =>
+    action === 'unchanged' ? [] : [{ path, reason: reasons[action] }],
+  );
+  const [first] = stale;
+  if (!first) return [];
+  const others =
+    stale.length > 1 ? `, and ${stale.length - 1} more ${stale.length > 2 ? 'files are' : 'file is'} stale` : '';
+  const file = joinPath(folder, first.path);
+  return [
+    error('stale-output', `${file} ${first.reason}${others}`, {
+      file,
+      clusters: [...new Set(stale.map(({ path }) => clusterOf(path)))],
+      hint: 'Run "fleetwright build" and commit the result.',
+    }),
+  ];
+}
+
+/** Whether a committed `generated/` still matches the project. One that is absent or that git ignores is not judged. */
+export function checkCommittedOutput(
+  workspace: Workspace,
+  fleet: CompiledFleet,
+  filter?: ClusterFilter,
+): readonly Diagnostic[] {
+  if (!fleet.project || workspace.tree.kind(GENERATED_FOLDER) !== 'directory') return [];
+  // An OCI cluster's output need not be kept at all.
+  const isKept = ({ name, cluster }: CompiledCluster): boolean =>
+    gitSource(cluster) !== undefined || workspace.tree.kind(`${GENERATED_FOLDER}/${name}`) !== undefined;
+  const kept = { ...fleet, clusters: fleet.clusters.filter(isKept) };
+  try {
+    const changes = sync(workspace, kept, join(workspace.root, GENERATED_FOLDER), { filter, dryRun: true });
+    const stale = changes.filter(({ action }) => action !== 'unchanged');
+    const ignored = workspace.gitRoot && stale.length > 0 ? ignoredPaths(workspace.gitRoot) : [];
+    const isCommitted = ({ path }: OutputChange): boolean =>
+      !ignored.some((folder) => isWithin(folder, joinPath(workspace.prefix, GENERATED_FOLDER, path)));
+    return staleErrors(stale.filter(isCommitted), GENERATED_FOLDER);
+  } catch (caught) {
+    return diagnosticsOf(caught);
+  }
+}

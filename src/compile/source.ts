@@ -1,0 +1,67 @@
+import type { KubeObject } from '../kubernetes/object.js';
+import type { Cluster } from '../project/model.js';
+import type { ClusterResource } from '../project/schema/cluster.js';
+import { type Git, gitSource, sourceUrl } from '../project/source.js';
+import { joinPath } from '../tree/tree.js';
+import type { CompiledCluster } from './model.js';
+
+type Oci = NonNullable<ClusterResource['spec']['oci']>;
+
+export function sourceRefOf(cluster: Cluster): CompiledCluster['sourceRef'] {
+  const git = gitSource(cluster);
+  return { kind: git ? 'GitRepository' : 'OCIRepository', name: git?.source ?? cluster.defaults.oci_repository_name };
+}
+
+/** A path of the project as Flux finds it within the cluster's source. */
+export function pathInSource(cluster: Cluster, path: string): string {
+  const prefix = joinPath(gitSource(cluster)?.path ?? '.');
+  return prefix === '.' ? `./${path}` : `./${prefix}/${path}`;
+}
+
+/** The OCIRepository or GitRepository, unless the cluster has its source already. */
+export function sourceObject(cluster: Cluster): KubeObject | undefined {
+  const { oci, git } = cluster.resource.spec;
+  const { kind, name } = sourceRefOf(cluster);
+  const own = oci ? ociFields(oci, cluster.name) : git && git.source === undefined && gitFields(git);
+  if (!own) return undefined;
+  return {
+    apiVersion: 'source.toolkit.fluxcd.io/v1',
+    kind,
+    metadata: { name, namespace: cluster.defaults.flux_namespace },
+    spec: { interval: cluster.defaults.flux_reconciliation_interval, url: sourceUrl(cluster), ...own },
+  };
+}
+
+function ociFields({ tag_strategy, tag, provider, secret_ref, insecure }: Oci, clusterName: string): object {
+  // A tag that names a commit is known only when shipping; `apply` puts it in.
+  const tags = { cluster: clusterName, manual: tag, 'git-sha': 'latest', version: 'latest' };
+  return { ref: { tag: tags[tag_strategy] }, provider, ...secretRef(secret_ref), ...(insecure && { insecure }) };
+}
+
+function gitFields({ branch, tag, commit, secret_ref }: Git): object {
+  const ref = commit !== undefined ? { commit } : tag !== undefined ? { tag } : { branch };
+  return { ref, ...secretRef(secret_ref) };
+}
+
+function secretRef(name: string | undefined): object | undefined {
+  return name === undefined ? undefined : { secretRef: { name } };
+}
+
+/** What the user adds beside Flux's bootstrap files, so that a git cluster reads its generated folder. */
+export function rootKustomization(cluster: Cluster, outputFolder: string): KubeObject {
+  const { flux_namespace, flux_reconciliation_interval } = cluster.defaults;
+  return {
+    apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
+    kind: 'Kustomization',
+    metadata: { name: 'fleetwright', namespace: flux_namespace },
+    spec: {
+      interval: flux_reconciliation_interval,
+      path: pathInSource(cluster, joinPath(outputFolder, cluster.name)),
+      prune: true,
+      // Removing this one object must not take the whole cluster with it.
+      deletionPolicy: 'Orphan',
+      // `flux bootstrap` names its source after its namespace.
+      sourceRef: { kind: 'GitRepository', name: gitSource(cluster)?.source ?? flux_namespace },
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import type { Cluster } from './model.js';
+import type { ClusterResource } from './schema/cluster.js';
+
+export type Git = NonNullable<ClusterResource['spec']['git']>;
+
+/** Where `build` writes, one folder per cluster. */
+export const GENERATED_FOLDER = 'generated';
+
+/** A cluster's git settings, if git is what Flux reads there. With both, Flux reads the OCI artifact. */
+export function gitSource({ resource: { spec } }: Cluster): Git | undefined {
+  return spec.oci ? undefined : spec.git;
+}
+
+/** Empty for a cluster that only names an existing source. */
+export function sourceUrl({
+  resource: {
+    spec: { oci, git },
+  },
+}: Cluster): string {
+  if (oci) return `oci://${oci.registry}/${oci.repository}`;
+  return git?.url ?? (git?.owner && git.repository ? `https://github.com/${git.owner}/${git.repository}` : '');
+}
