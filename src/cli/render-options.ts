@@ -1,13 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseFluxVersion } from '../flux/version.js';
-import type { Dialect } from '../project/model.js';
 import type { Workspace } from '../project/workspace.js';
 import { readAssumed } from '../render/assume.js';
 import type { RenderOptions } from '../render/model.js';
 import { entryOption, entryPaths, pathOnDisk } from './entry-option.js';
-import { addClusterOptions, type ClusterOptions, clusterFilter, compatibilityOption, repeated } from './options.js';
+import { addProjectOptions, loadOptions, type ProjectOptions, repeated } from './options.js';
 
-export interface RenderCliOptions extends ClusterOptions {
+export interface RenderCliOptions extends ProjectOptions {
   readonly entry?: readonly string[];
   readonly source?: Readonly<Record<string, string>>;
   readonly assume?: readonly string[];
@@ -16,12 +15,11 @@ export interface RenderCliOptions extends ClusterOptions {
   readonly engine?: RenderOptions['engine'];
   readonly allowRemote?: boolean;
   readonly helm?: boolean;
-  readonly compatibility?: Dialect;
 }
 
 /** The options of every command that renders, with those that choose clusters. */
 export function addRenderOptions(command: Command): Command {
-  return addClusterOptions(command)
+  return addProjectOptions(command)
     .addOption(entryOption())
     .option('--source <kind/namespace/name=dir>', 'read this Flux source from a folder (repeatable)', mappedSource)
     .option('--assume <file>', 'objects that the clusters hold, such as ConfigMaps and Secrets (repeatable)', repeated)
@@ -33,16 +31,15 @@ export function addRenderOptions(command: Command): Command {
     )
     .option('--strict-substitute', 'make an undefined variable an error, as Flux does from 2.9')
     .addOption(new Option('--engine <engine>', 'what builds kustomizations').choices(['builtin', 'kustomize']))
-    .option('--allow-remote', 'let kustomize fetch remote bases and files')
-    .addOption(compatibilityOption());
+    .option('--allow-remote', 'let kustomize fetch remote bases and files');
 }
 
 /** Reads the files of `--assume`, and throws if one is at fault. */
 export function renderOptions(options: RenderCliOptions, workspace: Workspace): RenderOptions {
-  const { engine, allowRemote, helm, compatibility } = options;
+  const { engine, allowRemote, helm } = options;
   const onDisk = (path: string): string => pathOnDisk(path, workspace);
   return {
-    filter: clusterFilter(options),
+    ...loadOptions(options),
     entries: entryPaths(options.entry, workspace),
     sources: Object.fromEntries(Object.entries(options.source ?? {}).map(([name, dir]) => [name, onDisk(dir)])),
     assume: readAssumed(workspace, options.assume?.map(onDisk) ?? []),
@@ -51,7 +48,6 @@ export function renderOptions(options: RenderCliOptions, workspace: Workspace): 
     engine,
     allowRemote,
     helm,
-    compatibility,
   };
 }
 

@@ -1,6 +1,7 @@
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { describeObject } from '../kubernetes/object.js';
+import { remember } from '../tools/remember.js';
 import { type DataPath, mapAt, stringAt, valueAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 import { applyObject, isSubstituted, type Outcome, type Stamp } from './apply-object.js';
@@ -75,9 +76,8 @@ function ownerOf(build: FluxBuild, { object }: FluxObject): Owner {
   const { name, namespace = FLUX_NAMESPACE } = object.metadata;
   const common = valueAt(object, ['spec', 'commonMetadata']);
   const key = `${namespace}/${name}/${common ? toJson(common) : ''}`;
-  const owners = ownersByBuild.get(build) ?? new Map<string, Owner>();
-  let owner = owners.get(key);
-  if (!owner) {
+  const owners = remember(ownersByBuild, build, () => new Map());
+  return remember(owners, key, () => {
     const annotations = mapAt(common, ['annotations']);
     const labels = {
       'kustomize.toolkit.fluxcd.io/name': name,
@@ -86,7 +86,7 @@ function ownerOf(build: FluxBuild, { object }: FluxObject): Owner {
     };
     // A kustomize file that a folder's walk picks up under another name is never applied.
     const manifests = build.objects.filter(({ object }) => !isKustomizeConfig(object.apiVersion, object.kind));
-    owner = {
+    return {
       stamp: Object.keys(annotations).length > 0 ? { labels, annotations } : { labels },
       objects: manifests.map((built) => ({
         built,
@@ -95,9 +95,7 @@ function ownerOf(build: FluxBuild, { object }: FluxObject): Owner {
       })),
       encryptedSecret: manifests.find((built) => needsDecryption(built.object)),
     };
-    ownersByBuild.set(build, owners.set(key, owner));
-  }
-  return owner;
+  });
 }
 
 function isKustomizeConfig(apiVersion: string, kind: string): boolean {

@@ -3,6 +3,7 @@ import { type Diagnostic, diagnosticsOf } from '../diagnostics/diagnostic.js';
 import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
 import { createKustomizer } from '../kustomize/kustomizer.js';
 import type { BuildResult, KustomizeOptions, Kustomizer } from '../kustomize/model.js';
+import { remember } from '../tools/remember.js';
 import { confinedPath, isWithin, joinPath } from '../tree/tree.js';
 import { type DataMap, type DataPath, mapAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
@@ -32,14 +33,11 @@ interface Engine {
 const engines = new WeakMap<Artifact, Map<string, Engine>>();
 
 function engineFor(artifact: Artifact, { engine = 'builtin', allowRemote }: KustomizeOptions): Engine {
-  const known = engines.get(artifact) ?? new Map<string, Engine>();
-  const key = allowRemote ? `${engine}, remote` : engine;
-  let found = known.get(key);
-  if (!found) {
-    found = { kustomizer: createKustomizer(artifact.tree, { engine, allowRemote }), builds: new Map() };
-    engines.set(artifact, known.set(key, found));
-  }
-  return found;
+  const known = remember(engines, artifact, () => new Map());
+  return remember(known, allowRemote ? `${engine}, remote` : engine, () => ({
+    kustomizer: createKustomizer(artifact.tree, { engine, allowRemote }),
+    builds: new Map(),
+  }));
 }
 
 /** Builds a Flux Kustomization's path with its spec's edits, once for all that ask for the same. Never throws. */
@@ -52,14 +50,11 @@ export function buildKustomization(
   const spec = mapAt(definition.object, ['spec']);
   const mergesImages = spec.images !== undefined && isAtLeast(options.fluxVersion ?? '', 9, 4);
   const key = `${mergesImages}${buildKey(spec, definition)}`;
-  let build = builds.get(key);
-  if (!build) {
+  return remember(builds, key, () => {
     const twin = options.reuse?.twinOf(artifact);
     const done = twin && engineFor(twin, options).builds.get(key);
-    build = done && options.reuse?.unaffected(done) ? done : runBuild(artifact, kustomizer, definition, mergesImages);
-    builds.set(key, build);
-  }
-  return build;
+    return done && options.reuse?.unaffected(done) ? done : runBuild(artifact, kustomizer, definition, mergesImages);
+  });
 }
 
 /** Builds some files or folders of an artifact together, as a kustomization that lists them would. */
@@ -75,14 +70,7 @@ const idsByValue = new WeakMap<object, number>();
 /** A fleet repeats the same patches thousands of times, so a key holds a number for each. */
 function editId(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return toJson(value);
-  let id = idsByValue.get(value);
-  if (id === undefined) {
-    const text = toJson(value);
-    id = editIds.get(text) ?? editIds.size;
-    editIds.set(text, id);
-    idsByValue.set(value, id);
-  }
-  return id;
+  return remember(idsByValue, value, () => remember(editIds, toJson(value), () => editIds.size));
 }
 
 function buildKey(spec: Readonly<DataMap>, { source, patches }: FluxObject): string {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { findKustomizationFile, readKustomizationData } from '../kustomize/kustomization-file.js';
-import { type FileTree, joinPath, walkFiles } from '../tree/tree.js';
+import { type FileTree, walkFiles } from '../tree/tree.js';
 import { type DataMap, type DataPath, isMap, listAt, stringAt, valueAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 
@@ -73,6 +73,12 @@ export interface EditContext {
   readonly mergesImages: boolean;
 }
 
+/** An item for one of the kustomization's lists. By default it goes last. */
+interface Entry {
+  readonly value: unknown;
+  readonly at?: number;
+}
+
 /** Flux builds no overlay: it writes the spec's settings into the top-level kustomization. */
 export function editKustomization(top: Readonly<DataMap>, spec: Readonly<DataMap>, context: EditContext): Edited {
   const kustomization = { ...top };
@@ -83,14 +89,16 @@ export function editKustomization(top: Readonly<DataMap>, spec: Readonly<DataMap
     kustomization[field] = value;
     fromSpec.set(field, [specField]);
   };
-  const add = (field: string, place: (item: unknown, list: unknown[]) => number | undefined): void => {
+  const add = (field: string, entryOf: (item: unknown, list: readonly unknown[]) => Entry | undefined): void => {
     const existing = kustomization[field] ?? [];
     if (!Array.isArray(existing)) return; // The engine reports that.
     const list = [...existing];
     for (const [index, item] of listAt(spec, [field]).entries()) {
-      const at = place(item, list);
-      if (at !== undefined) fromSpec.set(`${field}/${at}`, [field, index]);
+      const { value, at = list.length } = entryOf(item, list) ?? {};
+      if (value === undefined) continue;
+      list[at] = value;
       kustomization[field] = list;
+      fromSpec.set(`${field}/${at}`, [field, index]);
     }
   };
 
@@ -98,19 +106,17 @@ export function editKustomization(top: Readonly<DataMap>, spec: Readonly<DataMap
   replace('namePrefix');
   replace('nameSuffix');
   replace('buildMetadata');
-  add(
-    'patches',
-    (patch, list) => list.push({ patch: valueAt(patch, ['patch']), target: valueAt(patch, ['target']) }) - 1,
-  );
-  add('patchesStrategicMerge', (patch, list) => list.push(toJson(patch)) - 1);
-  add('patchesJson6902', (patch, list) => {
-    return list.push({ patch: toJson(listAt(patch, ['patch'])), target: valueAt(patch, ['target']) }) - 1;
+  const targeted = (item: unknown, patch: unknown): Entry => ({
+    value: { patch, target: valueAt(item, ['target']) ?? null },
   });
-  add('components', (component, list) => {
-    const path = localComponent(component);
-    return spec.ignoreMissingComponents === true && !context.exists(joinPath(path)) ? undefined : list.push(path) - 1;
+  add('patches', (item) => targeted(item, valueAt(item, ['patch']) ?? null));
+  add('patchesStrategicMerge', (item) => ({ value: toJson(item) }));
+  add('patchesJson6902', (item) => targeted(item, toJson(listAt(item, ['patch']))));
+  add('components', (item) => {
+    const path = localComponent(item);
+    return spec.ignoreMissingComponents === true && !context.exists(path) ? undefined : { value: path };
   });
-  add('images', (image, list) => placeImage(image, list, context.mergesImages));
+  add('images', (item, list) => imageEntry(item, list, context.mergesImages));
   return { kustomization, fromSpec };
 }
 
@@ -122,15 +128,11 @@ function localComponent(component: unknown): string {
   });
 }
 
-function placeImage(image: unknown, list: unknown[], merges: boolean): number {
+function imageEntry(image: unknown, list: readonly unknown[], merges: boolean): Entry {
   const at = list.findIndex((other) => stringAt(other, ['name']) === stringAt(image, ['name']));
-  if (at < 0) return list.push(image) - 1;
+  if (at < 0) return { value: image };
   const earlier = list[at];
-  if (merges && isMap(earlier) && isMap(image)) {
-    const { newTag, digest } = image.newTag || image.digest ? image : earlier;
-    list[at] = { ...earlier, newName: image.newName || earlier.newName, newTag, digest };
-  } else {
-    list[at] = image;
-  }
-  return at;
+  if (!merges || !isMap(earlier) || !isMap(image)) return { value: image, at };
+  const { newTag = null, digest = null } = image.newTag || image.digest ? image : earlier;
+  return { value: { ...earlier, newName: image.newName || earlier.newName || null, newTag, digest }, at };
 }

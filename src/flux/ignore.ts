@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import ignore from 'ignore';
 import { FleetwrightError } from '../diagnostics/diagnostic.js';
+import { remember } from '../tools/remember.js';
 import { confinedPath, type FileTree, joinPath, readText, walkFiles } from '../tree/tree.js';
 
 export const IGNORE_FILE = '.sourceignore';
@@ -23,13 +24,10 @@ export function withoutIgnored(tree: FileTree, specIgnore = ''): FileTree {
   let defaultsApply: boolean | undefined;
 
   function rulesIn(folder: string): readonly Rule[] {
-    let rules = rulesByFolder.get(folder);
-    if (!rules) {
+    return remember(rulesByFolder, folder, () => {
       const own = parseRules(readText(tree, joinPath(folder, IGNORE_FILE)) ?? '', folder);
-      rules = folder === '.' ? own : [...rulesIn(posix.dirname(folder)), ...own];
-      rulesByFolder.set(folder, rules);
-    }
-    return rules;
+      return folder === '.' ? own : [...rulesIn(posix.dirname(folder)), ...own];
+    });
   }
 
   function isIgnored(folder: string, path: string): boolean {

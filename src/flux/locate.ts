@@ -1,4 +1,5 @@
 import { FleetwrightError, type Location } from '../diagnostics/diagnostic.js';
+import { remember } from '../tools/remember.js';
 import { type FileTree, readText } from '../tree/tree.js';
 import { type DataPath, stringAt, valueAt } from '../yaml/data.js';
 import { below, locate, type SourceRef } from '../yaml/locate.js';
@@ -64,10 +65,8 @@ function matchingPath(written: unknown, object: unknown, path: DataPath): DataPa
 const documentsByTree = new WeakMap<FileTree, Map<string, unknown[]>>();
 
 function dataAt(tree: FileTree, { file, document, path }: SourceRef): unknown {
-  const files = documentsByTree.get(tree) ?? new Map<string, unknown[]>();
-  documentsByTree.set(tree, files);
-  const documents = files.get(file) ?? documentsIn(readText(tree, file) ?? '');
-  files.set(file, documents);
+  const files = remember(documentsByTree, tree, () => new Map());
+  const documents = remember(files, file, () => documentsIn(readText(tree, file) ?? ''));
   return valueAt(documents[document], path);
 }
 

@@ -1,4 +1,5 @@
 import type { KubeObject } from '../kubernetes/object.js';
+import { remember } from '../tools/remember.js';
 import type { DataMap, DataPath } from '../yaml/data.js';
 import { type ScalarStyle, scalarStyle } from '../yaml/emit-scalar.js';
 import { EnvsubstError, type Expression, expressionsOf, parseTemplate, type Template } from './envsubst/parse.js';
@@ -27,8 +28,7 @@ const UNAFFECTED_BY_QUOTING = /^[!#-&(-[\]-~]*$/;
 const plans = new WeakMap<KubeObject, Plan>();
 
 export function planOf(object: KubeObject): Plan {
-  let plan = plans.get(object);
-  if (!plan) {
+  return remember(plans, object, () => {
     const slots: Slot[] = [];
     forEachText(object, (text, path, inKey) => {
       if (text.includes('${') || text.includes('$$')) slots.push(slotOf(text, [...path], inKey));
@@ -37,10 +37,8 @@ export function planOf(object: KubeObject): Plan {
       ({ inKey, fault, expressions }) =>
         !inKey && !fault && expressions.every(({ source }) => UNAFFECTED_BY_QUOTING.test(source)),
     );
-    plan = { slots, names: [...new Set(slots.flatMap(({ names }) => names))], direct };
-    plans.set(object, plan);
-  }
-  return plan;
+    return { slots, names: [...new Set(slots.flatMap(({ names }) => names))], direct };
+  });
 }
 
 /** Visits every key and string. `path` is reused, so copy it to keep it. */

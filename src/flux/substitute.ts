@@ -1,5 +1,6 @@
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
+import { remember } from '../tools/remember.js';
 import { type DataMap, type DataPath, isMap, setKey, valueAt } from '../yaml/data.js';
 import { emitYaml } from '../yaml/emit.js';
 import { breaksPlainScalar } from '../yaml/emit-scalar.js';
@@ -58,8 +59,7 @@ const templates = new WeakMap<KubeObject, Template>();
 
 /** Flux's own way: write the object as YAML, replace text, and parse the result. */
 export function substituteInText(object: KubeObject, lookup: Lookup): unknown {
-  const template = templates.get(object) ?? parseTemplate(emitYaml(object, { likeGo: true }));
-  templates.set(object, template);
+  const template = remember(templates, object, () => parseTemplate(emitYaml(object, { likeGo: true })));
   return shareUnchanged(object, readBack(evaluateTemplate(template, lookup)));
 }
 

@@ -1,11 +1,13 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { clusterArtifact } from '../compile/artifact.js';
 import type { CompiledCluster } from '../compile/model.js';
 import { type Diagnostic, diagnosticsOf, fail } from '../diagnostics/diagnostic.js';
 import { createArtifact } from '../flux/artifact.js';
 import type { Artifact } from '../flux/model.js';
+import { gitSource } from '../project/source.js';
 import type { Workspace } from '../project/workspace.js';
-import { resolveCommit } from '../tools/git.js';
+import { remember } from '../tools/remember.js';
 import { folderTree } from '../tree/folder.js';
 import { gitTree } from '../tree/git.js';
 import { type FileTree, joinPath, leavesRoot, subtree } from '../tree/tree.js';
@@ -27,22 +29,18 @@ export class Artifacts {
 
   /** The whole repository, given its source's `spec.ignore`; with `false`, nothing is ignored. */
   repository(ignore?: string | false, commit?: string): Resolution {
-    return this.once(JSON.stringify(['repository', ignore, commit]), () =>
-      createArtifact(this.filesAt(commit), { mountedAt: this.workspace.prefix, surrounded: true, ignore, commit }),
-    );
+    const { tree, prefix, gitRoot } = this.workspace;
+    return this.once(JSON.stringify(['repository', ignore, commit]), () => {
+      const files = commit && gitRoot ? subtree(gitTree(gitRoot, commit), prefix) : tree;
+      return createArtifact(files, { mountedAt: prefix, surrounded: true, ignore, commit });
+    });
   }
 
   /** The source that `build` makes for a cluster. */
-  project({ cluster, sourceRef }: CompiledCluster): Resolution {
-    const git = sourceRef.kind === 'GitRepository' ? cluster.resource.spec.git : undefined;
-    const mountedAt = joinPath(git?.path ?? '.');
-    return this.once(JSON.stringify(['project', sourceRef.kind, mountedAt, git?.tag, git?.commit]), () => {
-      const pin = git?.tag ?? git?.commit;
-      const commit = pin && resolveCommit(this.checkout(pin), pin, git?.tag === undefined ? undefined : 'tag');
-      // An OCI artifact holds the project alone. A git source also holds whatever lies around it.
-      const surrounded = git !== undefined && mountedAt === this.workspace.prefix;
-      return createArtifact(this.filesAt(commit), { mountedAt, surrounded, commit });
-    });
+  project({ cluster }: CompiledCluster): Resolution {
+    const git = gitSource(cluster);
+    const key = JSON.stringify(['project', git && [git.path, git.tag, git.commit]]);
+    return this.once(key, () => clusterArtifact(this.workspace, cluster));
   }
 
   /** A folder that the user gave for a source. Within the repository it is read at the workspace's revision. */
@@ -59,25 +57,20 @@ export class Artifacts {
   }
 
   unavailable(reason: string): Resolution {
-    const resolution = this.byKey.get(reason) ?? { unavailable: reason };
-    this.byKey.set(reason, resolution);
-    return resolution;
+    return remember(this.byKey, reason, () => ({ unavailable: reason }));
   }
 
   /** `key` says all that the artifact depends on, beside the workspace's files. */
   once(key: string, make: () => Artifact): Resolution {
-    let resolution = this.byKey.get(key);
-    if (!resolution) {
+    return remember(this.byKey, key, () => {
       try {
         const artifact = make();
         this.keys.set(artifact, key);
-        resolution = { artifact };
+        return { artifact };
       } catch (caught) {
-        resolution = { faults: diagnosticsOf(caught) };
+        return { faults: diagnosticsOf(caught) };
       }
-      this.byKey.set(key, resolution);
-    }
-    return resolution;
+    });
   }
 
   keyOf(artifact: Artifact): string | undefined {
@@ -87,16 +80,6 @@ export class Artifacts {
   /** The artifact of this workspace that was made in the same way as one of another. */
   twinOf(artifact: Artifact, other: Artifacts): Artifact | undefined {
     return this.byKey.get(other.keyOf(artifact) ?? '')?.artifact;
-  }
-
-  private filesAt(commit: string | undefined): FileTree {
-    const { tree, prefix } = this.workspace;
-    return commit === undefined ? tree : subtree(gitTree(this.checkout(commit), commit), prefix);
-  }
-
-  private checkout(pin: string): string {
-    const hint = 'Run in a clone of the repository: the manifests of a pinned cluster come from its history.';
-    return this.workspace.gitRoot ?? fail('not-a-repository', `cannot read ${pin} outside a git repository`, { hint });
   }
 }
 

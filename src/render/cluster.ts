@@ -3,6 +3,7 @@ import type { FluxBuildOptions } from '../flux/build.js';
 import { fluxBehaviour } from '../flux/version.js';
 import { objectKey } from '../kubernetes/object.js';
 import type { Workspace } from '../project/workspace.js';
+import { remember } from '../tools/remember.js';
 import { Artifacts } from './artifacts.js';
 import type { ChartExpansion } from './charts.js';
 import { Definitions, repositoryEntry } from './entry.js';
@@ -69,14 +70,11 @@ export class ClusterRenderer {
   private settingsFor(installer?: RenderedObject): Settings {
     const { engine, allowRemote, fluxVersion, strictSubstitution } = this.options;
     const installed = fluxBehaviour(installer?.object, fluxVersion);
-    const key = `${installed.version} ${installed.strict}`;
-    const settings = this.knownSettings.get(key) ?? {
+    return remember(this.knownSettings, `${installed.version} ${installed.strict}`, () => ({
       installed,
       flux: { version: installed.version, strict: strictSubstitution ?? installed.strict },
       buildOptions: { engine, allowRemote, fluxVersion: installed.version, reuse: this.reuse },
-    };
-    this.knownSettings.set(key, settings);
-    return settings;
+    }));
   }
 }
 

@@ -6,12 +6,13 @@ import { buildKustomization, buildResources, type FluxBuildOptions } from '../fl
 import type { Artifact, FluxBuild, Variable } from '../flux/model.js';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import type { InstancePart } from '../project/model.js';
+import { remember } from '../tools/remember.js';
 import { type FileTree, isWithin, joinPath } from '../tree/tree.js';
 import { stringAt } from '../yaml/data.js';
 import type { Artifacts } from './artifacts.js';
-import { type Definition, readDefinition } from './kustomization.js';
+import type { Definition } from './kustomization.js';
 import type { ClusterStart, RenderedObject, SourceName } from './model.js';
-import type { Tracked } from './steps.js';
+import { type Tracked, track } from './steps.js';
 
 /** The objects that a cluster starts from. */
 export interface Entry {
@@ -30,9 +31,7 @@ export class Definitions {
   constructor(private readonly tree: FileTree) {}
 
   of(manifest: RenderedObject): Tracked {
-    const definition = this.rendered.get(manifest) ?? { ...readDefinition(manifest), prepared: [] };
-    this.rendered.set(manifest, definition);
-    return definition;
+    return remember(this.rendered, manifest, () => track(manifest));
   }
 
   projectEntry({ objects }: CompiledCluster): Entry {
@@ -48,15 +47,9 @@ export class Definitions {
   }
 
   private ofCompiled({ object, source, part }: CompiledObject): Tracked {
-    let definition = this.compiled.get(object);
-    if (definition?.manifest.source.file !== source.file) {
-      definition = {
-        ...readDefinition({ object, source, tree: this.tree }, part && syncedSecrets(part)),
-        prepared: [],
-      };
-      this.compiled.set(object, definition);
-    }
-    return definition;
+    return remember(this.compiled, object, () =>
+      track({ object, source, tree: this.tree }, part && syncedSecrets(part)),
+    );
   }
 }
 

@@ -3,6 +3,7 @@ import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import type { KubeObject } from '../kubernetes/object.js';
+import { remember } from '../tools/remember.js';
 import type { KustomizationChoice, RenderedCluster, RenderedKustomization, RenderedObject } from './model.js';
 
 /** Each is a list of names or globs, of which any may match. An empty list matches everything. */
@@ -45,14 +46,11 @@ class Criterion {
 
   matches(text: string): boolean {
     if (!this.isSet) return true;
-    let verdict = this.verdicts.get(text);
-    if (verdict === undefined) {
+    return remember(this.verdicts, text, () => {
       const matching = [...this.tests].filter(([, test]) => test(text));
       for (const [pattern] of matching) this.unmatched.delete(pattern);
-      verdict = matching.length > 0;
-      this.verdicts.set(text, verdict);
-    }
-    return verdict;
+      return matching.length > 0;
+    });
   }
 
   faults(): Diagnostic[] {
@@ -64,7 +62,7 @@ class Criterion {
 }
 
 /** Picks what `render` lists from the clusters, as they come. */
-export class Listing {
+export class ObjectPicker {
   private readonly kustomizations: Criterion;
   private readonly namespaces: Criterion;
   private readonly kinds: Criterion;

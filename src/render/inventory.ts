@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupOf, isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
+import { remember } from '../tools/remember.js';
 import { listAt, stringAt } from '../yaml/data.js';
 import type { RenderedObject } from './model.js';
 
@@ -88,8 +89,7 @@ export class Inventory {
 
   private filed(): ReadonlyMap<string, RenderedObject> {
     for (const objects of this.unfiled.splice(0)) {
-      const holdings = knownHoldings.get(objects) ?? holdingsOf(objects);
-      knownHoldings.set(objects, holdings);
+      const holdings = remember(knownHoldings, objects, () => holdingsOf(objects));
       for (const [key, holder] of holdings) if (!this.rendered.has(key)) this.rendered.set(key, holder);
     }
     return this.rendered;

@@ -1,24 +1,18 @@
 import { type Diagnostic, error, warning } from '../diagnostics/diagnostic.js';
-import { applyKustomization, FLUX_NAMESPACE } from '../flux/apply.js';
+import { applyKustomization } from '../flux/apply.js';
 import { buildKustomization, type FluxBuildOptions } from '../flux/build.js';
 import { locateField } from '../flux/locate.js';
 import type { FluxBehaviour, FluxBuild, Variables } from '../flux/model.js';
-import {
-  covers,
-  VARIABLE_SOURCES,
-  type VariableSource,
-  variableSources,
-  variablesIn,
-  variablesOf,
-} from '../flux/variables.js';
+import { covers, VARIABLE_SOURCES, type VariableSource, variablesIn, variablesOf } from '../flux/variables.js';
 import { installsFlux } from '../flux/version.js';
 import { describeObject, isFluxKustomization } from '../kubernetes/object.js';
-import { type DataPath, valueAt } from '../yaml/data.js';
+import { remember } from '../tools/remember.js';
+import type { DataPath } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 import type { Resolution } from './artifacts.js';
 import { maskObject } from './mask.js';
 import type { RenderedKustomization, RenderedObject, SourceName } from './model.js';
-import { describeSource, sourceName } from './sources.js';
+import { describeSource } from './sources.js';
 
 /** One Kustomization's result, with what the walk over a cluster needs of it. */
 export interface Step {
@@ -40,18 +34,6 @@ export interface Definition {
   readonly variableSources: readonly VariableSource[];
   /** In a project: what `secrets sync` puts in a Secret of `substituteFrom`, if it is one that it fills. */
   readonly synced?: (source: VariableSource) => Variables | undefined;
-}
-
-export function readDefinition(manifest: RenderedObject, synced?: Definition['synced']): Definition {
-  const namespace = manifest.object.metadata.namespace || FLUX_NAMESPACE;
-  return {
-    manifest,
-    key: `${namespace}/${manifest.object.metadata.name}`,
-    namespace,
-    source: sourceName(valueAt(manifest.object, ['spec', 'sourceRef']), namespace),
-    variableSources: variableSources(manifest),
-    synced,
-  };
 }
 
 const NONE: readonly never[] = [];
@@ -169,12 +151,7 @@ const shaping = new WeakMap<FluxBuild, boolean>();
 
 /** Whether a build holds other Kustomizations or Flux itself, so that the rest of the cluster depends on it. */
 export function shapesCluster(build: FluxBuild): boolean {
-  let shapes = shaping.get(build);
-  if (shapes === undefined) {
-    shapes = build.objects.some(
-      (built) => isFluxKustomization(built.object) || installsFlux(built.object) || templatesKustomizations(built),
-    );
-    shaping.set(build, shapes);
-  }
-  return shapes;
+  const shapes = (built: RenderedObject): boolean =>
+    isFluxKustomization(built.object) || installsFlux(built.object) || templatesKustomizations(built);
+  return remember(shaping, build, () => build.objects.some(shapes));
 }

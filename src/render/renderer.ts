@@ -1,3 +1,4 @@
+import type { CompiledFleet } from '../compile/model.js';
 import { FleetwrightError, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { selectClusters } from '../project/select.js';
 import type { Workspace } from '../project/workspace.js';
@@ -35,8 +36,8 @@ async function findStarts(
   { artifacts }: ClusterRenderer,
 ): Promise<Omit<Renderer, 'render'>> {
   const { entries = [], filter, engine, allowRemote } = options;
-  if (options.fleet) {
-    const fleet = options.fleet;
+  if (options.fleet || (workspace.kind === 'project' && entries.length === 0)) {
+    const fleet = options.fleet ?? (await compile(workspace, options));
     const starts = fleet.clusters.map((compiled) => ({
       name: compiled.name,
       labels: compiled.cluster.labels,
@@ -50,4 +51,10 @@ async function findStarts(
   const { starts, diagnostics } =
     entries.length > 0 ? givenClusters(entries) : discoverClusters(artifact, { engine, allowRemote });
   return { starts: starts.length > 0 ? selectClusters(starts, filter) : starts, failed: [], diagnostics };
+}
+
+async function compile(workspace: Workspace, { filter, compatibility }: RenderOptions): Promise<CompiledFleet> {
+  // A plain Flux repository does not pay for loading the project schemas.
+  const { compileFleet } = await import('../compile/fleet.js');
+  return compileFleet(workspace, { filter, compatibility });
 }

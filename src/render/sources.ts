@@ -4,6 +4,7 @@ import { aliasOf, generateArtifact } from '../flux/artifact-generator.js';
 import { locateField } from '../flux/locate.js';
 import type { Artifact } from '../flux/model.js';
 import { currentBranch, findCommit, remoteUrls } from '../tools/git.js';
+import { remember } from '../tools/remember.js';
 import { listAt, mapAt, stringAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 import { below, locate } from '../yaml/locate.js';
@@ -150,10 +151,8 @@ const checkouts = new WeakMap<Artifacts, Checkout>();
 
 function checkoutOf(artifacts: Artifacts): Checkout {
   const { gitRoot } = artifacts.workspace;
-  const checkout = checkouts.get(artifacts) ?? {
+  return remember(checkouts, artifacts, () => ({
     urls: gitRoot ? remoteUrls(gitRoot) : [],
     branches: ['main', 'master', gitRoot && currentBranch(gitRoot)].map((branch) => `refs/heads/${branch}`),
-  };
-  checkouts.set(artifacts, checkout);
-  return checkout;
+  }));
 }

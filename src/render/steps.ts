@@ -1,13 +1,17 @@
+import { FLUX_NAMESPACE } from '../flux/apply.js';
 import type { FluxBuildOptions } from '../flux/build.js';
 import type { FluxBehaviour, FluxBuild } from '../flux/model.js';
+import { variableSources } from '../flux/variables.js';
+import { valueAt } from '../yaml/data.js';
 import type { Resolution } from './artifacts.js';
 import { buildOrStop, type Definition, emptyStep, renderStep, type Step } from './kustomization.js';
 import type { RenderedObject } from './model.js';
+import { sourceName } from './sources.js';
 
 /** Clusters that share a Kustomization seldom give it more settings than this; past it, the oldest is worked out anew. */
 const MAX_REMEMBERED = 16;
 
-function remember<Item>(list: Item[], item: Item): Item {
+function keep<Item>(list: Item[], item: Item): Item {
   if (list.push(item) > MAX_REMEMBERED) list.shift();
   return item;
 }
@@ -33,7 +37,7 @@ export class Prepared {
   rendered(holders: readonly (RenderedObject | undefined)[]): Step {
     if ('kustomization' in this.built) return this.built;
     for (const known of this.steps) if (known.holders.every((holder, at) => holder === holders[at])) return known.step;
-    return remember(this.steps, { holders, step: renderStep(this.definition, this.built, holders, this.flux) }).step;
+    return keep(this.steps, { holders, step: renderStep(this.definition, this.built, holders, this.flux) }).step;
   }
 
   unselected(): Step {
@@ -47,6 +51,19 @@ export interface Tracked extends Definition {
   readonly prepared: Prepared[];
 }
 
+export function track(manifest: RenderedObject, synced?: Definition['synced']): Tracked {
+  const namespace = manifest.object.metadata.namespace || FLUX_NAMESPACE;
+  return {
+    manifest,
+    key: `${namespace}/${manifest.object.metadata.name}`,
+    namespace,
+    source: sourceName(valueAt(manifest.object, ['spec', 'sourceRef']), namespace),
+    variableSources: variableSources(manifest),
+    synced,
+    prepared: [],
+  };
+}
+
 /** `flux` and `resolution` are compared by identity. */
 export function prepare(
   definition: Tracked,
@@ -55,5 +72,5 @@ export function prepare(
   options: FluxBuildOptions,
 ): Prepared {
   for (const known of definition.prepared) if (known.resolution === resolution && known.flux === flux) return known;
-  return remember(definition.prepared, new Prepared(definition, resolution, flux, options));
+  return keep(definition.prepared, new Prepared(definition, resolution, flux, options));
 }

@@ -1,9 +1,13 @@
+import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { hasErrors } from '../../diagnostics/diagnostic.js';
-import { type ListedCluster, Listing } from '../../render/filter.js';
+import { diagnosticsOf, hasErrors } from '../../diagnostics/diagnostic.js';
+import { count, printableLine } from '../../diagnostics/wording.js';
+import { isFiltered } from '../../project/select.js';
+import { type Listing, listClusters } from '../../render/listing.js';
+import { writeRender } from '../../render/output.js';
 import { openRenderer } from '../../render/renderer.js';
-import { action } from '../action.js';
-import { examples, formatOption, repeated } from '../options.js';
+import { action, type Outcome } from '../action.js';
+import { clusterFilter, dryRunOption, examples, formatOption, repeated } from '../options.js';
 import { clustersJson, clustersYaml, renderSummary } from '../render/format.js';
 import { addRenderOptions, type RenderCliOptions, renderOptions } from '../render-options.js';
 
@@ -11,53 +15,68 @@ interface Options extends RenderCliOptions {
   readonly kustomization?: readonly string[];
   readonly namespace?: readonly string[];
   readonly kind?: readonly string[];
+  readonly out?: string;
+  readonly dryRun?: boolean;
 }
 
 export function define(command: Command): void {
   command
     .option(
       '-k, --kustomization <name>',
-      'only these Kustomizations, by NAME, NAMESPACE/NAME or glob (repeatable)',
+      'only these Kustomizations, by [NAMESPACE/]NAME or glob (repeatable)',
       repeated,
     )
     .option('-n, --namespace <name>', 'only objects in these namespaces (repeatable)', repeated)
-    .option('--kind <kind>', 'only objects of these kinds (repeatable)', repeated);
+    .option('--kind <kind>', 'only objects of these kinds (repeatable)', repeated)
+    .option('--out <dir>', 'write CLUSTER/NAMESPACE/KUSTOMIZATION.yaml there, in place of printing')
+    .addOption(dryRunOption('with --out: show what would change, and write nothing'));
   addRenderOptions(command)
     .addOption(formatOption())
     .addHelpText(
       'after',
-      examples(
-        'render -c prod --kind Deployment',
-        'render --entry clusters/staging --out rendered',
-        'render -k shop --helm',
-      ),
+      examples('render -c prod --kind Deployment', 'render --entry clusters/staging --out rendered'),
     )
     .action(
-      action<Options>(async ({ options, workspace, progress }) => {
+      action<Options>(async ({ options, workspace, progress, usageError }) => {
+        if (options.out === '') usageError('--out needs a folder');
         const renderer = await openRenderer(workspace(), renderOptions(options, workspace()));
-        const listing = new Listing({
-          kustomizations: options.kustomization,
-          namespaces: options.namespace,
-          kinds: options.kind,
-        });
-        const clusters: ListedCluster[] = [];
-        const diagnostics = [...renderer.diagnostics];
-        const failed = [...renderer.failed];
-        for (const start of renderer.starts) {
-          progress.show(`Rendering ${start.name} (${clusters.length + 1} of ${renderer.starts.length})`);
-          const cluster = await renderer.render(start, listing.choice);
-          clusters.push(listing.of(cluster));
-          diagnostics.push(...cluster.diagnostics);
-          if (!cluster.complete) failed.push(cluster.name);
-        }
-        // After a failure, what a filter asks for may be in the part that is missing.
-        if (clusters.length > 0 && !hasErrors(diagnostics)) diagnostics.push(...listing.faults());
-        return {
-          json: () => ({ clusters: clustersJson(clusters), failed }),
-          text: () => clustersYaml(clusters),
-          diagnostics,
-          summary: renderSummary(renderer.starts, clusters, failed),
-        };
+        const filter = { kustomizations: options.kustomization, namespaces: options.namespace, kinds: options.kind };
+        const listing = await listClusters(renderer, filter, (name, done) =>
+          progress.show(`Rendering ${name} (${done + 1} of ${renderer.starts.length})`),
+        );
+        const summary = renderSummary(renderer.starts, listing);
+        return options.out === undefined ? print(listing, summary) : write(listing, summary, options.out, options);
       }),
     );
+}
+
+function print({ clusters, failed, diagnostics }: Listing, summary: string): Outcome {
+  return {
+    json: () => ({ clusters: clustersJson(clusters), failed }),
+    text: () => clustersYaml(clusters),
+    diagnostics,
+    summary,
+  };
+}
+
+function write(listing: Listing, summary: string, out: string, options: Options): Outcome {
+  const { dryRun } = options;
+  const { json, diagnostics = [] } = print(listing, summary);
+  // A Kustomization that failed may have children, and a filter hides the rest.
+  const isPartial = hasErrors(diagnostics) || Boolean(options.kustomization || options.namespace || options.kind);
+  const isWholeFleet = !isFiltered(clusterFilter(options)) && !options.entry;
+  const covers = isPartial ? 'these files' : isWholeFleet ? 'everything' : 'these clusters';
+  try {
+    const files = writeRender(listing.clusters, { folder: resolve(out), covers, dryRun });
+    const changed = files.filter(({ action }) => action !== 'unchanged');
+    return {
+      json: () => ({ ...json?.(), files }),
+      text: () =>
+        dryRun ? changed.map(({ action, path }) => `would be ${action}: ${printableLine(join(out, path))}\n`) : '',
+      diagnostics,
+      summary: `${summary}\n${count(changed.length, 'file')} ${dryRun ? 'would change' : 'changed'} in ${out}.`,
+    };
+  } catch (caught) {
+    return { json, diagnostics: [...diagnostics, ...diagnosticsOf(caught)] };
+  }
 }

@@ -1,8 +1,9 @@
 import { count, listNames, printableLine } from '../../diagnostics/wording.js';
-import type { ListedCluster, ListedKustomization } from '../../render/filter.js';
+import type { ListedCluster } from '../../render/filter.js';
+import type { Listing } from '../../render/listing.js';
 import { maskObject } from '../../render/mask.js';
-import type { ClusterStart, RenderedObject } from '../../render/model.js';
-import { emitYaml } from '../../yaml/emit.js';
+import type { ClusterStart } from '../../render/model.js';
+import { emitKustomization } from '../../render/output.js';
 
 export function clustersJson(clusters: readonly ListedCluster[]): object[] {
   return clusters.map(({ name, kustomizations }) => ({
@@ -16,36 +17,19 @@ export function clustersJson(clusters: readonly ListedCluster[]): object[] {
   }));
 }
 
-// Most objects are the same in many clusters.
-const documents = new WeakMap<RenderedObject, string>();
-
-function documentOf(rendered: RenderedObject): string {
-  const text = documents.get(rendered) ?? emitYaml(maskObject(rendered));
-  documents.set(rendered, text);
-  return text;
-}
-
-export function kustomizationYaml({ objects }: ListedKustomization): string {
-  return objects.map(documentOf).join('---\n');
-}
-
 /** One YAML stream, with a comment where each Kustomization begins. */
 export function* clustersYaml(clusters: readonly ListedCluster[]): Generator<string> {
   for (const cluster of clusters) {
     for (const listed of cluster.kustomizations) {
       if (listed.objects.length === 0) continue;
       const heading = `Cluster ${cluster.name}, Kustomization ${listed.namespace}/${listed.name}`;
-      yield `---\n# ${printableLine(heading).replace(/[\u2028\u2029]/g, ' ')}\n${kustomizationYaml(listed)}`;
+      yield `---\n# ${printableLine(heading).replace(/[\u2028\u2029]/g, ' ')}\n${emitKustomization(listed)}`;
     }
   }
 }
 
 /** What was found, what was rendered and what was not. */
-export function renderSummary(
-  starts: readonly ClusterStart[],
-  clusters: readonly ListedCluster[],
-  failed: readonly string[],
-): string {
+export function renderSummary(starts: readonly ClusterStart[], { clusters, failed }: Listing): string {
   const lines = starts.flatMap(({ name, entries, foundIn }) =>
     foundIn ? printableLine(`Found cluster ${name} in ${foundIn}; it starts from ${listNames(entries, 3)}.`) : [],
   );

@@ -1,0 +1,33 @@
+import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.js';
+import { type ListedCluster, type ObjectFilter, ObjectPicker } from './filter.js';
+import type { Renderer } from './model.js';
+
+/** What the `render` command shows. */
+export interface Listing {
+  readonly clusters: readonly ListedCluster[];
+  /** The clusters that did not compile, or whose entry could not be followed to its end. */
+  readonly failed: readonly string[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Renders each cluster, and keeps what the filter asks for. A filter that matches nothing is an error. */
+export async function listClusters(
+  renderer: Renderer,
+  filter: ObjectFilter,
+  onStart?: (cluster: string, done: number) => void,
+): Promise<Listing> {
+  const picker = new ObjectPicker(filter);
+  const clusters: ListedCluster[] = [];
+  const failed = [...renderer.failed];
+  const diagnostics = [...renderer.diagnostics];
+  for (const start of renderer.starts) {
+    onStart?.(start.name, clusters.length);
+    const cluster = await renderer.render(start, picker.choice);
+    clusters.push(picker.of(cluster));
+    for (const diagnostic of cluster.diagnostics) diagnostics.push(diagnostic);
+    if (!cluster.complete) failed.push(cluster.name);
+  }
+  // After a failure, what a filter asks for may be in the part that is missing.
+  if (clusters.length > 0 && !hasErrors(diagnostics)) diagnostics.push(...picker.faults());
+  return { clusters, failed, diagnostics };
+}
