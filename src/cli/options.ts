@@ -78,6 +78,8 @@ export function addProjectOptions(command: Command): Command {
   return addClusterOptions(command).addOption(compatibilityOption());
 }
 
-export function loadOptions(options: ProjectOptions): LoadOptions {
-  return { filter: clusterFilter(options), compatibility: options.compatibility };
+/** `named` are clusters that were given as arguments. */
+export function loadOptions(options: ProjectOptions, named: readonly string[] = []): LoadOptions {
+  const cluster = [...named, ...(options.cluster ?? [])];
+  return { filter: clusterFilter({ ...options, cluster }), compatibility: options.compatibility };
 }

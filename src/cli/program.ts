@@ -1,11 +1,7 @@
 import { Command } from 'commander';
 import { packageVersion } from '../tools/assets.js';
+import { loadCommand } from './load-command.js';
 import { examples } from './options.js';
-
-interface CommandModule {
-  /** Adds the command's arguments, options, subcommands and action. */
-  define(command: Command): void;
-}
 
 const COMMAND_GROUPS: Record<string, Record<string, string>> = {
   'Describe a fleet:': {
@@ -37,12 +33,6 @@ const COMMAND_GROUPS: Record<string, Record<string, string>> = {
   },
 };
 
-/** Loads a command's code. Only the command that runs pays for its imports. */
-export async function loadCommand(command: Command): Promise<void> {
-  const { define }: CommandModule = await import(`./commands/${command.name()}.ts`);
-  define(command);
-}
-
 export function createProgram(): Command {
   const program = new Command('fleetwright')
     .description('Compile, render, check, diff and ship a fleet of Kubernetes clusters run by Flux.')
@@ -60,5 +50,6 @@ export function createProgram(): Command {
       if (name === 'check') command.alias('validate');
     }
   }
+  program.command('complete', { hidden: true });
   return program;
 }

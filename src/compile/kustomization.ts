@@ -1,7 +1,7 @@
 import { preferredApiVersion } from '../kubernetes/kinds.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { Cluster, Dialect, InstancePart, Template } from '../project/model.js';
-import { isGenericSubstitution, isSecretSubstitution } from '../project/schema/substitution.js';
+import { isSecretSubstitution, secretHolder } from '../project/schema/substitution.js';
 import { type DataMap, setKey } from '../yaml/data.js';
 import { preservationPatches } from './preservation.js';
 import { schedulingPatches, type Workload } from './scheduling.js';
@@ -87,6 +87,6 @@ function secretsOf({ name, part, values }: InstancePart): string[] {
   if (values.size === part.declarations.size) return [];
   const secrets = [...part.declarations.values()]
     .filter((declaration) => isSecretSubstitution(declaration.substitution) && !values.has(declaration.name))
-    .map(({ substitution }) => (isGenericSubstitution(substitution) && substitution.secret) || `${name}-secrets`);
+    .map(({ substitution }) => secretHolder(substitution, name));
   return [...new Set(secrets)];
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { remember } from '../tools/remember.js';
 import { byName, type FileTree } from '../tree/tree.js';
 import { mapAt } from '../yaml/data.js';
 import { below } from '../yaml/locate.js';
@@ -15,8 +16,21 @@ export interface ClusterFile extends ResourceDocument<ClusterResource> {
   readonly folder: string;
 }
 
-/** Every cluster's file, by name. `diagnostics` are about the set; each file carries its own. */
-export function readClusterFiles(tree: FileTree): { files: ClusterFile[]; diagnostics: Diagnostic[] } {
+export interface ClusterFiles {
+  /** By name. */
+  readonly files: readonly ClusterFile[];
+  /** About the set; each file carries its own. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const filesByTree = new WeakMap<FileTree, ClusterFiles>();
+
+/** Every cluster's file, read once for each tree. */
+export function readClusterFiles(tree: FileTree): ClusterFiles {
+  return remember(filesByTree, tree, () => read(tree));
+}
+
+function read(tree: FileTree): ClusterFiles {
   const report = new Report(tree);
   const files = findClusterFiles(report).map((file): ClusterFile => {
     const document = readResource(tree, file, clusterSchema);

@@ -55,10 +55,10 @@ export function resolveInstance(
     ...scope.clusterValues,
     ...entryValues.filter(({ layer }) => layer === 'entry'),
   ];
-  const movedTo = written.findLast(({ entry }) => entry.namespace !== undefined)?.entry.namespace;
+  const mover = written.findLast(({ entry }) => entry.namespace !== undefined);
   const parts = template.parts.map((part, index): InstancePart => {
     const name = names[index] as string;
-    const namespace = movedTo ?? part.spec.namespace?.default ?? 'default';
+    const namespace = mover?.entry.namespace ?? part.spec.namespace?.default ?? 'default';
     const context = { sets, dialect: scope.dialect, instance: stack.name, excused: scope.excused };
     let flux = mergeFlux(scope.flux, part.spec.flux);
     let { scheduling } = scope;
@@ -86,7 +86,13 @@ export function resolveInstance(
       scheduling: scheduling?.disabled ? undefined : scheduling,
     };
   });
-  return { name, template, source: written.at(-1)?.source, parts };
+  return {
+    name,
+    template,
+    source: written.at(-1)?.source,
+    namespaceSource: mover && below(mover.source, 'namespace'),
+    parts,
+  };
 }
 
 function valuesOf({ entry: { values }, source, group }: WrittenEntry): ValueSet[] {

@@ -90,6 +90,8 @@ export interface Instance {
   readonly template: Template;
   /** The entry that asks for it: the cluster's own, else a group's. None if the 1.0 dialect deploys it unlisted. */
   readonly source?: SourceRef;
+  /** The entry's `namespace` field, if one moves the instance. */
+  readonly namespaceSource?: SourceRef;
   readonly parts: readonly InstancePart[];
 }
 

@@ -111,3 +111,8 @@ export function isDopplerSubstitution(substitution: Substitution): substitution 
 export function isSecretSubstitution(substitution: Substitution): boolean {
   return substitution.type === '1password' || 'secret' in substitution;
 }
+
+/** The Secret that Flux reads a secret substitution from: the one that it names, else the one that `secrets sync` fills. */
+export function secretHolder(substitution: Substitution, kustomization: string): string {
+  return (isGenericSubstitution(substitution) && substitution.secret) || `${kustomization}-secrets`;
+}

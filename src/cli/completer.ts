@@ -1,0 +1,34 @@
+import type { RootCommand } from '@bomb.sh/tab';
+import tab from '@bomb.sh/tab/commander';
+import { Command } from 'commander';
+import { diagnosticsOf } from '../diagnostics/diagnostic.js';
+import { readClusterFiles } from '../project/clusters.js';
+import { openWorkspace } from '../project/workspace.js';
+import { loadCommand } from './load-command.js';
+
+/** Completion for every command of the program that `current` belongs to, cluster names included. */
+export async function completer(current: Command): Promise<RootCommand> {
+  const program = current.parent ?? current;
+  // The library adds commands of its own, so it gets a copy.
+  const copy = new Command(program.name());
+  for (const option of program.options) copy.addOption(option);
+  for (const listed of program.createHelp().visibleCommands(program)) {
+    await loadCommand(copy.command(listed.name()).description(listed.description()));
+  }
+  const root = tab(copy);
+  root.commands.delete('complete');
+  for (const command of root.commands.values()) {
+    for (const cluster of [command.options.get('cluster'), command.arguments.get('cluster')]) {
+      if (cluster) cluster.handler = completeClusters;
+    }
+  }
+  return root;
+}
+
+function completeClusters(offer: (value: string, description: string) => void): void {
+  try {
+    for (const { name, resource } of readClusterFiles(openWorkspace().tree).files) if (resource) offer(name, '');
+  } catch (caught) {
+    diagnosticsOf(caught); // A broken project is no reason to disturb the shell.
+  }
+}
