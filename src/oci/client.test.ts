@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { fakeManifest, startFakeRegistry, startServer } from '../../test/support/fake-registry.js';
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { fakeManifest, startFakeRegistry, startServer, untilTestEnds } from '../../test/support/fake-registry.js';
 import { tempFolder } from '../../test/support/files.js';
 import { lacks } from '../../test/support/programs.js';
 import { dockerEnv, REGISTRY_PASSWORD, REGISTRY_USER, sha256, startRegistry } from '../../test/support/registry.js';
@@ -20,17 +20,11 @@ const faultOf = (promise) =>
 const useDockerConfig = (config) => vi.stubEnv('DOCKER_CONFIG', dockerEnv(config).DOCKER_CONFIG);
 const signedIn = ({ host }) => registryClient({ credentials: { [host]: { username: 'me', password: 'hunter2' } } });
 
-async function started(starting) {
-  const server = await starting;
-  onTestFinished(() => server.stop());
-  return server;
-}
-
 afterEach(() => vi.unstubAllEnvs());
 
 describe.skipIf(lacks('docker-registry'))('against docker-registry', () => {
   it('lists tags and resolves digests', async () => {
-    const registry = await started(startRegistry());
+    const registry = await untilTestEnds(startRegistry());
     const digests = await registry.pushImage('acme/web', ...TAGS);
     const client = registryClient();
     expect((await listTags(client, web(registry))).sort()).toEqual(TAGS);
@@ -39,7 +33,7 @@ describe.skipIf(lacks('docker-registry'))('against docker-registry', () => {
   });
 
   it("signs in with Docker's credentials or given ones, and tells none from wrong ones", async () => {
-    const registry = await started(startRegistry({ password: true }));
+    const registry = await untilTestEnds(startRegistry({ password: true }));
     await registry.pushImage('acme/web', '1.0.0');
     const list = (client = registryClient()) => listTags(client, web(registry));
     expect((await faultOf(list())).message).toContain('no credentials were found');
@@ -53,7 +47,7 @@ describe.skipIf(lacks('docker-registry'))('against docker-registry', () => {
 
 describe('tokens', () => {
   it('asks for one token per repository and keeps it for every page', async () => {
-    const fake = await started(
+    const fake = await untilTestEnds(
       startFakeRegistry({ 'acme/web': TAGS }, { bearer: true, login: 'me:hunter2', pageSize: 2 }),
     );
     expect(await listTags(signedIn(fake), web(fake))).toEqual(TAGS);
@@ -66,7 +60,7 @@ describe('tokens', () => {
   it('takes access_token, and renews a token that has run out', async () => {
     const body = { access_token: `token-${btoa('repository:acme/web:pull')}`, expires_in: 0.000001 };
     const intercept = ({ url }) => url.pathname === '/token' && { body };
-    const fake = await started(startFakeRegistry({ 'acme/web': TAGS }, { bearer: true, pageSize: 2, intercept }));
+    const fake = await untilTestEnds(startFakeRegistry({ 'acme/web': TAGS }, { bearer: true, pageSize: 2, intercept }));
     expect(await listTags(registryClient(), web(fake))).toEqual(TAGS);
     expect(fake.requests.filter(({ url }) => url.pathname === '/token')).toHaveLength(3);
   });
@@ -75,7 +69,9 @@ describe('tokens', () => {
     const token = `token-${btoa('repository:acme/web:pull')}`;
     const intercept = ({ body }) =>
       new URLSearchParams(body).get('refresh_token') === 'refresh me' && { body: { token } };
-    const fake = await started(startFakeRegistry({ 'acme/web': TAGS }, { bearer: true, login: 'no:way', intercept }));
+    const fake = await untilTestEnds(
+      startFakeRegistry({ 'acme/web': TAGS }, { bearer: true, login: 'no:way', intercept }),
+    );
     useDockerConfig({ auths: { [fake.host]: { identitytoken: 'refresh me' } } });
     expect(await listTags(registryClient(), web(fake))).toEqual(TAGS);
   });
@@ -86,7 +82,7 @@ describe('tokens', () => {
         status: 403,
         body: { errors: [{ code: 'DENIED', message: headers.authorization }] },
       };
-    const fake = await started(startFakeRegistry({}, { bearer: true, intercept }));
+    const fake = await untilTestEnds(startFakeRegistry({}, { bearer: true, intercept }));
     const fault = await faultOf(listTags(signedIn(fake), web(fake)));
     expect(fault.message).toBe(`no access to ${fake.host}/acme/web: the credentials were refused (403 DENIED)`);
   });
@@ -97,11 +93,11 @@ describe('other origins', () => {
     ['link', (url) => ({ headers: { link: `<${url}/more>; rel=next` }, body: { tags: [] } })],
     ['redirect', (url) => ({ status: 307, headers: { location: `${url}/more` } })],
   ])('sends no credentials along a %s, even when challenged there', async (_, pointTo) => {
-    const other = await started(
+    const other = await untilTestEnds(
       startServer(({ url }) => ({ status: 401, headers: { 'www-authenticate': `Bearer realm="${url.origin}/t"` } })),
     );
     const intercept = ({ headers }) => headers.authorization?.startsWith('Bearer') && pointTo(other.url);
-    const fake = await started(startFakeRegistry({}, { bearer: true, intercept }));
+    const fake = await untilTestEnds(startFakeRegistry({}, { bearer: true, intercept }));
     expect(await faultOf(listTags(signedIn(fake), web(fake)))).toMatchObject({ severity: 'error' });
     expect(other.requests.map(({ url, headers }) => [url.pathname, headers.authorization])).toEqual([
       ['/more', undefined],
@@ -114,7 +110,7 @@ describe('failures', () => {
     const times = [];
     const answers = [{ status: 429, headers: { 'retry-after': '1' } }, { status: 503 }];
     const intercept = () => answers[times.push(performance.now()) - 1];
-    const fake = await started(startFakeRegistry({ 'acme/web': TAGS }, { intercept }));
+    const fake = await untilTestEnds(startFakeRegistry({ 'acme/web': TAGS }, { intercept }));
     expect(await listTags(registryClient(), web(fake))).toEqual(TAGS);
     expect(times[1] - times[0]).toBeGreaterThan(990);
   });
@@ -126,19 +122,19 @@ describe('failures', () => {
     ['pages in a ring', { headers: { link: '<?last=a>; rel="next"' }, body: { tags: ['a'] } }, 'registry-bad-answer'],
     ['endless redirects', { status: 302, headers: { location: '/again' } }, 'registry-bad-answer'],
   ])('reports %s', async (_, answer, code) => {
-    const server = await started(startServer(() => answer));
+    const server = await untilTestEnds(startServer(() => answer));
     expect(await faultOf(listTags(registryClient(), web(server)))).toMatchObject({ code });
   });
 
   it('gives up on a registry that never answers', async () => {
-    const server = await started(startServer(() => undefined));
+    const server = await untilTestEnds(startServer(() => undefined));
     const fault = await faultOf(listTags(registryClient({ timeoutSeconds: 0.1 }), web(server)));
     expect(fault).toMatchObject({ code: 'registry-timeout' });
   });
 
   it('hashes the manifest where the registry states no digest', async () => {
     const manifest = fakeManifest('acme/web', '1');
-    const server = await started(startServer(() => ({ body: manifest })));
+    const server = await untilTestEnds(startServer(() => ({ body: manifest })));
     expect(await resolveDigest(registryClient(), web(server), '1')).toBe(sha256(manifest));
     expect(server.requests.map(({ method }) => method)).toEqual(['HEAD', 'GET']);
   });
@@ -186,7 +182,7 @@ describe('Helm repositories', () => {
   const index = 'entries:\n  web:\n  - {version: 1.10, urls: [web-1.10.tgz], digest: abc}\n  - {version: 1.2.0}\n';
 
   it('reads versions as written, and resolves relative archives', async () => {
-    const server = await started(
+    const server = await untilTestEnds(
       startServer(({ url }) => (url.pathname === '/charts/index.yaml' ? { body: index } : { status: 404 })),
     );
     const charts = await readHelmIndex(`${server.url}/charts/`);
@@ -198,7 +194,7 @@ describe('Helm repositories', () => {
   });
 
   it('sends a login that the URL holds, and never shows it', async () => {
-    const server = await started(startServer(() => ({ status: 403 })));
+    const server = await untilTestEnds(startServer(() => ({ status: 403 })));
     const fault = await faultOf(readHelmIndex(`http://me:hunter%402@${server.host}`));
     expect(server.requests[0].headers.authorization).toBe(`Basic ${btoa('me:hunter@2')}`);
     expect(fault.message).toBe(`cannot read ${server.url}/index.yaml: the server answered 403`);

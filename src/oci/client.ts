@@ -1,4 +1,5 @@
 import { fail } from '../diagnostics/diagnostic.js';
+import { remember } from '../tools/remember.js';
 import { stringAt } from '../yaml/data.js';
 import { answerChallenge, type Challenge, challengeOf, type Grant } from './auth.js';
 import { type Credentials, dockerLogin, type Login } from './credentials.js';
@@ -51,8 +52,10 @@ export function registryClient(options: RegistryOptions = {}): RegistryClient {
   return {
     async request(repository, target, { access = 'pull', ...request } = {}) {
       const { host, path } = repository;
-      const session = sessions.get(host) ?? { base: baseUrl(host, options), grants: new Map<string, Grant>() };
-      sessions.set(host, session);
+      const session = remember(sessions, host, () => ({
+        base: baseUrl(host, options),
+        grants: new Map<string, Grant>(),
+      }));
       const url = new URL(target, `${session.base}${path}/`);
       const send = (authorization?: string): Promise<HttpResponse> =>
         httpRequest(url, { timeoutSeconds: options.timeoutSeconds, ...request, authorization });

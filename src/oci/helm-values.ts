@@ -1,3 +1,4 @@
+import { remember } from '../tools/remember.js';
 import { type DataPath, isMap, mapAt, stringAt, valueAt } from '../yaml/data.js';
 import { type ImageFields, type ImageProblem, textAt } from './image-fields.js';
 
@@ -60,7 +61,7 @@ function mappedContainers(release: unknown, problems: ImageProblem[]): NamedFiel
   const mappings = new Map<string, Map<string, string>>();
   for (const annotation of Object.keys(mapAt(release, ANNOTATIONS))) {
     const [, part, container] = ANNOTATION.exec(annotation) ?? [];
-    if (part && container) mappings.set(container, (mappings.get(container) ?? new Map()).set(part, annotation));
+    if (part && container) remember(mappings, container, () => new Map()).set(part, annotation);
   }
   return [...mappings].flatMap(([container, annotations]) => {
     const faults: ImageProblem[] = [];

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { run } from '../../test/support/cli.js';
-import { startServer } from '../../test/support/fake-registry.js';
+import { startServer, untilTestEnds } from '../../test/support/fake-registry.js';
 import { lacks } from '../../test/support/programs.js';
 import { formatReference, parseReference, referenceFault, repositoryKey } from './reference.js';
 
@@ -40,28 +40,37 @@ describe('references', () => {
   });
 
   it("knows Docker Hub's spellings for one", () => {
-    const keys = ['nginx', 'library/nginx:1', 'docker.io/nginx', 'index.docker.io/library/nginx'].map((text) => repositoryKey(parseReference(text)));
+    const keys = ['nginx', 'library/nginx:1', 'docker.io/nginx', 'index.docker.io/library/nginx'].map((text) =>
+      repositoryKey(parseReference(text)),
+    );
     expect(new Set(keys)).toEqual(new Set(['docker.io/library/nginx']));
     expect(repositoryKey(parseReference('quay.io/nginx'))).toBe('quay.io/nginx');
   });
 
   it('prints whatever it accepts as it was written', () => {
     const piece = fc.constantFrom('a', 'b0', '.', '/', ':', '@', '-', '_', '5000', 'localhost', 'A', ' ', digest);
-    const texts = fc.sample(fc.array(piece, { maxLength: 7 }), { seed: 5, numRuns: 5000 }).map((pieces) => pieces.join(''));
+    const texts = fc
+      .sample(fc.array(piece, { maxLength: 7 }), { seed: 5, numRuns: 5000 })
+      .map((pieces) => pieces.join(''));
     const accepted = texts.filter(parseReference);
     expect(accepted.length).toBeGreaterThan(200);
     expect(accepted.map((text) => formatReference(parseReference(text)))).toEqual(accepted);
   });
 
   it.skipIf(lacks('crane'))('splits a reference where crane does', async () => {
-    const server = await startServer(({ url }) => ({ status: url.pathname === '/v2/' ? 200 : 404 }));
-    onTestFinished(server.stop);
-    const ending = fc.oneof(tag.map((text) => `:${text}`), tag.map((text) => `:${text}@${digest}`), fc.constantFrom('', `@${digest}`));
+    const server = await untilTestEnds(startServer(({ url }) => ({ status: url.pathname === '/v2/' ? 200 : 404 })));
+    const ending = fc.oneof(
+      tag.map((text) => `:${text}`),
+      tag.map((text) => `:${text}@${digest}`),
+      fc.constantFrom('', `@${digest}`),
+    );
     for (const parts of fc.sample(fc.tuple(path, ending), { seed: 5, numRuns: 10 })) {
       const text = `${server.host}/${parts.join('')}`;
       await run('crane', ['manifest', '--insecure', text]);
       const ours = parseReference(text);
-      expect(server.requests.at(-1).url.href).toBe(`http://${ours.host}/v2/${ours.path}/manifests/${ours.digest ?? ours.tag ?? 'latest'}`);
+      expect(server.requests.at(-1).url.href).toBe(
+        `http://${ours.host}/v2/${ours.path}/manifests/${ours.digest ?? ours.tag ?? 'latest'}`,
+      );
     }
   });
 });

@@ -1,4 +1,5 @@
 import type { EventType, State } from 'js-yaml';
+import { remember } from '../tools/remember.js';
 import { type DataPath, isMap } from './data.js';
 import { loadDocuments, schemaFor } from './parse.js';
 import { scalarReaders } from './scalars.js';
@@ -96,11 +97,10 @@ export function placeOf(yaml: SpannedYaml, document: number, path: DataPath): Pl
 
 /** The line and column of an offset, from 1. */
 export function positionOf(yaml: SpannedYaml, offset: number): { line: number; column: number } {
-  const starts = lineStarts.get(yaml) ?? [
+  const starts = remember(lineStarts, yaml, () => [
     0,
     ...Array.from(yaml.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
-  ];
-  lineStarts.set(yaml, starts);
+  ]);
   const index = starts.findLastIndex((start) => start <= offset);
   const mark = index === 0 && yaml.text.startsWith('\ufeff') ? 1 : 0;
   return { line: index + 1, column: offset - (starts[index] ?? 0) - mark + 1 };

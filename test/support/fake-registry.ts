@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { onTestFinished } from 'vitest';
 import { sha256 } from './registry.js';
 
 /** An HTTP server on a free loopback port. `handle` gives `{status, headers, body}`, or nothing to never answer. */
@@ -26,6 +27,13 @@ export async function startServer(handle) {
       server.close();
     },
   };
+}
+
+/** Waits for a server to start, and stops it when the current test ends. */
+export async function untilTestEnds(starting) {
+  const server = await starting;
+  onTestFinished(() => server.stop());
+  return server;
 }
 
 export const fakeManifest = (repository, tag) => JSON.stringify({ schemaVersion: 2, annotations: { repository, tag } });

@@ -1,0 +1,157 @@
+import { type Diagnostic, fail, warning } from '../diagnostics/diagnostic.js';
+import { listNames } from '../diagnostics/wording.js';
+import { type LoadOptions, loadProject } from '../project/load.js';
+import type { Project, Value } from '../project/model.js';
+import { isFiltered } from '../project/select.js';
+import { type Workspace, withTree } from '../project/workspace.js';
+import { remember } from '../tools/remember.js';
+import { overlayTree } from '../tree/memory.js';
+import { listAt } from '../yaml/data.js';
+import { type ScalarEdit, setScalars } from '../yaml/edit.js';
+import { insertValue } from '../yaml/insert.js';
+import { placeOf, type SpannedYaml } from '../yaml/spans.js';
+import { warnOfMovedAliases } from './edit-manifest.js';
+import { parseFile } from './files.js';
+import { type Change, type FileEdit, placeOfUse, type ValueReader, type ValueUse, versionText } from './model.js';
+import { readings, sourceKey } from './values.js';
+
+export interface EditedValues {
+  readonly edits: readonly FileEdit[];
+  /** The changes that became new values in the clusters' own files. */
+  readonly overridden: ReadonlySet<Change>;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const readerKey = ({ cluster, instance }: ValueReader, name: string): string =>
+  `${cluster.name}/${instance.name}/${name}`;
+
+/**
+ * Gives each change's readers, and no one else, their new value: where the old one is written if all who read it
+ * agree, else in each cluster's own entry. The edited project is loaded again to confirm that.
+ */
+export function editValues(
+  workspace: Workspace,
+  changes: readonly Change<ValueUse>[],
+  options: LoadOptions,
+): EditedValues {
+  const load = (from: Workspace): Project | undefined =>
+    loadProject(from, { compatibility: options.compatibility }).project;
+  const whole = load(workspace);
+  const wanted = new Map(
+    changes.flatMap(({ use, to }) =>
+      use.readers.map((reader) => [readerKey(reader, use.listed.container), versionText(to)]),
+    ),
+  );
+  const outcomes = outcomesBySource(whole, wanted);
+  const isFree = ({ use: { value }, to }: Change<ValueUse>): boolean =>
+    [...(outcomes.get(sourceKey(value.source)) ?? [])].every((text) => text === versionText(to)) &&
+    (!isFiltered(options.filter) || isWithinSelection(value, whole));
+  const overridden = new Set(changes.filter((change) => !isFree(change)));
+
+  const diagnostics: Diagnostic[] = [];
+  const files = new Map<string, { before: string; yaml: SpannedYaml }>();
+  const edit = (file: string, change: (yaml: SpannedYaml) => SpannedYaml): void => {
+    const yaml = files.get(file)?.yaml ?? parseFile(workspace.tree, file);
+    files.set(file, { before: files.get(file)?.before ?? yaml.text, yaml: change(yaml) });
+  };
+  const scalars = new Map<string, ScalarEdit[]>();
+  for (const { use, to } of changes.filter((change) => !overridden.has(change))) {
+    const { file, document, path } = use.value.source;
+    remember(scalars, file, () => []).push({ document, path, value: versionText(to) });
+  }
+  for (const [file, edits] of scalars) {
+    edit(file, (yaml) => {
+      const edited = setScalars(yaml, edits);
+      diagnostics.push(...warnOfMovedAliases(edited));
+      return edited.yaml;
+    });
+  }
+  for (const change of overridden) {
+    const { use, to } = change;
+    for (const reader of use.readers)
+      edit(reader.cluster.source.file, (yaml) => override(yaml, reader, use.listed.container, versionText(to)));
+    diagnostics.push(...warnOfOverride(change, options));
+  }
+
+  const edits = [...files].map(([file, { before, yaml }]) => ({ file, before, after: yaml.text }));
+  const tree = overlayTree(workspace.tree, Object.fromEntries(edits.map(({ file, after }) => [file, after])));
+  confirm(whole, load(withTree(workspace, tree)), wanted);
+  return { edits, overridden, diagnostics };
+}
+
+/** For each written value, what those who read it are to have afterwards. */
+function outcomesBySource(project: Project | undefined, wanted: ReadonlyMap<string, string>): Map<string, Set<string>> {
+  const outcomes = new Map<string, Set<string>>();
+  for (const reading of readings(project?.clusters ?? [])) {
+    const { source, text } = reading.value;
+    const outcome = wanted.get(readerKey(reading, reading.declaration.name)) ?? text;
+    remember(outcomes, sourceKey(source), () => new Set()).add(outcome);
+  }
+  return outcomes;
+}
+
+/** A template's default is also for clusters to come, and a group may hold a cluster that failed to load. */
+function isWithinSelection({ layer }: Value, whole: Project | undefined): boolean {
+  if (layer === 'entry' || layer === 'cluster') return true;
+  return (layer === 'group' || layer === 'group-entry') && whole?.failed.length === 0;
+}
+
+/** Writes a value into the cluster's entry for an instance, which beats every other place. */
+function override(yaml: SpannedYaml, { cluster, instance }: ValueReader, name: string, value: string): SpannedYaml {
+  const { document } = cluster.source;
+  const list = [...cluster.source.path, 'spec', 'templates'];
+  const entries = listAt(yaml.documents[document], list);
+  const index = entries.findIndex((entry) => String((entry as { name: unknown }).name) === instance.name);
+  if (index < 0) {
+    return insertValue(
+      yaml,
+      { document, path: [...list, entries.length] },
+      { name: instance.name, values: { [name]: value } },
+    );
+  }
+  const path = [...list, index, 'values', name];
+  return placeOf(yaml, document, path)
+    ? setScalars(yaml, [{ document, path, value }]).yaml
+    : insertValue(yaml, { document, path }, value);
+}
+
+/** Under a filter an override is what was asked for. Without one it is a surprise. */
+function warnOfOverride({ use }: Change<ValueUse>, { filter }: LoadOptions): Diagnostic[] {
+  if (isFiltered(filter)) return [];
+  const message = `"${use.listed.container}" is also read for something that stays, so the clusters get their own value`;
+  return [
+    warning('value-shared', message, {
+      ...placeOfUse(use),
+      clusters: use.listed.clusters,
+      hint: 'Give each image a name of its own.',
+    }),
+  ];
+}
+
+function confirm(before: Project | undefined, after: Project | undefined, wanted: ReadonlyMap<string, string>): void {
+  const index = (project: Project | undefined, text: (key: string, value: Value) => string): Map<string, string> =>
+    new Map(
+      [...readings(project?.clusters ?? [])].map((reading) => {
+        const { cluster, part, declaration, value } = reading;
+        return [
+          `${declaration.name} of ${part.name} in ${cluster.name}`,
+          text(readerKey(reading, declaration.name), value),
+        ];
+      }),
+    );
+  const actual = index(after, (_, value) => value.text);
+  const wrong = [...index(before, (key, value) => wanted.get(key) ?? value.text)].filter(
+    ([key, text]) => actual.get(key) !== text,
+  );
+  if (wrong.length === 0) return;
+  fail(
+    'unsafe-edit',
+    `the edit would leave a wrong value, so no project value was changed: ${listNames(
+      wrong.map(([key]) => key),
+      3,
+    )}`,
+    {
+      hint: 'Look for a YAML anchor that ties it to another value, or make the change by hand.',
+    },
+  );
+}

@@ -1,0 +1,86 @@
+import { realpathSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { type Diagnostic, diagnosticsOf, error, fail, warning } from '../diagnostics/diagnostic.js';
+import type { Workspace } from '../project/workspace.js';
+import { type FileTree, readText, walkFiles } from '../tree/tree.js';
+import { writeFiles } from '../tree/write.js';
+import { parseSpans, type SpannedYaml } from '../yaml/spans.js';
+import type { FileEdit } from './model.js';
+
+const MANIFEST_FILE = /\.ya?ml$|(?:^|\/)Kustomization$/;
+// Most files of a repository hold none of these words, and need not be parsed.
+const MAY_NAME_IMAGES = /image|HelmRe|HelmChart|OCIRepository/;
+
+/** Parses the files at or below `paths` that may name an image. One that cannot be read is added to `diagnostics`. */
+export function readManifestFiles(
+  workspace: Workspace,
+  paths: readonly string[],
+  diagnostics: Diagnostic[],
+): SpannedYaml[] {
+  const { tree } = workspace;
+  const named = new Set(paths.filter((path) => tree.kind(path) === 'file'));
+  const files = paths.flatMap((path) => {
+    if (named.has(path)) return [path];
+    if (tree.kind(path) === undefined) diagnostics.push(noSuchPath(path));
+    return [...walkFiles(tree, path, (folder) => holdsManifests(workspace, folder))].filter((file) =>
+      MANIFEST_FILE.test(file),
+    );
+  });
+  return [...new Set(files)].flatMap((file) => {
+    let text = '';
+    try {
+      text = readText(tree, file) ?? '';
+      return named.has(file) || MAY_NAME_IMAGES.test(text) ? [parseSpans(text, file)] : [];
+    } catch (caught) {
+      const faults = diagnosticsOf(caught);
+      diagnostics.push(
+        ...(!named.has(file) && /\{[{%]/.test(text) ? [skippedTemplate(file, faults[0]?.line)] : faults),
+      );
+      return [];
+    }
+  });
+}
+
+export function parseFile(tree: FileTree, file: string): SpannedYaml {
+  const text = tree.kind(file) === 'file' ? readText(tree, file) : undefined;
+  return parseSpans(text ?? fail('no-such-path', `${file} is not a file`, { hint: 'Give one YAML file.' }), file);
+}
+
+/** Writes all the edits or none. Each file keeps its byte order mark. */
+export function writeEdits({ root, tree }: Workspace, edits: readonly FileEdit[]): void {
+  // By real path, since a file and a link to it are both listed.
+  const contents = new Map<string, string>();
+  for (const { file, before, after } of edits) {
+    if (readText(tree, file) !== before) {
+      fail('file-changed', `${file} changed while the command ran, so nothing was written`, {
+        file,
+        hint: 'Run it again.',
+      });
+    }
+    contents.set(realpathSync(join(root, file)), tree.read(file)?.[0] === 0xef ? `\ufeff${after}` : after);
+  }
+  writeFiles([...contents].map(([path, content]) => ({ path, content })));
+}
+
+function holdsManifests({ kind, tree }: Workspace, folder: string): boolean {
+  const name = posix.basename(folder);
+  if (name.startsWith('.') || name === 'node_modules' || (kind === 'project' && folder === 'generated')) return false;
+  // A chart's templates only look like YAML.
+  return name !== 'templates' || tree.kind(`${folder}/../Chart.yaml`) === undefined;
+}
+
+function noSuchPath(path: string): Diagnostic {
+  return error('no-such-path', `${path} does not exist`, { hint: 'Give a YAML file or a folder.' });
+}
+
+function skippedTemplate(file: string, line: number | undefined): Diagnostic {
+  return warning(
+    'skipped-template',
+    'this file is not valid YAML and looks like a template, so its images are not listed',
+    {
+      file,
+      line,
+      hint: 'If it is meant to be YAML, name it as a path to see the fault.',
+    },
+  );
+}

@@ -1,0 +1,57 @@
+import { fail } from '../diagnostics/diagnostic.js';
+import { imageName, repositoryKey } from '../oci/reference.js';
+import type { LoadOptions } from '../project/load.js';
+import type { Workspace } from '../project/workspace.js';
+import { stringAt } from '../yaml/data.js';
+import { editManifest } from './edit-manifest.js';
+import { parseFile } from './files.js';
+import { readManifest } from './manifest.js';
+import { placeOfUse } from './model.js';
+import { type ImagePlan, planEdits, updateOf, warnOfHeld } from './plan.js';
+import { requestedChange, type SetRequest, warnOfChange } from './text.js';
+import { valueUses } from './values.js';
+
+const PROJECT_KINDS = new Set(['Template', 'Cluster', 'ClusterGroup', 'TerraformOutputs']);
+
+type FileSetRequest = SetRequest & Pick<LoadOptions, 'compatibility'>;
+
+/** Plans a new image for one container of a manifest, or for one `version` or `helm` value of a project file. */
+export async function planSet(workspace: Workspace, file: string, request: FileSetRequest): Promise<ImagePlan> {
+  const yaml = parseFile(workspace.tree, file);
+  const { uses } = readManifest(yaml);
+  const isProjectFile = yaml.documents.some((data) => PROJECT_KINDS.has(stringAt(data, ['kind']) ?? ''));
+  if (workspace.kind === 'project' && isProjectFile && uses.length === 0) return planSetValue(workspace, file, request);
+
+  const change = requestedChange(uses, request, file);
+  const edited = editManifest(yaml, [change]);
+  if (edited.text === yaml.text) return { updates: [], edits: [], diagnostics: [] };
+  return {
+    updates: [updateOf(change)],
+    edits: [{ file, before: yaml.text, after: edited.text }],
+    diagnostics: [...warnOfChange(change), ...edited.diagnostics],
+  };
+}
+
+async function planSetValue(workspace: Workspace, file: string, request: FileSetRequest): Promise<ImagePlan> {
+  const options = { compatibility: request.compatibility };
+  const { project, diagnostics } = (await import('../project/load.js')).loadProject(workspace, options);
+  if (!project || project.failed.length > 0) return { updates: [], edits: [], diagnostics };
+  const uses = valueUses(workspace.tree, project, true).filter(({ listed }) => listed.file === file);
+  const change = requestedChange(uses, request, file);
+  const { use, to } = change;
+  if (use.listed.heldBy === 'terraform')
+    return { updates: [], edits: [], diagnostics: [{ ...warnOfHeld(change), severity: 'error' }] };
+  if (!to.tag || repositoryKey(to) !== repositoryKey(use.reference)) {
+    fail('image-does-not-fit', `the value "${use.listed.container}" holds only a version`, {
+      ...placeOfUse(use),
+      hint: `Write ${imageName(use.reference)}:TAG.`,
+    });
+  }
+  const plan = await planEdits(workspace, [change], options);
+  const edits = plan.edits.filter(({ before, after }) => before !== after);
+  return {
+    updates: edits.length > 0 ? plan.updates : [],
+    edits,
+    diagnostics: [...warnOfChange(change), ...plan.diagnostics],
+  };
+}

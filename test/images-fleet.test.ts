@@ -1,0 +1,192 @@
+import { afterAll, describe, expect, it } from 'vitest';
+import { fleetwrightJson } from './support/cli.js';
+import { startFakeRegistry } from './support/fake-registry.js';
+import { editFile, readTree, tempFolder } from './support/files.js';
+import { deployment } from './support/images.js';
+
+const images = (cwd, ...args) => fleetwrightJson(['images', ...args], { cwd });
+
+const fake = await startFakeRegistry({ web: ['1.0.0', '1.1.0', '1.2.0', '1.3.0'], db: ['1.0.0', '1.5.0'] });
+afterAll(() => fake.stop());
+
+/** The tag of one repository that each cluster runs. */
+async function running(folder, repository) {
+  const listed = await images(folder, 'list', '--rendered', '--name', `*/${repository}`);
+  expect(listed.code).toBe(0);
+  return Object.fromEntries(
+    listed.images.flatMap(({ image, clusters }) => clusters.map((name) => [name, image.split(`${repository}:`)[1]])),
+  );
+}
+
+function changedFiles(folder, before) {
+  return Object.entries(readTree(folder)).flatMap(([file, text]) => (text === before[file] ? [] : file));
+}
+
+describe('in a project', () => {
+  const head = (kind, name, labels = '{}') =>
+    `apiVersion: kustodian.io/v1\nkind: ${kind}\nmetadata: {name: ${name}${kind === 'Cluster' ? `, labels: ${labels}` : ''}}\nspec:\n`;
+  const cluster = (name, rest, labels) =>
+    `${head('Cluster', name, labels)}  git: {owner: acme, repository: fleet}\n${rest}`;
+  const project = () => ({
+    'kustodian.yaml': `${head('Project', 'fleet')}  compatibility: "1.15"\n`,
+    'templates/web/template.yaml': `${head('Template', 'web')}  versions:
+    - {name: web_version, default: 1.0.0, constraint: "<1.3", registry: {image: "${fake.host}/web"}}
+  kustomizations:
+    - {name: app, path: ./app}\n`,
+    'templates/web/app/web.yaml': deployment('web', `${fake.host}/web:\${web_version}`),
+    'templates/web/app/db.yaml': deployment('db', `${fake.host}/db:1.0.0`),
+    'groups/prod.yaml': `apiVersion: fleetwright/v1\nkind: ClusterGroup\nmetadata: {name: prod}\nspec:
+  selector: {tier: prod}
+  values: {web_version: 1.0.0}
+  templates: [{name: web}]\n`,
+    'clusters/dev/cluster.yaml': cluster('dev', '  templates:\n    - name: web # ours\n'),
+    'clusters/staging/cluster.yaml': cluster(
+      'staging',
+      '  values:\n    web_version: "1.1.0"\n  templates: [{name: web}]\n',
+    ),
+    'clusters/prod-eu/cluster.yaml': cluster('prod-eu', '', '{tier: prod}'),
+    'clusters/prod-us/cluster.yaml': cluster('prod-us', '', '{tier: prod}'),
+  });
+  const START = { dev: '1.0.0', staging: '1.1.0', 'prod-eu': '1.0.0', 'prod-us': '1.0.0' };
+
+  it('lists each winning value where it is written, and shows where clusters differ', async () => {
+    const folder = tempFolder(project());
+    const listed = await images(folder, 'list', '--name', 'web_version');
+    expect(listed.images.map(({ file, line, clusters }) => `${file}:${line} ${clusters}`)).toEqual([
+      'clusters/staging/cluster.yaml:7 staging',
+      'groups/prod.yaml:6 prod-eu,prod-us',
+      'templates/web/template.yaml:6 dev',
+    ]);
+    const versions = [
+      { version: '1.0.0', clusters: ['dev', 'prod-eu', 'prod-us'] },
+      { version: '1.1.0', clusters: ['staging'] },
+    ];
+    expect((await images(folder, 'list', '--rendered')).differences).toEqual([
+      { name: `${fake.host}/web`, kind: 'image', versions },
+    ]);
+  });
+
+  it('updates every value in its place, within its constraint', async () => {
+    const folder = tempFolder(project());
+    expect(await images(folder, 'update')).toMatchObject({ code: 0, diagnostics: [] });
+    const updated = Object.entries(project()).map(([file, text]) => [
+      file,
+      text.replace('db:1.0.0', 'db:1.5.0').replace(/1\.[01]\.0/, '1.2.0'),
+    ]);
+    expect(readTree(folder)).toEqual(Object.fromEntries(updated));
+  });
+
+  it.each([
+    ["a template's default", ['-c', 'dev'], ['dev'], 'clusters/dev/cluster.yaml'],
+    ["the cluster's own value", ['-c', 'staging'], ['staging'], 'clusters/staging/cluster.yaml'],
+    ['part of a group', ['-c', 'prod-eu'], ['prod-eu'], 'clusters/prod-eu/cluster.yaml'],
+    ['a whole group', ['-l', 'tier=prod'], ['prod-eu', 'prod-us'], 'groups/prod.yaml'],
+  ])('changes only the chosen clusters, from %s', async (_, filter, chosen, file) => {
+    const folder = tempFolder(project());
+    expect(await images(folder, 'update', ...filter)).toMatchObject({
+      code: 0,
+      diagnostics: [{ code: 'shared-file' }],
+    });
+    expect(changedFiles(folder, project())).toEqual([file]);
+    expect(await running(folder, 'web')).toEqual({
+      ...START,
+      ...Object.fromEntries(chosen.map((name) => [name, '1.2.0'])),
+    });
+  });
+
+  it('does not edit a value that comes from Terraform', async () => {
+    const files = {
+      ...project(),
+      'clusters/dev/cluster.yaml': cluster(
+        'dev',
+        '  terraform: {dir: infra, values: {web_version: tag}}\n  templates: [{name: web}]\n',
+      ),
+      'clusters/dev/terraform.yaml':
+        'apiVersion: fleetwright/v1\nkind: TerraformOutputs\nmetadata: {name: dev}\nspec: {values: {web_version: 1.0.0}}\n',
+    };
+    const folder = tempFolder(files);
+    expect(await images(folder, 'update', '-c', 'dev', '--name', 'web_version')).toMatchObject({
+      code: 0,
+      diagnostics: [{ code: 'held' }],
+    });
+    expect(changedFiles(folder, files)).toEqual([]);
+  });
+
+  it('pins a value only if it is used as nothing but a tag', async () => {
+    const folder = tempFolder(project());
+    const pin = () => images(folder, 'update', '-c', 'staging', '--name', 'web_version', '--pin', '--dry-run');
+    expect((await pin()).updates[0].newImage).toMatch(/:1\.2\.0@sha256:/);
+    editFile(folder, 'templates/web/app/web.yaml', '{labels: {', '{labels: {version: "${web_version}", ');
+    expect(await pin()).toMatchObject({
+      updates: [{ newImage: `${fake.host}/web:1.2.0` }],
+      diagnostics: [{ code: 'cannot-pin' }],
+    });
+  });
+
+  it('sets a value by its name', async () => {
+    const folder = tempFolder(project());
+    await images(folder, 'set', 'groups/prod.yaml', 'web_version', `${fake.host}/web:1.10`);
+    expect(readTree(folder)['groups/prod.yaml']).toBe(project()['groups/prod.yaml'].replace('1.0.0', '"1.10"'));
+  });
+
+  it('promotes to one cluster, then to a group, and backwards only when told', async () => {
+    const folder = tempFolder(project());
+    expect(await images(folder, 'promote', 'staging', 'prod-*', '--dry-run')).toMatchObject({
+      files: [{ file: 'groups/prod.yaml' }],
+    });
+    expect(await images(folder, 'promote', 'staging', 'prod-eu')).toMatchObject({ code: 0, diagnostics: [] });
+    expect(await running(folder, 'web')).toEqual({ ...START, 'prod-eu': '1.1.0' });
+    expect(await images(folder, 'promote', 'dev', 'staging')).toMatchObject({
+      updates: [],
+      diagnostics: [{ code: 'downgrade' }],
+    });
+    await images(folder, 'promote', 'dev', 'staging', '--allow-downgrade');
+    expect((await running(folder, 'web')).staging).toBe('1.0.0');
+  });
+
+  it('refuses to promote from a cluster that does not exist, or to itself', async () => {
+    const folder = tempFolder(project());
+    expect(await images(folder, 'promote', 'stagign', 'dev')).toMatchObject({
+      code: 1,
+      diagnostics: [{ hint: 'Did you mean "staging"?' }],
+    });
+    expect(await images(folder, 'promote', 'dev', 'dev')).toMatchObject({
+      code: 1,
+      diagnostics: [{ code: 'no-match' }],
+    });
+  });
+});
+
+describe('in a Flux repository with overlays', () => {
+  const overlay = (name, rest) => ({
+    [`clusters/${name}/apps.yaml`]: `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps, namespace: flux-system}
+spec: {interval: 5m, prune: true, path: ./apps/${name}, sourceRef: {kind: GitRepository, name: flux-system}}\n`,
+    [`apps/${name}/kustomization.yaml`]: `resources: [../base]\nimages:\n${rest}`,
+  });
+  const pin = (name, tag) => `  - {name: "${fake.host}/${name}", newTag: ${tag}}\n`;
+  const repository = () => ({
+    'apps/base/kustomization.yaml': 'resources: [web.yaml, db.yaml]\n',
+    'apps/base/web.yaml': deployment('web', `${fake.host}/web`),
+    'apps/base/db.yaml': deployment('db', `${fake.host}/db:1.0.0`),
+    ...overlay('staging', pin('web', '1.1.0') + pin('db', '1.5.0')),
+    ...overlay('production', pin('web', '1.0.0')),
+  });
+
+  it("updates only a cluster's own files", async () => {
+    const folder = tempFolder(repository());
+    expect(await images(folder, 'update', '-c', 'production')).toMatchObject({
+      code: 0,
+      diagnostics: [{ code: 'shared-file' }],
+    });
+    expect(await running(folder, 'web')).toEqual({ staging: '1.1.0', production: '1.3.0' });
+    expect(changedFiles(folder, repository())).toEqual(['apps/production/kustomization.yaml']);
+  });
+
+  it('promotes what has a place, and names what has none', async () => {
+    const folder = tempFolder(repository());
+    const diagnostics = [{ code: 'not-promoted', file: 'apps/base/db.yaml' }];
+    expect(await images(folder, 'promote', 'staging', 'production')).toMatchObject({ code: 0, diagnostics });
+    expect(await running(folder, 'web')).toEqual({ staging: '1.1.0', production: '1.1.0' });
+    expect(changedFiles(folder, repository())).toEqual(['apps/production/kustomization.yaml']);
+  });
+});
