@@ -18,20 +18,31 @@ const KINDS_BY_WORDING = {
 };
 
 describe('terraform changes', () => {
-  it.each(readdirSync(CASES).filter((name) => name !== 'errored'))("agrees with OpenTofu's text for %s", async (name) => {
-    const theirs = text(`${name}/plan.txt`);
-    const headings = theirs.matchAll(new RegExp(`^  # (\\S+) (?:(${Object.keys(KINDS_BY_WORDING).join('|')})|has moved to (\\S+))`, 'gm'));
-    const expected = [...headings].map(([, address, wording, moved]) => `${moved ?? address} ${KINDS_BY_WORDING[wording] ?? 'move'}`);
-    const { code, changes, outputs } = await fleetwrightJson(['terraform', 'changes', file(`${name}/plan.json`)]);
-    const changed = (list) => list.filter(({ kind }) => kind !== 'no-op');
-    expect(code).toBe(0);
-    expect(changed(changes).map(({ address, kind }) => `${address} ${kind}`).sort()).toEqual(expected.sort());
-    const theirOutputs = theirs.split('Changes to Outputs:')[1]?.match(/(?<=^ {2}[-+~] )\w+/gm) ?? [];
-    expect(changed(outputs).map((output) => output.name)).toEqual(theirOutputs);
+  it.each(readdirSync(CASES).filter((name) => name !== 'errored'))(
+    "agrees with OpenTofu's text for %s",
+    async (name) => {
+      const theirs = text(`${name}/plan.txt`);
+      const headings = theirs.matchAll(
+        new RegExp(`^  # (\\S+) (?:(${Object.keys(KINDS_BY_WORDING).join('|')})|has moved to (\\S+))`, 'gm'),
+      );
+      const expected = [...headings].map(
+        ([, address, wording, moved]) => `${moved ?? address} ${KINDS_BY_WORDING[wording] ?? 'move'}`,
+      );
+      const { code, changes, outputs } = await fleetwrightJson(['terraform', 'changes', file(`${name}/plan.json`)]);
+      const changed = (list) => list.filter(({ kind }) => kind !== 'no-op');
+      expect(code).toBe(0);
+      expect(
+        changed(changes)
+          .map(({ address, kind }) => `${address} ${kind}`)
+          .sort(),
+      ).toEqual(expected.sort());
+      const theirOutputs = theirs.split('Changes to Outputs:')[1]?.match(/(?<=^ {2}[-+~] )\w+/gm) ?? [];
+      expect(changed(outputs).map((output) => output.name)).toEqual(theirOutputs);
 
-    const { stdout } = await fleetwright(['terraform', 'changes', '-'], { input: text(`${name}/plan.json`) });
-    expect(stdout).toContain(/^Plan: [^.]+|^No changes/m.exec(theirs)?.[0] ?? '1 output changes');
-  });
+      const { stdout } = await fleetwright(['terraform', 'changes', '-'], { input: text(`${name}/plan.json`) });
+      expect(stdout).toContain(/^Plan: [^.]+|^No changes/m.exec(theirs)?.[0] ?? '1 output changes');
+    },
+  );
 
   it.each(['text', 'markdown', 'json'])('prints no secret as %s', async (format) => {
     const args = ['terraform', 'changes', file('sensitive/plan.json'), '--format', format, '--fail-on', 'change'];
@@ -89,8 +100,19 @@ it('terraform provider prints each setting with its certainty', async () => {
   };
   const args = ['terraform', 'provider', '-', 'terraform_data.bare'];
   const input = JSON.stringify(plan);
-  expect((await fleetwrightJson(args, { input })).values.region).toMatchObject({ value: 'eu-1', certainty: 'inferred' });
-  expect((await fleetwright(args, { input })).stdout).toMatchInlineSnapshot();
+  expect((await fleetwrightJson(args, { input })).values.region).toMatchObject({
+    value: 'eu-1',
+    certainty: 'inferred',
+  });
+  expect((await fleetwright(args, { input })).stdout).toMatchInlineSnapshot(`
+    "terraform  terraform.io/builtin/terraform
+
+    ARGUMENT       VALUE              CERTAINTY   FROM
+    region         "eu-1"             inferred    var.cfg.region
+    role[0].name   ?                  unresolved  var.env = "prod", local.suffix
+    role[0].token  (sensitive value)  constant
+    "
+  `);
 });
 
 describe('terraform pull', () => {
@@ -103,16 +125,30 @@ describe('terraform pull', () => {
     },
   });
   const project = (files) =>
-    tempFolder({ 'kustodian.yaml': { apiVersion: 'kustodian.io/v1', kind: 'Project', metadata: { name: 'p' } }, ...files });
+    tempFolder({
+      'kustodian.yaml': { apiVersion: 'kustodian.io/v1', kind: 'Project', metadata: { name: 'p' } },
+      ...files,
+    });
   const pull = (cwd, from, ...flags) => fleetwrightJson(['terraform', 'pull', '--from', file(from), ...flags], { cwd });
   const STORED = 'clusters/a/terraform.yaml';
 
   it.each(['output.json', 'state.json'])('stores exact text from %s', async (from) => {
-    const cwd = project(cluster('a', { big: 'big', flag: 'flag', zones: 'zones', zone: 'zones[1]', known: 'partial.known' }));
+    const cwd = project(
+      cluster('a', { big: 'big', flag: 'flag', zones: 'zones', zone: 'zones[1]', known: 'partial.known' }),
+    );
     const { clusters } = await pull(cwd, `unknown-outputs/${from}`);
-    expect(clusters[0].changes.map(({ after }) => after)).toEqual(['9007199254740993', 'false', '["a","b"]', 'b', 'yes']);
+    expect(clusters[0].changes.map(({ after }) => after)).toEqual([
+      '9007199254740993',
+      'false',
+      '["a","b"]',
+      'b',
+      'yes',
+    ]);
     expect(readTree(cwd)[STORED]).toContain('big: "9007199254740993"');
-    expect(await pull(cwd, `unknown-outputs/${from}`, '--check')).toMatchObject({ code: 0, clusters: [{ status: 'unchanged' }] });
+    expect(await pull(cwd, `unknown-outputs/${from}`, '--check')).toMatchObject({
+      code: 0,
+      clusters: [{ status: 'unchanged' }],
+    });
   });
 
   it('writes nothing under --check or --dry-run', async () => {

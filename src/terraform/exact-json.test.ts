@@ -14,7 +14,7 @@ it('keeps large integers exact, and leaves digits within strings alone', () => {
         large.map((n) => -n),
         decoy,
         fc.maxSafeInteger(),
-        fc.constantFrom(1 / 3, 1.2345678901234567e40),
+        fc.constantFrom(1 / 3, 1e40 / 3),
       ),
       fc.array(tie('value')),
       fc.dictionary(fc.oneof(decoy, fc.constant('__proto__')), tie('value')),

@@ -36,7 +36,21 @@ describe('changes', () => {
   });
 
   it('prints the destructive ones first, and folds no-ops', () => {
-    expect(formatPlanText(summarisePlan(plan))).toMatchInlineSnapshot();
+    expect(formatPlanText(summarisePlan(plan))).toMatchInlineSnapshot(`
+      "Destructive changes
+        - delete   module.m[0].a.gone  (deposed object beef)
+        ± replace  a.first_delete  (deletes, then creates; forced by disk[0].size)
+        ± replace  a.first_create  (creates, then deletes)
+        ? unknown  a.new  (actions: forget, create)
+
+      Changes
+        ~ update   a.both  (moved from a.old; imported)
+        + create   a.create
+        < import   a.imported
+
+      Plan: 2 to import, 3 to add, 1 to change, 3 to destroy, 1 with unknown actions. 1 unchanged.
+      "
+    `);
   });
 
   it('lets allowed deletions through the gate, and warns of an allowance that covers none', () => {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
+import { remember } from '../tools/remember.js';
 import { type DataPath, formatPath, isMap, listAt, mapAt, stringAt, valueAt } from '../yaml/data.js';
 import { parseResourceAddress } from './address.js';
 import { type Certainty, type Evaluation, evaluate, isExpression, moduleConfiguration } from './expressions.js';
@@ -45,12 +46,10 @@ export function providerSettings(
   plan: Plan,
   resource: string | { readonly type: string; readonly name: string },
 ): ProviderSettings {
-  const lookups: Lookups = lookupsByPlan.get(plan) ?? { providerKeys: new Map(), settings: new Map() };
-  lookupsByPlan.set(plan, lookups);
+  const lookups = remember(lookupsByPlan, plan, () => ({ providerKeys: new Map(), settings: new Map() }));
   const address = typeof resource === 'string' ? resource : `${resource.type}.${resource.name}`;
   const key = providerKey(plan, address, lookups) ?? '';
-  let settings = lookups.settings.get(key);
-  if (!settings) {
+  return remember(lookups.settings, key, () => {
     const configuration = valueAt(plan.document, ['configuration', 'provider_config', key]);
     if (!isMap(configuration)) {
       fail('terraform-provider-unknown', `${address} uses the provider "${key}", which the plan does not describe`, {
@@ -58,13 +57,11 @@ export function providerSettings(
         hint: 'Before Terraform 1.2, a plan omits providers that are inherited or have no block. Plan with a later version.',
       });
     }
-    settings = describeProvider(plan, configuration, (text) => {
+    return describeProvider(plan, configuration, (text) => {
       lookups.isSecret ??= certainSecrets(plan);
       return lookups.isSecret(text);
     });
-    lookups.settings.set(key, settings);
-  }
-  return settings;
+  });
 }
 
 function providerKey(plan: Plan, address: string, { providerKeys }: Lookups): string | undefined {
@@ -74,15 +71,12 @@ function providerKey(plan: Plan, address: string, { providerKeys }: Lookups): st
       hint: `Write it as the plan does, and quote it for the shell: 'module.site["eu"].aws_instance.web[0]'.`,
     });
   }
-  const module = parsed.modules.join('.');
-  let keys = providerKeys.get(module);
-  if (!keys) {
+  const keys = remember(providerKeys, parsed.modules.join('.'), () => {
     const resources = listAt(moduleConfiguration(plan, parsed.modules), ['resources']);
-    keys = new Map(
+    return new Map(
       resources.map((each) => [stringAt(each, ['address']) ?? '', stringAt(each, ['provider_config_key'])]),
     );
-    providerKeys.set(module, keys);
-  }
+  });
   if (keys.has(parsed.resource)) return keys.get(parsed.resource);
   const addresses = plan.changes.map((change) => change.address);
   return fail('terraform-no-such-resource', `${address} is not in the plan's configuration`, {

@@ -1,3 +1,4 @@
+import { remember } from '../tools/remember.js';
 import { isMap, mapAt, valueAt } from '../yaml/data.js';
 import { maskedParts } from './masks.js';
 import { type Plan, SENSITIVE_TEXT } from './model.js';
@@ -27,7 +28,7 @@ export function secretTest(values: Iterable<unknown>): SecretTest {
   const embedded = new Set([...whole].filter((text) => text.length >= SHORTEST_EMBEDDED).flatMap(spellingsOf));
   for (const secret of embedded) {
     const start = secret.slice(0, SHORTEST_EMBEDDED);
-    lengthsByStart.set(start, (lengthsByStart.get(start) ?? new Set<number>()).add(secret.length));
+    remember(lengthsByStart, start, () => new Set()).add(secret.length);
   }
   return (text) => {
     for (let at = 0; embedded.size > 0 && at + SHORTEST_EMBEDDED <= text.length; at++) {

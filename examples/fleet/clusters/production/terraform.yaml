@@ -1,3 +1,4 @@
+# Written by "fleetwright terraform pull". Review and commit it; do not edit it.
 apiVersion: fleetwright/v1
 kind: TerraformOutputs
 metadata:
