@@ -3,7 +3,7 @@ import type { Cluster } from '../project/model.js';
 import type { ChartSource } from '../project/schema/global.js';
 import type { EvaluatedInstance } from './instance.js';
 import { publicValues } from './stand-ins.js';
-import { sourceUrl } from './target.js';
+import { gitUrl } from './target.js';
 
 const SOURCE_API = 'source.toolkit.fluxcd.io/v1';
 
@@ -39,8 +39,8 @@ export function namespaceObject(name: string): KubeObject {
 export function sourceObject(cluster: Cluster, source: ChartSource): KubeObject | undefined {
   const { kind, name, namespace, secretRef, interval = cluster.defaults.flux_reconciliation_interval } = source;
   const own = source.url === undefined ? cluster.resource.spec.git : undefined;
-  const url = source.url ?? (own && sourceUrl(cluster));
-  if (!url || (own && url.startsWith('oci://'))) return undefined;
+  const url = source.url ?? (own && gitUrl(cluster));
+  if (!url) return undefined;
   const { commit, tag, branch = 'main' } = source.commit || source.tag || source.branch ? source : (own ?? source);
   const ref = commit ? { commit } : tag ? { tag } : { branch };
   const particular = kind === 'GitRepository' ? { ref } : url.startsWith('oci://') && { type: 'oci' };

@@ -1,0 +1,129 @@
+import { type Diagnostic, diagnosticsOf } from '../../diagnostics/diagnostic.js';
+import type { LoadOptions } from '../../project/load.js';
+import type { Workspace } from '../../project/workspace.js';
+import type { DataMap } from '../../yaml/data.js';
+import { catalogNames, readCatalogApp } from '../catalog.js';
+import { hostsOf, networkOf } from '../claims.js';
+import { type ClusterApps, type InstanceEntry, isSound, type Sound } from '../cluster-apps.js';
+import { type AppDescription, describeApp } from '../describe.js';
+import { type EvaluatedInstance, evaluateInstances, openCatalog } from '../instance.js';
+import type { AppType, HelpDocument, Network, PortForward } from '../model.js';
+import { environmentSetting } from '../placement.js';
+import { maskDifferences } from '../stand-ins.js';
+import { subnetOf } from '../subnet.js';
+import { openClusters } from './clusters.js';
+
+export interface InstanceSummary {
+  readonly id: string;
+  readonly cluster: string;
+  readonly file: string;
+  readonly app: string;
+  readonly environment?: string;
+  readonly namespace: string;
+  /** As its file has them: a secret is its reference, and a generated key its public half. */
+  readonly values: Readonly<DataMap>;
+  /** Missing if the instance does not evaluate. */
+  readonly result?: InstanceResult;
+}
+
+export interface InstanceResult {
+  readonly type: AppType;
+  readonly url: string;
+  readonly readme: string;
+  readonly help: readonly HelpDocument[];
+  readonly hosts: readonly string[];
+  readonly ports: readonly (PortForward & { readonly network: string })[];
+  readonly releases: readonly string[];
+  /** Whether its releases wait for `secrets sync`. */
+  readonly needsSecrets: boolean;
+}
+
+export interface EnvironmentSummary {
+  readonly id: string;
+  readonly cluster: string;
+  readonly file: string;
+  readonly subnet?: string;
+  /** What its apps read as `global`. */
+  readonly global: Readonly<DataMap>;
+  readonly networks: readonly Network[];
+  readonly instances: readonly string[];
+}
+
+/** The project's catalog. A broken app is reported and left out. */
+export async function listApps({ tree }: Workspace): Promise<{ apps: AppDescription[]; diagnostics: Diagnostic[] }> {
+  const describe = async (name: string): Promise<AppDescription> => describeApp(readCatalogApp(tree, name));
+  const results = await Promise.allSettled(catalogNames(tree).map(describe));
+  return {
+    apps: results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])),
+    diagnostics: results.flatMap((result) => (result.status === 'rejected' ? diagnosticsOf(result.reason) : [])),
+  };
+}
+
+export async function listInstances(workspace: Workspace, options: LoadOptions = {}): Promise<{ instances: InstanceSummary[]; diagnostics: Diagnostic[] }> {
+  const { clusters, errors } = openClusters(workspace, options);
+  const catalog = openCatalog(workspace.tree);
+  const results = await Promise.all(
+    clusters.map(async (apps) => {
+      const { instances, diagnostics } = await evaluateInstances(workspace.tree, catalog, apps);
+      const evaluated = new Map(instances.map((instance) => [instance.source, instance]));
+      return {
+        summaries: apps.instances.filter(isSound).map((entry) => summarize(apps, entry, evaluated.get(entry.source))),
+        diagnostics: [...apps.diagnostics, ...diagnostics].map((fault) => ({ ...fault, clusters: [apps.cluster.name] })),
+      };
+    }),
+  );
+  return {
+    instances: results.flatMap(({ summaries }) => summaries),
+    diagnostics: [...errors, ...results.flatMap(({ diagnostics }) => diagnostics)],
+  };
+}
+
+export function summarize({ cluster }: ClusterApps, { id, source, spec }: Sound<InstanceEntry>, evaluated?: EvaluatedInstance): InstanceSummary {
+  const { app, environment, namespace, values = {} } = spec;
+  return { id, cluster: cluster.name, file: source.file, app, environment, namespace, values, result: evaluated && resultOf(evaluated) };
+}
+
+function resultOf(instance: EvaluatedInstance): InstanceResult {
+  const { value, variant, request, secretPaths } = instance;
+  return {
+    type: request.setting.type,
+    url: maskDifferences(value.url, variant.url),
+    readme: maskDifferences(value.readme, variant.readme),
+    help: maskHelp(value.help, variant.help),
+    hosts: hostsOf(instance),
+    ports: value.portForward.map((port) => ({ ...port, network: networkOf(instance, port) })),
+    releases: Object.keys(value.output),
+    needsSecrets: secretPaths.size > 0,
+  };
+}
+
+function maskHelp(first: readonly HelpDocument[], second: readonly HelpDocument[]): HelpDocument[] {
+  return first.map((document, index) => {
+    const other = second[index] ?? document;
+    return {
+      title: maskDifferences(document.title, other.title),
+      contents: maskDifferences(document.contents, other.contents),
+      children: maskHelp(document.children, other.children),
+    };
+  });
+}
+
+/** Needs no `cue`. */
+export function listEnvironments(workspace: Workspace, options: LoadOptions = {}): { environments: EnvironmentSummary[]; diagnostics: Diagnostic[] } {
+  const { clusters, errors } = openClusters(workspace, options);
+  const environments = clusters.flatMap(({ cluster, environments, instances }) =>
+    environments.filter(isSound).map((entry): EnvironmentSummary => {
+      const { global, networks } = environmentSetting(cluster, entry);
+      return {
+        id: entry.id,
+        cluster: cluster.name,
+        file: entry.source.file,
+        subnet: entry.spec.network && subnetOf(entry.spec.network),
+        global,
+        networks,
+        instances: instances.filter(({ spec }) => spec?.environment === entry.id).map(({ id }) => id),
+      };
+    }),
+  );
+  return { environments, diagnostics: [...errors, ...clusters.flatMap(({ diagnostics }) => diagnostics)] };
+}

@@ -1,0 +1,68 @@
+import type { Command } from 'commander';
+import { catalogNames, readCatalogApp } from '../../apps/catalog.js';
+import { describeApp } from '../../apps/describe.js';
+import type { AppSource } from '../../apps/model.js';
+import { FleetwrightError, error } from '../../diagnostics/diagnostic.js';
+import { suggest } from '../../diagnostics/wording.js';
+import type { Dialect } from '../../project/model.js';
+import { action, type Context, type Outcome } from '../action.js';
+import { addClusterOptions, type ClusterOptions, clusterFilter, compatibilityOption, examples, formatOption } from '../options.js';
+import { readAppAt } from './files.js';
+import { appText, instanceText, listText } from './text.js';
+
+type Options = ClusterOptions & { readonly compatibility?: Dialect };
+
+export function defineList(command: Command): void {
+  addClusterOptions(command.description("List the catalog's apps, and the clusters' instances"))
+    .addOption(compatibilityOption())
+    .addOption(formatOption())
+    .addHelpText('after', examples('app list', 'app list -c prod --format json'))
+    .action(
+      action<Options>(async ({ options, style, workspace }) => {
+        const { listApps, listInstances } = await import('../../apps/manage/list.js');
+        const { instances, diagnostics } = await listInstances(workspace(), { filter: clusterFilter(options), compatibility: options.compatibility });
+        const catalog = await listApps(workspace());
+        const isEmpty = catalogNames(workspace().tree).length === 0;
+        return {
+          json: () => ({ apps: catalog.apps, instances }),
+          text: () => listText(catalog.apps, instances, style),
+          diagnostics: [...catalog.diagnostics, ...diagnostics],
+          summary: isEmpty ? 'The catalog is empty. Write an app as apps/NAME.cue.' : undefined,
+        };
+      }),
+    );
+}
+
+export function defineShow(command: Command): void {
+  addClusterOptions(command.description("Show an app's inputs, readme and help, or an instance's values and results"))
+    .argument('<name>', 'an app of the catalog, a path to one, or an instance; with -c, an instance comes first')
+    .addOption(compatibilityOption())
+    .addOption(formatOption())
+    .addHelpText('after', examples('app show notes', 'app show team-notes -c prod', 'app show ./draft.cue'))
+    .action(action<Options>(show));
+}
+
+async function show({ args: [name = ''], options, style, workspace }: Context<Options>): Promise<Outcome> {
+  const showApp = async (source: AppSource): Promise<Outcome> => {
+    const app = await describeApp(source);
+    return { json: () => ({ app }), text: () => appText(app, style) };
+  };
+  if (/\/|\.cue$/.test(name)) return showApp(readAppAt(name));
+  const { tree } = workspace();
+  const apps = catalogNames(tree);
+  if (apps.includes(name) && !options.cluster) return showApp(readCatalogApp(tree, name));
+
+  const { listInstances } = await import('../../apps/manage/list.js');
+  const listed = await listInstances(workspace(), { filter: clusterFilter(options), compatibility: options.compatibility });
+  const instances = listed.instances.filter(({ id }) => id === name);
+  if (instances.length === 0) {
+    if (apps.includes(name)) return showApp(readCatalogApp(tree, name));
+    const hint = suggest(name, [...apps, ...listed.instances.map(({ id }) => id)], 'apps or instances');
+    throw new FleetwrightError([...listed.diagnostics, error('unknown-app', `there is no app or instance "${name}"`, { hint })]);
+  }
+  return {
+    json: () => ({ instances }),
+    text: () => instances.map((instance) => instanceText(instance, style)).join('\n'),
+    diagnostics: instances.every(({ result }) => result) ? [] : listed.diagnostics,
+  };
+}
