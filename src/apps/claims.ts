@@ -32,7 +32,14 @@ export function networkOf({ request }: EvaluatedInstance, { allocator }: PortFor
 function claimsOf(instance: EvaluatedInstance): Claim[] {
   const { value, spec } = instance;
   return [
-    ...hostsOf(instance).map((host): Claim => ({ code: 'host-conflict', key: host, what: `the host name ${host}`, hint: 'Choose another subdomain or network.' })),
+    ...hostsOf(instance).map(
+      (host): Claim => ({
+        code: 'host-conflict',
+        key: host,
+        what: `the host name ${host}`,
+        hint: 'Choose another subdomain or network.',
+      }),
+    ),
     ...value.portForward.map(
       (port): Claim => ({
         code: 'port-conflict',
@@ -55,9 +62,13 @@ function claimsOf(instance: EvaluatedInstance): Claim[] {
 /** What no instance can have, whatever the others do. */
 function impossibleClaims(instance: EvaluatedInstance): Diagnostic[] {
   const { id, value } = instance;
-  const hosts = hostsOf(instance).filter((host) => !DNS_SUBDOMAIN.test(host.replace(/^\*\./, '')) || /[^.]{64}/.test(host));
+  const hosts = hostsOf(instance).filter(
+    (host) => !DNS_SUBDOMAIN.test(host.replace(/^\*\./, '')) || /[^.]{64}/.test(host),
+  );
   const ports = value.portForward.filter(({ sourcePort }) => RESERVED_PORTS.includes(sourcePort));
-  const releases = Object.keys(value.output).filter((name) => !DNS_SUBDOMAIN.test(name) || name.length > LONGEST_RELEASE_NAME);
+  const releases = Object.keys(value.output).filter(
+    (name) => !DNS_SUBDOMAIN.test(name) || name.length > LONGEST_RELEASE_NAME,
+  );
   return [
     ...hosts.map((host) =>
       error('invalid-host', `instance "${id}" would be served at "${host}", which is not a host name`, {

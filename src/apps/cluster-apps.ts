@@ -37,7 +37,8 @@ export function readClusterApps(tree: FileTree, cluster: Cluster): ClusterApps {
   const instances = readEntries(`${cluster.folder}/apps`, 'AppInstance', appInstanceSchema, report);
   for (const [index, { spec, source }] of environments.entries()) {
     const clash = spec?.network && addressClash(spec.network, environments.slice(0, index));
-    if (clash) report.error('address-conflict', clash.message, { at: below(source, 'spec', 'network'), hint: clash.hint });
+    if (clash)
+      report.error('address-conflict', clash.message, { at: below(source, 'spec', 'network'), hint: clash.hint });
   }
   return { cluster, environments, instances, diagnostics: report.diagnostics };
 }
@@ -60,7 +61,12 @@ function readEntries<Resource extends { spec: unknown }>(
       const id = nameIn(document) ?? file.replace(/^.*\/|\.ya?ml$/g, '');
       return [{ id, source, spec: diagnostics.length === 0 ? resource?.spec : undefined }];
     });
-  reportDuplicates(entries, `${kind}s`, ({ id, source }) => ({ name: id, at: below(source, 'metadata', 'name') }), report);
+  reportDuplicates(
+    entries,
+    `${kind}s`,
+    ({ id, source }) => ({ name: id, at: below(source, 'metadata', 'name') }),
+    report,
+  );
   return entries;
 }
 

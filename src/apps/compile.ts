@@ -33,7 +33,9 @@ export async function compileApps({ tree }: Workspace, clusters: readonly Cluste
   return {
     objects: new Map(results.filter((result) => !isFailed(result)).map(({ name, objects }) => [name, objects])),
     failed: results.filter(isFailed).map(({ name }) => name),
-    diagnostics: mergeDiagnostics(results.flatMap(({ name, diagnostics }) => diagnostics.map((fault) => ({ ...fault, clusters: [name] })))),
+    diagnostics: mergeDiagnostics(
+      results.flatMap(({ name, diagnostics }) => diagnostics.map((fault) => ({ ...fault, clusters: [name] }))),
+    ),
   };
 }
 
@@ -61,15 +63,22 @@ async function compileCluster(
   const namespaces = new Map<string, AppObject>();
   for (const { name, source } of wanted) {
     const isGiven = name === 'default' || name.startsWith('kube-') || name === cluster.defaults.flux_namespace;
-    if (!isGiven && !namespaces.has(name)) namespaces.set(name, { object: namespaceObject(name), source, role: 'namespace' });
+    if (!isGiven && !namespaces.has(name))
+      namespaces.set(name, { object: namespaceObject(name), source, role: 'namespace' });
   }
-  return { name: cluster.name, objects: [...namespaces.values(), ...sources, ...releases], diagnostics: report.diagnostics };
+  return {
+    name: cluster.name,
+    objects: [...namespaces.values(), ...sources, ...releases],
+    diagnostics: report.diagnostics,
+  };
 }
 
 function compileSources({ cluster, environments }: ClusterApps, report: Report): AppObject[] {
   const owners = [
     { declared: chartSources(cluster), at: below(cluster.source, 'spec', 'global') },
-    ...environments.filter(isSound).map((entry) => ({ declared: chartSources(cluster, entry), at: below(entry.source, 'spec') })),
+    ...environments
+      .filter(isSound)
+      .map((entry) => ({ declared: chartSources(cluster, entry), at: below(entry.source, 'spec') })),
   ];
   const sources = new Map<string, AppObject>();
   for (const { declared, at } of owners) {
@@ -85,7 +94,10 @@ function compileSources({ cluster, environments }: ClusterApps, report: Report):
       if (!first) sources.set(objectKey(object), { object, source, role: 'source' });
       else if (!isDeepStrictEqual(first.object, object)) {
         const hint = `The other is in ${first.source.file}. Make them equal, or rename one.`;
-        report.error('duplicate-name', `${describeObject(object)} is declared twice, differently`, { at: source, hint });
+        report.error('duplicate-name', `${describeObject(object)} is declared twice, differently`, {
+          at: source,
+          hint,
+        });
       }
     }
   }

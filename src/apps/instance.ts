@@ -37,11 +37,18 @@ export interface EvaluatedInstance extends Sound<InstanceEntry> {
 }
 
 /** Throws a FleetwrightError. Only faults in the app's own files have a place yet. */
-export async function evaluateInstance(catalog: Catalog, apps: ClusterApps, entry: Sound<InstanceEntry>): Promise<EvaluatedInstance> {
+export async function evaluateInstance(
+  catalog: Catalog,
+  apps: ClusterApps,
+  entry: Sound<InstanceEntry>,
+): Promise<EvaluatedInstance> {
   const { id, spec } = entry;
   const app = await catalog(spec.app);
   const setting = settingOf(apps, spec.type ?? app.type, spec.environment);
-  const checked = withKeyFaults(checkValues(app.input, spec.values ?? {}, { networks: setting.networks, stored: true }), id);
+  const checked = withKeyFaults(
+    checkValues(app.input, spec.values ?? {}, { networks: setting.networks, stored: true }),
+    id,
+  );
   const release = releaseOf(apps.cluster, id, spec.namespace);
   const requestFor = (round: 0 | 1): EvaluationRequest => {
     const input = withSecrets(checked.input, checked.secrets, (secret) => standIn(secret, round));
@@ -67,7 +74,8 @@ function explainStandIn(fault: AppDiagnostic, { secrets }: CheckedValues): AppDi
   const secret = secrets.find(({ path }) => fault.field && formatPath(path) === formatPath(fault.field));
   if (!secret) return fault;
   const problem = `is a secret reference, and the app refuses the stand-in that a build evaluates with`;
-  const hint = 'In the app, mark the field with two made-up values that pass its constraint: @standIns("first", "other").';
+  const hint =
+    'In the app, mark the field with two made-up values that pass its constraint: @standIns("first", "other").';
   return fieldFault('stand-in-refused', secret.path, problem, hint);
 }
 
@@ -84,7 +92,11 @@ export function placeFault(tree: FileTree, { id, source }: InstanceEntry, fault:
   const path = fault.field ? ['values', ...fault.field] : key && [key];
   if (!path) return fault;
   const part = fault.code === 'unknown-input' ? 'key' : 'value';
-  return { ...fault, message: `instance "${id}": ${fault.message}`, ...locate(tree, below(source, 'spec', ...path), part) };
+  return {
+    ...fault,
+    message: `instance "${id}": ${fault.message}`,
+    ...locate(tree, below(source, 'spec', ...path), part),
+  };
 }
 
 export interface EvaluatedInstances {
@@ -93,7 +105,11 @@ export interface EvaluatedInstances {
 }
 
 /** Evaluates each of a cluster's instances. One that fails is reported and left out. */
-export async function evaluateInstances(tree: FileTree, catalog: Catalog, apps: ClusterApps): Promise<EvaluatedInstances> {
+export async function evaluateInstances(
+  tree: FileTree,
+  catalog: Catalog,
+  apps: ClusterApps,
+): Promise<EvaluatedInstances> {
   const results = await Promise.all(
     apps.instances.filter(isSound).map((entry) =>
       evaluateInstance(catalog, apps, entry).then(
@@ -112,13 +128,15 @@ export async function evaluateInstances(tree: FileTree, catalog: Catalog, apps: 
       }
       // A fault in an app is told once, with the instances that meet it.
       const key = `${fault.file}:${fault.line}:${fault.message}`;
-      const group = idsByFault.get(key) ?? { fault, ids: [] };
-      group.ids.push(entry.id);
-      idsByFault.set(key, group);
+      const ids = [...(idsByFault.get(key)?.ids ?? []), entry.id];
+      idsByFault.set(key, { fault, ids });
     }
   }
   for (const { fault, ids } of idsByFault.values()) {
-    diagnostics.push({ ...fault, message: `${fault.message} (${ids.length > 1 ? 'instances' : 'instance'} ${listNames(ids, 5)})` });
+    diagnostics.push({
+      ...fault,
+      message: `${fault.message} (${ids.length > 1 ? 'instances' : 'instance'} ${listNames(ids, 5)})`,
+    });
   }
   return { instances: results.flatMap(({ instance }) => instance ?? []), diagnostics };
 }

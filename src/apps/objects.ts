@@ -44,5 +44,10 @@ export function sourceObject(cluster: Cluster, source: ChartSource): KubeObject 
   const { commit, tag, branch = 'main' } = source.commit || source.tag || source.branch ? source : (own ?? source);
   const ref = commit ? { commit } : tag ? { tag } : { branch };
   const particular = kind === 'GitRepository' ? { ref } : url.startsWith('oci://') && { type: 'oci' };
-  return { apiVersion: SOURCE_API, kind, metadata: { name, namespace }, spec: { interval, url, ...particular, ...(secretRef && { secretRef }) } };
+  return {
+    apiVersion: SOURCE_API,
+    kind,
+    metadata: { name, namespace },
+    spec: { interval, url, ...particular, ...(secretRef && { secretRef }) },
+  };
 }

@@ -11,9 +11,15 @@ export function infraName(cluster: Cluster): string {
 }
 
 /** The repositories that are declared for the cluster's infra apps or for one environment, each with its namespace. */
-export function chartSources(cluster: Cluster, environment?: Sound<EnvironmentEntry>): (ChartSource & { namespace: string })[] {
+export function chartSources(
+  cluster: Cluster,
+  environment?: Sound<EnvironmentEntry>,
+): (ChartSource & { namespace: string })[] {
   const sources = environment ? environment.spec.sources : cluster.resource.spec.global?.sources;
-  return (sources ?? []).map((source) => ({ ...source, namespace: source.namespace ?? environment?.id ?? infraName(cluster) }));
+  return (sources ?? []).map((source) => ({
+    ...source,
+    namespace: source.namespace ?? environment?.id ?? infraName(cluster),
+  }));
 }
 
 export function environmentSetting(cluster: Cluster, { id, spec }: Sound<EnvironmentEntry>): Setting {
@@ -35,17 +41,29 @@ function clusterSetting(cluster: Cluster): Setting {
 }
 
 /** Where an app of this type runs. If the environment's own file is broken, this throws with no further diagnostic. */
-export function settingOf({ cluster, environments }: ClusterApps, type: AppType, environment: string | undefined): Setting {
+export function settingOf(
+  { cluster, environments }: ClusterApps,
+  type: AppType,
+  environment: string | undefined,
+): Setting {
   const refuse = (code: string, message: string, hint: string): never => fail(code, message, { hint });
   if (type === 'infra') {
     if (environment === undefined) return clusterSetting(cluster);
-    return refuse('wrong-app-type', `an infra app runs on the cluster itself, not in environment "${environment}"`, 'Leave the environment out, or set the type to env.');
+    return refuse(
+      'wrong-app-type',
+      `an infra app runs on the cluster itself, not in environment "${environment}"`,
+      'Leave the environment out, or set the type to env.',
+    );
   }
   const ids = environments.map(({ id }) => id);
   const create = 'Create one with "fleetwright env create".';
   if (environment === undefined) {
     const choose = ids.length > 0 ? `Name one of: ${ids.join(', ')}.` : create;
-    return refuse('unknown-environment', 'an env app needs an environment', `${choose} For an infra app, set the type to infra.`);
+    return refuse(
+      'unknown-environment',
+      'an env app needs an environment',
+      `${choose} For an infra app, set the type to infra.`,
+    );
   }
   const entry = environments.find(({ id }) => id === environment);
   if (!entry) {

@@ -42,7 +42,8 @@ export async function appSecrets(
         type: 'Opaque',
         inputs: instance.request.checked.secrets.map(({ path, origin }) => ({
           name: formatPath(path),
-          origin: origin.type === 'generated' ? { type: origin.type, value: readPrivateKey(root, origin.publicKey) } : origin,
+          origin:
+            origin.type === 'generated' ? { type: origin.type, value: readPrivateKey(root, origin.publicKey) } : origin,
           source: below(instance.source, 'spec', 'values', ...path),
         })),
         derive: (values) => deriveData(workspace, instance, values),
@@ -51,7 +52,11 @@ export async function appSecrets(
   return { secrets, diagnostics: [...apps.diagnostics, ...diagnostics] };
 }
 
-async function deriveData({ tree }: Workspace, instance: EvaluatedInstance, values: ReadonlyMap<string, string>): Promise<Record<string, string>> {
+async function deriveData(
+  { tree }: Workspace,
+  instance: EvaluatedInstance,
+  values: ReadonlyMap<string, string>,
+): Promise<Record<string, string>> {
   const { id, app, request, value, secretPaths, source } = instance;
   const input = withSecrets(request.input, request.checked.secrets, ({ path }) => {
     const name = formatPath(path);

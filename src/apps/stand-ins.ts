@@ -23,12 +23,18 @@ export function standIn({ path, field }: SecretInput, round: 0 | 1): string {
   const most = bound(/MaxRunes\((\d+)\)/) ?? prefix.length + (bound(/[{,](\d+)\}\$/) ?? Infinity);
   const { alphabet, length } = ROUNDS[round];
   const wanted = Math.min(Math.max(length, least + round), most) - prefix.length;
-  const bytes = createHash('shake256', { outputLength: Math.max(wanted, 1) }).update(formatPath(path)).digest();
+  const bytes = createHash('shake256', { outputLength: Math.max(wanted, 1) })
+    .update(formatPath(path))
+    .digest();
   return prefix + [...bytes].map((byte, index) => alphabet[index === 0 ? 0 : byte % alphabet.length]).join('');
 }
 
-export function withSecrets(input: DataMap, secrets: readonly SecretInput[], valueOf: (secret: SecretInput) => string): DataMap {
-  return secrets.reduce((filled, secret) => withValueAt(filled, secret.path, valueOf(secret)), input);
+export function withSecrets(
+  input: DataMap,
+  secrets: readonly SecretInput[],
+  textFor: (secret: SecretInput) => string,
+): DataMap {
+  return secrets.reduce((filled, secret) => withValueAt(filled, secret.path, textFor(secret)), input);
 }
 
 /** The places in each release's values that depend on a secret, by release name. */
@@ -36,14 +42,23 @@ export type SecretPaths = ReadonlyMap<string, readonly DataPath[]>;
 
 /** Compares an app's two evaluations with stand-ins. Only Helm values can be moved into a Secret. */
 export function findSecretPaths(first: EvaluatedApp, second: EvaluatedApp): SecretPaths {
-  const deployed = ({ output, ingress, portForward, namespace }: EvaluatedApp): object => ({ output, ingress, portForward, namespace });
+  const deployed = ({ output, ingress, portForward, namespace }: EvaluatedApp): object => ({
+    output,
+    ingress,
+    portForward,
+    namespace,
+  });
   const paths = new Map<string, DataPath[]>();
   for (const path of differingPaths(deployed(first), deployed(second))) {
     const [top, release, spec, values, ...rest] = path;
     if (top !== 'output' || spec !== 'spec' || values !== 'values') {
-      fail('secret-outside-values', `${formatPath(path)} depends on a secret input, and only Helm values can be kept secret`, {
-        hint: 'Give that input as plain text, or change the app to use it only within helm.KEY.values.',
-      });
+      fail(
+        'secret-outside-values',
+        `${formatPath(path)} depends on a secret input, and only Helm values can be kept secret`,
+        {
+          hint: 'Give that input as plain text, or change the app to use it only within helm.KEY.values.',
+        },
+      );
     }
     paths.set(String(release), [...(paths.get(String(release)) ?? []), rest]);
   }

@@ -30,7 +30,11 @@ export function openClusters(workspace: Workspace, options: LoadOptions): OpenCl
 }
 
 /** The one cluster that an edit is for: the named one, else the only one, else the only one that `fits`. */
-export function chooseCluster(workspace: Workspace, { cluster, compatibility }: ClusterChoice, fits: (apps: ClusterApps) => boolean = () => true): ClusterApps {
+export function chooseCluster(
+  workspace: Workspace,
+  { cluster, compatibility }: ClusterChoice,
+  fits: (apps: ClusterApps) => boolean = () => true,
+): ClusterApps {
   const filter = cluster === undefined ? undefined : { clusters: [cluster] };
   const { clusters, incomplete, errors } = openClusters(workspace, { filter, compatibility });
   if (incomplete) throw new FleetwrightError(errors);
@@ -40,8 +44,13 @@ export function chooseCluster(workspace: Workspace, { cluster, compatibility }: 
   if (!only) fail('no-match', 'the project has no cluster', { hint: 'Add one as clusters/NAME/cluster.yaml.' });
   if (other) {
     const names = listNames(candidates.map((apps) => apps.cluster.name));
-    const cause = fitting.length > 0 ? `this could be meant for any of the clusters ${names}` : `none of the clusters ${names} has that instance or environment`;
-    fail('ambiguous-cluster', cause, { hint: 'Name one with --cluster. "fleetwright app list" and "env list" show what each has.' });
+    const cause =
+      fitting.length > 0
+        ? `this could be meant for any of the clusters ${names}`
+        : `none of the clusters ${names} has that instance or environment`;
+    fail('ambiguous-cluster', cause, {
+      hint: 'Name one with --cluster. "fleetwright app list" and "env list" show what each has.',
+    });
   }
   return only;
 }

@@ -19,7 +19,11 @@ export interface PlannedEdit {
   write(): void;
 }
 
-export function plannedEdit({ root }: Workspace, files: PlannedEdit['files'], keys: readonly SshKey[] = []): PlannedEdit {
+export function plannedEdit(
+  { root }: Workspace,
+  files: PlannedEdit['files'],
+  keys: readonly SshKey[] = [],
+): PlannedEdit {
   return {
     files,
     write() {
@@ -27,7 +31,10 @@ export function plannedEdit({ root }: Workspace, files: PlannedEdit['files'], ke
       // Keys first: an instance must never name a key that was not kept.
       const [ignoreFile, ...keyFiles] = keyWrites(root, keys);
       if (ignoreFile) writeFiles([ignoreFile]);
-      writeFiles([...keyFiles, ...entries.flatMap(({ path, content }) => (content === null ? [] : [{ path, content }]))]);
+      writeFiles([
+        ...keyFiles,
+        ...entries.flatMap(({ path, content }) => (content === null ? [] : [{ path, content }])),
+      ]);
       for (const { path, content } of entries) if (content === null) writing(() => rmSync(path, { force: true }));
     },
   };
@@ -45,7 +52,9 @@ export function withNewValues(text: string, file: string, before: Readonly<DataM
   const document = documents[index] ?? refuse(file);
   for (const path of changed) {
     // Where the way down is not a plain map, as with `values:` and nothing after it, the value there is replaced whole.
-    const blocked = path.findIndex((_, depth) => !isMap(document.getIn(['spec', 'values', ...path.slice(0, depth)], true)));
+    const blocked = path.findIndex(
+      (_, depth) => !isMap(document.getIn(['spec', 'values', ...path.slice(0, depth)], true)),
+    );
     const inValues = blocked < 0 ? path : path.slice(0, blocked);
     const [at, value] = [['spec', 'values', ...inValues], valueAt(after, inValues)];
     if (value === undefined) {
@@ -53,12 +62,20 @@ export function withNewValues(text: string, file: string, before: Readonly<DataM
       continue;
     }
     const { comment } = (document.getIn(at, true) ?? {}) as { comment?: string };
-    document.setIn(at, Object.assign(parseDocument(emitYaml({ value }), options).get('value', true) as object, { comment }));
+    document.setIn(
+      at,
+      Object.assign(parseDocument(emitYaml({ value }), options).get('value', true) as object, { comment }),
+    );
   }
-  const edited = printed(() => documents.map((each) => each.toString({ lineWidth: 0, flowCollectionPadding: false })).join('')) ?? refuse(file);
+  const edited =
+    printed(() => documents.map((each) => each.toString({ lineWidth: 0, flowCollectionPadding: false })).join('')) ??
+    refuse(file);
 
   const read = (yaml: string): unknown => parseYaml(yaml, file, 'verbatim').find((data) => data !== null);
-  const expected = changed.reduce((data, path) => withValueAt(data, ['spec', 'values', ...path], valueAt(after, path)), read(text));
+  const expected = changed.reduce(
+    (data, path) => withValueAt(data, ['spec', 'values', ...path], valueAt(after, path)),
+    read(text),
+  );
   if (!isDeepStrictEqual(asText(read(edited)), asText(expected))) refuse(file);
   return text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
 }

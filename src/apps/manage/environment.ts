@@ -15,7 +15,10 @@ type Spec = EnvironmentResource['spec'];
 
 export interface EnvironmentRequest
   extends ClusterChoice,
-    Pick<Spec, 'domain' | 'privateDomain' | 'contactEmail' | 'adminPublicKey' | 'publicIP' | 'nameserverIP' | 'namespacePrefix'> {
+    Pick<
+      Spec,
+      'domain' | 'privateDomain' | 'contactEmail' | 'adminPublicKey' | 'publicIP' | 'nameserverIP' | 'namespacePrefix'
+    > {
   readonly id: string;
   /** `A.B.C.0`, from which the addresses in `global.network` follow. */
   readonly subnet?: string;
@@ -31,11 +34,18 @@ export interface EnvironmentPlan extends PlannedEdit {
 export function planEnvironment(workspace: Workspace, request: EnvironmentRequest): EnvironmentPlan {
   const { id, subnet, like, domain, contactEmail, adminPublicKey, publicIP, nameserverIP } = request;
   requireLabel('environment name', id);
-  const apps = chooseCluster(workspace, request, ({ environments }) => like === undefined || environments.some((entry) => entry.id === like));
+  const apps = chooseCluster(
+    workspace,
+    request,
+    ({ environments }) => like === undefined || environments.some((entry) => entry.id === like),
+  );
   const file = `${apps.cluster.folder}/environments/${id}.yaml`;
   const taken = apps.environments.find((entry) => entry.id === id)?.source.file ?? (workspace.tree.kind(file) && file);
   if (taken) {
-    fail('duplicate-name', `cluster "${apps.cluster.name}" already has an environment "${id}"`, { file: taken, hint: 'Edit its file, or choose another name.' });
+    fail('duplicate-name', `cluster "${apps.cluster.name}" already has an environment "${id}"`, {
+      file: taken,
+      hint: 'Edit its file, or choose another name.',
+    });
   }
   // A broken environment may hold the very subnet that is asked for.
   const broken = apps.environments.flatMap(({ spec, source }) => (spec ? [] : errorsIn(apps, source.file)));
@@ -44,27 +54,46 @@ export function planEnvironment(workspace: Workspace, request: EnvironmentReques
   const clash = network && addressClash(network, apps.environments);
   if (clash) fail('address-conflict', clash.message, { hint: clash.hint });
   if (adminPublicKey?.includes('PRIVATE KEY')) {
-    fail('secret-in-values', 'the admin key is a private key, and would be committed', { hint: 'Give the public half: the text of the .pub file.' });
+    fail('secret-in-values', 'the admin key is a private key, and would be committed', {
+      hint: 'Give the public half: the text of the .pub file.',
+    });
   }
 
   const { privateDomain = `p.${domain}`, namespacePrefix = `${id}-` } = request;
   const own = { domain, privateDomain, contactEmail, adminPublicKey, publicIP, nameserverIP, namespacePrefix, network };
   const spec = { ...own, ...(like !== undefined && sharedSettings(apps, like)) };
-  const environment: EnvironmentResource = { apiVersion: FLEETWRIGHT_API, kind: 'Environment', metadata: { name: id }, spec };
+  const environment: EnvironmentResource = {
+    apiVersion: FLEETWRIGHT_API,
+    kind: 'Environment',
+    metadata: { name: id },
+    spec,
+  };
   // The default private domain is only as wrong as the domain is.
-  const faults = schemaFaults(environmentSchema, { ...environment, spec: { ...spec, privateDomain: request.privateDomain } });
-  if (faults.length > 0) throw new FleetwrightError(faults.map(({ code, message, hint }) => error(code, message, { hint })));
+  const faults = schemaFaults(environmentSchema, {
+    ...environment,
+    spec: { ...spec, privateDomain: request.privateDomain },
+  });
+  if (faults.length > 0)
+    throw new FleetwrightError(faults.map(({ code, message, hint }) => error(code, message, { hint })));
   return { cluster: apps.cluster.name, environment, ...plannedEdit(workspace, { [file]: emitYaml(environment) }) };
 }
 
 function sharedSettings({ cluster, environments }: ClusterApps, like: string): Partial<Spec> {
   const model = environments.find(({ id }) => id === like)?.spec;
   if (!model) {
-    const hint = suggest(like, environments.map(({ id }) => id), 'environments');
+    const hint = suggest(
+      like,
+      environments.map(({ id }) => id),
+      'environments',
+    );
     fail('unknown-environment', `cluster "${cluster.name}" has no environment "${like}"`, { hint });
   }
   const { pcloudEnvName, ingress, authProxy, sources } = model;
   // A network's domain is the environment's own.
-  const networks = model.networks && Object.fromEntries(Object.entries(model.networks).map(([key, network]) => [key, { ...network, domain: undefined }]));
+  const networks =
+    model.networks &&
+    Object.fromEntries(
+      Object.entries(model.networks).map(([key, network]) => [key, { ...network, domain: undefined }]),
+    );
   return { pcloudEnvName, networks, ingress, authProxy, sources };
 }

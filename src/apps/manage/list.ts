@@ -59,7 +59,10 @@ export async function listApps({ tree }: Workspace): Promise<{ apps: AppDescript
   };
 }
 
-export async function listInstances(workspace: Workspace, options: LoadOptions = {}): Promise<{ instances: InstanceSummary[]; diagnostics: Diagnostic[] }> {
+export async function listInstances(
+  workspace: Workspace,
+  options: LoadOptions = {},
+): Promise<{ instances: InstanceSummary[]; diagnostics: Diagnostic[] }> {
   const { clusters, errors } = openClusters(workspace, options);
   const catalog = openCatalog(workspace.tree);
   const results = await Promise.all(
@@ -68,7 +71,10 @@ export async function listInstances(workspace: Workspace, options: LoadOptions =
       const evaluated = new Map(instances.map((instance) => [instance.source, instance]));
       return {
         summaries: apps.instances.filter(isSound).map((entry) => summarize(apps, entry, evaluated.get(entry.source))),
-        diagnostics: [...apps.diagnostics, ...diagnostics].map((fault) => ({ ...fault, clusters: [apps.cluster.name] })),
+        diagnostics: [...apps.diagnostics, ...diagnostics].map((fault) => ({
+          ...fault,
+          clusters: [apps.cluster.name],
+        })),
       };
     }),
   );
@@ -78,9 +84,22 @@ export async function listInstances(workspace: Workspace, options: LoadOptions =
   };
 }
 
-export function summarize({ cluster }: ClusterApps, { id, source, spec }: Sound<InstanceEntry>, evaluated?: EvaluatedInstance): InstanceSummary {
+export function summarize(
+  { cluster }: ClusterApps,
+  { id, source, spec }: Sound<InstanceEntry>,
+  evaluated?: EvaluatedInstance,
+): InstanceSummary {
   const { app, environment, namespace, values = {} } = spec;
-  return { id, cluster: cluster.name, file: source.file, app, environment, namespace, values, result: evaluated && resultOf(evaluated) };
+  return {
+    id,
+    cluster: cluster.name,
+    file: source.file,
+    app,
+    environment,
+    namespace,
+    values,
+    result: evaluated && resultOf(evaluated),
+  };
 }
 
 function resultOf(instance: EvaluatedInstance): InstanceResult {
@@ -109,7 +128,10 @@ function maskHelp(first: readonly HelpDocument[], second: readonly HelpDocument[
 }
 
 /** Needs no `cue`. */
-export function listEnvironments(workspace: Workspace, options: LoadOptions = {}): { environments: EnvironmentSummary[]; diagnostics: Diagnostic[] } {
+export function listEnvironments(
+  workspace: Workspace,
+  options: LoadOptions = {},
+): { environments: EnvironmentSummary[]; diagnostics: Diagnostic[] } {
   const { clusters, errors } = openClusters(workspace, options);
   const environments = clusters.flatMap(({ cluster, environments, instances }) =>
     environments.filter(isSound).map((entry): EnvironmentSummary => {

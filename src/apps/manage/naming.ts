@@ -27,7 +27,11 @@ export function requireLabel(what: string, name: string, remedy = ''): string {
 export function nameInstance({ instances }: ClusterApps, request: NamingRequest): { id: string; namespace: string } {
   const ids = new Set(instances.map(({ id }) => id));
   const namespaces = new Set(instances.map(({ spec }) => spec?.namespace));
-  const stem = request.app.toLowerCase().replace(/[^a-z0-9]+/g, '-').slice(0, LONGEST_STEM).replace(/^-|-$/g, '');
+  const stem = request.app
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, LONGEST_STEM)
+    .replace(/^-|-$/g, '');
   for (let attempt = 0; ; attempt++) {
     // An id of the user's own gets the plain namespace, as long as that is free.
     const suffix = request.id !== undefined && attempt === 0 ? '' : suffixOf(`${request.seed}\0${attempt}`);

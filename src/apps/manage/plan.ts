@@ -60,7 +60,8 @@ interface Draft {
 
 export async function prepareInstall(workspace: Workspace, request: InstallRequest): Promise<InstanceForm> {
   const { tree } = workspace;
-  const fits = ({ environments }: ClusterApps): boolean => request.environment === undefined || environments.some(({ id }) => id === request.environment);
+  const fits = ({ environments }: ClusterApps): boolean =>
+    request.environment === undefined || environments.some(({ id }) => id === request.environment);
   const apps = chooseCluster(workspace, request, fits);
   const draft = { tree, catalog: openCatalog(tree), apps };
   const fileOf = (id: string): string => `${apps.cluster.folder}/apps/${id}.yaml`;
@@ -74,16 +75,26 @@ export async function prepareInstall(workspace: Workspace, request: InstallReque
     spec: { app: request.app, type: request.type, environment, namespace, values },
   });
 
-  return formFor(draft, entryFor(request.id ?? 'new', request.namespace ?? 'new', {}), async ({ spec, value, request: evaluated }, keys, given) => {
-    // The app's `namespace` may depend on its input, so the names are chosen after a first evaluation.
-    const namespaceStem = `${evaluated.setting.global.namespacePrefix ?? ''}${value.namespace || request.app.toLowerCase()}`;
-    const seed = toJson([request.app, environment, given]);
-    const { id, namespace } = nameInstance(apps, { ...request, namespaceStem, seed });
-    if (tree.kind(fileOf(id))) fail('duplicate-name', `${fileOf(id)} already exists`, { hint: 'Choose another id with --id.' });
-    const instance = await evaluateInstance(draft.catalog, apps, entryFor(id, namespace, spec.values ?? {}));
-    const text = emitYaml({ apiVersion: FLEETWRIGHT_API, kind: 'AppInstance', metadata: { name: id }, spec: instance.spec });
-    return { ...(await judge(draft, instance)), ...plannedEdit(workspace, { [fileOf(id)]: text }, keys) };
-  });
+  return formFor(
+    draft,
+    entryFor(request.id ?? 'new', request.namespace ?? 'new', {}),
+    async ({ spec, value, request: evaluated }, keys, given) => {
+      // The app's `namespace` may depend on its input, so the names are chosen after a first evaluation.
+      const namespaceStem = `${evaluated.setting.global.namespacePrefix ?? ''}${value.namespace || request.app.toLowerCase()}`;
+      const seed = toJson([request.app, environment, given]);
+      const { id, namespace } = nameInstance(apps, { ...request, namespaceStem, seed });
+      if (tree.kind(fileOf(id)))
+        fail('duplicate-name', `${fileOf(id)} already exists`, { hint: 'Choose another id with --id.' });
+      const instance = await evaluateInstance(draft.catalog, apps, entryFor(id, namespace, spec.values ?? {}));
+      const text = emitYaml({
+        apiVersion: FLEETWRIGHT_API,
+        kind: 'AppInstance',
+        metadata: { name: id },
+        spec: instance.spec,
+      });
+      return { ...(await judge(draft, instance)), ...plannedEdit(workspace, { [fileOf(id)]: text }, keys) };
+    },
+  );
 }
 
 export async function prepareUpdate(workspace: Workspace, choice: InstanceChoice): Promise<InstanceForm> {
@@ -99,7 +110,10 @@ export async function prepareUpdate(workspace: Workspace, choice: InstanceChoice
     // A value that only reads as another kind, such as an unquoted 1.10 for a string, is not a change.
     const read = checkValues(input, stored, { networks: instance.request.setting.networks, stored: true }).values;
     const after = withNewValues(before, file, mergeValues(stored, read), instance.spec.values ?? {});
-    return { ...(await judge(draft, instance)), ...plannedEdit(workspace, after === before ? {} : { [file]: after }, keys) };
+    return {
+      ...(await judge(draft, instance)),
+      ...plannedEdit(workspace, after === before ? {} : { [file]: after }, keys),
+    };
   });
 }
 
@@ -126,7 +140,11 @@ export async function planRemove(workspace: Workspace, choice: InstanceChoice): 
 function dependsOn(dependent: EvaluatedInstance, { spec, value }: EvaluatedInstance): boolean {
   return Object.values(dependent.value.output)
     .flatMap((release) => listAt(release, ['spec', 'dependsOn']))
-    .some((reference) => stringAt(reference, ['namespace']) === spec.namespace && Object.hasOwn(value.output, stringAt(reference, ['name']) ?? ''));
+    .some(
+      (reference) =>
+        stringAt(reference, ['namespace']) === spec.namespace &&
+        Object.hasOwn(value.output, stringAt(reference, ['name']) ?? ''),
+    );
 }
 
 function requireFreeId({ cluster, instances }: ClusterApps, id: string): void {
@@ -145,7 +163,11 @@ function findInstance(workspace: Workspace, choice: InstanceChoice): { apps: Clu
   if (twin) throw new FleetwrightError(errorsIn(apps, twin.source.file));
   if (entry) return { apps, entry };
   return fail('unknown-instance', `cluster "${apps.cluster.name}" has no instance "${choice.id}"`, {
-    hint: suggest(choice.id, apps.instances.map(({ id }) => id), 'instances'),
+    hint: suggest(
+      choice.id,
+      apps.instances.map(({ id }) => id),
+      'instances',
+    ),
   });
 }
 
@@ -176,7 +198,10 @@ async function formFor(
 }
 
 /** Sets an instance among the others of its cluster. Throws if it takes what another has. */
-async function judge({ tree, catalog, apps }: Draft, instance: EvaluatedInstance): Promise<Pick<InstancePlan, 'instance' | 'diagnostics'>> {
+async function judge(
+  { tree, catalog, apps }: Draft,
+  instance: EvaluatedInstance,
+): Promise<Pick<InstancePlan, 'instance' | 'diagnostics'>> {
   const others = apps.instances.filter(({ id }) => id !== instance.id);
   const { instances } = await evaluateInstances(tree, catalog, { ...apps, instances: others });
   const faults = checkClaims([...instances, instance]).filter((claim) => claim.instance === instance);
@@ -193,9 +218,14 @@ async function judge({ tree, catalog, apps }: Draft, instance: EvaluatedInstance
 }
 
 function undeclaredSources({ cluster, environments }: ClusterApps, { spec, value }: EvaluatedInstance): Diagnostic[] {
-  const nameOf = (source: unknown): string => ['kind', 'namespace', 'name'].map((key) => stringAt(source, [key])).join('/');
-  const declared = [undefined, ...environments.filter(isSound)].flatMap((owner) => chartSources(cluster, owner)).map(nameOf);
-  const used = new Set(Object.values(value.output).map((release) => nameOf(valueAt(release, ['spec', 'chart', 'spec', 'sourceRef']))));
+  const nameOf = (source: unknown): string =>
+    ['kind', 'namespace', 'name'].map((key) => stringAt(source, [key])).join('/');
+  const declared = [undefined, ...environments.filter(isSound)]
+    .flatMap((owner) => chartSources(cluster, owner))
+    .map(nameOf);
+  const used = new Set(
+    Object.values(value.output).map((release) => nameOf(valueAt(release, ['spec', 'chart', 'spec', 'sourceRef']))),
+  );
   const owner = environments.find(({ id }) => id === spec.environment);
   return [...used]
     .filter((name) => !declared.includes(name))

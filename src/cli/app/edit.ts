@@ -8,7 +8,9 @@ import { resultText } from './text.js';
 import { addValueOptions, parseUnset, planWithValues, type ValueOptions } from './values.js';
 
 type EditOptions = ClusterChoice & { readonly dryRun?: boolean };
-type InstallOptions = EditOptions & ValueOptions & Pick<InstallRequest, 'id' | 'namespace' | 'type'> & { readonly env?: string };
+type InstallOptions = EditOptions &
+  ValueOptions &
+  Pick<InstallRequest, 'id' | 'namespace' | 'type'> & { readonly env?: string };
 
 const planner = () => import('../../apps/manage/plan.js');
 
@@ -27,11 +29,25 @@ export function defineInstall(command: Command): void {
     .option('--id <id>', "the instance's name (default: the app's, with a suffix)")
     .option('--namespace <name>', "its namespace (default: the environment's prefix, then the app's own)")
     .addOption(new Option('--type <type>', "overrides the app's appType").choices(['env', 'infra']))
-    .addHelpText('after', examples('app install notes', 'app install notes --env acme --set network=Public --set subdomain=notes', 'app install dropbox --id files --values files.yaml --dry-run'))
+    .addHelpText(
+      'after',
+      examples(
+        'app install notes',
+        'app install notes --env acme --set network=Public --set subdomain=notes',
+        'app install dropbox --id files --values files.yaml --dry-run',
+      ),
+    )
     .action(
       action<InstallOptions>(async (context) => {
-        const { args: [app = ''], options } = context;
-        const form = await (await planner()).prepareInstall(context.workspace(), { ...options, app, environment: options.env });
+        const {
+          args: [app = ''],
+          options,
+        } = context;
+        const form = await (await planner()).prepareInstall(context.workspace(), {
+          ...options,
+          app,
+          environment: options.env,
+        });
         return carryOut(await planWithValues(form, options), ['Would create', 'Created'], context);
       }),
     );
@@ -44,7 +60,10 @@ export function defineUpdate(command: Command): void {
     .addHelpText('after', examples('app update team-notes --set replicas=3', 'app update team-notes --unset replicas'))
     .action(
       action<EditOptions & ValueOptions>(async (context) => {
-        const { args: [id = ''], options } = context;
+        const {
+          args: [id = ''],
+          options,
+        } = context;
         const form = await (await planner()).prepareUpdate(context.workspace(), { ...options, id });
         return carryOut(await planWithValues(form, options), ['Would update', 'Updated'], context);
       }),
@@ -57,7 +76,10 @@ export function defineRemove(command: Command): void {
     .addHelpText('after', examples('app remove team-notes --dry-run'))
     .action(
       action<EditOptions>(async ({ args: [id = ''], options, workspace }) => {
-        const { instance, files, diagnostics, write } = await (await planner()).planRemove(workspace(), { ...options, id });
+        const { instance, files, diagnostics, write } = await (await planner()).planRemove(workspace(), {
+          ...options,
+          id,
+        });
         const { dryRun = false } = options;
         if (!dryRun) write();
         const releases = instance?.result?.releases.join(', ') || 'its releases';
@@ -71,7 +93,11 @@ export function defineRemove(command: Command): void {
     );
 }
 
-function carryOut({ instance, files, diagnostics, write }: InstancePlan, [planned, done]: readonly [string, string], { options, style }: Context<EditOptions>): Outcome {
+function carryOut(
+  { instance, files, diagnostics, write }: InstancePlan,
+  [planned, done]: readonly [string, string],
+  { options, style }: Context<EditOptions>,
+): Outcome {
   const { dryRun = false } = options;
   if (!dryRun) write();
   const [file] = Object.keys(files);
@@ -80,7 +106,10 @@ function carryOut({ instance, files, diagnostics, write }: InstancePlan, [planne
   const next = dryRun ? '' : ` Review it with "fleetwright diff", then run "fleetwright build".${sync}`;
   return {
     json: () => ({ instance, files, dryRun }),
-    text: () => [dryRun ? printable(Object.values(files).join('')) : '', result ? resultText(result, style) : ''].filter(Boolean).join('\n'),
+    text: () =>
+      [dryRun ? printable(Object.values(files).join('')) : '', result ? resultText(result, style) : '']
+        .filter(Boolean)
+        .join('\n'),
     diagnostics,
     summary: file === undefined ? `${instance?.file} is unchanged.` : `${dryRun ? planned : done} ${file}.${next}`,
   };

@@ -41,7 +41,10 @@ export function readDataFile(path: string, mode: ScalarMode): DataFile {
   }
   const [data = {}, second] = documents.filter((document) => document !== null);
   if (!isMap(data) || second !== undefined) {
-    fail('invalid-field', `${file} must hold one map`, { file, hint: 'Write one YAML or JSON document of keys and values.' });
+    fail('invalid-field', `${file} must hold one map`, {
+      file,
+      hint: 'Write one YAML or JSON document of keys and values.',
+    });
   }
   const document = Math.max(0, documents.indexOf(data));
   return {

@@ -2,11 +2,18 @@ import type { Command } from 'commander';
 import { catalogNames, readCatalogApp } from '../../apps/catalog.js';
 import { describeApp } from '../../apps/describe.js';
 import type { AppSource } from '../../apps/model.js';
-import { FleetwrightError, error } from '../../diagnostics/diagnostic.js';
+import { error, FleetwrightError } from '../../diagnostics/diagnostic.js';
 import { suggest } from '../../diagnostics/wording.js';
 import type { Dialect } from '../../project/model.js';
 import { action, type Context, type Outcome } from '../action.js';
-import { addClusterOptions, type ClusterOptions, clusterFilter, compatibilityOption, examples, formatOption } from '../options.js';
+import {
+  addClusterOptions,
+  type ClusterOptions,
+  clusterFilter,
+  compatibilityOption,
+  examples,
+  formatOption,
+} from '../options.js';
 import { readAppAt } from './files.js';
 import { appText, instanceText, listText } from './text.js';
 
@@ -20,7 +27,10 @@ export function defineList(command: Command): void {
     .action(
       action<Options>(async ({ options, style, workspace }) => {
         const { listApps, listInstances } = await import('../../apps/manage/list.js');
-        const { instances, diagnostics } = await listInstances(workspace(), { filter: clusterFilter(options), compatibility: options.compatibility });
+        const { instances, diagnostics } = await listInstances(workspace(), {
+          filter: clusterFilter(options),
+          compatibility: options.compatibility,
+        });
         const catalog = await listApps(workspace());
         const isEmpty = catalogNames(workspace().tree).length === 0;
         return {
@@ -53,12 +63,18 @@ async function show({ args: [name = ''], options, style, workspace }: Context<Op
   if (apps.includes(name) && !options.cluster) return showApp(readCatalogApp(tree, name));
 
   const { listInstances } = await import('../../apps/manage/list.js');
-  const listed = await listInstances(workspace(), { filter: clusterFilter(options), compatibility: options.compatibility });
+  const listed = await listInstances(workspace(), {
+    filter: clusterFilter(options),
+    compatibility: options.compatibility,
+  });
   const instances = listed.instances.filter(({ id }) => id === name);
   if (instances.length === 0) {
     if (apps.includes(name)) return showApp(readCatalogApp(tree, name));
     const hint = suggest(name, [...apps, ...listed.instances.map(({ id }) => id)], 'apps or instances');
-    throw new FleetwrightError([...listed.diagnostics, error('unknown-app', `there is no app or instance "${name}"`, { hint })]);
+    throw new FleetwrightError([
+      ...listed.diagnostics,
+      error('unknown-app', `there is no app or instance "${name}"`, { hint }),
+    ]);
   }
   return {
     json: () => ({ instances }),

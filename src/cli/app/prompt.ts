@@ -47,7 +47,9 @@ export async function planWithPrompts(form: InstanceForm, given: DataMap): Promi
     const about = [field.description, whatToType(field, form)].filter(Boolean).join(' ');
     process.stderr.write(`${style('dim', printableLine(about))}\n`);
     const name = field.label ? `${field.label} (${formatPath(path)})` : formatPath(path);
-    terminal.setPrompt(`${style('bold', printableLine(name))}${fallback === '(required)' ? '' : ` [${printableLine(fallback)}]`}: `);
+    terminal.setPrompt(
+      `${style('bold', printableLine(name))}${fallback === '(required)' ? '' : ` [${printableLine(fallback)}]`}: `,
+    );
     terminal.prompt();
     const { done, value } = await lines.next();
     if (done) {
@@ -57,7 +59,8 @@ export async function planWithPrompts(form: InstanceForm, given: DataMap): Promi
     const answer = String(value).trim();
     if (answer === '' && fallback === '(required)') return ask(question);
     asked.add(question);
-    if (answer !== '' || valueAt(changes, path) !== undefined) changes = withValueAt(changes, path, readAnswer(field, answer));
+    if (answer !== '' || valueAt(changes, path) !== undefined)
+      changes = withValueAt(changes, path, readAnswer(field, answer));
   }
 
   const questionFor = ({ field = [] }: AppDiagnostic): Question | undefined =>
@@ -71,7 +74,8 @@ export async function planWithPrompts(form: InstanceForm, given: DataMap): Promi
       } catch (caught) {
         const faults = diagnosticsOf(caught).map((fault) => ({ fault, question: questionFor(fault) }));
         // A wrong flag or file is for the user to correct there.
-        if (!faults.every(({ fault, question }) => question && (fault.code === 'missing-input' || asked.has(question)))) throw caught;
+        if (!faults.every(({ fault, question }) => question && (fault.code === 'missing-input' || asked.has(question))))
+          throw caught;
         for (const { fault, question } of faults) {
           if (question && asked.has(question)) process.stderr.write(`${style('red', printableLine(fault.message))}\n`);
         }

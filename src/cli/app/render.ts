@@ -30,10 +30,17 @@ export function defineRender(command: Command): void {
 }
 
 async function requestIn({ data, place }: DataFile): Promise<AppRequest> {
-  const [{ appRequestSchema }, { schemaFaults }] = await Promise.all([import('../../apps/schema.js'), import('../../project/issues.js')]);
+  const [{ appRequestSchema }, { schemaFaults }] = await Promise.all([
+    import('../../apps/schema.js'),
+    import('../../project/issues.js'),
+  ]);
   const request = appRequestSchema.safeParse(data).data;
   if (request) return request;
-  throw new FleetwrightError(schemaFaults(appRequestSchema, data).map(({ code, message, hint, path }) => place(error(code, message, { hint }), path)));
+  throw new FleetwrightError(
+    schemaFaults(appRequestSchema, data).map(({ code, message, hint, path }) =>
+      place(error(code, message, { hint }), path),
+    ),
+  );
 }
 
 function placeInRequest({ place }: DataFile, fault: AppDiagnostic): AppDiagnostic {

@@ -19,12 +19,22 @@ function section(heading: string, body: string, style: Style): string {
 }
 
 export function listText(apps: readonly AppDescription[], instances: readonly InstanceSummary[], style: Style): string {
-  const shorten = (text: string): string => (text.length > LONGEST_DESCRIPTION ? `${text.slice(0, LONGEST_DESCRIPTION - 1)}…` : text);
+  const shorten = (text: string): string =>
+    text.length > LONGEST_DESCRIPTION ? `${text.slice(0, LONGEST_DESCRIPTION - 1)}…` : text;
   const appRows = apps.map(({ id, type, description }) => [id, type, shorten(description)]);
-  const instanceRows = instances.map(({ id, app, cluster, environment = '', namespace, result }) => [id, app, cluster, environment, namespace, result?.url ?? '(has errors)']);
+  const instanceRows = instances.map(({ id, app, cluster, environment = '', namespace, result }) => [
+    id,
+    app,
+    cluster,
+    environment,
+    namespace,
+    result?.url ?? '(has errors)',
+  ]);
   return blocks(
     apps.length > 0 ? table(['APP', 'TYPE', 'DESCRIPTION'], appRows, style) : '',
-    instances.length > 0 ? table(['INSTANCE', 'APP', 'CLUSTER', 'ENVIRONMENT', 'NAMESPACE', 'URL'], instanceRows, style) : '',
+    instances.length > 0
+      ? table(['INSTANCE', 'APP', 'CLUSTER', 'ENVIRONMENT', 'NAMESPACE', 'URL'], instanceRows, style)
+      : '',
   );
 }
 
@@ -44,8 +54,12 @@ function inputRows(fields: readonly InputField[], prefix: string): string[][] {
     const name = `${prefix}${field.name}`;
     const about = [field.label, field.description].filter(Boolean).join(': ');
     const inner = field.kind === 'ssh-key' ? [] : inputRows(field.fields ?? [], `${name}.`);
-    const items = field.items?.kind === 'network' ? [] : inputRows(field.items?.fields ?? [], `${name}${field.kind === 'list' ? '[]' : '.*'}.`);
-    const own = inner.length > 0 && about === '' && !field.optional ? [] : [[name, allows(field), defaultText(field), about]];
+    const items =
+      field.items?.kind === 'network'
+        ? []
+        : inputRows(field.items?.fields ?? [], `${name}${field.kind === 'list' ? '[]' : '.*'}.`);
+    const own =
+      inner.length > 0 && about === '' && !field.optional ? [] : [[name, allows(field), defaultText(field), about]];
     return [...own, ...inner, ...items];
   });
 }
@@ -54,7 +68,8 @@ export function allows(field: InputField): string {
   if (field.secret) return 'a secret reference';
   if (field.kind === 'ssh-key') return 'an SSH key';
   if (field.kind === 'auth') return 'sign-in settings';
-  const each = field.kind === 'list' && field.items && field.items.kind !== 'any' ? `, each ${describeType(field.items)}` : '';
+  const each =
+    field.kind === 'list' && field.items && field.items.kind !== 'any' ? `, each ${describeType(field.items)}` : '';
   return `${describeType(field)}${each}`;
 }
 
@@ -66,12 +81,21 @@ export function defaultText(field: InputField): string {
 }
 
 function helpText(documents: readonly HelpDocument[], style: Style): string {
-  return documents.map(({ title, contents, children }) => `${style('cyan', printableLine(title))}\n${indent(paragraph(contents) + helpText(children, style))}`).join('');
+  return documents
+    .map(
+      ({ title, contents, children }) =>
+        `${style('cyan', printableLine(title))}\n${indent(paragraph(contents) + helpText(children, style))}`,
+    )
+    .join('');
 }
 
 /** What a user needs right after an install or update. */
 export function resultText({ url, hosts, ports, readme }: InstanceResult, style: Style): string {
-  const portRows = ports.map((port) => [port.network, `${port.sourcePort}/${port.protocol}`, `${port.targetService}:${port.targetPort}`]);
+  const portRows = ports.map((port) => [
+    port.network,
+    `${port.sourcePort}/${port.protocol}`,
+    `${port.targetService}:${port.targetPort}`,
+  ]);
   return blocks(
     url ? section('URL', paragraph(url), style) : section('Host names', paragraph(hosts.join('\n')), style),
     section('Ports', ports.length > 0 ? table(['NETWORK', 'PORT', 'TO'], portRows, style) : '', style),
@@ -79,8 +103,13 @@ export function resultText({ url, hosts, ports, readme }: InstanceResult, style:
   );
 }
 
-export function instanceText({ id, app, cluster, environment, namespace, values, result }: InstanceSummary, style: Style): string {
-  const place = [`cluster ${cluster}`, environment && `environment ${environment}`, `namespace ${namespace}`].filter(Boolean).join(', ');
+export function instanceText(
+  { id, app, cluster, environment, namespace, values, result }: InstanceSummary,
+  style: Style,
+): string {
+  const place = [`cluster ${cluster}`, environment && `environment ${environment}`, `namespace ${namespace}`]
+    .filter(Boolean)
+    .join(', ');
   return blocks(
     `${style('bold', id)} (instance of ${printableLine(app)}; ${place})\n`,
     section('Values', Object.keys(values).length > 0 ? printable(emitYaml(values)) : '', style),

@@ -31,7 +31,8 @@ function parsePath(text: string): DataPath {
 
 function parseSet(text: string, previous: readonly Assignment[] = []): Assignment[] {
   const [, name, value] = /^([^=]*)=(.*)$/s.exec(text) ?? [];
-  if (name === undefined || value === undefined) throw new InvalidArgumentError('Give NAME=VALUE, as in subdomain=notes.');
+  if (name === undefined || value === undefined)
+    throw new InvalidArgumentError('Give NAME=VALUE, as in subdomain=notes.');
   return [...previous, { path: parsePath(name), value: scalarReaders.verbatim(value) ?? value }];
 }
 
@@ -54,7 +55,8 @@ export async function planWithValues(form: InstanceForm, options: ValueOptions):
   const interactive = options.input && options.format !== 'json' && process.stdin.isTTY && process.stderr.isTTY;
   const place = (fault: AppDiagnostic): AppDiagnostic => {
     const { field } = fault;
-    const inFile = file && field && valueAt(file.data, field) !== undefined && valueAt(file.data, field) === valueAt(changes, field);
+    const inFile =
+      file && field && valueAt(file.data, field) !== undefined && valueAt(file.data, field) === valueAt(changes, field);
     return inFile ? file.place(fault, field) : fault;
   };
   try {

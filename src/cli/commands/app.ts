@@ -5,7 +5,10 @@ import { defineRender } from '../app/render.js';
 import { examples } from '../options.js';
 
 export function define(command: Command): void {
-  command.addHelpText('after', examples('app list', 'app show notes', 'app install notes --env acme --set network=Public --set subdomain=notes'));
+  command.addHelpText(
+    'after',
+    examples('app list', 'app show notes', 'app install notes --env acme --set network=Public --set subdomain=notes'),
+  );
   defineList(command.command('list'));
   defineShow(command.command('show'));
   defineInstall(command.command('install'));

@@ -3,7 +3,16 @@ import type { EnvironmentRequest } from '../../apps/manage/environment.js';
 import { printable } from '../../diagnostics/wording.js';
 import type { Dialect } from '../../project/model.js';
 import { action } from '../action.js';
-import { addClusterOptions, type ClusterOptions, clusterFilter, compatibilityOption, dryRunOption, examples, formatOption, repeated } from '../options.js';
+import {
+  addClusterOptions,
+  type ClusterOptions,
+  clusterFilter,
+  compatibilityOption,
+  dryRunOption,
+  examples,
+  formatOption,
+  repeated,
+} from '../options.js';
 import { table } from '../terminal.js';
 
 interface CreateOptions extends Omit<EnvironmentRequest, 'id' | 'publicIP' | 'nameserverIP'> {
@@ -35,12 +44,23 @@ function defineCreate(command: Command): void {
     .addOption(dryRunOption())
     .addOption(compatibilityOption())
     .addOption(formatOption())
-    .addHelpText('after', examples('env create acme --domain example.com --subnet 10.1.0.0', 'env create staging -c prod --domain staging.example.com --like acme'))
+    .addHelpText(
+      'after',
+      examples(
+        'env create acme --domain example.com --subnet 10.1.0.0',
+        'env create staging -c prod --domain staging.example.com --like acme',
+      ),
+    )
     .action(
       action<CreateOptions>(async ({ args: [id = ''], options, workspace }) => {
         const { planEnvironment } = await import('../../apps/manage/environment.js');
         const { dryRun = false, publicIp: publicIP, nameserverIp: nameserverIP } = options;
-        const { cluster, environment, files, write } = planEnvironment(workspace(), { ...options, id, publicIP, nameserverIP });
+        const { cluster, environment, files, write } = planEnvironment(workspace(), {
+          ...options,
+          id,
+          publicIP,
+          nameserverIP,
+        });
         if (!dryRun) write();
         return {
           json: () => ({ cluster, environment, files, dryRun }),
@@ -59,7 +79,10 @@ function defineList(command: Command): void {
     .action(
       action<ClusterOptions & { compatibility?: Dialect }>(async ({ options, style, workspace }) => {
         const { listEnvironments } = await import('../../apps/manage/list.js');
-        const { environments, diagnostics } = listEnvironments(workspace(), { filter: clusterFilter(options), compatibility: options.compatibility });
+        const { environments, diagnostics } = listEnvironments(workspace(), {
+          filter: clusterFilter(options),
+          compatibility: options.compatibility,
+        });
         const rows = environments.map(({ id, cluster, networks, subnet = '', instances }) => [
           id,
           cluster,
@@ -69,7 +92,8 @@ function defineList(command: Command): void {
         ]);
         return {
           json: () => ({ environments }),
-          text: () => (rows.length > 0 ? table(['ENVIRONMENT', 'CLUSTER', 'NETWORKS', 'SUBNET', 'INSTANCES'], rows, style) : ''),
+          text: () =>
+            rows.length > 0 ? table(['ENVIRONMENT', 'CLUSTER', 'NETWORKS', 'SUBNET', 'INSTANCES'], rows, style) : '',
           diagnostics,
           summary: rows.length > 0 ? undefined : 'There are no environments. Add one with "fleetwright env create".',
         };

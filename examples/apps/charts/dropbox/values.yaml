@@ -1,0 +1,4 @@
+authorizedKeys: []
+hostKey:
+  public: ""
+  privateBase64: ""
