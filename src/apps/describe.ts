@@ -83,7 +83,8 @@ async function query(module: CueModule, args: readonly string[]): Promise<string
 }
 
 async function readDefinitions(module: CueModule): Promise<Definitions> {
-  const printed = await query(module, ['def', './app', ...FIELDS.flatMap((field) => ['-e', field])]);
+  // With no request, a field elsewhere in the app may well fail. An error in one of these is still reported.
+  const printed = await query(module, ['def', './app', '--ignore', ...FIELDS.flatMap((field) => ['-e', field])]);
   const sections = printed.split(/^\/\/ ---$/m);
   return (field) => parseDefinition(sections[FIELDS.indexOf(field)] ?? '');
 }

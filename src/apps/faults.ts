@@ -1,4 +1,4 @@
-import { type Diagnostic, error, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { type DataPath, formatPath, isMap, valueAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 import { type CueError, findField } from './cue/errors.js';
@@ -137,7 +137,7 @@ export function appFaults(app: AppSource, errors: readonly CueError[]): Diagnost
       hint: hintFor(message),
     }),
   );
-  return mergeDiagnostics(faults).slice(0, MOST_APP_FAULTS);
+  return [...new Map(faults.map((fault) => [fault.message, fault])).values()].slice(0, MOST_APP_FAULTS);
 }
 
 function hintFor(message: string): string {

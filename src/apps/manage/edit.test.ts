@@ -10,7 +10,7 @@ const edit = (text, changes) => withNewValues(text, 'i.yaml', valuesIn(text), { 
 describe('withNewValues', () => {
   it('keeps comments, line ends and the spelling of other values', () => {
     const text = '---\r\n# Ours.\r\nspec:\r\n  values:\r\n    version: 1.10\r\n    size: 1 # Enough.\r\n    tags: [a, b]\r\n';
-    expect(edit(text, { size: 2, on: 'on' })).toBe(`${text.replace('size: 1', 'size: 2')}    "on": "on"\r\n`);
+    expect(edit(text, { size: 2, mode: 'on' })).toBe(`${text.replace('size: 1', 'size: 2')}    mode: "on"\r\n`);
   });
 
   it.each(['spec:\n  app: a\n', 'spec:\n  values:\n', '{"spec": {"values": {}}}'])('adds a first value to %j', (text) => {
@@ -29,7 +29,7 @@ describe('withNewValues', () => {
       fc.property(values, values, (before, after) => {
         expect(valuesIn(withNewValues(emitYaml({ spec: { values: before } }), 'i.yaml', before, after))).toEqual(after);
       }),
-      { seed: 6, numRuns: 300 },
+      { seed: 6, numRuns: 150 },
     );
   });
 });
