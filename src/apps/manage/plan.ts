@@ -188,6 +188,11 @@ async function formFor(
     async plan(changes) {
       const given = mergeValues(spec.values ?? {}, changes);
       const checked = checkValues(input, given, { networks, stored: true });
+      // Removing a misspelt input would otherwise do nothing, silently.
+      const strays = checkValues(input, changes, { networks, stored: true }).faults.filter(
+        ({ code, field = [] }) => code === 'unknown-input' && valueAt(changes, field) === null && valueAt(spec.values, field) === undefined,
+      );
+      if (strays.length > 0) throw new FleetwrightError([...strays, ...checked.faults]);
       const keys = checked.missingKeys.map((path) => ({ path, ...generateSshKey() }));
       // Faulty values go on as they are, for the evaluation to report beside its own findings.
       const sound = checked.faults.length > 0 ? given : checked.values;

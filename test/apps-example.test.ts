@@ -1,0 +1,46 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { API_SERVER_PROGRAMS, startApiServer } from './support/api-server.js';
+import { fleetwrightJson } from './support/cli.js';
+import { tempCopy } from './support/files.js';
+import { lacks } from './support/programs.js';
+
+describe.skipIf(lacks('cue', 'helm'))('examples/apps', () => {
+  const cwd = lacks('cue', 'helm') ? undefined : tempCopy('examples/apps');
+  let objects = [];
+
+  beforeAll(async () => {
+    const { code, clusters } = await fleetwrightJson(['render', '--helm'], { cwd });
+    expect(code).toBe(0);
+    objects = clusters[0].kustomizations.flatMap((kustomization) => kustomization.objects);
+  });
+
+  it('renders to real workloads and an Ingress', () => {
+    const names = (kind) => objects.filter((object) => object.kind === kind).map(({ metadata }) => `${metadata.namespace}/${metadata.name}`);
+    expect(names('Deployment').sort()).toEqual(['acme-dropbox/dropbox', 'acme-notes/auth-proxy', 'acme-notes/notes']);
+    expect(names('DaemonSet')).toEqual(['node-metrics/node-metrics']);
+    expect(objects.find(({ kind }) => kind === 'Ingress').spec.rules[0].host).toBe('notes.example.com');
+  });
+
+  it('passes check with its charts expanded', async () => {
+    expect(await fleetwrightJson(['check', '--helm'], { cwd })).toMatchObject({ code: 0, diagnostics: [] });
+  });
+
+  describe.skipIf(lacks(...API_SERVER_PROGRAMS))('on a real API server', () => {
+    let server;
+    beforeAll(async () => {
+      server = await startApiServer();
+    });
+    afterAll(() => server?.stop());
+
+    it('is accepted, built and rendered alike', async () => {
+      const built = (await fleetwrightJson(['build', '--print'], { cwd })).clusters[0].objects;
+      // A rendered Secret's values are masked, and so are not base64.
+      const rendered = objects.filter(({ kind }) => kind !== 'Secret');
+      for (const items of [built, rendered]) {
+        const input = JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
+        const applied = await server.mustKubectl(['apply', '--server-side', '--validate=strict', '-f', '-'], { input });
+        expect(applied.trim().split('\n')).toHaveLength(items.length);
+      }
+    });
+  });
+});
