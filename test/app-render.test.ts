@@ -12,13 +12,23 @@ const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 describe.skipIf(lacks('cue'))('app render', () => {
   it.each(readdirSync(join(ROOT, CASES)))('gives the expected result for %s', async (name) => {
     const cwd = join(ROOT, CASES, name);
-    expect(await fleetwrightJson(RENDER, { cwd })).toEqual({ code: 0, diagnostics: [], ...readJson(cwd, 'expected.json') });
+    expect(await fleetwrightJson(RENDER, { cwd })).toEqual({
+      code: 0,
+      diagnostics: [],
+      ...readJson(cwd, 'expected.json'),
+    });
   });
 
   it('points at each wrong value in the request', async () => {
     const app = readFileSync(join(ROOT, CASES, 'plain-helm/app.cue'), 'utf8');
-    const request = JSON.stringify({ release: { namespace: 'n' }, values: { greeting: 5, replicas: 9, verbos: true } }, null, '\t');
-    const { code, diagnostics } = await fleetwrightJson(RENDER, { cwd: tempFolder({ 'app.cue': app, 'request.json': request }) });
+    const request = JSON.stringify(
+      { release: { namespace: 'n' }, values: { greeting: 5, replicas: 9, verbos: true } },
+      null,
+      '\t',
+    );
+    const { code, diagnostics } = await fleetwrightJson(RENDER, {
+      cwd: tempFolder({ 'app.cue': app, 'request.json': request }),
+    });
     expect(code).toBe(1);
     expect(diagnostics).toMatchObject([
       { code: 'invalid-input', file: 'request.json', line: 6, hint: 'Put it in quotes.' },
@@ -45,7 +55,10 @@ describe.skipIf(lacks('cue'))('app render', () => {
 
 describe('without a usable cue', () => {
   const renderWith = (cue) =>
-    fleetwrightJson(RENDER, { cwd: tempCopy(`${CASES}/infra`), env: { FLEETWRIGHT_CUE: cue, FLEETWRIGHT_CACHE_DIR: tempFolder() } });
+    fleetwrightJson(RENDER, {
+      cwd: tempCopy(`${CASES}/infra`),
+      env: { FLEETWRIGHT_CUE: cue, FLEETWRIGHT_CACHE_DIR: tempFolder() },
+    });
 
   it('names a missing one, and how to get it', async () => {
     expect(await renderWith(join(tempFolder(), 'cue'))).toMatchObject({
@@ -72,15 +85,20 @@ describe.skipIf(lacks('cue') || !existsSync(PCLOUD_APPS))("pcloud's apps", () =>
   const sample = ({ kind, items, fields }) => {
     if (kind === 'list') return [sample(items)];
     if (!fields) return { network: 'Public', string: 'x' }[kind] ?? 2222;
-    return Object.fromEntries(fields.filter((field) => field.required || field.kind === 'list').map((field) => [field.name, sample(field)]));
+    return Object.fromEntries(
+      fields.filter((field) => field.required || field.kind === 'list').map((field) => [field.name, sample(field)]),
+    );
   };
 
-  it.each(existsSync(PCLOUD_APPS) ? readdirSync(PCLOUD_APPS).filter((name) => name.endsWith('.cue')) : [])('%s gives a schema and evaluates', async (name) => {
-    const path = join(PCLOUD_APPS, name);
-    const { app } = await fleetwrightJson(['app', 'show', path]);
-    const input = JSON.stringify({ global, release, values: sample(app.input) });
-    const { diagnostics, output } = await fleetwrightJson(['app', 'render', path, '--request', '-'], { input });
-    expect(diagnostics).toEqual([]);
-    expect(Object.keys(output)).not.toEqual([]);
-  });
+  it.each(existsSync(PCLOUD_APPS) ? readdirSync(PCLOUD_APPS).filter((name) => name.endsWith('.cue')) : [])(
+    '%s gives a schema and evaluates',
+    async (name) => {
+      const path = join(PCLOUD_APPS, name);
+      const { app } = await fleetwrightJson(['app', 'show', path]);
+      const input = JSON.stringify({ global, release, values: sample(app.input) });
+      const { diagnostics, output } = await fleetwrightJson(['app', 'render', path, '--request', '-'], { input });
+      expect(diagnostics).toEqual([]);
+      expect(Object.keys(output)).not.toEqual([]);
+    },
+  );
 });

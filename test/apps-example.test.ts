@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { API_SERVER_PROGRAMS, startApiServer } from './support/api-server.js';
 import { fleetwrightJson } from './support/cli.js';
 import { tempCopy } from './support/files.js';
@@ -15,7 +15,8 @@ describe.skipIf(lacks('cue', 'helm'))('examples/apps', () => {
   });
 
   it('renders to real workloads and an Ingress', () => {
-    const names = (kind) => objects.filter((object) => object.kind === kind).map(({ metadata }) => `${metadata.namespace}/${metadata.name}`);
+    const names = (kind) =>
+      objects.filter((object) => object.kind === kind).map(({ metadata }) => `${metadata.namespace}/${metadata.name}`);
     expect(names('Deployment').sort()).toEqual(['acme-dropbox/dropbox', 'acme-notes/auth-proxy', 'acme-notes/notes']);
     expect(names('DaemonSet')).toEqual(['node-metrics/node-metrics']);
     expect(objects.find(({ kind }) => kind === 'Ingress').spec.rules[0].host).toBe('notes.example.com');
@@ -26,13 +27,9 @@ describe.skipIf(lacks('cue', 'helm'))('examples/apps', () => {
   });
 
   describe.skipIf(lacks(...API_SERVER_PROGRAMS))('on a real API server', () => {
-    let server;
-    beforeAll(async () => {
-      server = await startApiServer();
-    });
-    afterAll(() => server?.stop());
-
     it('is accepted, built and rendered alike', async () => {
+      const server = await startApiServer();
+      onTestFinished(() => server.stop());
       const built = (await fleetwrightJson(['build', '--print'], { cwd })).clusters[0].objects;
       // A rendered Secret's values are masked, and so are not base64.
       const rendered = objects.filter(({ kind }) => kind !== 'Secret');

@@ -50,8 +50,16 @@ describe.skipIf(lacks('cue'))('app', () => {
   it('lists and shows apps and instances', async () => {
     const { json, text } = example();
     expect(await json('app list')).toMatchObject({
-      apps: [{ id: 'dropbox' }, { id: 'node-metrics', type: 'infra' }, { id: 'notes', icon: expect.stringMatching(/^<svg/) }],
-      instances: [{ id: 'metrics' }, { id: 'team-notes', result: { url: 'https://notes.example.com' } }, { id: 'uploads' }],
+      apps: [
+        { id: 'dropbox' },
+        { id: 'node-metrics', type: 'infra' },
+        { id: 'notes', icon: expect.stringMatching(/^<svg/) },
+      ],
+      instances: [
+        { id: 'metrics' },
+        { id: 'team-notes', result: { url: 'https://notes.example.com' } },
+        { id: 'uploads' },
+      ],
     });
     const { stdout } = await text('app show dropbox');
     expect(stdout).toMatch(/hostKey +an SSH key +\(generated\) +Host key/);
@@ -73,12 +81,21 @@ describe.skipIf(lacks('cue'))('app', () => {
 
   it('merges values from a file and flags, and keeps the generated key', async () => {
     const { json } = example();
-    const installed = await json('app install dropbox --id box --values - --set port=2300', 'network: Public\nport: 2299\nauthorizedKeys: [1.10]');
+    const installed = await json(
+      'app install dropbox --id box --values - --set port=2300',
+      'network: Public\nport: 2299\nauthorizedKeys: [1.10]',
+    );
     expect(installed.instance.values).toMatchObject({ port: 2300, authorizedKeys: ['1.10'] });
     const updated = await json('app update box --set port=2301 --unset authorizedKeys');
-    expect(updated.instance.values).toEqual({ network: 'Public', port: 2301, hostKey: installed.instance.values.hostKey });
+    expect(updated.instance.values).toEqual({
+      network: 'Public',
+      port: 2301,
+      hostKey: installed.instance.values.hostKey,
+    });
     expect(await json('app update box --set port=2301')).toHaveProperty('files', {});
-    expect((await json('app update box --unset hostKey')).instance.values.hostKey).not.toEqual(updated.instance.values.hostKey);
+    expect((await json('app update box --unset hostKey')).instance.values.hostKey).not.toEqual(
+      updated.instance.values.hostKey,
+    );
   });
 
   it.each([
@@ -101,7 +118,10 @@ describe.skipIf(lacks('cue'))('app', () => {
   it('removes an instance whose app is gone', async () => {
     const { cwd, json } = example();
     writeTree(cwd, { 'apps/notes.cue': null });
-    expect(await json('app remove team-notes')).toMatchObject({ code: 0, files: { 'clusters/home/apps/team-notes.yaml': null } });
+    expect(await json('app remove team-notes')).toMatchObject({
+      code: 0,
+      files: { 'clusters/home/apps/team-notes.yaml': null },
+    });
     expect(await json('build')).toMatchObject({ code: 0 });
   });
 
@@ -109,7 +129,13 @@ describe.skipIf(lacks('cue'))('app', () => {
     const scratch = tempFolder();
     const { cwd, text } = example({ FLEETWRIGHT_CACHE_DIR: scratch, TMPDIR: scratch });
     const printed = [];
-    const lines = ['app install dropbox --id box --set network=Private', 'app show box', 'build', 'render', 'diff --base HEAD'];
+    const lines = [
+      'app install dropbox --id box --set network=Private',
+      'app show box',
+      'build',
+      'render',
+      'diff --base HEAD',
+    ];
     for (const line of [...lines, 'diff --base HEAD --format json']) {
       const { code, stdout, stderr } = await text(line);
       expect(code, stderr).toBe(0);
@@ -118,11 +144,14 @@ describe.skipIf(lacks('cue'))('app', () => {
     const [keyPath, key] = Object.entries(readTree(cwd)).find(([path]) => path.startsWith('.fleetwright/keys/'));
     expect(statSync(join(cwd, keyPath)).mode & 0o777).toBe(0o600);
     commitAll(cwd);
-    const tracked = git(cwd, 'ls-files').split('\n').map((path) => readFileSync(join(cwd, path), 'utf8'));
+    const tracked = git(cwd, 'ls-files')
+      .split('\n')
+      .map((path) => readFileSync(join(cwd, path), 'utf8'));
     const everything = [...printed, ...tracked, ...Object.values(readTree(scratch))].join('\n');
     expect(everything).toContain('box-secret-values');
     // The key's fourth line holds its secret seed.
-    for (const part of [key.split('\n')[4], btoa(key).slice(340, 400), 'PRIVATE KEY']) expect(everything).not.toContain(part);
+    for (const part of [key.split('\n')[4], btoa(key).slice(340, 400), 'PRIVATE KEY'])
+      expect(everything).not.toContain(part);
 
     rmSync(join(cwd, '.fleetwright'), { recursive: true });
     expect(await text('build --check')).toMatchObject({ code: 0 });
@@ -134,10 +163,9 @@ describe.skipIf(lacks('cue'))('app', () => {
     commitAll(cwd);
     editFile(cwd, 'apps/notes.cue', '2.4.0', '2.5.0');
     const { changes } = await json('diff --base HEAD');
-    expect(changes.map(({ action, kind, namespace, name }) => `${action} ${kind} ${namespace}/${name}`).sort()).toEqual([
-      'update HelmRelease acme-notes/notes',
-      'update HelmRelease wiki/notes',
-    ]);
+    expect(changes.map(({ action, kind, namespace, name }) => `${action} ${kind} ${namespace}/${name}`).sort()).toEqual(
+      ['update HelmRelease acme-notes/notes', 'update HelmRelease wiki/notes'],
+    );
   });
 
   it('is covered by render, check, graph and images', async () => {
@@ -146,7 +174,9 @@ describe.skipIf(lacks('cue'))('app', () => {
     expect(rendered.filter(({ kind }) => kind === 'HelmRelease')).toHaveLength(5);
     expect(await json('check')).toMatchObject({ code: 0 });
     expect((await text('graph')).stdout).toContain('auth-proxy');
-    expect((await json('images list --rendered')).images.map(({ image }) => image)).toContain('registry.example.com/apps/notes:2.4.0');
+    expect((await json('images list --rendered')).images.map(({ image }) => image)).toContain(
+      'registry.example.com/apps/notes:2.4.0',
+    );
   });
 
   it.skipIf(lacks('helm'))('follows the walk-through in the docs', async () => {

@@ -7,7 +7,11 @@ const INSTANCES = 1000;
 const PEER_SAMPLE = 40;
 
 const here = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const valuesOf = (index) => ({ subdomain: `notes-${index}`, auth: { enabled: index % 2 === 0 }, replicas: 1 + (index % 5) });
+const valuesOf = (index) => ({
+  subdomain: `notes-${index}`,
+  auth: { enabled: index % 2 === 0 },
+  replicas: 1 + (index % 5),
+});
 
 /** The example project, with many different instances of its web app. */
 function project() {
@@ -15,7 +19,12 @@ function project() {
   cpSync(here('examples/apps'), folder, { recursive: true });
   for (let index = 0; index < INSTANCES; index++) {
     const name = `notes-${index}`;
-    const spec = { app: 'notes', environment: 'acme', namespace: name, values: { network: 'Public', ...valuesOf(index) } };
+    const spec = {
+      app: 'notes',
+      environment: 'acme',
+      namespace: name,
+      values: { network: 'Public', ...valuesOf(index) },
+    };
     const instance = { apiVersion: 'fleetwright/v1', kind: 'AppInstance', metadata: { name }, spec };
     writeFileSync(join(folder, `clusters/home/apps/${name}.yaml`), JSON.stringify(instance));
   }
@@ -35,10 +44,18 @@ function oneProcessEach() {
   const platform = { networks: { public: network, private: network }, ingress: { chart }, authProxy };
   writeFileSync(join(folder, 'platform.cue'), `package app\n#platform: ${JSON.stringify(platform)}\n`);
   for (let index = 0; index < PEER_SAMPLE; index++) {
-    const request = { input: { network, ...valuesOf(index) }, global: { id: 'acme' }, release: { namespace: `notes-${index}` } };
+    const request = {
+      input: { network, ...valuesOf(index) },
+      global: { id: 'acme' },
+      release: { namespace: `notes-${index}` },
+    };
     writeFileSync(join(folder, `requests/${index}.json`), JSON.stringify(request));
   }
-  return { command: 'sh', args: ['-ec', 'for request in requests/*; do cue export *.cue "$request"; done'], cwd: folder };
+  return {
+    command: 'sh',
+    args: ['-ec', 'for request in requests/*; do cue export *.cue "$request"; done'],
+    cwd: folder,
+  };
 }
 
 export default function apps({ runs }) {

@@ -19,7 +19,8 @@ const instance = (name, app, values, spec = {}) => ({
     spec: { app, environment: 'acme', namespace: name, values, ...spec },
   },
 });
-const notes = (name, values = {}, spec = {}) => instance(name, 'notes', { network: 'Public', subdomain: name, ...values }, spec);
+const notes = (name, values = {}, spec = {}) =>
+  instance(name, 'notes', { network: 'Public', subdomain: name, ...values }, spec);
 
 function open(files) {
   const workspace = openWorkspace(writeTree(tempCopy('examples/apps'), files));
@@ -30,7 +31,8 @@ async function compile(files = {}) {
   const { workspace, cluster } = open(files);
   const { objects, ...rest } = await compileApps(workspace, [cluster]);
   const all = objects.get('home')?.map(({ object }) => object);
-  const find = (kind, name, namespace) => all.find((it) => it.kind === kind && it.metadata.name === name && it.metadata.namespace === namespace);
+  const find = (kind, name, namespace) =>
+    all.find((it) => it.kind === kind && it.metadata.name === name && it.metadata.namespace === namespace);
   return { ...rest, all, find };
 }
 
@@ -40,8 +42,13 @@ describe.skipIf(lacks('cue'))('compileApps', () => {
   it("gives namespaces that stay, sources, and releases shaped by the environment's overrides", async () => {
     const { find, diagnostics } = await compile();
     expect(diagnostics).toEqual([]);
-    expect(find('Namespace', 'acme-notes').metadata.annotations).toEqual({ 'kustomize.toolkit.fluxcd.io/prune': 'disabled' });
-    expect(find('GitRepository', 'catalog', 'acme').spec).toMatchObject({ url: 'https://git.example.com/platform/apps-example', ref: { branch: 'main' } });
+    expect(find('Namespace', 'acme-notes').metadata.annotations).toEqual({
+      'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+    });
+    expect(find('GitRepository', 'catalog', 'acme').spec).toMatchObject({
+      url: 'https://git.example.com/platform/apps-example',
+      ref: { branch: 'main' },
+    });
     expect(find('HelmRelease', 'ingress', 'acme-notes')).toMatchObject({
       metadata: { annotations: { 'kustomize.toolkit.fluxcd.io/substitute': 'disabled' } },
       spec: {
@@ -61,7 +68,11 @@ describe.skipIf(lacks('cue'))('compileApps', () => {
     const calls = () => readFileSync(join(folder, 'log'), 'utf8').split('\n').length - 1;
     const good = Object.assign({}, ...Array.from({ length: 60 }, (_, index) => notes(`n${index}`)));
 
-    const broken = await compile({ ...good, ...notes('n1-bad', { replicas: 9 }), ...notes('n5-bad', { subdomain: 'No' }) });
+    const broken = await compile({
+      ...good,
+      ...notes('n1-bad', { replicas: 9 }),
+      ...notes('n5-bad', { subdomain: 'No' }),
+    });
     expect(broken).toMatchObject({ failed: ['home'], all: undefined });
     expect(broken.diagnostics).toMatchObject([
       { file: 'clusters/home/apps/n1-bad.yaml', line: 14, field: ['replicas'], clusters: ['home'] },
@@ -71,13 +82,20 @@ describe.skipIf(lacks('cue'))('compileApps', () => {
     expect(firstCalls).toBeLessThan(16);
 
     const { find } = await compile(good);
-    for (let index = 0; index < 60; index++) expect(find('HelmRelease', 'ingress', `n${index}`).spec.values.domain).toBe(`n${index}.example.com`);
+    for (let index = 0; index < 60; index++)
+      expect(find('HelmRelease', 'ingress', `n${index}`).spec.values.domain).toBe(`n${index}.example.com`);
     expect(calls()).toBe(firstCalls);
   });
 
   it('reports a broken app once, with its instances', async () => {
-    const { diagnostics } = await compile({ 'apps/bad.cue': 'input: {}\nname: oops', ...instance('a', 'bad', {}), ...instance('b', 'bad', {}) });
-    expect(diagnostics).toMatchObject([{ file: 'apps/bad.cue', line: 2, message: expect.stringContaining('(instances a, b)') }]);
+    const { diagnostics } = await compile({
+      'apps/bad.cue': 'input: {}\nname: oops',
+      ...instance('a', 'bad', {}),
+      ...instance('b', 'bad', {}),
+    });
+    expect(diagnostics).toMatchObject([
+      { file: 'apps/bad.cue', line: 2, message: expect.stringContaining('(instances a, b)') },
+    ]);
   });
 
   it('reports what instances cannot have', async () => {
@@ -164,7 +182,13 @@ describe.skipIf(lacks('cue'))('secret inputs', () => {
     ]);
     const data = await derive(new Map(Object.entries({ token, db: 'pg://real #1' })));
     expect(parseYaml(data['api.yaml'], undefined)).toEqual([
-      { auth: { header: btoa(`me:${token}`) }, env: [{ name: 'A', value: 'b' }, { name: 'DB', value: 'pg://real #1' }] },
+      {
+        auth: { header: btoa(`me:${token}`) },
+        env: [
+          { name: 'A', value: 'b' },
+          { name: 'DB', value: 'pg://real #1' },
+        ],
+      },
     ]);
     expect(Object.values(readTree(cache)).join()).not.toContain(token);
   });

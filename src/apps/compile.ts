@@ -86,7 +86,7 @@ function compileSources({ cluster, environments }: ClusterApps, report: Report):
       const source = below(at, 'sources', index);
       const object = sourceObject(cluster, declaration);
       if (!object) {
-        const message = `the source "${declaration.name}" has no url, and the cluster names no git repository to stand for it`;
+        const message = `the source "${declaration.name}" has no url, and the cluster's own source is not a git repository with one`;
         report.error('missing-field', message, { at: source, hint: 'Add "url".' });
         continue;
       }

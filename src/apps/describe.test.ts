@@ -99,7 +99,9 @@ describe.skipIf(lacks('cue'))('describeApp', () => {
   });
 
   it('reads back any default that cue prints', async () => {
-    const text = fc.string({ unit: fc.oneof(fc.constantFrom(...'"\\(){}[]|&*,:#@/\n\t$ '), fc.string({ unit: 'grapheme', maxLength: 1 })) });
+    const text = fc.string({
+      unit: fc.oneof(fc.constantFrom(...'"\\(){}[]|&*,:#@/\n\t$ '), fc.string({ unit: 'grapheme', maxLength: 1 })),
+    });
     const defaults = [...fc.sample(text, { numRuns: 200, seed: 6 }), '\n// ---\n', 'a\n"""\n'];
     const fields = defaults.map((value, index) => `f${index}: string | *${JSON.stringify(value)}`);
     const { input } = await describeApp(appOf(`input: {\n${fields.join('\n')}\n}`));

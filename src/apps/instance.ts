@@ -1,5 +1,6 @@
 import { diagnosticsOf, FleetwrightError } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
+import { GENERATED_FOLDER, sourceUrl } from '../project/source.js';
 import type { FileTree } from '../tree/tree.js';
 import { formatPath } from '../yaml/data.js';
 import { below, locate } from '../yaml/locate.js';
@@ -11,7 +12,6 @@ import { type CheckedValues, checkValues } from './input.js';
 import type { AppDiagnostic, EvaluatedApp } from './model.js';
 import { settingOf } from './placement.js';
 import { findSecretPaths, type SecretPaths, standIn, withSecrets } from './stand-ins.js';
-import { releaseOf } from './target.js';
 
 /** Loads each app of a catalog once, so that its instances share their `cue` processes. */
 export type Catalog = (name: string) => Promise<LoadedApp>;
@@ -49,7 +49,12 @@ export async function evaluateInstance(
     checkValues(app.input, spec.values ?? {}, { networks: setting.networks, stored: true }),
     id,
   );
-  const release = releaseOf(apps.cluster, id, spec.namespace);
+  const release = {
+    appInstanceId: id,
+    namespace: spec.namespace,
+    repoAddr: sourceUrl(apps.cluster),
+    appDir: `${GENERATED_FOLDER}/${apps.cluster.name}`,
+  };
   const requestFor = (round: 0 | 1): EvaluationRequest => {
     const input = withSecrets(checked.input, checked.secrets, (secret) => standIn(secret, round));
     return { setting, release, checked, input, cache: true, confidential: false };

@@ -1,9 +1,9 @@
 import type { KubeObject } from '../kubernetes/object.js';
 import type { Cluster } from '../project/model.js';
 import type { ChartSource } from '../project/schema/global.js';
+import { gitSource, sourceUrl } from '../project/source.js';
 import type { EvaluatedInstance } from './instance.js';
 import { publicValues } from './stand-ins.js';
-import { gitUrl } from './target.js';
 
 const SOURCE_API = 'source.toolkit.fluxcd.io/v1';
 
@@ -38,8 +38,8 @@ export function namespaceObject(name: string): KubeObject {
 /** `undefined` if the source is the cluster's own git repository, and the cluster does not say where that is. */
 export function sourceObject(cluster: Cluster, source: ChartSource): KubeObject | undefined {
   const { kind, name, namespace, secretRef, interval = cluster.defaults.flux_reconciliation_interval } = source;
-  const own = source.url === undefined ? cluster.resource.spec.git : undefined;
-  const url = source.url ?? (own && gitUrl(cluster));
+  const own = source.url === undefined ? gitSource(cluster) : undefined;
+  const url = source.url ?? (own && sourceUrl(cluster));
   if (!url) return undefined;
   const { commit, tag, branch = 'main' } = source.commit || source.tag || source.branch ? source : (own ?? source);
   const ref = commit ? { commit } : tag ? { tag } : { branch };

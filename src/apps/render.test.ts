@@ -20,7 +20,10 @@ const faultsOf = (...args) =>
 
 describe.skipIf(lacks('cue'))('renderApp', () => {
   it('gives each release as YAML, the record and the whole value', async () => {
-    const { files, output, record, value } = await render(`input: {net: #Network, n: int | *3}\nextra: "kept"\n${ECHO}`, { net: 'Private' });
+    const { files, output, record, value } = await render(
+      `input: {net: #Network, n: int | *3}\nextra: "kept"\n${ECHO}`,
+      { net: 'Private' },
+    );
     expect(parseYaml(files['echo.yaml'], 'echo.yaml')).toEqual([output.echo]);
     expect(record).toMatchObject({
       app: 'demo',
@@ -33,8 +36,14 @@ describe.skipIf(lacks('cue'))('renderApp', () => {
   });
 
   it('passes values as data', async () => {
-    const values = JSON.parse(String.raw`{"text": "\"} \\(global.id) ${'${x}'} \u2028", "map": {"__proto__": "a", "_b": "c", "#d": "e"}}`);
-    const { output } = await render(`input: {text: string, map: [string]: string, big: int, ratio: float}\n${ECHO}`, { ...values, big: 2n ** 60n + 1n, ratio: 2 });
+    const values = JSON.parse(
+      String.raw`{"text": "\"} \\(global.id) ${'${x}'} \u2028", "map": {"__proto__": "a", "_b": "c", "#d": "e"}}`,
+    );
+    const { output } = await render(`input: {text: string, map: [string]: string, big: int, ratio: float}\n${ECHO}`, {
+      ...values,
+      big: 2n ** 60n + 1n,
+      ratio: 2,
+    });
     expect(output.echo.spec.values).toEqual({ ...values, big: 2n ** 60n + 1n, ratio: 2 });
     expect(Object.keys(output.echo.spec.values.map)).toContain('__proto__');
   });
@@ -61,13 +70,24 @@ describe.skipIf(lacks('cue'))('renderApp', () => {
     }`);
     expect(Object.keys(output).sort()).toEqual(['api-ingress', 'web-auth-proxy', 'web-ingress']);
     expect(output['web-ingress'].spec.values.service).toEqual({ name: 'web-auth-proxy', port: { name: 'http' } });
-    expect(output['api-ingress'].spec.values).toMatchObject({ domain: 'api.p.example.com', service: { port: { number: 81 } } });
+    expect(output['api-ingress'].spec.values).toMatchObject({
+      domain: 'api.p.example.com',
+      service: { port: { number: 81 } },
+    });
   });
 
   it('reports every wrong value in one run, with what was given and what is allowed', async () => {
     const schema = `input: {net: #Network, replicas: int & >=1 & <=5 | *2, size: "s" | "m", title: string, on: bool,
       peers: [...{host: =~"^[a-z]+$"}], password: =~"^x"}`;
-    const values = { net: 'Publik', replicas: 9, size: 'l', on: 'yes', peers: [{ host: 'a' }, { host: 'B' }], titel: 'x', password: 'hunter2' };
+    const values = {
+      net: 'Publik',
+      replicas: 9,
+      size: 'l',
+      on: 'yes',
+      peers: [{ host: 'a' }, { host: 'B' }],
+      titel: 'x',
+      password: 'hunter2',
+    };
     expect((await faultsOf(`${schema}\n${ECHO}`, values)).map(({ message }) => message).sort()).toEqual([
       'input net is "Publik", but must be the name of a network (Public or Private)',
       'input on is "yes", but must be true or false',
@@ -90,10 +110,17 @@ describe.skipIf(lacks('cue'))('renderApp', () => {
     ['an image with no tag', 'input: {}\nimages: web: {\n  repository: "a"\n  name: "b"\n}', 2, /images.web.tag/],
     ['a field that a chart lacks', `input: {}\n${CHART}\ncharts: c: verson: "1"`, 3, /verson: field not allowed/],
     ['a module import', 'import "example.com/lib"\nname: lib.x', 1, /example.com\/lib/],
-    ['a port with no name or number', 'input: {}\ningress: a: {network: networks.public, subdomain: "a", service: name: "s"}', 2, /either a name or a number/],
+    [
+      'a port with no name or number',
+      'input: {}\ningress: a: {network: networks.public, subdomain: "a", service: name: "s"}',
+      2,
+      /either a name or a number/,
+    ],
     ['an ingress on an infra app', 'appType: "infra"\ningress: a: {network: networks.public}', 2, /infra app cannot/],
   ])("reports %s against the app's file", async (_, text, line, message) => {
-    expect(await faultsOf(text)).toMatchObject([{ code: 'invalid-app', file: 'demo.cue', line, message: expect.stringMatching(message) }]);
+    expect(await faultsOf(text)).toMatchObject([
+      { code: 'invalid-app', file: 'demo.cue', line, message: expect.stringMatching(message) },
+    ]);
   });
 
   it('names a wrong field of global', async () => {
@@ -102,7 +129,9 @@ describe.skipIf(lacks('cue'))('renderApp', () => {
   });
 
   it('keeps a private key out of errors', async () => {
-    const faults = await faultsOf('input: key: #SSHKey\nname: input.key.private & "other"', { key: { public: 'a', private: 'hunter2' } });
+    const faults = await faultsOf('input: key: #SSHKey\nname: input.key.private & "other"', {
+      key: { public: 'a', private: 'hunter2' },
+    });
     expect(faults).toMatchObject([{ code: 'invalid-app' }]);
     expect(JSON.stringify(faults)).not.toContain('hunter2');
   });

@@ -190,7 +190,8 @@ async function formFor(
       const checked = checkValues(input, given, { networks, stored: true });
       // Removing a misspelt input would otherwise do nothing, silently.
       const strays = checkValues(input, changes, { networks, stored: true }).faults.filter(
-        ({ code, field = [] }) => code === 'unknown-input' && valueAt(changes, field) === null && valueAt(spec.values, field) === undefined,
+        ({ code, field = [] }) =>
+          code === 'unknown-input' && valueAt(changes, field) === null && valueAt(spec.values, field) === undefined,
       );
       if (strays.length > 0) throw new FleetwrightError([...strays, ...checked.faults]);
       const keys = checked.missingKeys.map((path) => ({ path, ...generateSshKey() }));
