@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
 import { openWorkspace, type Workspace, withTree } from '../project/workspace.js';
 import { changedPaths, defaultMergeBase, ignoredPaths, resolveCommit } from '../tools/git.js';
@@ -56,6 +56,5 @@ export function sidesFromFolder(head: Workspace, folder: string): DiffSides {
   // The folder is the root even if it lies inside a project or checkout, which may well be the head's own.
   const tree = around.root === root ? around.tree : folderTree(root);
   const holdsRepository = head.prefix !== '.' && withTree(head, tree).kind !== 'project';
-  const base = withTree(head, holdsRepository ? subtree(tree, head.prefix) : tree);
-  return { base: { ...base, root: holdsRepository ? join(root, head.prefix) : root }, head, label: folder };
+  return { base: withTree(head, holdsRepository ? subtree(tree, head.prefix) : tree), head, label: folder };
 }

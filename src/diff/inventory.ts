@@ -1,10 +1,54 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { type KubeObject, objectKey } from '../kubernetes/object.js';
 import type { RenderedCluster, RenderedKustomization, RenderedObject } from '../render/model.js';
+import { mapAt } from '../yaml/data.js';
+import { withSecretTokens } from './secrets.js';
 
-/** An object, and the Kustomization that applies it. An object that the cluster starts from has none. */
-export interface Placed extends RenderedObject {
+// They only repeat which Kustomization or HelmRelease applies an object, which a report says in its own words.
+const OWNER_LABEL = /^(?:kustomize|helm)\.toolkit\.fluxcd\.io\/name(?:space)?$/;
+
+const comparables = new WeakMap<RenderedObject, KubeObject>();
+
+function comparable(rendered: RenderedObject): KubeObject {
+  let object = comparables.get(rendered);
+  if (!object) {
+    const masked = withSecretTokens(rendered);
+    const { labels, annotations, creationTimestamp: _, ...metadata } = masked.metadata;
+    const unlessEmpty = (field: string, map: unknown): object => {
+      const entries = Object.entries(mapAt(map, [])).filter(([key]) => !OWNER_LABEL.test(key));
+      return entries.length > 0 ? { [field]: Object.fromEntries(entries) } : {};
+    };
+    object = {
+      ...masked,
+      metadata: { ...metadata, ...unlessEmpty('labels', labels), ...unlessEmpty('annotations', annotations) },
+    };
+    comparables.set(rendered, object);
+  }
+  return object;
+}
+
+/** An object, and what applies it. */
+export class Placed {
   readonly key: string;
-  readonly owner?: RenderedKustomization;
+
+  constructor(
+    readonly rendered: RenderedObject,
+    /** None for an object that the cluster starts from. */
+    readonly owner?: RenderedKustomization,
+  ) {
+    this.key = objectKey(rendered.object);
+  }
+
+  /** In the form that is compared and reported, with tokens for secrets. Most objects are never looked at. */
+  get object(): KubeObject {
+    return comparable(this.rendered);
+  }
+
+  /** The HelmRelease whose chart made it. */
+  get release(): RenderedObject | undefined {
+    return this.rendered.release;
+  }
 }
 
 /** Which objects to look for. A missing field matches all. */
@@ -28,10 +72,15 @@ export interface Inventory {
   /** Every place of this object; a question like `find`. */
   placesOf(object: KubeObject): readonly Placed[];
   readonly asked: readonly Query[];
+  /** The version and settings of the cluster's Flux. */
+  readonly flux: string;
+  /** False if Kustomizations may be missing altogether. */
+  readonly complete: boolean;
+  readonly diagnostics: readonly Diagnostic[];
 }
 
 export function ownerName({ namespace, name }: { readonly namespace?: string; readonly name: string }): string {
-  return `${namespace ?? ''}/${name}`;
+  return `${namespace || FLUX_NAMESPACE}/${name}`;
 }
 
 /** What applies an object: a Kustomization, the HelmRelease whose chart made it, or nothing for an entry. */
@@ -48,14 +97,14 @@ export function takeInventory(renders: readonly RenderedCluster[]): Inventory {
     if (kustomizations.has(ownerName(owner))) continue;
     kustomizations.set(ownerName(owner), owner);
     for (const rendered of owner.objects) {
-      const key = objectKey(rendered.object);
-      objects.set(key, [...(objects.get(key) ?? []), { ...rendered, key, owner }]);
+      const placed = new Placed(rendered, owner);
+      objects.set(placed.key, [...(objects.get(placed.key) ?? []), placed]);
     }
   }
   // A bootstrap Kustomization applies the entry again, and what it applies is what the cluster holds.
   for (const rendered of renders.flatMap((render) => render.entry)) {
-    const key = objectKey(rendered.object);
-    if (!objects.has(key)) objects.set(key, [{ ...rendered, key }]);
+    const placed = new Placed(rendered);
+    if (!objects.has(placed.key)) objects.set(placed.key, [placed]);
   }
 
   const asked: Query[] = [];
@@ -63,9 +112,12 @@ export function takeInventory(renders: readonly RenderedCluster[]): Inventory {
     objects,
     kustomizations,
     asked,
+    flux: renders.map(({ flux }) => `${flux.version} ${flux.strict}`).join(),
+    complete: renders.every(({ complete }) => complete),
+    diagnostics: renders.flatMap(({ diagnostics }) => diagnostics),
     find(query) {
       asked.push(query);
-      return [...objects.values()].flat().filter(({ object }) => matches(object, query));
+      return [...objects.values()].flat().filter(({ rendered }) => matches(rendered.object, query));
     },
     placesOf(object) {
       asked.push({ kind: object.kind, namespace: object.metadata.namespace, name: object.metadata.name });

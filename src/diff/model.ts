@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
+import type { PlanSummary } from '../terraform/summary.js';
 
 /** What a change does to a fleet. It is plain JSON data, with every Secret value already hidden. */
 export interface DiffReport {
@@ -7,6 +8,12 @@ export interface DiffReport {
   /** Dangers first, then warnings. Changes to one object are neighbours, the one on most clusters first. */
   readonly changes: readonly Change[];
   readonly diagnostics: readonly Diagnostic[];
+}
+
+/** The Terraform plan that was given for a cluster, or for a glob of clusters. */
+export interface ClusterPlanSummary {
+  readonly cluster: string;
+  readonly summary: PlanSummary;
 }
 
 export interface DiffSummary {
@@ -54,6 +61,8 @@ export interface Change {
   readonly notApplied?: string;
   /** For a creation: the object as most of `clusters` get it. */
   readonly object?: KubeObject;
+  /** For a generated ConfigMap or Secret: the one that it takes over from. `fields` says how they differ. */
+  readonly replaces?: string;
   /** For a creation: how the other clusters' objects differ from `object`. */
   readonly variants?: readonly { readonly clusters: readonly string[]; readonly fields: readonly FieldChange[] }[];
   /** The planned Terraform outputs that cause it. */

@@ -1,7 +1,9 @@
 // A report laid out for people, in plain text that each format then escapes and decorates. It also runs in a browser.
+import { hasErrors } from '../diagnostics/diagnostic.js';
 import { count, listNames } from '../diagnostics/wording.js';
+import { planTotals } from '../terraform/format.js';
 import { emitYaml } from '../yaml/emit.js';
-import type { Change, DiffReport, FieldChange, Risk } from './model.js';
+import type { Change, ClusterPlanSummary, DiffReport, FieldChange, Risk } from './model.js';
 
 export interface Line {
   /** `~` is a value that changes, and `@` says something about the lines around it. */
@@ -31,6 +33,7 @@ export interface Layout {
 }
 
 const VERSIONED = { image: 'Image', chart: 'Chart', artifact: 'Artifact' };
+const DIGEST_TAIL = /(?<=sha\d+:[0-9a-f]{8})[0-9a-f]+/g;
 const MAX_VALUE_LINES = 24;
 const MAX_VARIANT_LINES = 24;
 const MAX_LISTED = 5;
@@ -59,18 +62,19 @@ const clustersOf = (items: readonly { readonly clusters: readonly string[] }[]):
   [...new Set(items.flatMap(({ clusters }) => clusters))].sort();
 
 /** The lines that lead a report: clusters, objects, images and risks. */
-export function summaryLines({ summary, changes }: DiffReport, layout: Layout = {}): string[] {
+export function summaryLines({ summary, changes, diagnostics }: DiffReport, layout: Layout = {}): string[] {
   const { reached, added, removed, incomplete, created, updated, deleted, leftBehind, dangers, warnings } = summary;
   const listed = (label: string, clusters: readonly string[]): string[] =>
     clusters.length > 0 ? [`${label}: ${clusterList(clusters, layout)}`] : [];
   const scope = [...listed('Added', added), ...listed('Removed', removed), ...listed('Not fully compared', incomplete)];
+  if (hasErrors(diagnostics)) scope.unshift('This report is incomplete: see the errors.');
   if (changes.length === 0) return scope.length > 0 ? scope : [`No changes in ${count(summary.clusters, 'cluster')}.`];
 
   const number = (amount: number): string => amount.toLocaleString('en-US');
   const left = leftBehind > 0 ? `, ${number(leftBehind)} left behind` : '';
   const images = summary.images.map(({ type, name, before, after, clusters }) => {
     const swap = type !== 'image' ? `${name} ${before} → ${after}` : `${before} → ${after.replace(`${name}:`, '')}`;
-    return `${VERSIONED[type]}: ${swap} (${count(clusters.length, 'cluster')})`;
+    return `${VERSIONED[type]}: ${swap.replace(DIGEST_TAIL, '')} (${count(clusters.length, 'cluster')})`;
   });
   return [
     `Clusters: ${number(reached.length)} of ${number(summary.clusters)} reached`,
@@ -81,6 +85,10 @@ export function summaryLines({ summary, changes }: DiffReport, layout: Layout = 
       : [...images.slice(0, MAX_LISTED), `and ${count(images.length - MAX_LISTED, 'more image or chart change')}`]),
     `Risks: ${dangers + warnings === 0 ? 'none' : `${count(dangers, 'danger')}, ${count(warnings, 'warning')}`}`,
   ];
+}
+
+export function planLine({ cluster, summary }: ClusterPlanSummary): string {
+  return `Terraform, ${cluster}: ${planTotals(summary)}`;
 }
 
 /** Each reason once, with the objects and clusters that it applies to. Dangers come first. */
@@ -108,7 +116,7 @@ export function sections({ changes }: DiffReport, layout: Layout = {}): Section[
     const risks = group.flatMap((change) => change.risks);
     const severity = (risks.find((risk) => risk.severity === 'danger') ?? risks[0])?.severity;
     const variants = group.map((change) => ({ ...change, remarks: remarksOn(change) }));
-    const lines = first.object ? creationLines(first, layout) : variantLines(variants, layout);
+    const lines = first.object && !first.replaces ? creationLines(first, layout) : variantLines(variants, layout);
     return {
       action: first.action,
       object: objectName(first),
@@ -122,9 +130,10 @@ export function sections({ changes }: DiffReport, layout: Layout = {}): Section[
 
 const remark = (text: string): Line => ({ sign: '@', text });
 
-function remarksOn({ movedFrom, kustomization, leftBehind, notApplied, outputs }: Change): string[] {
+function remarksOn({ movedFrom, kustomization, replaces, leftBehind, notApplied, outputs }: Change): string[] {
   return [
     movedFrom && `moves from ${movedFrom} to ${kustomization ?? "the cluster's entry"}`,
+    replaces && `replaces ${replaces}`,
     leftBehind && 'left behind in the cluster',
     notApplied && `Flux will not apply this while ${notApplied}`,
     outputs && `caused by the Terraform ${outputs.length > 1 ? 'outputs' : 'output'} ${outputs.join(', ')}`,

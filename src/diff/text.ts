@@ -1,15 +1,25 @@
 import type { Paint, Style } from '../diagnostics/format.js';
 import { listNames, printableLine } from '../diagnostics/wording.js';
-import type { DiffReport } from './model.js';
-import { clusterList, type Layout, type Line, riskGroups, sections, summaryLines } from './present.js';
+import { formatPlanText } from '../terraform/format.js';
+import type { ClusterPlanSummary, DiffReport } from './model.js';
+import { clusterList, type Layout, type Line, planLine, riskGroups, sections, summaryLines } from './present.js';
 
 const PAINTS: Record<Line['sign'], Paint> = { '+': 'green', '-': 'red', '~': 'yellow', ' ': 'dim', '@': 'cyan' };
 const ACTIONS = { create: 'green', update: 'yellow', delete: 'red' } as const;
 
-/** A report for a terminal, a line at a time: the summary, the risks, then each object. */
-export function* formatDiffText(report: DiffReport, style: Style, layout: Layout = {}): Generator<string> {
+interface TextLayout extends Layout {
+  readonly plans?: readonly ClusterPlanSummary[];
+}
+
+/** A report for a terminal, a line at a time: the summary, any Terraform plans, the risks, then each object. */
+export function* formatDiffText(report: DiffReport, style: Style, layout: TextLayout = {}): Generator<string> {
+  const { plans = [] } = layout;
   const painted = (paint: Paint, text: string): string => style(paint, printableLine(text));
-  for (const line of summaryLines(report, layout)) yield `${painted('bold', line)}\n`;
+  for (const line of [...summaryLines(report, layout), ...plans.map(planLine)]) yield `${painted('bold', line)}\n`;
+
+  for (const { cluster, summary } of plans) {
+    yield `\n${painted('magenta', `Terraform plan for ${cluster}`)}\n${formatPlanText(summary, style)}`;
+  }
 
   for (const { severity, code, objects, clusters, message, hint } of riskGroups(report, layout)) {
     const label = style(severity === 'danger' ? 'red' : 'yellow', `${severity}[${code}]`);

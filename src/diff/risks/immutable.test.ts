@@ -186,7 +186,7 @@ it('has a case for every kind of every rule', () => {
 });
 
 describe.skipIf(lacks(...API_SERVER_PROGRAMS))('immutable fields, judged by kube-apiserver', () => {
-  let server;
+  let server: Awaited<ReturnType<typeof startApiServer>>;
 
   async function urlOf({ apiVersion, kind, metadata }) {
     const root = apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`;

@@ -126,7 +126,8 @@ export function immutableFields(before: KubeObject, after: KubeObject): string[]
 
 export function immutableRisks(before: Placed, after: Placed): Risk[] {
   const fields = immutableFields(before.object, after.object);
-  if (fields.length === 0) return [];
+  // Helm deletes a hook before it makes it again.
+  if (fields.length === 0 || (after.release && after.object.metadata.annotations?.['helm.sh/hook'])) return [];
   const code = 'immutable-field';
   const cause = `${fields.join(' and ')} cannot be changed in this way once the object exists`;
   const lost = lostWith(groupOf(after.object.apiVersion), after.object.kind);

@@ -1,0 +1,42 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fleetwright, floor, race, ratio, scratchFolder } from '../measure.mjs';
+
+const MAX_REPORT_LINES = 60;
+
+function git(cwd, ...args) {
+  const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0'];
+  return execFileSync('git', [...identity, ...args], { cwd, encoding: 'utf8', stdio: 'pipe' });
+}
+
+/** Edits one manifest, and gives the diff that must report it in few lines. */
+function diffAfterEdit(folder, file, from, to) {
+  writeFileSync(join(folder, file), readFileSync(join(folder, file), 'utf8').replace(from, to));
+  const contender = fleetwright('diff', '--base', 'HEAD', '-p', folder);
+  const report = execFileSync(contender.command, contender.args, { encoding: 'utf8', stdio: 'pipe' });
+  if (!/^update /m.test(report)) throw new Error(`diff missed the edit to ${file}:\n${report}`);
+  if (report.split('\n').length >= MAX_REPORT_LINES) throw new Error(`the report is too long:\n${report}`);
+  return contender;
+}
+
+export default function suite({ fleet, repo, runs }) {
+  const folder = fleet(1000, 50);
+  git(folder, 'init', '-q');
+  git(folder, 'add', '-A');
+  git(folder, 'commit', '-qm', 'Fleet');
+  // Every cluster has its own value in the edited field, which is the most work for one edit.
+  const ours = diffAfterEdit(folder, 'templates/ingress/config/configmap.yaml', 'https://', 'https://www.');
+  const times = race({ ours, floor: floor(folder) }, runs);
+  const rows = [ratio('diff of one edited manifest, 1,000 × 50', times.ours, 'floor', times.floor, 2.5)];
+  if (!repo) return rows;
+
+  const copy = scratchFolder();
+  git(copy, 'clone', '-q', '--shared', repo, '.');
+  const file = git(copy, 'grep', '-l', '^kind: HelmRelease')
+    .split('\n')
+    .findLast((path) => /\.ya?ml$/.test(path));
+  const edited = diffAfterEdit(copy, file, /^ {2}interval: .*/m, '  interval: 59m');
+  const real = race({ edited, render: fleetwright('render', '-p', copy) }, runs);
+  return [...rows, ratio('diff of one edit in a real repository', real.edited, 'render', real.render, 1)];
+}

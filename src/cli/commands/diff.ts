@@ -1,0 +1,100 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { hasErrors } from '../../diagnostics/diagnostic.js';
+import { sidesFromFolder, sidesFromGit } from '../../diff/base.js';
+import { diffFleet } from '../../diff/fleet.js';
+import { type Gate, gateVerdict } from '../../diff/gate.js';
+import { DEFAULT_MARKDOWN_BYTES, formatDiffMarkdown, MIN_MARKDOWN_BYTES } from '../../diff/markdown.js';
+import { formatDiffText } from '../../diff/text.js';
+import { action } from '../action.js';
+import type { PlanFile } from '../diff/plans.js';
+import { examples, formatOption, repeated, wholeNumber } from '../options.js';
+import { addRenderOptions, type RenderCliOptions, renderOptions } from '../render-options.js';
+
+interface Options extends RenderCliOptions {
+  readonly base?: string;
+  readonly baseDir?: string;
+  readonly failOn?: Gate;
+  readonly full?: boolean;
+  readonly maxSize: number;
+  readonly terraformPlan?: readonly PlanFile[];
+  readonly allow?: readonly string[];
+  readonly kustomization?: readonly string[];
+  readonly namespace?: readonly string[];
+  readonly kind?: readonly string[];
+}
+
+function planFile(text: string, previous: readonly PlanFile[] = []): PlanFile[] {
+  const [, cluster, file] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  if (cluster && file) return [...previous, { cluster, file }];
+  throw new InvalidArgumentError('Give CLUSTER=FILE, as in prod=plan.json.');
+}
+
+export function define(command: Command): void {
+  command
+    .option('--base <revision>', 'compare with this commit (default: the merge base with the default branch)')
+    .addOption(new Option('--base-dir <dir>', 'compare with the files in this folder').conflicts('base'))
+    .addOption(new Option('--fail-on <level>', 'exit 1 on a danger, or on any change').choices(['danger', 'change']))
+    .option(
+      '--terraform-plan <cluster=file>',
+      "add a plan's changes, and what its outputs change (repeatable)",
+      planFile,
+    )
+    .option('--allow <address>', 'let this Terraform deletion or replacement pass --fail-on (repeatable)', repeated)
+    .option(
+      '-k, --kustomization <name>',
+      'only these Kustomizations, by NAME, NAMESPACE/NAME or glob (repeatable)',
+      repeated,
+    )
+    .option('-n, --namespace <name>', 'only objects in these namespaces (repeatable)', repeated)
+    .option('--kind <kind>', 'only objects of these kinds (repeatable)', repeated);
+  addRenderOptions(command)
+    .addOption(formatOption('markdown'))
+    .option('--full', 'show long values, every variant and every cluster name')
+    .option('--max-size <bytes>', 'trim Markdown to this size', wholeNumber(MIN_MARKDOWN_BYTES), DEFAULT_MARKDOWN_BYTES)
+    .addHelpText(
+      'after',
+      examples(
+        'diff',
+        'diff --base v1.4.0 -c "prod-*"',
+        'diff --format markdown --fail-on danger',
+        'diff --terraform-plan prod=plan.json',
+      ),
+    )
+    .action(
+      action<Options>(async ({ options, workspace, style, progress, usageError }) => {
+        const { baseDir, terraformPlan, allow, failOn, full, format } = options;
+        if (allow && !terraformPlan) usageError('--allow names an address of a plan, so it needs --terraform-plan');
+        const opened =
+          baseDir === undefined ? sidesFromGit(workspace(), options.base) : sidesFromFolder(workspace(), baseDir);
+        const planned =
+          terraformPlan && (await (await import('../diff/plans.js')).withPlans(opened, terraformPlan, allow));
+        const { base, head, label, suspects } = planned?.sides ?? opened;
+        const found = await diffFleet(base, head, {
+          ...renderOptions(options, workspace()),
+          objects: { kustomizations: options.kustomization, namespaces: options.namespace, kinds: options.kind },
+          suspects,
+          plannedValues: planned?.values,
+          onProgress: (done, total) => progress.show(`Comparing cluster ${done + 1} of ${total}`),
+        });
+        const diagnostics = [...(planned?.diagnostics ?? []), ...found.diagnostics];
+        const report = { ...found, diagnostics };
+        const plans = planned?.plans;
+        const verdict = failOn && gateVerdict(failOn, report, plans);
+        return {
+          json: () => ({ base: label, summary: report.summary, changes: report.changes, terraform: plans }),
+          text: () =>
+            format === 'markdown'
+              ? formatDiffMarkdown(report, { full, plans, maxBytes: options.maxSize })
+              : formatDiffText(report, style, { full, plans }),
+          diagnostics,
+          failed: verdict !== undefined,
+          summary: [
+            hasErrors(diagnostics) ? `Could not compare all with ${label}.` : `Compared with ${label}.`,
+            verdict,
+          ]
+            .join(' ')
+            .trim(),
+        };
+      }),
+    );
+}

@@ -1,0 +1,185 @@
+// Finds the clusters of both sides, and which of them are the same cluster.
+import { type Diagnostic, diagnosticsOf, hasErrors, warning } from '../diagnostics/diagnostic.js';
+import type { FluxBuild } from '../flux/model.js';
+import type { Project } from '../project/model.js';
+import { isFiltered, selectClusters } from '../project/select.js';
+import type { Workspace } from '../project/workspace.js';
+import type { ClusterStart, Renderer, RenderOptions } from '../render/model.js';
+import { openRenderer } from '../render/renderer.js';
+import { watchedTree } from '../tree/compare.js';
+import { byName, isWithin } from '../tree/tree.js';
+import { baseFaults } from './coverage.js';
+
+/**
+ * One cluster on both sides. A side that lacks it has no start, and one that could not compile it has `undefined`.
+ * A cluster on its way into a project has two: the project's, and what is still written by hand.
+ */
+export interface ClusterPair {
+  readonly name: string;
+  readonly base: readonly ClusterStart[] | undefined;
+  readonly head: readonly ClusterStart[] | undefined;
+}
+
+export interface Pairing {
+  readonly base: Renderer;
+  readonly head: Renderer;
+  readonly pairs: readonly ClusterPair[];
+  readonly projects: { readonly base?: Project; readonly head?: Project };
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface Reach {
+  /** The files that differ. Undefined if that is not known, so that nothing can be shared or skipped. */
+  readonly changed?: readonly string[];
+  touches(build: FluxBuild): boolean;
+}
+
+export async function pairClusters(
+  base: Workspace,
+  head: Workspace,
+  options: RenderOptions,
+  reach: Reach,
+): Promise<Pairing> {
+  const reusing = (renderer: Renderer): RenderOptions['reuse'] => ({
+    renderer,
+    unaffected: (build) => !reach.touches(build),
+  });
+  const unfiltered = { ...options, filter: undefined };
+  let headRenderer: Renderer | undefined;
+  if (reach.changed && head.kind === 'project' && base.kind === 'project' && !options.entries?.length) {
+    // Most changes touch only manifests. One compilation then serves both sides, and only of the selected clusters.
+    const tree = watchedTree(head.tree);
+    const opened = await openRenderer({ ...head, tree }, options).catch(diagnosticsOf);
+    if ('starts' in opened && tree.answersAlike(base.tree, reach.changed)) {
+      const { starts, failed, fleet, diagnostics } = opened;
+      const pairs = [
+        ...starts.map((start) => ({ name: start.name, base: [start], head: [start] })),
+        ...failed.map((name) => ({ name, base: undefined, head: undefined })),
+      ];
+      const baseRenderer = await openRenderer(base, { ...options, fleet, reuse: reusing(opened) });
+      return { base: baseRenderer, head: opened, pairs, projects: {}, diagnostics };
+    }
+    if ('starts' in opened && !isFiltered(options.filter)) headRenderer = opened;
+  }
+  // A filter applies to both sides at once: a cluster that it matches on one side only has not come or gone.
+  headRenderer ??= await openRenderer(head, unfiltered);
+  const baseRenderer = await openRenderer(base, { ...unfiltered, reuse: reusing(headRenderer) });
+  return pairAndSelect({ ...base, renderer: baseRenderer }, { ...head, renderer: headRenderer }, options);
+}
+
+interface Side extends Workspace {
+  readonly renderer: Renderer;
+}
+
+function pairAndSelect(base: Side, head: Side, { filter, entries = [] }: RenderOptions): Pairing {
+  // A base with nothing for Flux in it is empty, not broken.
+  const baseDiagnostics = base.renderer.diagnostics.filter(({ code }) => code !== 'no-clusters');
+  const all = entries.length > 0 ? givenPairs(base, head) : foundPairs(base, head, baseDiagnostics);
+  const pairs = all.length > 0 ? select(all, filter) : all;
+  const names = new Set(pairs.map(({ name }) => name));
+  const relevant = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
+    diagnostics.flatMap((diagnostic) => {
+      const clusters = diagnostic.clusters?.filter((name) => names.has(name));
+      return clusters?.length === 0 ? [] : [{ ...diagnostic, clusters }];
+    });
+  const headDiagnostics = relevant(head.renderer.diagnostics);
+  const removed = pairs.filter((pair) => pair.head?.length === 0).map(({ name }) => name);
+  return {
+    base: base.renderer,
+    head: head.renderer,
+    pairs,
+    projects: { base: base.renderer.fleet?.project, head: head.renderer.fleet?.project },
+    diagnostics: [
+      ...headDiagnostics,
+      ...(hasErrors(headDiagnostics) ? [] : baseFaults(relevant(baseDiagnostics))),
+      ...(removed.length > 0 ? [removedClusters(removed)] : []),
+    ],
+  };
+}
+
+function removedClusters(clusters: readonly string[]): Diagnostic {
+  return warning('cluster-removed', 'a cluster is removed, and is shown as if Flux pruned all that it starts from', {
+    clusters,
+    hint: 'If the cluster lives on, its Flux may instead stop at a missing path and leave everything running.',
+  });
+}
+
+function select(pairs: readonly ClusterPair[], filter: RenderOptions['filter'] = {}): ClusterPair[] {
+  const sides = pairs.flatMap((pair) => {
+    const starts = [...(pair.head ?? []), ...(pair.base ?? [])];
+    return (starts.length > 0 ? starts : [{ labels: {} }]).map(({ labels }) => ({ name: pair.name, labels, pair }));
+  });
+  const matching = new Set(selectClusters(sides, { ...filter, shard: undefined }).map(({ pair }) => pair));
+  const sharded = [...matching].map((pair) => ({ name: pair.name, labels: {}, pair }));
+  return selectClusters(sharded, { shard: filter.shard }).map(({ pair }) => pair);
+}
+
+const existsIn = ({ tree }: Side, entry: string): boolean => tree.kind(entry) !== undefined;
+
+/** The same start on the other side, as far as its files are there. */
+function carriedOver(start: ClusterStart, to: Side): ClusterStart[] {
+  const entries = start.entries.filter((entry) => existsIn(to, entry));
+  return entries.length > 0 ? [{ ...start, entries }] : [];
+}
+
+function givenPairs(base: Side, head: Side): ClusterPair[] {
+  return head.renderer.starts.map((start) => ({ name: start.name, base: carriedOver(start, base), head: [start] }));
+}
+
+function foundPairs(base: Side, head: Side, baseDiagnostics: readonly Diagnostic[]): ClusterPair[] {
+  const partners = matchStarts(base.renderer.starts, head.renderer.starts);
+  const paired = new Set(partners.values());
+  const [baseBroken, headBroken] = [hasErrors(baseDiagnostics), hasErrors(head.renderer.diagnostics)];
+  // A cluster that a broken side does not show may be the very thing that is broken.
+  const counterpart = (start: ClusterStart, side: Side, broken: boolean): ClusterStart[] | undefined =>
+    broken ? undefined : carriedOver(start, side);
+
+  const pairs = head.renderer.starts.map((start): ClusterPair => {
+    const { name } = start;
+    const old = partners.get(start);
+    if (!old) return { name, base: counterpart(start, base, baseBroken), head: [start] };
+    if (!start.compiled && !old.compiled) {
+      return { name, base: [withoutStrays(old, start, head)], head: [withoutStrays(start, old, base)] };
+    }
+    return { name, base: [old, ...carriedOver(start, base)], head: [start, ...carriedOver(old, head)] };
+  });
+  for (const old of base.renderer.starts) {
+    if (!paired.has(old)) pairs.push({ name: old.name, base: [old], head: counterpart(old, head, headBroken) });
+  }
+  const known = new Set(pairs.map(({ name }) => name));
+  for (const name of new Set([...head.renderer.failed, ...base.renderer.failed])) {
+    if (!known.has(name)) pairs.push({ name, base: undefined, head: undefined });
+  }
+  return pairs.sort(byName);
+}
+
+/** A project's clusters go by name. A repository's are named after their paths, which a change can shift. */
+function matchStarts(base: readonly ClusterStart[], head: readonly ClusterStart[]): Map<ClusterStart, ClusterStart> {
+  const isOnlyCluster = base.length === 1 && head.length === 1 && !(base[0]?.compiled && head[0]?.compiled);
+  const identities: ((start: ClusterStart) => string | undefined)[] = [
+    ({ entries }) => entries.join('\n'),
+    ({ name }) => (isOnlyCluster ? 'only' : name),
+    ({ foundIn }) => foundIn,
+  ];
+  const partners = new Map<ClusterStart, ClusterStart>();
+  const free = new Set(base);
+  for (const identity of identities) {
+    const candidates = new Map([...free].map((start) => [identity(start), start]));
+    for (const start of head) {
+      const old = identity(start) && !partners.has(start) ? candidates.get(identity(start)) : undefined;
+      if (old && free.delete(old)) partners.set(start, old);
+    }
+  }
+  return partners;
+}
+
+/**
+ * Without bootstrap files, a Kustomization that nothing applies is taken for a root. One whose file is also on the
+ * other side, and is no root there, has instead been dropped by its parent or has yet to be added to it.
+ */
+function withoutStrays(start: ClusterStart, other: ClusterStart, otherSide: Side): ClusterStart {
+  const isRoot = (entry: string): boolean =>
+    other.entries.some((root) => isWithin(root, entry) || isWithin(entry, root));
+  const entries = start.entries.filter((entry) => isRoot(entry) || !existsIn(otherSide, entry));
+  return entries.length > 0 ? { ...start, entries } : start;
+}

@@ -1,0 +1,44 @@
+import { listNames } from '../../diagnostics/wording.js';
+import { buildKustomization } from '../../flux/build.js';
+import { describeObject, isFluxKustomization, objectKey } from '../../kubernetes/object.js';
+import { joinPath, walkFiles } from '../../tree/tree.js';
+import { stringAt, valueAt } from '../../yaml/data.js';
+import { sameMeaning } from '../compare.js';
+import { ownerName, type Placed, type Sides } from '../inventory.js';
+import type { Risk } from '../model.js';
+import { fluxProtection, isSet } from '../pruning.js';
+
+/**
+ * A Kustomization may build the new commit before its parent has given it its new path. If the old folder is gone,
+ * that fails harmlessly. If something is left in it, the build works, and what has moved out is pruned.
+ */
+export function oldPathRisks(before: Placed, after: Placed, { base, head }: Sides): Risk[] {
+  if (!isFluxKustomization(after.object) || !isSet(before.object, 'prune') || isSet(before.object, 'suspend'))
+    return [];
+  const [from = '.', to] = [before, after].map(({ object }) => joinPath(stringAt(object, ['spec', 'path']) ?? '.'));
+  const [old, current] = [base, head].map((side) => side.kustomizations.get(ownerName(after.object.metadata))?.build);
+  const sameSource = sameMeaning(
+    valueAt(before.object, ['spec', 'sourceRef']),
+    valueAt(after.object, ['spec', 'sourceRef']),
+  );
+  if (from === to || !old?.objects.length || !current || !sameSource) return [];
+
+  const between = buildKustomization(current.artifact, before.rendered);
+  // Git has no empty folders.
+  if (between.diagnostics.length > 0 || walkFiles(current.artifact.tree, from).next().done) return [];
+  const [stays, wanted] = [between, current].map(
+    ({ objects }) => new Set(objects.map(({ object }) => objectKey(object))),
+  );
+  const exposed = old.objects
+    .map(({ object }) => object)
+    .filter((object) => wanted?.has(objectKey(object)) && !stays?.has(objectKey(object)) && !fluxProtection(object));
+  if (exposed.length === 0) return [];
+  return [
+    {
+      code: 'moved',
+      severity: 'danger',
+      message: `its path changes, but ${from} still builds: if Flux reads that first, it prunes ${listNames(exposed.map(describeObject), 5)}`,
+      hint: 'Remove the old folder altogether, or copy the files now and remove the old ones in a later change.',
+    },
+  ];
+}

@@ -1,0 +1,42 @@
+import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.js';
+import { isFluxKustomization, objectKey } from '../kubernetes/object.js';
+import { Listing, type ObjectFilter } from '../render/filter.js';
+import type { KustomizationChoice, RenderedCluster, RenderedKustomization } from '../render/model.js';
+import type { ClusterChange } from './cluster.js';
+
+/** `render`'s filters by Kustomization, namespace and kind. Risks are still judged on the whole cluster. */
+export interface Selection {
+  /** The Kustomizations to render whether or not the change reaches them, to tell if the filter matches anything. */
+  readonly choose: KustomizationChoice;
+  narrow(changes: readonly ClusterChange[], renders: readonly RenderedCluster[]): ClusterChange[];
+  faults(diagnostics: readonly Diagnostic[]): Diagnostic[];
+}
+
+export function selectionOf(filter: ObjectFilter = {}): Selection | undefined {
+  if (Object.values(filter).every((patterns) => !patterns?.length)) return undefined;
+  const listing = new Listing(filter);
+  return {
+    choose: listing.choice ?? (() => true),
+    narrow(changes, renders) {
+      const listed = renders.flatMap((render) => listing.of(withDefinitions(render)).kustomizations);
+      const keys = new Set(listed.flatMap(({ objects }) => objects.map(({ object }) => objectKey(object))));
+      return changes.filter(({ apiVersion, kind, namespace, name }) =>
+        keys.has(objectKey({ apiVersion, kind, metadata: { namespace, name } })),
+      );
+    },
+    // After a failure, what a filter asks for may be in the part that is missing.
+    faults: (diagnostics) => (hasErrors(diagnostics) ? [] : listing.faults()),
+  };
+}
+
+/** `render` lists no entry object, but they are compared, and a Kustomization's own spec belongs with what it applies. */
+function withDefinitions(cluster: RenderedCluster): RenderedCluster {
+  const own = cluster.kustomizations.map(
+    (one): RenderedKustomization => ({ ...one, status: 'rendered', objects: [one.definition, ...one.objects] }),
+  );
+  const objects = cluster.entry.filter(({ object }) => !isFluxKustomization(object));
+  return {
+    ...cluster,
+    kustomizations: [...own, ...own.slice(0, 1).map((one) => ({ ...one, name: '', namespace: '', objects }))],
+  };
+}

@@ -1,0 +1,159 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { cluster, deployment, kustomization, object, workspaceOf } from '../../test/support/diff.js';
+import { diffFleet } from './fleet.js';
+
+const BROKEN = 'a: [';
+const claim = object('PersistentVolumeClaim', 'data');
+const namespace = object('Namespace', 'shop');
+const config = (name, data, metadata) => object('ConfigMap', name, { data, metadata });
+const settings = (level) => config('settings', { level }, { namespace: 'flux-system' });
+const label = (kind, value) => ({
+  target: { kind },
+  patch: `{kind: x, metadata: {name: x, labels: {team: ${value}}}}`,
+});
+const component = (value) => ({
+  apiVersion: 'kustomize.config.k8s.io/v1alpha1',
+  kind: 'Component',
+  patches: [label('Deployment', value)],
+});
+const fromSettings = { postBuild: { substituteFrom: [{ kind: 'ConfigMap', name: 'settings', optional: true }] } };
+const patchChildren = (patch) => ({
+  patches: [
+    { target: { kind: 'Kustomization' }, patch: JSON.stringify({ kind: 'x', metadata: { name: 'x' }, spec: patch }) },
+  ],
+});
+
+/** Each file, with the contents that it may have. They are written to reach each other in every way there is. */
+const manifests = (at) => ({
+  [`${at}base/kustomization.yaml`]: [{ resources: ['web.yaml'] }, { resources: ['web.yaml'], namePrefix: 'x-' }],
+  [`${at}base/web.yaml`]: [
+    deployment('web', 'web:${level:=1}.0.0'),
+    deployment('web', 'web:3.0.0'),
+    [deployment('web'), claim],
+  ],
+  [`${at}team/kustomization.yaml`]: [component('a'), component('b')],
+  [`${at}web/kustomization.yaml`]: [
+    { resources: ['../base'] },
+    { resources: ['../base'], components: ['../team'] },
+    { resources: ['../base'], configMapGenerator: [{ name: 'g', files: ['../text.txt'] }] },
+  ],
+  [`${at}text.txt`]: ['a\n', 'b\n'],
+  [`${at}db/keep.yaml`]: [config('db', { level: 'l${level}' }), [config('db', {}), namespace]],
+  [`${at}db/sub/claim.yaml`]: [claim, undefined, claim, undefined, BROKEN],
+  [`${at}db/.sourceignore`]: [undefined, undefined, 'sub/\n'],
+  [`${at}infra/namespace.yaml`]: [namespace, [], [namespace, claim]],
+  [`${at}infra/settings.yaml`]: [settings('1'), settings('2'), undefined],
+});
+
+const parent = (spec) => kustomization('apps', spec);
+const REPOSITORY = {
+  ...manifests(''),
+  ...Object.fromEntries(
+    ['a', 'b'].flatMap((name) => {
+      const parents = [
+        parent(),
+        parent(patchChildren({ components: ['../team'] })),
+        parent(patchChildren(fromSettings)),
+        parent({ prune: false }),
+        [],
+      ];
+      const [[sync, root], [apps]] = Object.entries(cluster(name, []));
+      return [
+        [sync, [root]],
+        [apps, parents.map((one) => [kustomization('infra'), one].flat())],
+      ];
+    }),
+  ),
+  'apps/web.yaml': [kustomization('web'), kustomization('web', fromSettings), kustomization('site', { path: './web' })],
+  'apps/db.yaml': [
+    kustomization('db', fromSettings),
+    kustomization('db', { postBuild: { substitute: { level: '7' } } }),
+    kustomization('db', { suspend: true }),
+    [],
+  ],
+};
+
+const resource = (kind, name, spec) => ({ apiVersion: 'kustodian.io/v1', kind, metadata: { name }, spec });
+const part = (name, extra) => ({
+  name,
+  path: `./${name}`,
+  namespace: { default: 'shop' },
+  substitutions: [{ name: 'level', default: '1' }],
+  ...extra,
+});
+const template = (...parts) => resource('Template', 'shop', { kustomizations: parts });
+const member = (name, entry) =>
+  resource('Cluster', name, { git: { owner: 'o', repository: 'r' }, templates: [{ name: 'shop', ...entry }] });
+const members = (name) => [
+  member(name),
+  member(name, { values: { level: '2' } }),
+  member(name, { flux: fromSettings.postBuild }),
+  member(name, { enabled: false }),
+];
+const PROJECT = {
+  ...manifests('templates/shop/'),
+  'kustodian.yaml': ['1.15', '1.15', '1.0'].map((compatibility) =>
+    resource('Project', 'p', { compatibility, defaults: { preservation: 'none' } }),
+  ),
+  'templates/shop/template.yaml': [
+    template(part('infra'), part('web'), part('db')),
+    template(
+      part('infra'),
+      part('web', { namespace: { default: 'shop', create: true } }),
+      part('db', { prune: false }),
+    ),
+    template(part('infra'), part('site', { path: './web' })),
+  ],
+  'clusters/a/cluster.yaml': members('a'),
+  'clusters/b/cluster.yaml': [...members('b'), undefined],
+};
+
+/** Two states of the files that differ in up to three of them. */
+function edits(choices) {
+  const pick = (path) => fc.constantFrom(...choices[path]);
+  const paths = Object.keys(choices);
+  const edit = fc.constantFrom(...paths).chain((path) => fc.tuple(fc.constant(path), pick(path)));
+  return fc
+    .tuple(
+      fc.record(Object.fromEntries(paths.map((path) => [path, pick(path)]))),
+      fc.array(edit, { minLength: 1, maxLength: 3 }),
+    )
+    .map(([files, changed]) => [files, { ...files, ...Object.fromEntries(changed) }]);
+}
+
+describe.each([
+  ['a Flux repository', REPOSITORY],
+  ['a project', PROJECT],
+])('in %s', (_name, choices) => {
+  it('the shortcut finds what two full renders find', async () => {
+    const seen = new Set();
+    const property = fc.asyncProperty(edits(choices), async (sides) => {
+      const [quick, full] = await Promise.all(
+        [true, false].map(async (shortcut) => {
+          const { summary, changes, diagnostics } = await diffFleet(workspaceOf(sides[0]), workspaceOf(sides[1]), {
+            shortcut,
+          });
+          return { summary, changes, errors: diagnostics.filter(({ severity }) => severity === 'error') };
+        }),
+      );
+      expect(quick).toEqual(full);
+      for (const { action, risks } of full.changes)
+        for (const what of [action, ...risks.map(({ code }) => code)]) seen.add(what);
+      if (full.errors.length > 0) seen.add('error');
+    });
+    await fc.assert(property, { seed: 4, numRuns: 250 });
+    // The edits must be worth comparing.
+    const expected = [
+      'create',
+      'update',
+      'delete',
+      'error',
+      'moved',
+      'deletes-data',
+      'deleted-with-parent',
+      'left-behind',
+    ];
+    expect([...seen]).toEqual(expect.arrayContaining(expected));
+  }, 120_000);
+});
