@@ -202,6 +202,20 @@ const FAULTS = {
   'YAML that is no object': [folder(`${widget('a: b')}---\nreplicas: 3`), 'not-a-resource', 'objects.yaml', 9],
   'a repeated key': [folder(widget('a: b\na: c')), 'duplicate-key', 'objects.yaml', 8],
   'a number as a key': [folder(widget('22: ssh')), 'not-json', 'objects.yaml', 2],
+  'a generated key that is a number': [
+    folder('', 'secretGenerator: [{name: s, literals: [22=a]}]'),
+    'not-json',
+    'kustomization.yaml',
+    2,
+  ],
+  'a tab on a blank line': [folder(widget('a: b').replace('spec', '\t\nspec')), 'yaml-syntax', 'objects.yaml', 6],
+  'an escaped slash': [folder(widget('a: "\\/"')), 'yaml-syntax', 'objects.yaml', 7],
+  'loose JSON in a patch': [
+    folder('', 'patches: [{target: {}, patch: "[{op: add}]"}]'),
+    'invalid-patch',
+    'kustomization.yaml',
+    2,
+  ],
   'a repeated object': [folder(widget('a: b').repeat(2)), 'duplicate-resource', 'objects.yaml', 9],
   'two Namespaces under one namespace': [
     folder(doc('v1 Namespace', 'a') + doc('v1 Namespace', 'b'), 'namespace: c'),

@@ -87,6 +87,11 @@ export function stringNode(text: string): string | StyledScalar {
   return ambiguous || text.includes('\n') ? new StyledScalar(text, 'quoted') : text;
 }
 
+/** A key that kustomize writes itself. It never quotes one, so `22` becomes a number. */
+export function keyNode(text: string): string {
+  return String(readPlainScalar(text));
+}
+
 /** `next` written over `previous`, whose style it takes: a number put in place of quoted text becomes text. */
 export function inStyleOf(previous: unknown, next: unknown): unknown {
   if (previous === undefined || !isScalarNode(next)) return next;
@@ -115,7 +120,7 @@ export function toData(node: unknown, printed = true): unknown {
   return mapValues(node as DataMap, (value, key) => {
     if (key.startsWith(NON_STRING_KEY)) {
       fail('not-json', `the key ${key.slice(1)} is not a string, and kustomize cannot turn it into JSON`, {
-        hint: `Write it in quotes: "${key.slice(1)}".`,
+        hint: 'Put it in quotes. As a label, an annotation or the key of a generator, it needs another name.',
       });
     }
     return toData(value, printed);

@@ -47,11 +47,20 @@ function loadPatch({ files, folder, source: entry }: PatchSite, { path, patch = 
   const source = file === undefined ? below(entry, 'patch') : { file, document: 0, path: [] };
   const text = file === undefined ? patch.trim() : files.text(file);
   if (STARTS_A_LIST.test(text)) {
+    if (text.startsWith('[')) requireJson(text);
     const operations = files.once(`operations ${file} ${text}`, () => parseLenientYaml(text, file));
     if (Array.isArray(operations) && operations.every(isMap)) return { operations, source };
     refuse('each item of a JSON patch must be a map', 'Write items such as "- {op: add, path: /a, value: b}".');
   }
   return { documents: file === undefined ? inlineResources(files, text, source) : fileResources(files, file) };
+}
+
+function requireJson(text: string): void {
+  try {
+    JSON.parse(text);
+  } catch {
+    refuse('a patch that starts with "[" must be strict JSON', 'Quote its keys and texts, or write "- op: ..." items.');
+  }
 }
 
 /** An entry of `patches`. */

@@ -3,7 +3,7 @@ import { groupOf } from '../kubernetes/object.js';
 import type { DataMap } from '../yaml/data.js';
 import type { SourceRef } from '../yaml/locate.js';
 import { CLUSTER_SCOPED_KINDS } from './builtin-kinds.js';
-import { field, isMapNode, mapValues, spelling, stringNode, textOf, withField } from './node.js';
+import { field, isMapNode, keyNode, mapValues, spelling, stringNode, textOf, withField } from './node.js';
 
 /** Picks kinds; a part left out or empty matches all. */
 export interface KindSelector {
@@ -108,7 +108,8 @@ export function metadataPairs(node: unknown, key: 'labels' | 'annotations'): Rec
 }
 
 export function stringNodes(pairs: Pairs): DataMap | undefined {
-  return Object.keys(pairs).length > 0 ? mapValues(pairs, (text) => stringNode(text as string)) : undefined;
+  const entries = Object.entries(pairs).map(([key, text]) => [keyNode(key), stringNode(text)]);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
 export function withMetadataPairs(node: Readonly<DataMap>, key: 'labels' | 'annotations', pairs: Pairs): DataMap {

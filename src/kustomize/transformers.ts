@@ -11,6 +11,7 @@ import {
   isMapNode,
   isNullNode,
   isScalarNode,
+  keyNode,
   overwrite,
   retyped,
   SharedScalar,
@@ -83,7 +84,9 @@ export function addPairs(
   pairs: Readonly<Record<string, string>>,
   specs: readonly FieldSpec[],
 ): Resource {
-  const scalars = Object.entries(pairs).map(([key, text]) => [key, new SharedScalar(stringNode(text))] as const);
+  const scalars = Object.entries(pairs).map(
+    ([key, text]) => [keyNode(key), new SharedScalar(stringNode(text))] as const,
+  );
   return editFields({ ...resource, node: cloneNode(resource.node) as DataMap }, specs, (value = {}) => {
     if (isNullNode(value)) return value;
     if (!isMapNode(value)) refuseField(resource, 'labels, annotations or a selector', 'a map');

@@ -1,4 +1,5 @@
 import { type EventType, type State, Type } from 'js-yaml';
+import { fail } from '../diagnostics/diagnostic.js';
 import { type DataMap, setKey } from './data.js';
 import { loadDocuments, schemaFor } from './parse.js';
 import { readGoTimestamp, scalarReaders } from './scalars.js';
@@ -67,20 +68,42 @@ interface LoaderState extends State {
   readonly anchorMap: Record<string, unknown>;
 }
 
-/** Like `parseYaml`, with StyledScalars. */
+/** YAML that js-yaml reads and kustomize does not, with what is wrong and the remedy. */
+const GO_REFUSES = [
+  [/\n---[ \t]*[^\s#].*\n/, 'a document starts on the line of its "---"', 'Start it on the next line.'],
+  [/\n\t[ \t]*\r?\n/, 'a blank line starts with a tab', 'Remove the tab.'],
+] as const;
+
+function refuse(cause: string, hint: string, file: string | undefined, line: number): never {
+  return fail('yaml-syntax', `not valid YAML for kustomize: ${cause}`, { file, line, hint, sensitive: true });
+}
+
+/** Like `parseYaml`, with StyledScalars, and as strict as kustomize. */
 export function parseStyledYaml(text: string, file: string | undefined): unknown[] {
+  for (const [pattern, cause, hint] of text.startsWith('{') ? [] : GO_REFUSES) {
+    const at = text.search(pattern);
+    if (at >= 0) refuse(cause, hint, file, text.slice(0, at + 1).split('\n').length);
+  }
+  const escapesSlash = text.includes('\\/');
   let start = 0;
+
+  const styleString = (state: LoaderState): void => {
+    FIRST_CHARACTER.lastIndex = start;
+    const first = FIRST_CHARACTER.exec(state.input)?.[1];
+    if (escapesSlash && first === '"' && /(?<!\\)(?:\\\\)*\\\//.test(state.input.slice(start, state.position))) {
+      refuse('"\\/" is not an escape', 'Write "/" alone, or use single quotes.', file, state.line + 1);
+    }
+    state.result = new StyledScalar(state.result, first === '>' ? 'folded' : 'quoted');
+    if (state.anchor !== null) state.anchorMap[state.anchor] = state.result;
+  };
   const listener = (event: EventType, loader: State): void => {
     const state = loader as LoaderState;
     if (event === 'open') start = state.position;
-    else if (state.kind === 'mapping' || state.kind === 'sequence') {
+    else if (state.kind === 'scalar') {
+      if (state.tag !== '?' && typeof state.result === 'string') styleString(state);
+    } else if (state.kind !== null) {
       const last = state.input[state.position - 1];
       if (last === '}' || last === ']') restyleFlowItems(state.result);
-    } else if (state.tag !== '?' && state.kind === 'scalar' && typeof state.result === 'string') {
-      FIRST_CHARACTER.lastIndex = start;
-      const folded = FIRST_CHARACTER.exec(state.input)?.[1] === '>';
-      state.result = new StyledScalar(state.result, folded ? 'folded' : 'quoted');
-      if (state.anchor !== null) state.anchorMap[state.anchor] = state.result;
     }
   };
   return loadDocuments(text, file, { schema, listener });

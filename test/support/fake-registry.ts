@@ -14,7 +14,9 @@ export async function startServer(handle) {
     const answer = await handle(request);
     if (!answer) return;
     response.writeHead(answer.status ?? 200, answer.headers);
-    response.end(typeof answer.body === 'object' ? JSON.stringify(answer.body) : answer.body);
+    response.end(
+      typeof answer.body === 'object' && !Buffer.isBuffer(answer.body) ? JSON.stringify(answer.body) : answer.body,
+    );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const host = `127.0.0.1:${server.address().port}`;

@@ -3,7 +3,8 @@ import { variablesIn } from '../../flux/variables.js';
 import { isSemver } from '../../oci/range.js';
 import type { FileTree } from '../../tree/tree.js';
 import { type DataMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
-import type { RenderedObject } from '../model.js';
+import type { RenderedObject, SourceName } from '../model.js';
+import { describeSource, sourceName } from '../sources.js';
 import { chartDocument, refuseChart, withDocument } from './chart.js';
 import { Downloads, type Remote } from './download.js';
 import { localChart } from './local-chart.js';
@@ -13,22 +14,12 @@ import { mergeValues, parseValues } from './values.js';
 /** The code of a release that cannot be rendered offline. It is no fault of the release, so only a warning. */
 export const NOT_RENDERED = 'helm-not-rendered';
 
-interface SourceName {
-  readonly kind: string;
-  readonly namespace: string;
-  readonly name: string;
+function sourceOf({ object }: RenderedObject, reference: unknown): SourceName {
+  return sourceName(reference, object.metadata.namespace ?? '');
 }
 
-function sourceName(owner: RenderedObject, reference: unknown): SourceName {
-  return {
-    kind: stringAt(reference, ['kind']) ?? 'HelmRepository',
-    namespace: stringAt(reference, ['namespace']) || (owner.object.metadata.namespace ?? ''),
-    name: stringAt(reference, ['name']) ?? '',
-  };
-}
-
-function refuseUnavailable({ kind, namespace, name }: SourceName, why: string, hint: string): never {
-  return fail(NOT_RENDERED, `its source ${kind}/${namespace}/${name} ${why}`, { hint });
+function refuseUnavailable(source: SourceName, why: string, hint: string): never {
+  return fail(NOT_RENDERED, `its source ${describeSource(source)} ${why}`, { hint });
 }
 
 /** Finds the charts of one run. */
@@ -46,7 +37,7 @@ export class ChartSources {
       return refuseUnavailable(name, 'holds a value that is unknown offline', 'Give that value with --assume FILE.');
     };
     const fromSpec = (owner: RenderedObject, spec: DataMap): Promise<Chart> => {
-      const source = sourceName(owner, spec.sourceRef);
+      const source = sourceOf(owner, spec.sourceRef);
       const [name, version] = [String(spec.chart ?? ''), String(spec.version || '*')];
       if (source.kind !== 'HelmRepository') return this.#fromArtifact(cluster, source, name, spec);
       const download = this.#downloads.fromRepository(remoteOf(find(source), cluster), name, version);
@@ -59,7 +50,7 @@ export class ChartSources {
       if (!spec.chart) refuseChart('it names no chart', 'Set spec.chartRef or spec.chart.spec.chart.');
       return fromSpec(release, spec);
     }
-    const name = sourceName(release, reference);
+    const name = sourceOf(release, reference);
     if (name.kind === 'OCIRepository') return this.#fromOciRepository(find(name), cluster);
     if (name.kind !== 'HelmChart') return this.#fromArtifact(cluster, name, '.', {});
     const helmChart = find(name);
@@ -70,7 +61,7 @@ export class ChartSources {
     const { kind, namespace, name } = source;
     const tree = cluster.artifact(kind, namespace, name)?.tree;
     if (!tree) {
-      refuseUnavailable(source, 'is not this repository', `Map a checkout: --source ${kind}/${namespace}/${name}=DIR.`);
+      refuseUnavailable(source, 'is not this repository', `Map a checkout: --source ${describeSource(source)}=DIR.`);
     }
     const charts = this.#local.get(tree) ?? new Map<string, Promise<Chart>>();
     const chart = charts.get(path) ?? localChart(tree, path, this.#downloads);
