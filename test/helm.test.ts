@@ -124,8 +124,8 @@ describe.skipIf(lacks('helm'))('render --helm, with a chart in the repository', 
     const valuesFrom = [
       from(),
       from('absent', { optional: true }),
-      from('number', { targetPath: 'top' }),
       from('number', { targetPath: 'shared.x' }),
+      from('number', { targetPath: 'top' }),
       from('quoted', { targetPath: 'new[1].a\\.b' }),
     ];
     const values = { a: { c: 2 }, list: [3], top: 'inline', shared: { x: 'inline' } };
@@ -156,11 +156,11 @@ dependencies: [{name: shop, version: 1.0.0, repository: "file://../shop"}]`,
 
   it('masks every field that a secret reaches, however the chart encodes it', async () => {
     const secret = object('v1', 'Secret', 'private', {
-      stringData: { 'values.yaml': 'token: hunter2', PIN: 'swordfish' },
+      stringData: { VALUES: 'token: hunter2', PIN: 'swordfish' },
     });
     const web = release({
       ...chart(),
-      valuesFrom: [{ kind: 'Secret', name: 'private' }],
+      valuesFrom: [{ kind: 'Secret', name: 'private', valuesKey: 'VALUES' }],
       values: { pin: 'is ${PIN}' },
     });
     const postBuild = { substituteFrom: [{ kind: 'Secret', name: 'private' }] };
@@ -176,12 +176,12 @@ dependencies: [{name: shop, version: 1.0.0, repository: "file://../shop"}]`,
 
   it('reports each release that fails or cannot be rendered, and still renders the others', async () => {
     const cwd = repository([
-      release({ ...chart(), values: { broken: 'plain' } }, 'loud'),
+      release({ ...chart(), valuesFrom: [{ kind: 'Secret', name: 'private' }], values: { broken: 'plain' } }, 'loud'),
       release({ ...chart(), valuesFrom: [{ kind: 'Secret', name: 'private' }] }, 'quiet'),
       release(chart({ chart: 'charts/gone' }), 'lost'),
       release(fromRepository('1.0.0'), 'foreign'),
       release({ ...chart(), valuesFrom: [{ kind: 'Secret', name: 'elsewhere' }] }, 'partial'),
-      object('v1', 'Secret', 'private', { stringData: { 'values.yaml': 'broken: hunter2' } }),
+      object('v1', 'Secret', 'private', { stringData: { 'values.yaml': '{broken: hunter2, token: hunter2}' } }),
     ]);
     const result = await render(cwd);
     const found = result.diagnostics.toSorted((a, b) => a.file.localeCompare(b.file));
@@ -223,7 +223,7 @@ dependencies: [{name: shop, version: 1.0.0, repository: "file://../shop"}]`,
 });
 
 describe.skipIf(lacks('helm'))('render --helm, with an HTTP repository', () => {
-  let server;
+  let server: Awaited<ReturnType<typeof startServer>>;
   beforeAll(async () => {
     const archives = { '1.0.0': readFileSync(await packaged('1.0.0')), '1.1.0': readFileSync(await packaged('1.1.0')) };
     const entry = (version, file = version) => ({
@@ -263,7 +263,7 @@ describe.skipIf(lacks('helm'))('render --helm, with an HTTP repository', () => {
 });
 
 describe.skipIf(lacks('helm', 'docker-registry'))('render --helm, with a registry', () => {
-  let registry;
+  let registry: Awaited<ReturnType<typeof startRegistry>>;
   const digests = {};
   beforeAll(async () => {
     registry = await startRegistry({ password: true });

@@ -61,7 +61,8 @@ function decodeFields(map: DataMap, fields: Fields, decoding: Decoding, path: Da
       ? key
       : Object.keys(fields).find((known) => known.toLowerCase() === key.toLowerCase());
     if (name !== undefined) {
-      if (value !== null) setKey(decoded, name, decode(value, fields[name] ?? 'any', decoding, [...path, key]));
+      if (value !== null && value !== undefined)
+        setKey(decoded, name, decode(value, fields[name] ?? 'any', decoding, [...path, key]));
     } else if (!decoding.dropsUnknownFields) {
       decoding.faults.push({
         path: [...path, key],

@@ -52,9 +52,9 @@ export const BLANK_IN_FLOW = new StyledScalar('', 'plain', null);
 function restyleFlowItems(collection: DataMap): void {
   for (const key of Object.keys(collection)) {
     const item = collection[key];
-    if (item === null) setKey(collection, key, BLANK_IN_FLOW);
+    if (item === null) setKey<unknown>(collection, key, BLANK_IN_FLOW);
     else if (item instanceof StyledScalar && item.style === 'plain' && item.text.includes(':')) {
-      setKey(collection, key, new StyledScalar(item.text, 'quoted'));
+      setKey<unknown>(collection, key, new StyledScalar(item.text, 'quoted'));
     }
   }
 }

@@ -3,6 +3,7 @@
  * with decoys in their place, and whatever comes out differently is secret.
  */
 import { isDeepStrictEqual } from 'node:util';
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import { type DataMap, type DataPath, isMap, valueAt } from '../../yaml/data.js';
 import type { RenderedObject } from '../model.js';
@@ -62,4 +63,16 @@ function differences(real: unknown, decoy: unknown, path: DataPath): DataPath[] 
   return Object.entries(real).flatMap(([key, item]) =>
     differences(item, valueAt(decoy, [key]), [...path, Array.isArray(real) ? Number(key) : key]),
   );
+}
+
+/** A message may quote a value, so of one about secrets only the template's name and line are kept. */
+export function withheld(fault: Diagnostic): Diagnostic {
+  const place =
+    /^(?:execution error at \(|template: |(?:YAML )?parse error (?:at \(|on ))?([\w./-]+\/templates\/[\w./-]+(?::\d+)?)/;
+  const template = fault.code === 'helm-failed' ? place.exec(fault.message)?.[1] : undefined;
+  return {
+    ...fault,
+    message: `it fails${template ? ` at ${template}` : ''}, with a message that may hold a secret`,
+    hint: 'Check the secret values. To see the message, try harmless ones, inline or in a ConfigMap.',
+  };
 }

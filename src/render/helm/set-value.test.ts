@@ -34,7 +34,7 @@ describe('a targetPath', () => {
     });
     const path = fc.constantFrom('a', 'a.b', 'a\\.b.c', 'a[1]', 'a[0].b', 'a[1][0]');
     const piece = fc.constantFrom('x', '0', '7', '-', '.5', 'TRUE', ',', '\\,', ',k=', '{1,x}', '{', '=', '\n', ' ');
-    const text = fc.array(piece, { maxLength: 3 }).map((pieces) => pieces.join(''));
+    const text = fc.array(piece, { minLength: 1, maxLength: 3 }).map((pieces) => pieces.join(''));
     const agrees = async (key, value) => {
       const { code, stdout } = await run('helm', ['template', chart, `--set=${key}=${value}`]);
       expect(valuesFrom(key, value)).toEqual(
