@@ -1,6 +1,6 @@
 import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.js';
 import { isFluxKustomization, objectKey } from '../kubernetes/object.js';
-import { Listing, type ObjectFilter } from '../render/filter.js';
+import { type ObjectFilter, ObjectPicker } from '../render/filter.js';
 import type { KustomizationChoice, RenderedCluster, RenderedKustomization } from '../render/model.js';
 import type { ClusterChange } from './cluster.js';
 
@@ -14,18 +14,18 @@ export interface Selection {
 
 export function selectionOf(filter: ObjectFilter = {}): Selection | undefined {
   if (Object.values(filter).every((patterns) => !patterns?.length)) return undefined;
-  const listing = new Listing(filter);
+  const picker = new ObjectPicker(filter);
   return {
-    choose: listing.choice ?? (() => true),
+    choose: picker.choice ?? (() => true),
     narrow(changes, renders) {
-      const listed = renders.flatMap((render) => listing.of(withDefinitions(render)).kustomizations);
+      const listed = renders.flatMap((render) => picker.of(withDefinitions(render)).kustomizations);
       const keys = new Set(listed.flatMap(({ objects }) => objects.map(({ object }) => objectKey(object))));
       return changes.filter(({ apiVersion, kind, namespace, name }) =>
         keys.has(objectKey({ apiVersion, kind, metadata: { namespace, name } })),
       );
     },
     // After a failure, what a filter asks for may be in the part that is missing.
-    faults: (diagnostics) => (hasErrors(diagnostics) ? [] : listing.faults()),
+    faults: (diagnostics) => (hasErrors(diagnostics) ? [] : picker.faults()),
   };
 }
 
