@@ -1,10 +1,11 @@
+import { remember } from '../tools/remember.js';
 import { type Diagnostic, diagnosticsOf, FleetwrightError, fail, warning } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { fieldChanges } from '../oci/image-fields.js';
 import { type ImageReference, repositoryKey } from '../oci/reference.js';
 import { formatPath } from '../yaml/data.js';
 import { type EditedYaml, refuseUnsafe, type ScalarEdit, setScalars } from '../yaml/edit.js';
-import type { SpannedYaml } from '../yaml/spans.js';
+import type { Span, SpannedYaml } from '../yaml/spans.js';
 import { readManifest, versionPlace } from './manifest.js';
 import { type Change, type ManifestUse, placeOfUse, versionText } from './model.js';
 
@@ -53,19 +54,20 @@ export function withoutAliasConflicts(
   diagnostics: Diagnostic[],
 ): readonly Change<ManifestUse>[] {
   if (yaml.anchors.length === 0) return changes;
-  const uses = readManifest(yaml).uses.map((use) => ({ use, place: versionPlace(use) }));
+  const bySpan = new Map<Span | undefined, ManifestUse[]>();
+  for (const use of readManifest(yaml).uses) remember(bySpan, versionPlace(use)?.span, () => []).push(use);
   const wanted = new Map(changes.map(({ use, to }) => [identity(use), to]));
   return changes.filter(({ use, to }) => {
-    const sharers = uses.filter(({ place }) => place?.span === versionPlace(use)?.span);
-    const hasAnchor = sharers.some((sharer) => !sharer.place?.alias && wanted.has(identity(sharer.use)));
-    const rival = sharers.find(({ use: other }) => {
+    const sharers = bySpan.get(versionPlace(use)?.span) ?? [];
+    const hasAnchor = sharers.some((sharer) => !versionPlace(sharer)?.alias && wanted.has(identity(sharer)));
+    const rival = sharers.find((other) => {
       const own = wanted.get(identity(other));
       if (own) return sharedText(other, own) !== sharedText(use, to);
       return other.listed.heldBy || repositoryKey(other.reference) !== repositoryKey(to);
     });
     if (hasAnchor && !rival) return true;
     const cause = rival
-      ? `it shares an anchor with "${rival.use.listed.container}", which cannot follow`
+      ? `it shares an anchor with "${rival.listed.container}", which cannot follow`
       : 'it is an alias';
     diagnostics.push(
       warning('yaml-alias', `"${use.listed.container}" is not set to ${to.tag}: ${cause}`, {

@@ -3,15 +3,14 @@ import { listNames } from '../diagnostics/wording.js';
 import { type LoadOptions, loadProject } from '../project/load.js';
 import type { Project, Value } from '../project/model.js';
 import { isFiltered } from '../project/select.js';
-import { type Workspace, withTree } from '../project/workspace.js';
+import type { Workspace } from '../project/workspace.js';
 import { remember } from '../tools/remember.js';
-import { overlayTree } from '../tree/memory.js';
 import { listAt } from '../yaml/data.js';
 import { type ScalarEdit, setScalars } from '../yaml/edit.js';
 import { insertValue } from '../yaml/insert.js';
 import { placeOf, type SpannedYaml } from '../yaml/spans.js';
 import { warnOfMovedAliases } from './edit-manifest.js';
-import { parseFile } from './files.js';
+import { parseFile, withEdits } from './files.js';
 import { type Change, type FileEdit, placeOfUse, type ValueReader, type ValueUse, versionText } from './model.js';
 import { readings, sourceKey } from './values.js';
 
@@ -74,8 +73,7 @@ export function editValues(
   }
 
   const edits = [...files].map(([file, { before, yaml }]) => ({ file, before, after: yaml.text }));
-  const tree = overlayTree(workspace.tree, Object.fromEntries(edits.map(({ file, after }) => [file, after])));
-  confirm(whole, load(withTree(workspace, tree)), wanted);
+  confirm(whole, load(withEdits(workspace, edits)), wanted);
   return { edits, overridden, diagnostics };
 }
 

@@ -1,13 +1,15 @@
 import { realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { type Diagnostic, diagnosticsOf, error, fail, warning } from '../diagnostics/diagnostic.js';
-import type { Workspace } from '../project/workspace.js';
+import { overlayTree } from '../tree/memory.js';
+import { type Workspace, withTree } from '../project/workspace.js';
 import { type FileTree, readText, walkFiles } from '../tree/tree.js';
 import { writeFiles } from '../tree/write.js';
 import { parseSpans, type SpannedYaml } from '../yaml/spans.js';
 import type { FileEdit } from './model.js';
 
 const MANIFEST_FILE = /\.ya?ml$|(?:^|\/)Kustomization$/;
+const TOOL_FOLDERS = new Set(['node_modules', '.cache', '.direnv', '.github', '.terraform', '.venv']);
 // Most files of a repository hold none of these words, and need not be parsed.
 const MAY_NAME_IMAGES = /image|HelmRe|HelmChart|OCIRepository/;
 
@@ -22,7 +24,7 @@ export function readManifestFiles(
   const files = paths.flatMap((path) => {
     if (named.has(path)) return [path];
     if (tree.kind(path) === undefined) diagnostics.push(noSuchPath(path));
-    return [...walkFiles(tree, path, (folder) => holdsManifests(workspace, folder))].filter((file) =>
+    return [...walkFiles(tree, path, (folder) => shouldEnter(workspace, folder, diagnostics))].filter((file) =>
       MANIFEST_FILE.test(file),
     );
   });
@@ -46,6 +48,11 @@ export function parseFile(tree: FileTree, file: string): SpannedYaml {
   return parseSpans(text ?? fail('no-such-path', `${file} is not a file`, { hint: 'Give one YAML file.' }), file);
 }
 
+/** The workspace as it would be after the edits. */
+export function withEdits(workspace: Workspace, edits: readonly FileEdit[]): Workspace {
+  return withTree(workspace, overlayTree(workspace.tree, Object.fromEntries(edits.map(({ file, after }) => [file, after]))));
+}
+
 /** Writes all the edits or none. Each file keeps its byte order mark. */
 export function writeEdits({ root, tree }: Workspace, edits: readonly FileEdit[]): void {
   // By real path, since a file and a link to it are both listed.
@@ -62,11 +69,20 @@ export function writeEdits({ root, tree }: Workspace, edits: readonly FileEdit[]
   writeFiles([...contents].map(([path, content]) => ({ path, content })));
 }
 
-function holdsManifests({ kind, tree }: Workspace, folder: string): boolean {
+function shouldEnter({ kind, tree }: Workspace, folder: string, diagnostics: Diagnostic[]): boolean {
   const name = posix.basename(folder);
-  if (name.startsWith('.') || name === 'node_modules' || (kind === 'project' && folder === 'generated')) return false;
-  // A chart's templates only look like YAML.
-  return name !== 'templates' || tree.kind(`${folder}/../Chart.yaml`) === undefined;
+  if (TOOL_FOLDERS.has(name) || (kind === 'project' && folder === 'generated')) return false;
+  try {
+    const isHiddenCheckout = tree.list(folder).some((entry) => entry.name === '.git') && /(?:^|\/)\./.test(folder);
+    // A chart's templates only look like YAML.
+    return !isHiddenCheckout && (name !== 'templates' || tree.kind(`${folder}/../Chart.yaml`) === undefined);
+  } catch (caught) {
+    for (const fault of diagnosticsOf(caught)) {
+      // Flux does not see past a link that leaves the repository either, so nothing is missed there.
+      diagnostics.push(fault.code === 'path-outside-root' ? { ...fault, severity: 'warning' } : fault);
+    }
+    return false;
+  }
 }
 
 function noSuchPath(path: string): Diagnostic {

@@ -23,7 +23,7 @@ export interface ImageScope extends RenderOptions {
 export interface Inventory {
   /** By file, then as each file orders them. */
   readonly uses: readonly ImageUse[];
-  /** Known only under a cluster filter. */
+  /** Known only where clusters or entries are given. */
   readonly reach?: Reach;
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -56,7 +56,7 @@ export async function takeInventory(workspace: Workspace, scope: ImageScope, wit
   diagnostics.push(...(loaded?.diagnostics ?? []));
   const values = project ? valueUses(workspace.tree, project, !filtered) : [];
 
-  const needsReach = filtered && (written.length > 0 || !loaded);
+  const needsReach = (filtered || Boolean(scope.entries?.length)) && (written.length > 0 || !loaded);
   const reach = needsReach ? await (await import('./reach.js')).reachOf(workspace, scope) : undefined;
   if (reach) {
     diagnostics.push(...reach.diagnostics);

@@ -35,9 +35,12 @@ export interface VersionRules {
 /** A listed image, with what it takes to look it up and to edit it. */
 export type ImageUse = ManifestUse | ValueUse;
 
-interface Use {
+export interface NamedImage {
   readonly listed: ListedImage;
   readonly reference: ImageReference;
+}
+
+interface Use extends NamedImage {
   readonly origin?: Origin;
   readonly rules?: VersionRules;
 }

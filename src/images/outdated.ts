@@ -113,6 +113,6 @@ function notPublished(use: ImageUse): Diagnostic {
   const { reference } = use;
   return warning('version-not-published', `${imageName(reference)} has no version ${reference.tag}`, {
     ...placeOfUse(use),
-    hint: 'It may be misspelled or withdrawn. New pods will fail to start until it is corrected.',
+    hint: 'It may be misspelled or withdrawn, or its chart may put another registry before the name.',
   });
 }

@@ -74,6 +74,10 @@ export async function planEdits(
   return { updates: changes.flatMap((change) => made.get(change) ?? []), edits, diagnostics };
 }
 
+export function emptyPlan(diagnostics: readonly Diagnostic[] = []): ImagePlan {
+  return { updates: [], edits: [], diagnostics };
+}
+
 export function updateOf({ use, to }: Change): ImageUpdate {
   return { ...use.listed, newImage: formatReference(to), step: versionStep(use.reference.tag ?? '', to.tag ?? '') };
 }

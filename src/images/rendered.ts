@@ -3,14 +3,14 @@ import { locateField } from '../flux/locate.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
 import { findImages } from '../oci/find.js';
 import type { ImageProblem } from '../oci/image-fields.js';
-import { type ImageReference, imageName, repositoryKey } from '../oci/reference.js';
+import { imageName, repositoryKey } from '../oci/reference.js';
 import type { Workspace } from '../project/workspace.js';
 import { maskObject } from '../render/mask.js';
 import type { RenderedCluster, RenderedObject, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
 import { remember } from '../tools/remember.js';
 import type { ImageScope } from './inventory.js';
-import { type ListedImage, versionText } from './model.js';
+import { type ListedImage, type NamedImage, versionText } from './model.js';
 import { selectByName } from './names.js';
 import type { ImageList } from './text.js';
 
@@ -26,9 +26,8 @@ export interface RenderedImageList extends ImageList {
 }
 
 /** One container of one object, with the clusters that run it at this image. */
-export interface RunningImage {
+interface RunningImage extends NamedImage {
   readonly listed: ListedImage & { readonly clusters: string[] };
-  readonly reference: ImageReference;
 }
 
 /** What each cluster will run, after overlays, patches and substitution. */

@@ -7,7 +7,7 @@ import { editManifest } from './edit-manifest.js';
 import { parseFile } from './files.js';
 import { readManifest } from './manifest.js';
 import { placeOfUse } from './model.js';
-import { type ImagePlan, planEdits, updateOf, warnOfHeld } from './plan.js';
+import { emptyPlan, type ImagePlan, planEdits, updateOf, warnOfHeld } from './plan.js';
 import { requestedChange, type SetRequest, warnOfChange } from './text.js';
 import { valueUses } from './values.js';
 
@@ -24,7 +24,7 @@ export async function planSet(workspace: Workspace, file: string, request: FileS
 
   const change = requestedChange(uses, request, file);
   const edited = editManifest(yaml, [change]);
-  if (edited.text === yaml.text) return { updates: [], edits: [], diagnostics: [] };
+  if (edited.text === yaml.text) return emptyPlan();
   return {
     updates: [updateOf(change)],
     edits: [{ file, before: yaml.text, after: edited.text }],
@@ -35,12 +35,12 @@ export async function planSet(workspace: Workspace, file: string, request: FileS
 async function planSetValue(workspace: Workspace, file: string, request: FileSetRequest): Promise<ImagePlan> {
   const options = { compatibility: request.compatibility };
   const { project, diagnostics } = (await import('../project/load.js')).loadProject(workspace, options);
-  if (!project || project.failed.length > 0) return { updates: [], edits: [], diagnostics };
+  if (!project || project.failed.length > 0) return emptyPlan(diagnostics);
   const uses = valueUses(workspace.tree, project, true).filter(({ listed }) => listed.file === file);
   const change = requestedChange(uses, request, file);
   const { use, to } = change;
   if (use.listed.heldBy === 'terraform')
-    return { updates: [], edits: [], diagnostics: [{ ...warnOfHeld(change), severity: 'error' }] };
+    return emptyPlan([{ ...warnOfHeld(change), severity: 'error' }]);
   if (!to.tag || repositoryKey(to) !== repositoryKey(use.reference)) {
     fail('image-does-not-fit', `the value "${use.listed.container}" holds only a version`, {
       ...placeOfUse(use),

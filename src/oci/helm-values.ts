@@ -45,8 +45,12 @@ function collectShapes(value: unknown, path: (string | number)[], found: NamedFi
 function shapeOf(owner: Readonly<Record<string, unknown>>, at: DataPath): ImageFields | undefined {
   const [map, base, name] = isMap(owner.image) ? [owner.image, [...at, 'image'], 'repository'] : [owner, at, 'image'];
   if (!stringAt(map, [name])) return undefined;
-  const sibling = (key: string): DataPath | undefined =>
-    Object.hasOwn(map, key) && textAt(map, [key]) !== undefined ? [...base, key] : undefined;
+  const sibling = (key: string): DataPath | undefined => {
+    const value = valueAt(map, [key]);
+    // Only a tag may be written as a number or a boolean.
+    const isText = value === null || typeof value === 'string' || (key === 'tag' && value !== undefined && typeof value !== 'object');
+    return isText ? [...base, key] : undefined;
+  };
   // Prometheus' charts, among others, call the digest `sha`.
   const sha = /^(?:sha256:)?[a-f\d]{64}$/.test(stringAt(map, ['sha']) ?? '') ? sibling('sha') : undefined;
   return {

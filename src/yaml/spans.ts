@@ -43,6 +43,9 @@ const COLON = /^(?:\s|#.*[\r\n])*:/;
 const VERBATIM = schemaFor(scalarReaders.verbatim);
 const NO_CHILDREN: readonly Span[] = [];
 
+const lineStarts = new WeakMap<SpannedYaml, number[]>();
+const valuesByKey = new WeakMap<Span, Map<string, Span>>();
+
 export function parseSpans(text: string, file: string | undefined): SpannedYaml {
   const shift = text.startsWith('\ufeff') ? 1 : 0;
   const anchors: Span[] = [];
@@ -101,12 +104,13 @@ export function positionOf(yaml: SpannedYaml, offset: number): { line: number; c
     0,
     ...Array.from(yaml.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
   ]);
-  const index = starts.findLastIndex((start) => start <= offset);
+  let index = 0;
+  for (let stride = 2 ** Math.floor(Math.log2(starts.length)); stride >= 1; stride /= 2) {
+    if ((starts[index + stride] ?? Infinity) <= offset) index += stride;
+  }
   const mark = index === 0 && yaml.text.startsWith('\ufeff') ? 1 : 0;
   return { line: index + 1, column: offset - (starts[index] ?? 0) - mark + 1 };
 }
-
-const lineStarts = new WeakMap<SpannedYaml, number[]>();
 
 function childOf(yaml: SpannedYaml, parent: Place, step: string | number): Place | undefined {
   const enter = (span: Span | undefined): Place | undefined =>
@@ -115,9 +119,8 @@ function childOf(yaml: SpannedYaml, parent: Place, step: string | number): Place
   if (Array.isArray(value)) return enter(itemsOf(parent.span, value)[Number(step)]);
   if (!isMap(value) || !Object.hasOwn(value, step)) return undefined;
 
-  const entries = entriesOf(yaml, parent.span);
-  const named = (name: string): Place | undefined =>
-    enter(entries.find(({ key }) => String(key.value) === name)?.value);
+  const entries = remember(valuesByKey, parent.span, () => new Map(entriesOf(yaml, parent.span).map((entry) => [String(entry.key.value), entry.value])));
+  const named = (name: string): Place | undefined => enter(entries.get(name));
   const merged = (sources: Place | undefined): Place | undefined => {
     if (!sources || !Array.isArray(sources.span.value)) return sources && childOf(yaml, sources, step);
     return sources.span.value.map((_, index) => merged(childOf(yaml, sources, index))).find(Boolean);
