@@ -1,7 +1,7 @@
 import { suggest } from '../../diagnostics/wording.js';
 import { type DataMap, isMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
 import type { Report } from './fault.js';
-import { checkLabels, checkMetadata, checkName, DNS_LABEL, type NameForm } from './metadata.js';
+import { checkLabels, checkMetadata, checkName, DNS_LABEL, DNS_SUBDOMAIN, type NameForm } from './metadata.js';
 import { quantityAmount } from './values.js';
 
 /** A value of the wrong type has been reported already, so a rule passes over it. */
@@ -18,6 +18,10 @@ const DATA_KEY: NameForm = {
   maxLength: 253,
   what: 'under a valid key',
   characters: 'letters, digits, "-", "_" and "."',
+};
+const HOST: NameForm = {
+  ...DNS_SUBDOMAIN,
+  pattern: new RegExp(`^(?:\\*\\.)?${DNS_SUBDOMAIN.pattern.source.slice(1)}`),
 };
 const MAX_DATA_BYTES = 1024 * 1024;
 
@@ -42,10 +46,28 @@ const between =
     report('invalid-value', `must be ${range}`, 'Correct the value.', field);
   };
 
-const needs =
-  (field: string): Rule =>
+/** A field, by its dotted path, that may be neither missing nor empty. */
+const needs = (field: string): Rule => {
+  const path = field.split('.');
+  return (value, report) => {
+    const given = valueAt(value, path) ?? '';
+    const isMistyped = (): boolean => path.some((_, depth) => !isMap(valueAt(value, path.slice(0, depth)) ?? {}));
+    if ((given === '' || (Array.isArray(given) && given.length === 0)) && !isMistyped()) {
+      report('missing-field', 'is required', `Give "${path.at(-1)}" a value.`, ...path);
+    }
+  };
+};
+
+const oneOf =
+  (...fields: string[]): Rule =>
   (value, report) => {
-    if (!value[field]) report('missing-field', 'is required', `Give "${field}" a value.`, field);
+    const given = fields.filter((field) => value[field]).length;
+    if (given === 1) return;
+    report(
+      given > 1 ? 'invalid-value' : 'missing-field',
+      `must have exactly one of ${fields.join(', ')}`,
+      'Set one of them.',
+    );
   };
 
 /** A port by number, or by the name that a container gives it. */
@@ -127,32 +149,59 @@ const oneValueSource: Rule = (variable, report) => {
   report('invalid-value', 'may not be set beside a value', 'Keep one of value and valueFrom.', 'valueFrom');
 };
 
+const cronSchedule: Rule = ({ schedule }, report) => {
+  if (
+    typeof schedule !== 'string' ||
+    /^(?:$|@|\s*(?:CRON_)?TZ=)/.test(schedule) ||
+    schedule.trim().split(/\s+/).length === 5
+  )
+    return;
+  report(
+    'invalid-value',
+    'must have five fields',
+    'Write minute, hour, day, month and weekday, as in "0 3 * * *".',
+    'schedule',
+  );
+};
+
 const workload = all(between('replicas', 0), selectsOwnPods, mountsOwnVolumes);
+
+const NEED_A_SPEC = [
+  ...['DaemonSet', 'Deployment', 'StatefulSet'].map((kind) => `apps.v1.${kind}`),
+  ...['CronJob', 'Job', 'JobTemplateSpec'].map((kind) => `batch.v1.${kind}`),
+  ...['PersistentVolumeClaim', 'Pod', 'PodTemplateSpec', 'Service'].map((kind) => `core.v1.${kind}`),
+  'autoscaling.v2.HorizontalPodAutoscaler',
+  'networking.v1.Ingress',
+];
 
 /** The commonest faults that the server finds with code, since OpenAPI cannot say them. By definition name. */
 export const BUILT_IN_RULES: ReadonlyMap<string, Rule> = new Map(
   Object.entries({
     'meta.v1.ObjectMeta': checkMetadata,
     'meta.v1.LabelSelector': (selector, report) => checkLabels(selector, 'matchLabels', report),
-    'apps.v1.Deployment': needs('spec'),
-    'apps.v1.DaemonSet': needs('spec'),
-    'apps.v1.StatefulSet': needs('spec'),
+    ...Object.fromEntries(NEED_A_SPEC.map((name) => [name, needs('spec')])),
     'apps.v1.DaemonSetSpec': workload,
     'apps.v1.DeploymentSpec': workload,
     'apps.v1.ReplicaSetSpec': workload,
     'apps.v1.StatefulSetSpec': workload,
+    'batch.v1.CronJobSpec': cronSchedule,
     'batch.v1.JobSpec': all(runsToCompletion, mountsOwnVolumes),
     'core.v1.ConfigMap': dataKeys('data', 'binaryData'),
     'core.v1.Container': all(named(DNS_LABEL), needs('image')),
     'core.v1.ContainerPort': all(between('containerPort', 1, 65535), named(PORT_NAME)),
     'core.v1.EnvVar': oneValueSource,
     'core.v1.HTTPGetAction': port('port'),
+    'core.v1.PersistentVolumeClaimSpec': all(needs('accessModes'), needs('resources.requests.storage')),
     'core.v1.PodSpec': (pod, report) => checkLabels(pod, 'nodeSelector', report),
+    'core.v1.Probe': oneOf('exec', 'httpGet', 'tcpSocket', 'grpc'),
     'core.v1.ResourceRequirements': requestsWithinLimits,
     'core.v1.Secret': dataKeys('stringData', 'data'),
     'core.v1.ServicePort': all(between('port', 1, 65535), port('targetPort', 0), named(DNS_LABEL)),
     'core.v1.ServiceSpec': all(servicePorts, (spec, report) => checkLabels(spec, 'selector', report)),
     'core.v1.TCPSocketAction': port('port'),
     'core.v1.Volume': named(DNS_LABEL),
+    'networking.v1.IngressBackend': oneOf('service', 'resource'),
+    'networking.v1.IngressRule': named(HOST, 'host'),
+    'networking.v1.IngressServiceBackend': needs('port'),
   } satisfies Record<string, Rule>),
 );

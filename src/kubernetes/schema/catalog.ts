@@ -65,7 +65,11 @@ export function customKind(spec: Readonly<DataMap>): CustomKind {
 export function describeKind(apiVersion: string, kind: string, crd?: CustomKind): KindInfo {
   const definition = crd ?? (apiVersion.includes('.fluxcd.io/') ? fluxKind(kindKey(apiVersion, kind)) : undefined);
   if (definition?.versions.has(apiVersion)) {
-    return { schema: definition.versions.get(apiVersion), clusterScoped: definition.clusterScoped, isFluxBuiltIn: !crd };
+    return {
+      schema: definition.versions.get(apiVersion),
+      clusterScoped: definition.clusterScoped,
+      isFluxBuiltIn: !crd,
+    };
   }
   const builtIn = kubernetesSchemas().kinds[`${apiVersion}/${kind}`];
   if (builtIn) return { schema: builtInDefinition(builtIn.definition), clusterScoped: !builtIn.namespaced };

@@ -1,4 +1,4 @@
-import { type DataMap, type DataPath, isMap } from '../../yaml/data.js';
+import { type DataMap, type DataPath, isMap, stringAt } from '../../yaml/data.js';
 import { builtInKind } from '../kinds.js';
 import type { KubeObject } from '../object.js';
 import type { Report } from './fault.js';
@@ -17,7 +17,7 @@ export const DNS_LABEL: NameForm = {
   what: 'a DNS label',
   characters: 'lower-case letters, digits and "-", with no "-" at either end',
 };
-const DNS_SUBDOMAIN: NameForm = {
+export const DNS_SUBDOMAIN: NameForm = {
   pattern: /^(?!.*(?:\.[-.]|-\.))[a-z0-9](?:[-.a-z0-9]*[a-z0-9])?$/,
   maxLength: 253,
   what: 'a DNS name',
@@ -73,6 +73,13 @@ export function checkIdentity({ apiVersion, kind, metadata }: KubeObject, report
     'name',
   );
   if (metadata.namespace) checkName(DNS_LABEL, metadata.namespace, report, 'metadata', 'namespace');
+}
+
+/** An object within another must say what it is. */
+export function checkEmbeddedType(object: object, report: Report): void {
+  for (const field of ['apiVersion', 'kind']) {
+    if (!stringAt(object, [field])) report('missing-field', 'is required, as text', `Give "${field}" a value.`, field);
+  }
 }
 
 /** A fleet uses few keys, many times each. */

@@ -67,11 +67,17 @@ describe('validateObject', () => {
 
   it('survives any CRD and any object', () => {
     const keyword = fc.constantFrom(
-      ...'type properties items additionalProperties required enum pattern default oneOf not allOf maximum a'.split(' '),
+      ...'type properties items additionalProperties required enum pattern default oneOf not allOf maximum a'.split(
+        ' ',
+      ),
       ...['list-type', 'list-map-keys', 'validations', 'embedded-resource'].map((name) => `x-kubernetes-${name}`),
     );
-    const anything = fc.anything({ key: keyword, values: [fc.constantFrom('object', 'array', 'map', '(', 'a', 1, true, null)] });
-    const holds = (schema, spec) => Array.isArray(customFaults(schema, spec)) && customKind({ versions: schema }).versions.size === 0;
+    const anything = fc.anything({
+      key: keyword,
+      values: [fc.constantFrom('object', 'array', 'map', '(', 'a', 1, true, null)],
+    });
+    const holds = (schema, spec) =>
+      Array.isArray(customFaults(schema, spec)) && customKind({ versions: schema }).versions.size === 0;
     fc.assert(fc.property(anything, anything, holds), { seed: 1, numRuns: 1000 });
   });
 });
@@ -119,7 +125,10 @@ describe('describeKind', () => {
     ['extensions/v1beta1', 'Deployment', 'Kubernetes 1.16; use apps/v1'],
     ['helm.toolkit.fluxcd.io/v2beta1', 'HelmRelease', 'Flux 2.7; use helm.toolkit.fluxcd.io/v2'],
   ])('names the replacement of %s %s', (apiVersion, kind, text) => {
-    expect(describeKind(apiVersion, kind).refusal).toMatchObject({ code: 'removed-api', problem: expect.stringContaining(text) });
+    expect(describeKind(apiVersion, kind).refusal).toMatchObject({
+      code: 'removed-api',
+      problem: expect.stringContaining(text),
+    });
   });
 
   it.each([
@@ -127,7 +136,10 @@ describe('describeKind', () => {
     ['notification.toolkit.fluxcd.io/v1', 'Reciever', 'Receiver'],
     ['v1', 'Configmap', 'ConfigMap'],
   ])('corrects %s %s', (apiVersion, kind, text) => {
-    expect(describeKind(apiVersion, kind).refusal).toMatchObject({ code: 'unknown-api', hint: expect.stringContaining(text) });
+    expect(describeKind(apiVersion, kind).refusal).toMatchObject({
+      code: 'unknown-api',
+      hint: expect.stringContaining(text),
+    });
   });
 
   it.each([

@@ -6,7 +6,7 @@ import { BUILT_IN_RULES } from './built-in-rules.js';
 import { checkCelRules } from './cel.js';
 import type { Report, SchemaFault } from './fault.js';
 import { builtInDefinition } from './load.js';
-import { checkIdentity } from './metadata.js';
+import { checkEmbeddedType, checkIdentity } from './metadata.js';
 import type { Schema } from './schema.js';
 import { checkValue, hasType, reportWrongType } from './values.js';
 
@@ -28,6 +28,11 @@ class Validation {
 
   readonly report: Report = (code, problem, hint, ...below) => {
     this.faults.push({ code, path: [...this.#path, ...below], problem, hint });
+  };
+
+  /** For a map with an unknown key, which may be the very field that it lacks. */
+  readonly #reportUnlessMissing: Report = (code, ...rest) => {
+    if (code !== 'missing-field') this.report(code, ...rest);
   };
 
   visitObject(schema: Schema | undefined, object: KubeObject): void {
@@ -65,6 +70,7 @@ class Validation {
     const faults = this.faults.length;
     if (Array.isArray(value)) this.#visitList(schema, value);
     else this.#visitMap(schema, value as DataMap, schema.isResource);
+    if (schema.isResource) checkEmbeddedType(value, this.report);
     checkValue(schema, value, this.report);
     // A rule about the whole would only repeat a fault in one of its parts.
     if (this.faults.length === faults) this.#checkWhole(schema, value);
@@ -91,7 +97,7 @@ class Validation {
         this.report('missing-field', 'is required', `Give "${key}" a value.`, key);
       }
     }
-    if (schema.name) BUILT_IN_RULES.get(schema.name)?.(map, this.report);
+    if (schema.name) BUILT_IN_RULES.get(schema.name)?.(map, misspelt ? this.#reportUnlessMissing : this.report);
   }
 
   /** Gives the field that was probably meant, whose absence is then the same fault. */

@@ -1,0 +1,145 @@
+import { type Diagnostic, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import type { InstancePart, Project } from '../project/model.js';
+import type { Workspace } from '../project/workspace.js';
+import type { RenderedCluster, RenderedKustomization } from '../render/model.js';
+import { samePath } from './fields.js';
+import { type Finding, Findings, type Reporter } from './findings.js';
+import { type FluxRelease, fluxReleaseFinder } from './flux-release.js';
+import { type Inventory, InventoryTaker, type Member } from './inventory.js';
+import { KindCatalog } from './kinds.js';
+import { checkCrdOrder } from './rules/crd-order.js';
+import { checkCycles } from './rules/cycles.js';
+import { checkNamespaces } from './rules/namespaces.js';
+import { checkOwnership } from './rules/ownership.js';
+import { checkReferences, fluxObjectsOf } from './rules/references.js';
+import { schemaFindings } from './rules/schemas.js';
+import { secretFindings } from './rules/secrets.js';
+import { type QuoteFinder, quoteFinder, withTypeChanges } from './rules/type-changes.js';
+import { withUndefinedVariables } from './rules/undefined-variables.js';
+import { UnusedVariables } from './rules/unused-variables.js';
+import { type CheckSettings, resolveSettings } from './settings.js';
+import { type CheckSummary, Tally } from './summary.js';
+
+export interface CheckResult {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly summary: CheckSummary;
+}
+
+/** Takes rendered clusters one at a time, and keeps nothing of them but its findings. */
+export interface Checker {
+  add(cluster: RenderedCluster): void;
+  /** `earlier` are the diagnostics of compiling and finding the clusters. Those of each added cluster are in already. */
+  finish(earlier?: readonly Diagnostic[]): CheckResult;
+}
+
+export function createChecker(
+  workspace: Workspace,
+  options: CheckSettings & { readonly project?: Project; readonly fluxVersion?: string } = {},
+): Checker {
+  const { tree } = workspace;
+  const settings = resolveSettings(workspace, options.project, options);
+  const taker = new InventoryTaker(new KindCatalog(tree, settings.kinds));
+  const wasQuoted = quoteFinder(tree);
+  const fluxReleaseOf = fluxReleaseFinder(tree, options.fluxVersion);
+  const unused = new UnusedVariables();
+  const tally = new Tally();
+  const findings = new Findings();
+  const ignored = new Findings();
+  const renderDiagnostics: Diagnostic[] = [];
+  const record = (finding: Finding, cluster: string): void =>
+    (settings.ignored.has(finding.code) && !finding.stopsRender ? ignored : findings).add(finding, cluster);
+
+  return {
+    add(cluster) {
+      const inventory = taker.take(cluster);
+      const report: Reporter = (finding) => record(finding, cluster.name);
+      const partOf = partFinder(cluster);
+      checkObjects(inventory, fluxReleaseOf(cluster), wasQuoted, (finding, owner) =>
+        report(withValueSource(finding, owner && partOf(owner))),
+      );
+      checkRelations(inventory, report);
+      for (const each of cluster.kustomizations) unused.note(cluster, each, partOf(each)?.part);
+      tally.add(inventory);
+      for (const each of cluster.diagnostics) renderDiagnostics.push({ clusters: [cluster.name], ...each });
+    },
+    finish(earlier = []) {
+      for (const [finding, cluster] of unused.findings(tree)) record(finding, cluster);
+      const others = mergeDiagnostics([...settings.diagnostics, ...earlier, ...renderDiagnostics]);
+      const kept = others.filter((diagnostic) => !(settings.ignored.has(diagnostic.code) && mayIgnore(diagnostic)));
+      const diagnostics = withoutEchoes(kept, findings.toDiagnostics(tree));
+      return { diagnostics, summary: tally.summary(diagnostics, ignored.size + others.length - kept.length) };
+    },
+  };
+}
+
+/** Any other error of an earlier stage means that something went unchecked, so it always stands. */
+function mayIgnore({ severity, code }: Diagnostic): boolean {
+  return severity === 'warning' || code === 'stale-output';
+}
+
+/** Where the renderer and a rule have met the same fault, keeps the one that says more. */
+function withoutEchoes(earlier: readonly Diagnostic[], own: readonly Diagnostic[]): Diagnostic[] {
+  const placeOf = ({ file, line, column }: Diagnostic): string => `${file}:${line}:${column}`;
+  const failures = new Set(earlier.filter(({ severity, line }) => severity === 'error' && line).map(placeOf));
+  const sourceless = new Set(own.filter(({ code }) => code === 'missing-source').map(placeOf));
+  return [
+    ...earlier.filter((diagnostic) => diagnostic.code !== 'not-rendered' || !sourceless.has(placeOf(diagnostic))),
+    ...own.filter((diagnostic) => !failures.has(placeOf(diagnostic))),
+  ];
+}
+
+/** The rules that look at one object at a time. */
+function checkObjects(
+  { cluster, members }: Inventory,
+  flux: FluxRelease,
+  wasQuoted: QuoteFinder,
+  report: (finding: Finding, owner: RenderedKustomization | undefined) => void,
+): void {
+  const byOwner = new Map<RenderedKustomization | undefined, Finding[]>();
+  for (const member of members) {
+    for (const finding of findingsOf(member, flux, wasQuoted)) {
+      const found = byOwner.get(member.owner) ?? [];
+      byOwner.set(member.owner, found);
+      found.push(finding);
+    }
+  }
+  for (const finding of byOwner.get(undefined) ?? []) report(finding, undefined);
+  for (const owner of cluster.kustomizations) {
+    for (const finding of withUndefinedVariables(byOwner.get(owner) ?? [], owner, cluster)) report(finding, owner);
+  }
+}
+
+function findingsOf({ rendered, facts, info }: Member, flux: FluxRelease, wasQuoted: QuoteFinder): readonly Finding[] {
+  if (facts.verdict?.info !== info || facts.verdict.flux !== flux) {
+    const refusals = schemaFindings(rendered, info, flux);
+    const findings = withTypeChanges(refusals, rendered, info.schema, wasQuoted).concat(secretFindings(rendered));
+    facts.verdict = { info, flux, findings };
+  }
+  return facts.verdict.findings;
+}
+
+/** The rules that look at how a cluster's objects fit together. */
+function checkRelations(inventory: Inventory, report: Reporter): void {
+  const objects = fluxObjectsOf(inventory);
+  checkOwnership(inventory, report);
+  checkReferences(inventory, objects, report);
+  checkCycles(objects, report);
+  checkNamespaces(inventory, report);
+  checkCrdOrder(inventory, objects, report);
+}
+
+/** Gives the template's part that a project made a Kustomization from. */
+function partFinder({ compiled }: RenderedCluster): (kustomization: RenderedKustomization) => InstancePart | undefined {
+  const parts = new Map<unknown, InstancePart | undefined>();
+  for (const { object, part } of compiled?.objects ?? []) parts.set(object, part);
+  return ({ definition }) => parts.get(definition.object);
+}
+
+/** Where a project's value caused the fault, names the line that sets it. */
+function withValueSource(finding: Finding, part: InstancePart | undefined): Finding {
+  const { at, path, code } = finding;
+  const field = 'object' in at ? at.substitution?.fields.find((each) => samePath(each.path, path)) : undefined;
+  const [name] = field?.names ?? [];
+  const value = name === undefined || code === 'unknown-field' ? undefined : part?.values.get(name);
+  return value ? { ...finding, see: { what: `The value of "${name}"`, at: value } } : finding;
+}

@@ -1,0 +1,80 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Diagnostic, diagnosticsOf, error, fail, type Location } from '../diagnostics/diagnostic.js';
+import { type CustomKind, customKind, isCrd } from '../kubernetes/schema/catalog.js';
+import { type FileTree, readText, walkFiles } from '../tree/tree.js';
+import { type DataMap, isMap, listAt, mapAt } from '../yaml/data.js';
+import { parseYaml } from '../yaml/parse.js';
+
+/** A file or folder of CustomResourceDefinitions. */
+export interface CrdSource {
+  readonly tree: FileTree;
+  readonly path: string;
+  /** The line that names it. */
+  readonly namedAt?: () => Location;
+}
+
+const MANIFEST = /\.(?:ya?ml|json)$/;
+
+/** The kinds that the given CRDs define, by `kindKey`. A later source wins. */
+export function readCrds(sources: readonly CrdSource[]): { kinds: Map<string, CustomKind>; diagnostics: Diagnostic[] } {
+  const diagnostics: Diagnostic[] = [];
+  const attempt = <Item>(read: () => Item[]): Item[] => {
+    try {
+      return read();
+    } catch (caught) {
+      diagnostics.push(...diagnosticsOf(caught));
+      return [];
+    }
+  };
+  const specs = sources.flatMap((source) => {
+    const faults = diagnostics.length;
+    const found = attempt(() => filesOf(source)).flatMap((file) => attempt(() => crdSpecsIn(source.tree, file)));
+    if (found.length === 0 && diagnostics.length === faults) {
+      const hint = 'Name a file or folder of apiextensions.k8s.io/v1 CRDs, as "kubectl get crd -o yaml" prints them.';
+      diagnostics.push(error('no-crds', `${source.path} holds no CRD`, { ...source.namedAt?.(), hint }));
+    }
+    return found;
+  });
+  return { kinds: new Map(specs.map(customKind).map((kind) => [kind.key, kind])), diagnostics };
+}
+
+function filesOf({ tree, path, namedAt }: CrdSource): string[] {
+  const kind = tree.kind(path);
+  if (!kind)
+    fail('no-crds', `there are no CRDs at ${path}: it does not exist`, { ...namedAt?.(), hint: 'Correct the path.' });
+  return kind === 'file' ? [path] : [...walkFiles(tree, path)].filter((file) => MANIFEST.test(file));
+}
+
+function crdSpecsIn(tree: FileTree, file: string): Readonly<DataMap>[] {
+  const text = readText(tree, file);
+  if (!text?.includes('CustomResourceDefinition')) return [];
+  return parseYaml(text, file)
+    .flatMap((document) => [document, ...listAt(document, ['items'])])
+    .filter((document) => isMap(document) && isCrd(document))
+    .map((crd) => mapAt(crd, ['spec']));
+}
+
+/**
+ * The kinds that any file of the repository defines, whether or not a cluster applies it. A kind that two files define
+ * differently is left out. Nothing that is wrong with these files is a fault: no one asked for them to be read.
+ */
+export function findCrds(tree: FileTree): Map<string, CustomKind> {
+  const quietly = <Item>(read: () => readonly Item[]): readonly Item[] => {
+    try {
+      return read();
+    } catch (caught) {
+      diagnosticsOf(caught);
+      return [];
+    }
+  };
+  const filesBelow = (folder: string): readonly string[] =>
+    quietly(() => [...walkFiles(tree, folder, (path) => !/(?:^|\/)(?:\.[^/]+|node_modules)$/.test(path))]);
+  const specs = new Map<string, Readonly<DataMap> | undefined>();
+  for (const file of filesBelow('.').filter((path) => /\.ya?ml$/.test(path))) {
+    for (const spec of quietly(() => crdSpecsIn(tree, file))) {
+      const { key } = customKind(spec);
+      specs.set(key, !specs.has(key) || isDeepStrictEqual(specs.get(key), spec) ? spec : undefined);
+    }
+  }
+  return new Map([...specs].flatMap(([key, spec]) => (spec ? [[key, customKind(spec)]] : [])));
+}

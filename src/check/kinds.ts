@@ -1,0 +1,57 @@
+import type { KubeObject } from '../kubernetes/object.js';
+import { type CustomKind, describeKind, type KindInfo, kindKey } from '../kubernetes/schema/catalog.js';
+import type { FileTree } from '../tree/tree.js';
+import { findCrds } from './crds.js';
+
+/** One version of a kind. There is one of these for all objects that have it. */
+export interface ObjectType {
+  readonly apiVersion: string;
+  readonly kind: string;
+  /** As `kindKey` gives it. */
+  readonly key: string;
+  readonly isFlux: boolean;
+}
+
+/** Finds a kind's schema: in the cluster's own CRDs, those given, those built in, then any in the repository. */
+export class KindCatalog {
+  readonly #types = new Map<string, ObjectType[]>();
+  readonly #described = new Map<CustomKind | undefined, Map<ObjectType, KindInfo>>();
+  readonly #tree: FileTree;
+  readonly #given: ReadonlyMap<string, CustomKind>;
+  #found: ReadonlyMap<string, CustomKind> | undefined;
+
+  constructor(tree: FileTree, given: ReadonlyMap<string, CustomKind>) {
+    this.#tree = tree;
+    this.#given = given;
+  }
+
+  typeOf({ apiVersion, kind }: KubeObject): ObjectType {
+    const versions = this.#types.get(kind) ?? [];
+    let type = versions.find((candidate) => candidate.apiVersion === apiVersion);
+    if (!type) {
+      type = { apiVersion, kind, key: kindKey(apiVersion, kind), isFlux: apiVersion.includes('.fluxcd.io/') };
+      this.#types.set(kind, [...versions, type]);
+    }
+    return type;
+  }
+
+  /** The same object for the same arguments. */
+  describe(type: ObjectType, clusterCrd: CustomKind | undefined): KindInfo {
+    const described = this.#described.get(clusterCrd) ?? new Map<ObjectType, KindInfo>();
+    let info = described.get(type);
+    if (!info) {
+      info = this.#lookUp(type, clusterCrd);
+      this.#described.set(clusterCrd, described.set(type, info));
+    }
+    return info;
+  }
+
+  #lookUp({ apiVersion, kind, key }: ObjectType, clusterCrd: CustomKind | undefined): KindInfo {
+    const info = describeKind(apiVersion, kind, clusterCrd ?? this.#given.get(key));
+    if (info.clusterScoped !== undefined || info.refusal) return info;
+    this.#found ??= findCrds(this.#tree);
+    const stray = this.#found.get(key);
+    // A file that no cluster applies may be older than the cluster's CRD, so a version that it lacks is no fault.
+    return stray?.versions.has(apiVersion) ? describeKind(apiVersion, kind, stray) : info;
+  }
+}

@@ -1,0 +1,64 @@
+import type { RenderedKustomization } from '../../render/model.js';
+import type { Reporter } from '../findings.js';
+import { type Inventory, isRemote, kustomizationName, type Member } from '../inventory.js';
+import { KUSTOMIZATION } from '../links.js';
+import { waitsForChildren } from './cycles.js';
+import type { FluxObjects } from './references.js';
+
+/** A custom resource whose Kustomization does not wait for the one that brings its CRD. */
+export function checkCrdOrder({ members, crdOwners }: Inventory, objects: FluxObjects, report: Reporter): void {
+  if (crdOwners.size === 0) return;
+  const definitionOf = (kustomization: RenderedKustomization | undefined): Member | undefined =>
+    kustomization && objects.get(`${KUSTOMIZATION}/${kustomizationName(kustomization)}`);
+  const earlier = predecessors(objects, definitionOf);
+  const reported = new Set<string>();
+  for (const { rendered, facts, owner } of members) {
+    const provider = crdOwners.get(facts.type.key);
+    // Flux's own CRDs are there before any Kustomization runs.
+    if (!provider || !owner || facts.type.isFlux || rendered.release || isRemote(owner)) continue;
+    const [user, giver] = [definitionOf(owner), definitionOf(provider.owner)];
+    // Flux applies a Kustomization's CRDs first, but a chart's come only once its release is installed.
+    const isTogether = provider.owner === owner;
+    if (!user || !giver || (isTogether ? !provider.crd.release : earlier(user).has(giver))) continue;
+    const problem = `${kustomizationName(owner)} may apply it before ${isTogether ? 'a chart' : kustomizationName(provider.owner)} creates the ${facts.type.kind} CRD`;
+    if (reported.has(problem)) continue;
+    reported.add(problem);
+    const hint = isTogether
+      ? 'Move it to a Kustomization that depends on this one.'
+      : `Make ${owner.name} depend on ${provider.owner.name}.`;
+    report({ severity: 'warning', code: 'crd-order', at: rendered, path: ['kind'], problem, hint });
+  }
+}
+
+/** Gives the Kustomizations that have been applied by the time that one starts. */
+function predecessors(
+  objects: FluxObjects,
+  definitionOf: (kustomization: RenderedKustomization | undefined) => Member | undefined,
+): (start: Member) => ReadonlySet<Member> {
+  const children = new Map<Member | undefined, Member[]>();
+  for (const member of objects.values()) {
+    const parent = definitionOf(member.owner);
+    if (parent && member.facts.type.key === KUSTOMIZATION)
+      children.set(parent, [...(children.get(parent) ?? []), member]);
+  }
+  const answers = new Map<Member, Set<Member>>();
+  return (start) => {
+    const known = answers.get(start);
+    if (known) return known;
+    // A set's loop also visits what is added during it.
+    const applied = new Set([start]);
+    const ready = new Set<Member>();
+    const markReady = (member: Member | undefined): void => {
+      if (!member || ready.has(member)) return;
+      ready.add(member);
+      applied.add(member);
+      if (waitsForChildren(member)) children.get(member)?.forEach(markReady);
+    };
+    for (const member of applied) {
+      for (const { key } of member.facts.links?.dependencies ?? []) markReady(objects.get(key));
+      applied.add(definitionOf(member.owner) ?? member);
+    }
+    answers.set(start, applied);
+    return applied;
+  };
+}

@@ -1,0 +1,69 @@
+import { type DataPath, valueAt } from '../../yaml/data.js';
+import { isHidden } from '../fields.js';
+import type { Reporter } from '../findings.js';
+import { type Inventory, isRemote, type Member } from '../inventory.js';
+import { HELM_RELEASE } from '../links.js';
+
+const ALWAYS_THERE = ['default', 'kube-system', 'kube-public', 'kube-node-lease', 'flux-system'];
+const NAMESPACE = ['metadata', 'namespace'];
+const TARGET = ['spec', 'targetNamespace'];
+
+/** Objects in a namespace that nothing creates, or in none at all. */
+export function checkNamespaces(inventory: Inventory, report: Reporter): void {
+  const created = createdNamespaces(inventory);
+  const use = ({ rendered }: Member, namespace: unknown, path: DataPath): void => {
+    if (!created || !namespace || typeof namespace !== 'string' || created.has(namespace) || isHidden(rendered, path))
+      return;
+    // Its first user stands for the rest.
+    created.add(namespace);
+    report({
+      severity: 'warning',
+      code: 'uncreated-namespace',
+      at: rendered,
+      path,
+      problem: `nothing creates the namespace "${namespace}"`,
+      hint: `${inventory.cluster.compiled ? 'Set namespace.create in the template' : 'Add a Namespace object'}, or name it with --assume if it is made elsewhere.`,
+    });
+  };
+  for (const member of inventory.members) {
+    const { rendered, facts, info, owner } = member;
+    if (owner ? isRemote(owner) : !rendered.app) continue;
+    const { namespace } = rendered.object.metadata;
+    // Kustomize stamps a namespace on any custom kind, and those that have no use for one are mostly named so.
+    if (namespace && !(info.clusterScoped ?? facts.type.kind.startsWith('Cluster'))) use(member, namespace, NAMESPACE);
+    if (!namespace && info.clusterScoped === false && !rendered.release) reportNoNamespace(member, report);
+    if (facts.type.key === HELM_RELEASE && !valueAt(rendered.object.spec, ['kubeConfig'])) {
+      use(member, valueAt(rendered.object, TARGET), TARGET);
+    }
+  }
+}
+
+/** Undefined if a Namespace could be hidden in something that failed, or under a name that is not known. */
+function createdNamespaces({ cluster, present }: Inventory): Set<unknown> | undefined {
+  if (!cluster.complete || cluster.kustomizations.some(({ status }) => status === 'failed')) return undefined;
+  const created = new Set<unknown>(ALWAYS_THERE);
+  for (const { rendered, facts, owner } of present) {
+    const { metadata, spec } = rendered.object;
+    if (facts.type.key === '/Namespace') {
+      if (facts.isAnonymous) return undefined;
+      created.add(metadata.name);
+    } else if (!owner && !rendered.app) {
+      // The entry is there before anything else, so its namespaces are too.
+      created.add(metadata.namespace);
+    } else if (facts.type.key === HELM_RELEASE && valueAt(spec, ['install', 'createNamespace']) === true) {
+      created.add(valueAt(spec, ['targetNamespace']));
+    }
+  }
+  return created;
+}
+
+function reportNoNamespace({ rendered }: Member, report: Reporter): void {
+  report({
+    severity: 'warning',
+    code: 'no-namespace',
+    at: rendered,
+    path: NAMESPACE,
+    problem: 'it has no namespace, and Flux does not fall back to "default"',
+    hint: "Set metadata.namespace, the kustomization file's namespace, or the Kustomization's targetNamespace.",
+  });
+}

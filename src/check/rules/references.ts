@@ -1,0 +1,98 @@
+import { listNames, nearest } from '../../diagnostics/wording.js';
+import type { RenderedObject } from '../../render/model.js';
+import type { Finding, Reporter } from '../findings.js';
+import { type Inventory, kustomizationName, type Member } from '../inventory.js';
+import { KUSTOMIZATION, type Link } from '../links.js';
+
+/** The Flux objects of one cluster, by `Facts.key`. */
+export type FluxObjects = ReadonlyMap<string, Member>;
+
+export function fluxObjectsOf({ present }: Inventory): FluxObjects {
+  const objects = new Map<string, Member>();
+  for (const member of present) if (member.facts.type.isFlux) objects.set(member.facts.key, member);
+  return objects;
+}
+
+/** A `dependsOn` target or a source that nothing creates, for which Flux would wait for ever. */
+export function checkReferences(inventory: Inventory, objects: FluxObjects, report: Reporter): void {
+  const missing: [Member, Link][] = [];
+  for (const member of inventory.members) {
+    const { links } = member.facts;
+    if (!links) continue;
+    for (const link of links.dependencies) if (!objects.has(link.key)) missing.push([member, link]);
+    if (links.source && !objects.has(links.source.key)) missing.push([member, links.source]);
+  }
+  if (missing.length === 0) return;
+
+  const bootstrapped = sourcesInUse(inventory, objects);
+  const faults = missing.filter(([, link]) => !bootstrapped.has(link.key) && !isBootstrapSource(link));
+  const doubt = doubtOf(
+    inventory,
+    new Set(faults.flatMap(([{ rendered, facts }, link]) => (link === facts.links?.source ? [rendered] : []))),
+  );
+  for (const [member, link] of faults) report(missingFinding(inventory, objects, member, link, doubt));
+}
+
+/** A source that a Kustomization was rendered from is this repository, or was mapped to a folder. */
+function sourcesInUse({ cluster }: Inventory, objects: FluxObjects): Set<string | undefined> {
+  const read = cluster.kustomizations.filter(({ status }) => status !== 'external');
+  return new Set(
+    read.map((each) => objects.get(`${KUSTOMIZATION}/${kustomizationName(each)}`)?.facts.links?.source?.key),
+  );
+}
+
+/** What `flux bootstrap` and the Flux Operator create. */
+function isBootstrapSource({ kind, namespace, name }: Link): boolean {
+  return namespace === 'flux-system' && name === 'flux-system' && kind !== 'HelmRepository';
+}
+
+/** Why the cluster may hold Flux objects that were not rendered. `sourceless` ones can never apply anything. */
+function doubtOf({ cluster, present }: Inventory, sourceless: ReadonlySet<RenderedObject>): string | undefined {
+  const unseen = cluster.kustomizations.filter(
+    ({ status, definition }) => status !== 'rendered' && !sourceless.has(definition),
+  );
+  if (unseen.length > 0) return `what was not rendered (${listNames(unseen.map(kustomizationName), 3)})`;
+  if (!cluster.complete) return 'what was not rendered';
+  if (present.some(({ facts }) => facts.type.key === 'fluxcd.controlplane.io/ResourceSet')) return 'a ResourceSet';
+  const isAnonymous = present.some(({ facts }) => facts.type.isFlux && facts.isAnonymous);
+  return isAnonymous ? 'an object whose name is not known offline' : undefined;
+}
+
+function missingFinding(
+  { cluster }: Inventory,
+  objects: FluxObjects,
+  member: Member,
+  link: Link,
+  doubt: string | undefined,
+): Finding {
+  const isSource = link === member.facts.links?.source;
+  // The compiler has resolved a project's own dependencies, so this one is raw: meant to come from elsewhere.
+  const isRaw = !isSource && cluster.compiled && !member.owner && !member.rendered.app;
+  const origin = isRaw ? 'outside the project' : doubt;
+  const target = `${link.kind} ${link.namespace}/${link.name}`;
+  const remedy = origin
+    ? `It may come from ${origin}; if so, name it with --assume.`
+    : 'Add it, or name it with --assume if it is made elsewhere.';
+  return {
+    severity: origin ? 'warning' : 'error',
+    code: isSource ? 'missing-source' : 'missing-dependency',
+    at: member.rendered,
+    path: link.path,
+    problem: `${isSource ? 'its source is' : 'it depends on'} ${target}, which nothing creates`,
+    hint: nearMiss(link, objects) ?? remedy,
+  };
+}
+
+function nearMiss({ kind, namespace, name }: Link, objects: FluxObjects): string | undefined {
+  const sameKind = [...objects.values()]
+    .filter(({ facts }) => facts.type.kind === kind && !facts.isAnonymous)
+    .map(({ rendered }) => rendered.object.metadata);
+  const elsewhere = sameKind.find((metadata) => metadata.name === name);
+  if (elsewhere)
+    return `There is one in ${elsewhere.namespace}: set "namespace: ${elsewhere.namespace}" on the reference.`;
+  const match = nearest(
+    name,
+    sameKind.filter((metadata) => metadata.namespace === namespace).map((metadata) => String(metadata.name)),
+  );
+  return match && `Did you mean "${match}"?`;
+}

@@ -1,0 +1,58 @@
+import { listNames } from '../../diagnostics/wording.js';
+import { isSecret } from '../../kubernetes/object.js';
+import type { RenderedObject } from '../../render/model.js';
+import { type DataPath, mapAt } from '../../yaml/data.js';
+import { isUnknown } from '../fields.js';
+import type { Finding } from '../findings.js';
+
+const PUBLIC_KEY_NAME = /\.(?:crt|pub)$|(?:^|[-_.])(?:known_hosts|user|username|host|hostname|port|region|namespace)$/i;
+const CREDENTIAL_NAME = /pass|pwd|secret|token|key(?:$|[^a-z])|credential|auth/i;
+const CREDENTIAL_TEXT =
+  /PRIVATE KEY|:\/\/[^\s/:]*:[^\s/@$]+@|(?:pass\w*|secret|token|key|auth)["']?\s*[:=][ \t]*["']?[^\s"'${]/i;
+
+interface Entry {
+  readonly key: string;
+  readonly path: DataPath;
+  readonly text: string;
+}
+
+/** A Secret whose values anyone who can read the repository can read. */
+export function secretFindings(rendered: RenderedObject): Finding[] {
+  if (!isSecret(rendered.object) || rendered.release) return [];
+  const entries = entriesOf(rendered);
+  const literals = entries.filter(({ path, text }) => !isUnknown(rendered, path) && !/\$\{|^ENC\[/.test(text));
+  const isCredential = ({ key, text }: Entry): boolean =>
+    CREDENTIAL_TEXT.test(text) || (CREDENTIAL_NAME.test(key) && !PUBLIC_KEY_NAME.test(key));
+  // Beside a value that is kept out of the repository, a literal is a setting unless it looks like a credential.
+  const isMixed = literals.length < entries.length;
+  const exposed = literals.filter((entry) => isCredential(entry) || !(isMixed || PUBLIC_KEY_NAME.test(entry.key)));
+  const [first] = exposed;
+  if (!first) return [];
+  const isSettingsFile = (entry: Entry): boolean =>
+    /\.(?:ya?ml|conf|toml|ini)$/.test(entry.key) && !isCredential(entry);
+  return [
+    {
+      severity: exposed.every(isSettingsFile) ? 'warning' : 'error',
+      code: 'clear-secret',
+      at: rendered,
+      path: first.path,
+      problem: `the Secret is committed in clear (${listNames(
+        exposed.map(({ key }) => key),
+        5,
+      )})`,
+      hint: 'Encrypt it with SOPS, or use a ${variable} that comes from a secret store. Then rotate the value: git keeps it.',
+    },
+  ];
+}
+
+/** The values that are not empty, as they were written. */
+function entriesOf({ object, substitution }: RenderedObject): Entry[] {
+  return ['stringData', 'data'].flatMap((field) =>
+    Object.entries(mapAt(substitution?.before ?? object, [field])).flatMap(([key, value]) => {
+      const written = String(value ?? '');
+      const text =
+        field === 'data' && /^[\w+/=\s]*$/.test(written) ? Buffer.from(written, 'base64').toString() : written;
+      return text.trim() === '' ? [] : [{ key, path: [field, key], text }];
+    }),
+  );
+}

@@ -1,0 +1,116 @@
+import { locateField } from '../../flux/locate.js';
+import type { SubstitutedField } from '../../flux/model.js';
+import { isSecret } from '../../kubernetes/object.js';
+import { type Schema, schemaAt } from '../../kubernetes/schema/schema.js';
+import { describeType } from '../../kubernetes/schema/values.js';
+import type { RenderedObject } from '../../render/model.js';
+import { type FileTree, readText } from '../../tree/tree.js';
+import { isMap, valueAt } from '../../yaml/data.js';
+import { fieldName, isHidden, samePath } from '../fields.js';
+import type { Finding } from '../findings.js';
+
+/**
+ * Adds to an object's schema findings the strings that substitution turned into something else. Where that is why the
+ * schema refuses a field, the two are one finding.
+ */
+export function withTypeChanges(
+  findings: readonly Finding[],
+  rendered: RenderedObject,
+  schema: Schema | undefined,
+  wasQuoted: QuoteFinder,
+): readonly Finding[] {
+  let result = findings;
+  for (const field of rendered.substitution?.fields ?? []) {
+    if (field.inKey) continue;
+    const value = valueAt(rendered.object, field.path);
+    const refusal = result.find(({ code, path }) => code !== 'unknown-field' && samePath(path, field.path));
+    if (!refusal && (typeof value === 'string' || value === undefined)) continue;
+    const fieldSchema = schemaAt(schema, field.path);
+    const wantsString = fieldSchema?.type === 'string' || (!fieldSchema && field.path[0] === 'metadata');
+    const change = (severity: Finding['severity']): Finding => typeChange(severity, rendered, field, value);
+    if (refusal) {
+      const isCause = refusal.code === 'wrong-type' && wantsString;
+      const merged = isCause ? change('error') : { ...refusal, example: exampleOf(rendered, field, value) };
+      result = result.map((finding) => (finding === refusal ? merged : finding));
+    } else if (wantsString || !fieldSchema || fieldSchema.type === 'any') {
+      const severity = judge(field, value, () => wantsString || wasQuoted(rendered, field));
+      if (severity) result = [...result, change(severity)];
+    }
+  }
+  return result;
+}
+
+/** For a field whose schema takes the new type, as Helm values take any. Only its author knows which was meant. */
+function judge(field: SubstitutedField, value: unknown, meantString: () => boolean): Finding['severity'] | undefined {
+  if (isMap(value) || Array.isArray(value)) return undefined;
+  const text = field.result?.trim() ?? '';
+  const isDamaged = value === null ? text !== '' : text !== String(value);
+  if (meantString()) return isDamaged ? 'error' : 'warning';
+  if (!isDamaged || typeof value === 'boolean' || value === null) return undefined;
+  return /(?:tag|version)$/i.test(String(field.path.at(-1))) ? 'error' : 'warning';
+}
+
+function typeChange(
+  severity: Finding['severity'],
+  at: RenderedObject,
+  field: SubstitutedField,
+  value: unknown,
+): Finding {
+  const { path, text, names } = field;
+  // The rest of a Secret's field may be secret too.
+  const written = isSecret(at.object) || text.length > 80 ? names.map((name) => `\${${name}}`).join('') : text;
+  return {
+    severity,
+    code: 'type-change',
+    at,
+    path,
+    problem: `substitution turns ${fieldName(at, path)} from a string into ${describeType(value)}`,
+    example: exampleOf(at, field, value),
+    hint: `Flux drops the quotes around a variable. To keep a string, write ${inQuotes(written, value)}.`,
+  };
+}
+
+/**
+ * Flux writes an object out again before it substitutes, which drops the quotes that its text does not need. The
+ * default of a variable that no one sets puts them back afterwards. A map or list is likely JSON, full of double quotes.
+ */
+function inQuotes(text: string, value: unknown): string {
+  const [inner, outer] = typeof value === 'object' && value !== null ? `'"` : `"'`;
+  return `${outer}\${_q:=${inner}}${text}\${_q:=${inner}}${outer}`;
+}
+
+function exampleOf(
+  rendered: RenderedObject,
+  { path, text, result }: SubstitutedField,
+  value: unknown,
+): string | undefined {
+  const isShowable = !isSecret(rendered.object) && !isHidden(rendered, path);
+  if (!isShowable || (typeof value === 'object' && value !== null)) return undefined;
+  const given = JSON.stringify(typeof value === 'string' ? value : (result ?? ''));
+  const read = typeof value === 'string' ? '' : `, which is read as ${value}`;
+  return text.length + given.length > 120 ? undefined : `${text} gives ${given}${read}`;
+}
+
+export type QuoteFinder = (rendered: RenderedObject, field: SubstitutedField) => boolean;
+
+/** Tells whether a field's author put it in quotes. That needs its line, so the answer is kept for each place. */
+export function quoteFinder(workspaceTree: FileTree): QuoteFinder {
+  const answers = new Map<string, boolean>();
+  return (rendered, { path, text }) => {
+    const key = JSON.stringify([rendered.source, rendered.patches, path]);
+    let answer = answers.get(key);
+    if (answer === undefined) {
+      const tree = rendered.tree ?? workspaceTree;
+      const isQuotedIn = (source: string | undefined): boolean =>
+        [`"${text}"`, `'${text}'`, `!!str ${text}`].some((form) => source?.includes(form));
+      const lineOfField = (): string | undefined => {
+        const { file = rendered.source.file, line = 1 } = locateField(workspaceTree, rendered, path);
+        return readText(tree, file)?.split('\n', line)[line - 1];
+      };
+      const sources = [rendered.source, ...(rendered.patches ?? [])];
+      answer = sources.some(({ file }) => isQuotedIn(readText(tree, file))) && isQuotedIn(lineOfField());
+      answers.set(key, answer);
+    }
+    return answer;
+  };
+}

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
+import { suggest } from '../diagnostics/wording.js';
+import type { CustomKind } from '../kubernetes/schema/catalog.js';
+import type { Project } from '../project/model.js';
+import type { Workspace } from '../project/workspace.js';
+import { folderTree } from '../tree/folder.js';
+import { joinPath, leavesRoot } from '../tree/tree.js';
+import { below, locate } from '../yaml/locate.js';
+import { IGNORABLE_CODES } from './codes.js';
+import { type CrdSource, readCrds } from './crds.js';
+
+export interface CheckSettings {
+  /** Codes to leave out, beside those of the project's `spec.check.ignore`. */
+  readonly ignore?: readonly string[];
+  /** Files or folders of CRDs, beside the project's `spec.check.crds`. A relative one is in the workspace. */
+  readonly crds?: readonly string[];
+}
+
+export interface ResolvedSettings {
+  readonly ignored: ReadonlySet<string>;
+  /** By `kindKey`. */
+  readonly kinds: ReadonlyMap<string, CustomKind>;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Joins the caller's settings to the project's, and reads the CRDs that they name. */
+export function resolveSettings(
+  workspace: Workspace,
+  project: Project | undefined,
+  given: CheckSettings,
+): ResolvedSettings {
+  const { tree } = workspace;
+  const own = project?.resource.spec?.check;
+  const placeOf = (field: string, index: number) =>
+    project ? locate(tree, below(project.source, 'spec', 'check', field, index)) : {};
+  const ownCodes = own?.ignore ?? [];
+  const codes = [...ownCodes, ...(given.ignore ?? [])];
+  const unknownCodes = codes.flatMap((code, index) => {
+    if (IGNORABLE_CODES.includes(code)) return [];
+    const details = {
+      ...(index < ownCodes.length && placeOf('ignore', index)),
+      hint: suggest(code, IGNORABLE_CODES, 'codes'),
+    };
+    return [error('unknown-rule', `"${code}" is not a rule that can be ignored`, details)];
+  });
+  const { kinds, diagnostics } = readCrds([
+    ...(own?.crds ?? []).map((path, index) => ({ tree, path: joinPath(path), namedAt: () => placeOf('crds', index) })),
+    ...(given.crds ?? []).map((path) => crdSourceAt(workspace, path)),
+  ]);
+  return { ignored: new Set(codes), kinds, diagnostics: [...unknownCodes, ...diagnostics] };
+}
+
+/** The caller may name a path outside the workspace. */
+function crdSourceAt({ root, tree }: Workspace, path: string): CrdSource {
+  const absolute = resolve(root, path);
+  const inside = relative(root, absolute).replaceAll(sep, '/') || '.';
+  if (!leavesRoot(inside) || !existsSync(absolute)) return { tree, path: inside };
+  return { tree: folderTree(dirname(absolute)), path: basename(absolute) };
+}

@@ -1,0 +1,72 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { IGNORABLE_CODES } from '../../check/codes.js';
+import { checkFleet } from '../../check/fleet.js';
+import type { CheckSummary } from '../../check/summary.js';
+import { count, listNames, suggest } from '../../diagnostics/wording.js';
+import { action } from '../action.js';
+import { pathOnDisk } from '../entry-option.js';
+import { examples, formatOption, repeated } from '../options.js';
+import { addRenderOptions, type RenderCliOptions, renderOptions } from '../render-options.js';
+
+interface Options extends RenderCliOptions {
+  readonly ignore?: readonly string[];
+  readonly crds?: readonly string[];
+}
+
+export function define(command: Command): void {
+  addRenderOptions(command)
+    .option('--crds <path>', 'a file or folder of CRDs to check objects against (repeatable)', repeated)
+    .option('--ignore <code>', 'leave out the findings of a rule (repeatable)', parseCodes)
+    .addOption(formatOption('github'))
+    .addHelpText(
+      'after',
+      examples(
+        'check',
+        "check -c 'prod-*' --format github",
+        'check --entry clusters/prod --crds crds --ignore crd-order',
+      ),
+    )
+    .action(
+      action<Options>(async ({ options, workspace, progress }) => {
+        const { diagnostics, summary } = await checkFleet(workspace(), {
+          ...renderOptions(options, workspace()),
+          ignore: options.ignore,
+          crds: options.crds?.map((path) => pathOnDisk(path, workspace())),
+          onProgress: (cluster, done, total) => progress.show(`Checking ${cluster} (${done + 1} of ${total})`),
+        });
+        return { diagnostics, json: () => ({ summary }), summary: describe(summary) };
+      }),
+    );
+}
+
+function parseCodes(text: string, previous: readonly string[] = []): string[] {
+  const codes = text.split(',').map((code) => code.trim());
+  const unknown = codes.find((code) => !IGNORABLE_CODES.includes(code));
+  if (unknown === undefined) return [...previous, ...codes];
+  throw new InvalidArgumentError(
+    `That is not a rule that can be ignored. ${suggest(unknown, IGNORABLE_CODES, 'codes')}`,
+  );
+}
+
+function describe(summary: CheckSummary): string {
+  const {
+    clusters,
+    kustomizations,
+    objects,
+    notRendered,
+    kindsWithoutSchema: kinds,
+    errors,
+    warnings,
+    ignored,
+  } = summary;
+  const unchecked = kinds.reduce((total, kind) => total + kind.objects, 0);
+  const scope = `${count(objects, 'object')} in ${count(kustomizations, 'Kustomization')} of ${count(clusters, 'cluster')}`;
+  return [
+    notRendered.length > 0 && `Not rendered, so not checked: ${listNames(notRendered)}.`,
+    kinds.length > 0 &&
+      `No schema for ${count(kinds.length, 'kind')} (${count(unchecked, 'object')}): ${listNames(kinds.map(({ kind }) => kind))}. Give their CRDs with --crds.`,
+    `Checked ${scope}: ${count(errors, 'error')}, ${count(warnings, 'warning')}${ignored > 0 ? `, ${ignored} ignored` : ''}.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

@@ -1,0 +1,172 @@
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { IGNORABLE_CODES, RULE_CODES } from '../src/check/codes.js';
+import { brief, configMap, documents } from './support/check.js';
+import { fleetwright, fleetwrightJson, mustRun, ROOT } from './support/cli.js';
+import { commitAll, editFile, readTree, tempFolder } from './support/files.js';
+
+const resource = (kind, name, spec) => documents({ apiVersion: 'kustodian.io/v1', kind, metadata: { name }, spec });
+const project = (spec) => resource('Project', 'fleet', { compatibility: '1.15', ...spec });
+const template = (part, spec) =>
+  resource('Template', 'shop', { kustomizations: [{ name: 'app', path: './app', ...part }], ...spec });
+const cluster = (name, values, spec) =>
+  resource('Cluster', name, {
+    git: { owner: 'example', repository: 'fleet' },
+    templates: [{ name: 'shop', values }],
+    ...spec,
+  });
+
+const MANIFEST = 'templates/shop/app/map.yaml';
+const TEMPLATE = 'templates/shop/template.yaml';
+const level = { name: 'level', default: 'info' };
+
+const fleet = (files) =>
+  tempFolder({
+    'kustodian.yaml': project(),
+    [TEMPLATE]: template({ substitutions: [level] }),
+    [MANIFEST]: documents(configMap('shop', { level: '${level}' })),
+    ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`clusters/${name}/cluster.yaml`, cluster(name)])),
+    ...files,
+  });
+const check = (files, ...args) => fleetwrightJson(['check', ...args], { cwd: fleet(files) });
+
+const MISSPELT = { [MANIFEST]: documents({ ...configMap('shop', { level: '${level}' }), imutable: true }) };
+
+describe('check in a project', () => {
+  it('passes a sound one under either name, and writes nothing', async () => {
+    const cwd = fleet();
+    const before = readTree(cwd);
+    const { code, stdout, stderr } = await fleetwright(['validate'], { cwd });
+    expect([code, stdout, stderr]).toEqual([
+      0,
+      '',
+      'Checked 9 objects in 3 Kustomizations of 3 clusters: 0 errors, 0 warnings.\n',
+    ]);
+    expect(readTree(cwd)).toEqual(before);
+  });
+
+  it('passes the example and the benchmark fleet', async () => {
+    const generated = join(tempFolder(), 'fleet');
+    await mustRun(process.execPath, [join(ROOT, 'bench/gen-fleet.mjs'), generated, '6', '12']);
+    for (const cwd of [join(ROOT, 'examples/fleet'), generated]) {
+      const result = await fleetwrightJson(['check'], { cwd });
+      expect([result.code, brief(result).filter((line) => RULE_CODES.includes(line.split(' ')[1]))]).toEqual([0, []]);
+    }
+  });
+
+  it('reports a fault once, with the selected clusters that it reaches', async () => {
+    const files = { ...MISSPELT, 'clusters/b/cluster.yaml': cluster('b', { level: 'debug' }) };
+    expect((await check(files)).diagnostics).toMatchObject([
+      { code: 'unknown-field', file: MANIFEST, clusters: ['a', 'b', 'c'] },
+    ]);
+    expect((await check(files, '-c', 'b')).diagnostics).toMatchObject([{ clusters: ['b'] }]);
+  });
+
+  it('names only the clusters whose value is at fault, and where it is set', async () => {
+    const { diagnostics } = await check({
+      'clusters/b/cluster.yaml': cluster('b', { level: '2' }),
+      'clusters/c/cluster.yaml': cluster('c', { level: '3' }),
+    });
+    expect(diagnostics).toMatchObject([
+      {
+        code: 'type-change',
+        file: MANIFEST,
+        line: 7,
+        clusters: ['b', 'c'],
+        hint: expect.stringContaining('clusters/b/cluster.yaml:12'),
+      },
+    ]);
+  });
+
+  it('makes an error of an undefined variable, and a warning of an unused declaration', async () => {
+    const result = await check({ [MANIFEST]: documents(configMap('shop', { level: 'at ${levle}' })) });
+    expect(brief(result)).toEqual([`error undefined-variable ${MANIFEST}`, `warning unused-variable ${TEMPLATE}`]);
+  });
+
+  it('finds an undefined variable in a template that Flux does not substitute', async () => {
+    const result = await check({
+      'kustodian.yaml': project({ compatibility: '1.0' }),
+      [TEMPLATE]: template(),
+      [MANIFEST]: documents(configMap('shop', { level: '${level}', script: 'cd ${HOME}\nls\n' })),
+    });
+    expect(result.diagnostics).toMatchObject([{ severity: 'error', code: 'undefined-variable', line: 7 }]);
+  });
+
+  it("takes a template's version as used if one of its kustomizations uses it", async () => {
+    const versions = [{ ...level, registry: { image: 'nginx' } }];
+    const kustomizations = ['app', 'other'].map((name) => ({ name, path: `./${name}` }));
+    const other = { 'templates/shop/other/map.yaml': documents(configMap('other')) };
+    expect(brief(await check({ [TEMPLATE]: template({}, { versions, kustomizations }), ...other }))).toEqual([]);
+  });
+
+  it('only warns of a raw dependency, at its line', async () => {
+    const depends_on = [{ raw: { name: 'base', namespace: 'platform' } }];
+    const { diagnostics } = await check({ [TEMPLATE]: template({ depends_on, substitutions: [level] }) });
+    expect(diagnostics).toMatchObject([{ severity: 'warning', code: 'missing-dependency', file: TEMPLATE }]);
+  });
+
+  it("reports a broken cluster beside the others' faults", async () => {
+    const { code, diagnostics } = await check({
+      ...MISSPELT,
+      'clusters/a/cluster.yaml': cluster('a', {}, { domian: 'x' }),
+    });
+    expect(code).toBe(1);
+    expect(diagnostics).toMatchObject([{ file: 'clusters/a/cluster.yaml' }, { file: MANIFEST, clusters: ['b', 'c'] }]);
+  });
+
+  it('fails on a stale generated folder', async () => {
+    const cwd = fleet();
+    expect((await fleetwright(['build'], { cwd })).code).toBe(0);
+    commitAll(cwd);
+    expect(brief(await fleetwrightJson(['check'], { cwd }))).toEqual([]);
+    editFile(cwd, 'clusters/b/cluster.yaml', '- name: shop', '- name: shop\n      values: {level: debug}');
+    expect(await fleetwrightJson(['check'], { cwd })).toMatchObject({
+      code: 1,
+      diagnostics: [{ code: 'stale-output', clusters: ['b'] }],
+    });
+    expect((await fleetwrightJson(['check', '-c', 'a'], { cwd })).code).toBe(0);
+  });
+
+  it('prints GitHub annotations', async () => {
+    const { code, stdout } = await fleetwright(['check', '--format', 'github'], { cwd: fleet(MISSPELT) });
+    expect(code).toBe(1);
+    expect(stdout).toMatch(
+      /^::error file=templates\/shop\/app\/map.yaml,line=8,col=1,title=unknown-field::.*In: a, b, c.*\n$/,
+    );
+  });
+});
+
+describe('silencing', () => {
+  it('takes a code from the command line or the project, and counts what it left out', async () => {
+    const silenced = { code: 0, diagnostics: [], summary: { ignored: 1 } };
+    expect(await check(MISSPELT, '--ignore', 'crd-order,unknown-field')).toMatchObject(silenced);
+    expect(
+      await check({ ...MISSPELT, 'kustodian.yaml': project({ check: { ignore: ['unknown-field'] } }) }),
+    ).toMatchObject(silenced);
+  });
+
+  it('refuses an unknown code', async () => {
+    const { code, stderr } = await fleetwright(['check', '--ignore', 'unknown-feild'], { cwd: fleet() });
+    expect([code, stderr]).toEqual([2, expect.stringContaining('Did you mean "unknown-field"?')]);
+    expect(await check({ 'kustodian.yaml': project({ check: { ignore: ['yaml-syntax'] } }) })).toMatchObject({
+      code: 1,
+      diagnostics: [{ code: 'unknown-rule', file: 'kustodian.yaml', line: 9 }],
+    });
+  });
+
+  it('cannot hide a failure to load or render', async () => {
+    const all = IGNORABLE_CODES.join(',');
+    expect((await check({ [MANIFEST]: 'a: [' }, '--ignore', all)).code).toBe(1);
+    expect((await check({ [TEMPLATE]: template({ depends_on: ['app'] }) }, '--ignore', all)).code).toBe(1);
+  });
+
+  it("reads the project's CRDs, and names a path that has none", async () => {
+    const { diagnostics } = await check({ 'kustodian.yaml': project({ check: { crds: ['vendor'] } }) });
+    expect(diagnostics).toMatchObject([{ code: 'no-crds', file: 'kustodian.yaml', line: 9 }]);
+  });
+
+  it('documents every rule', () => {
+    const manual = readTree(join(ROOT, 'docs'))['check.md'];
+    expect(RULE_CODES.filter((code) => !manual.includes(`| \`${code}\` |`))).toEqual([]);
+  });
+});

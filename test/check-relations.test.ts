@@ -1,0 +1,172 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { brief, checkRepository, configMap, helmRelease, kustomization } from './support/check.js';
+
+const dependsOn = (...names) => ({ dependsOn: names.map((name) => ({ name })) });
+const namespace = (name, annotations) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, annotations } });
+const gitRepository = (name, where = 'flux-system') => ({
+  apiVersion: 'source.toolkit.fluxcd.io/v1',
+  kind: 'GitRepository',
+  metadata: { name, namespace: where },
+  spec: { interval: '1m', url: `https://example.com/${name}` },
+});
+const from = (name) => ({ sourceRef: { kind: 'GitRepository', name } });
+const checkOnly = (codes, result) => brief(result).filter((line) => codes.test(line));
+
+/** Kustomizations `a` and `b`, each with one file. */
+const checkPair = (a, b, specOfA, specOfB, ...args) =>
+  checkRepository(
+    { 'ks.yaml': [kustomization('a', specOfA), kustomization('b', specOfB)], 'a/x.yaml': a, 'b/x.yaml': b },
+    ...args,
+  );
+
+describe('ownership', () => {
+  it('names both owners and both places', async () => {
+    expect((await checkPair([configMap('x')], [configMap('x')])).diagnostics).toMatchObject([
+      {
+        severity: 'error',
+        code: 'duplicate-object',
+        file: 'b/x.yaml',
+        message: expect.stringMatching(/flux-system\/a and .*flux-system\/b/),
+        hint: expect.stringContaining('a/x.yaml:1'),
+      },
+    ]);
+  });
+
+  it('sees through a namespace on a cluster-scoped object', async () => {
+    const stamped = { ...namespace('x'), metadata: { name: 'x', namespace: 'default' } };
+    expect(brief(await checkPair([namespace('x')], [stamped]))).toEqual(['error duplicate-object b/x.yaml']);
+  });
+
+  it('only warns of a Namespace that neither may prune', async () => {
+    const guarded = [namespace('x', { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' })];
+    expect(brief(await checkPair(guarded, guarded))).toEqual(['warning duplicate-object b/x.yaml']);
+  });
+
+  it('passes an owner that yields, and one that applies to another cluster', async () => {
+    const yielding = namespace('x', { 'kustomize.toolkit.fluxcd.io/ssa': 'IfNotPresent' });
+    expect(brief(await checkPair([namespace('x')], [yielding]))).toEqual([]);
+    expect(
+      brief(await checkPair([namespace('x')], [namespace('x')], { kubeConfig: { secretRef: { name: 'edge' } } })),
+    ).toEqual([]);
+  });
+});
+
+describe('references', () => {
+  it('finds a missing dependency, and suggests the nearest', async () => {
+    const result = await checkPair(
+      [helmRelease('cache')],
+      [helmRelease('web', dependsOn('cahce'))],
+      dependsOn('nothing'),
+    );
+    expect(result.diagnostics).toMatchObject([
+      { severity: 'error', code: 'missing-dependency', file: 'b/x.yaml', hint: 'Did you mean "cache"?' },
+      { severity: 'error', code: 'missing-dependency', file: 'ks.yaml', line: 14 },
+    ]);
+  });
+
+  it('finds a missing source once, and one that is in another namespace', async () => {
+    const release = helmRelease('web', { chart: { spec: { chart: 'web', ...from('charts') } } });
+    const { diagnostics } = await checkPair([gitRepository('charts', 'default'), release], [], {}, from('nothing'));
+    expect(diagnostics).toMatchObject([
+      {
+        severity: 'error',
+        code: 'missing-source',
+        file: 'a/x.yaml',
+        hint: expect.stringContaining('namespace: default'),
+      },
+      { severity: 'error', code: 'missing-source', file: 'ks.yaml' },
+    ]);
+  });
+
+  it('only warns where the target may be in what was not rendered', async () => {
+    const result = await checkPair([gitRepository('team')], [], dependsOn('from-team'), from('team'));
+    expect(result).toMatchObject({ code: 0, summary: { notRendered: ['flux-system/b'] } });
+    expect(checkOnly(/missing/, result)).toEqual(['warning missing-dependency ks.yaml']);
+  });
+
+  it('takes what --assume names as present', async () => {
+    const files = {
+      'ks.yaml': [kustomization('a', dependsOn('base'))],
+      'a/x.yaml': [configMap('x', {}, 'made-elsewhere')],
+      'held.yaml': [kustomization('base'), namespace('made-elsewhere')],
+    };
+    expect(brief(await checkRepository(files, '--assume', 'held.yaml'))).toEqual([]);
+  });
+});
+
+describe('cycles', () => {
+  it('prints a cycle of Kustomizations, and one of HelmReleases', async () => {
+    const { diagnostics } = await checkPair([helmRelease('x', dependsOn('x'))], [], dependsOn('b'), dependsOn('a'));
+    expect(diagnostics.map(({ code, message }) => [code, message.split(': ').at(-1)])).toEqual([
+      ['dependency-cycle', 'x -> x'],
+      ['dependency-cycle', 'a -> b -> a'],
+    ]);
+  });
+
+  it.each([true, false])('judges a child that depends on a parent with wait: %s', async (wait) => {
+    const result = await checkRepository({
+      'ks.yaml': [kustomization('parent', { wait })],
+      'parent/child.yaml': [kustomization('child', dependsOn('parent'))],
+      'child/x.yaml': [configMap('x')],
+    });
+    expect(brief(result)).toEqual(wait ? ['error dependency-cycle parent/child.yaml'] : []);
+  });
+});
+
+describe('namespaces', () => {
+  it('warns once of each that nothing creates', async () => {
+    const result = await checkPair(
+      [configMap('x', {}, 'shop'), configMap('y', {}, 'shop')],
+      [helmRelease('z', { targetNamespace: 'cache' })],
+    );
+    expect(result.code).toBe(0);
+    expect(brief(result)).toEqual(['warning uncreated-namespace a/x.yaml', 'warning uncreated-namespace b/x.yaml']);
+  });
+
+  it('knows those that Kubernetes, a Namespace or a HelmRelease creates', async () => {
+    const users = ['kube-system', 'shop', 'cache'].map((name) => configMap('x', {}, name));
+    const creators = [
+      namespace('shop'),
+      helmRelease('z', { targetNamespace: 'cache', install: { createNamespace: true } }),
+    ];
+    expect(brief(await checkPair(users, creators))).toEqual([]);
+  });
+
+  it('warns of an object that needs one and has none', async () => {
+    expect(brief(await checkPair([{ ...configMap('x'), metadata: { name: 'x' } }], []))).toEqual([
+      'warning no-namespace a/x.yaml',
+    ]);
+  });
+});
+
+describe('CRD order', () => {
+  const crd = readFileSync(new URL('fixtures/check/widget-crd.yaml', import.meta.url), 'utf8');
+  const widget = [
+    { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'w', namespace: 'default' }, spec: { size: 1 } },
+  ];
+
+  it('warns unless the resource waits for its CRD', async () => {
+    expect(await checkPair(crd, widget)).toMatchObject({
+      code: 0,
+      diagnostics: [{ code: 'crd-order', hint: 'Make b depend on a.' }],
+    });
+    expect(brief(await checkPair(crd, widget, {}, dependsOn('a')))).toEqual([]);
+  });
+
+  it.each([true, false])('follows parents and chains, to a child of a dependency with wait: %s', async (wait) => {
+    const result = await checkRepository({
+      'ks.yaml': [
+        kustomization('base', { wait }),
+        kustomization('middle', dependsOn('base')),
+        kustomization('apps', dependsOn('middle')),
+      ],
+      'base/x.yaml': [kustomization('crds')],
+      'crds/x.yaml': crd,
+      'middle/x.yaml': [configMap('x')],
+      'apps/x.yaml': [kustomization('app')],
+      'app/x.yaml': widget,
+    });
+    expect(brief(result)).toEqual(wait ? [] : ['warning crd-order app/x.yaml']);
+  });
+});
