@@ -1,7 +1,14 @@
 import { textAt } from '../oci/image-fields.js';
 import { type ImageReference, repositoryKey } from '../oci/reference.js';
 import { remember } from '../tools/remember.js';
-import { type Change, type ManifestUse, type NamedImage, type ValueReader, type ValueUse, versionText } from './model.js';
+import {
+  type Change,
+  type ManifestUse,
+  type NamedImage,
+  type ValueReader,
+  type ValueUse,
+  versionText,
+} from './model.js';
 import { isRange } from './outdated.js';
 
 /**
@@ -26,14 +33,20 @@ export function valueChanges(use: ValueUse, offered: readonly ValueUse[]): Chang
 }
 
 /** What a manifest's image would get from `offered`. `present` is what the clusters that read it run now. */
-export function manifestChanges(use: ManifestUse, offered: readonly NamedImage[], present: readonly NamedImage[]): Change[] {
+export function manifestChanges(
+  use: ManifestUse,
+  offered: readonly NamedImage[],
+  present: readonly NamedImage[],
+): Change[] {
   // An entry of kustomize's `images` stands for the containers that it changes.
   const isOverride = use.listed.kind === 'image' && use.found.fields.cannot?.includes('tag');
   const containers = isOverride ? present.filter((image) => isSameSubject(image, use)) : [use];
   // A patch may give a chart's version and leave out its name.
   const isNameless = !textAt(use.owner.data, use.found.fields.name);
   const match = soleVersion(
-    offered.filter((image) => containers.some((own) => isSameContainer(image, own) && (isNameless || isSameSubject(image, own)))),
+    offered.filter((image) =>
+      containers.some((own) => isSameContainer(image, own) && (isNameless || isSameSubject(image, own))),
+    ),
   );
   const to = match && { ...use.reference, tag: match.tag, digest: match.digest };
   return to && !isRange(use) && !isRange({ ...use, reference: to }) ? [{ use, to }] : [];
@@ -55,5 +68,8 @@ function isSameSubject(a: NamedImage, b: NamedImage): boolean {
 /** Namespaces often differ between clusters. Names may too, where overlays rename one base. */
 function isSameContainer({ listed: a }: NamedImage, { listed: b }: NamedImage): boolean {
   const kindAndName = (object: string | undefined): string | undefined => object?.replace(/\/.*\//, '/');
-  return a.container === b.container && ((a.file === b.file && a.line === b.line) || kindAndName(a.object) === kindAndName(b.object));
+  return (
+    a.container === b.container &&
+    ((a.file === b.file && a.line === b.line) || kindAndName(a.object) === kindAndName(b.object))
+  );
 }

@@ -1,8 +1,8 @@
-import { remember } from '../tools/remember.js';
 import { type Diagnostic, diagnosticsOf, FleetwrightError, fail, warning } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { fieldChanges } from '../oci/image-fields.js';
 import { type ImageReference, repositoryKey } from '../oci/reference.js';
+import { remember } from '../tools/remember.js';
 import { formatPath } from '../yaml/data.js';
 import { type EditedYaml, refuseUnsafe, type ScalarEdit, setScalars } from '../yaml/edit.js';
 import type { Span, SpannedYaml } from '../yaml/spans.js';

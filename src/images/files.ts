@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { type Diagnostic, diagnosticsOf, error, fail, warning } from '../diagnostics/diagnostic.js';
-import { overlayTree } from '../tree/memory.js';
 import { type Workspace, withTree } from '../project/workspace.js';
+import { overlayTree } from '../tree/memory.js';
 import { type FileTree, readText, walkFiles } from '../tree/tree.js';
 import { writeFiles } from '../tree/write.js';
 import { parseSpans, type SpannedYaml } from '../yaml/spans.js';
@@ -50,7 +50,10 @@ export function parseFile(tree: FileTree, file: string): SpannedYaml {
 
 /** The workspace as it would be after the edits. */
 export function withEdits(workspace: Workspace, edits: readonly FileEdit[]): Workspace {
-  return withTree(workspace, overlayTree(workspace.tree, Object.fromEntries(edits.map(({ file, after }) => [file, after]))));
+  return withTree(
+    workspace,
+    overlayTree(workspace.tree, Object.fromEntries(edits.map(({ file, after }) => [file, after]))),
+  );
 }
 
 /** Writes all the edits or none. Each file keeps its byte order mark. */

@@ -12,7 +12,10 @@ export function nameMatcher(globs: readonly string[] = []): (image: NamedImage) 
 }
 
 /** A glob that matches nothing is an error. */
-export function selectByName<Image extends NamedImage>(images: readonly Image[], globs: readonly string[] = []): Image[] {
+export function selectByName<Image extends NamedImage>(
+  images: readonly Image[],
+  globs: readonly string[] = [],
+): Image[] {
   const faults = globs
     .filter((glob) => !images.some(nameMatcher([glob])))
     .map((glob) =>

@@ -52,8 +52,13 @@ export async function planPromotion(workspace: Workspace, options: PromoteOption
 
   const after = plan.edits.length > 0 ? await runningImages(withEdits(workspace, plan.edits), to) : present;
   if (hasErrors(after.diagnostics)) return emptyPlan([...diagnostics, ...after.diagnostics]);
-  const unexplained = after.running.filter(nameMatcher(options.names)).filter(({ reference }) => !turnedDown.has(repositoryKey(reference)));
-  return { ...plan, diagnostics: [...diagnostics, ...unexplained.flatMap((image) => warnIfBehind(image, offered.running, source))] };
+  const unexplained = after.running
+    .filter(nameMatcher(options.names))
+    .filter(({ reference }) => !turnedDown.has(repositoryKey(reference)));
+  return {
+    ...plan,
+    diagnostics: [...diagnostics, ...unexplained.flatMap((image) => warnIfBehind(image, offered.running, source))],
+  };
 }
 
 async function clustersOf(

@@ -39,8 +39,7 @@ async function planSetValue(workspace: Workspace, file: string, request: FileSet
   const uses = valueUses(workspace.tree, project, true).filter(({ listed }) => listed.file === file);
   const change = requestedChange(uses, request, file);
   const { use, to } = change;
-  if (use.listed.heldBy === 'terraform')
-    return emptyPlan([{ ...warnOfHeld(change), severity: 'error' }]);
+  if (use.listed.heldBy === 'terraform') return emptyPlan([{ ...warnOfHeld(change), severity: 'error' }]);
   if (!to.tag || repositoryKey(to) !== repositoryKey(use.reference)) {
     fail('image-does-not-fit', `the value "${use.listed.container}" holds only a version`, {
       ...placeOfUse(use),

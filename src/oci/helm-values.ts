@@ -48,7 +48,10 @@ function shapeOf(owner: Readonly<Record<string, unknown>>, at: DataPath): ImageF
   const sibling = (key: string): DataPath | undefined => {
     const value = valueAt(map, [key]);
     // Only a tag may be written as a number or a boolean.
-    const isText = value === null || typeof value === 'string' || (key === 'tag' && value !== undefined && typeof value !== 'object');
+    const isText =
+      value === null ||
+      typeof value === 'string' ||
+      (key === 'tag' && value !== undefined && typeof value !== 'object');
     return isText ? [...base, key] : undefined;
   };
   // Prometheus' charts, among others, call the digest `sha`.

@@ -119,7 +119,11 @@ function childOf(yaml: SpannedYaml, parent: Place, step: string | number): Place
   if (Array.isArray(value)) return enter(itemsOf(parent.span, value)[Number(step)]);
   if (!isMap(value) || !Object.hasOwn(value, step)) return undefined;
 
-  const entries = remember(valuesByKey, parent.span, () => new Map(entriesOf(yaml, parent.span).map((entry) => [String(entry.key.value), entry.value])));
+  const entries = remember(
+    valuesByKey,
+    parent.span,
+    () => new Map(entriesOf(yaml, parent.span).map((entry) => [String(entry.key.value), entry.value])),
+  );
   const named = (name: string): Place | undefined => enter(entries.get(name));
   const merged = (sources: Place | undefined): Place | undefined => {
     if (!sources || !Array.isArray(sources.span.value)) return sources && childOf(yaml, sources, step);
