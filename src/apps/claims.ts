@@ -1,7 +1,8 @@
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { DNS_SUBDOMAIN } from '../project/schema/common.js';
+import { type DataPath, isMap } from '../yaml/data.js';
 import type { EvaluatedInstance } from './instance.js';
-import type { PortForward } from './model.js';
+import type { AppDiagnostic, Ingress, PortForward } from './model.js';
 
 const RESERVED_PORTS = [22, 80, 443];
 // Helm's own limit on a release's name.
@@ -13,15 +14,19 @@ interface Claim {
   readonly key: string;
   readonly what: string;
   readonly hint: string;
+  /** The subdomain or port number. */
+  readonly chosen?: string | number;
 }
 
 export interface ClaimFault {
   readonly instance: EvaluatedInstance;
-  readonly fault: Diagnostic;
+  readonly fault: AppDiagnostic;
 }
 
+const hostOf = ({ subdomain, network }: Ingress): string => `${subdomain}.${network.domain}`;
+
 export function hostsOf({ value }: EvaluatedInstance): string[] {
-  return Object.values(value.ingress ?? {}).map(({ subdomain, network }) => `${subdomain}.${network.domain}`);
+  return Object.values(value.ingress ?? {}).map(hostOf);
 }
 
 /** The network that a port is forwarded on, which an app names by its allocator. */
@@ -31,77 +36,84 @@ export function networkOf({ request }: EvaluatedInstance, { allocator }: PortFor
 
 function claimsOf(instance: EvaluatedInstance): Claim[] {
   const { value, spec } = instance;
-  return [
-    ...hostsOf(instance).map(
-      (host): Claim => ({
-        code: 'host-conflict',
-        key: host,
-        what: `the host name ${host}`,
-        hint: 'Choose another subdomain or network.',
-      }),
-    ),
-    ...value.portForward.map(
-      (port): Claim => ({
-        code: 'port-conflict',
-        key: `${port.allocator} ${port.protocol} ${port.sourcePort}`,
-        what: `${port.protocol} port ${port.sourcePort} on network ${networkOf(instance, port)}`,
-        hint: 'Choose another port or network.',
-      }),
-    ),
-    ...Object.keys(value.output).map(
-      (name): Claim => ({
-        code: 'release-conflict',
-        key: `${spec.namespace}/${name}`,
-        what: `the HelmRelease ${spec.namespace}/${name}`,
-        hint: 'Give each instance a namespace of its own.',
-      }),
-    ),
-  ];
+  const hosts = Object.values(value.ingress ?? {}).map(
+    (ingress): Claim => ({
+      code: 'host-conflict',
+      key: hostOf(ingress),
+      what: `the host name ${hostOf(ingress)}`,
+      hint: 'Choose another subdomain or network.',
+      chosen: ingress.subdomain,
+    }),
+  );
+  const ports = value.portForward.map(
+    (port): Claim => ({
+      code: 'port-conflict',
+      key: `${port.allocator} ${port.protocol} ${port.sourcePort}`,
+      what: `${port.protocol} port ${port.sourcePort} on network ${networkOf(instance, port)}`,
+      hint: 'Choose another port or network.',
+      chosen: port.sourcePort,
+    }),
+  );
+  const releases = Object.keys(value.output).map(
+    (name): Claim => ({
+      code: 'release-conflict',
+      key: `${spec.namespace}/${name}`,
+      what: `the HelmRelease ${spec.namespace}/${name}`,
+      hint: 'Give each instance a namespace of its own.',
+    }),
+  );
+  return [...hosts, ...ports, ...releases];
 }
 
-/** What no instance can have, whatever the others do. */
-function impossibleClaims(instance: EvaluatedInstance): Diagnostic[] {
-  const { id, value } = instance;
-  const hosts = hostsOf(instance).filter(
-    (host) => !DNS_SUBDOMAIN.test(host.replace(/^\*\./, '')) || /[^.]{64}/.test(host),
-  );
-  const ports = value.portForward.filter(({ sourcePort }) => RESERVED_PORTS.includes(sourcePort));
-  const releases = Object.keys(value.output).filter(
-    (name) => !DNS_SUBDOMAIN.test(name) || name.length > LONGEST_RELEASE_NAME,
-  );
-  return [
-    ...hosts.map((host) =>
-      error('invalid-host', `instance "${id}" would be served at "${host}", which is not a host name`, {
-        hint: 'A subdomain has lower-case letters, digits and "-", at most 63 between dots.',
-      }),
-    ),
-    ...ports.map(({ sourcePort }) =>
-      error('reserved-port', `instance "${id}" forwards port ${sourcePort}, which is reserved`, {
-        hint: `Choose a port other than ${RESERVED_PORTS.join(', ')}.`,
-      }),
-    ),
-    ...releases.map((name) =>
-      error('invalid-app', `instance "${id}" has a release "${name}", a name that Kubernetes or Helm refuses`, {
-        hint: `In the app, give each key of "helm" at most ${LONGEST_RELEASE_NAME} lower-case letters, digits and "-".`,
-      }),
-    ),
-  ];
+/** Why no instance can have this, whatever the others do. */
+function impossibility({ code, key, chosen }: Claim, id: string): Diagnostic | undefined {
+  if (code === 'host-conflict' && (!DNS_SUBDOMAIN.test(key.replace(/^\*\./, '')) || /[^.]{64}/.test(key))) {
+    return error('invalid-host', `instance "${id}" would be served at "${key}", which is not a host name`, {
+      hint: 'A subdomain has lower-case letters, digits and "-", at most 63 between dots.',
+    });
+  }
+  if (code === 'port-conflict' && RESERVED_PORTS.includes(Number(chosen))) {
+    return error('reserved-port', `instance "${id}" forwards port ${chosen}, which is reserved`, {
+      hint: `Choose a port other than ${RESERVED_PORTS.join(', ')}.`,
+    });
+  }
+  const name = key.slice(key.indexOf('/') + 1);
+  if (code === 'release-conflict' && (!DNS_SUBDOMAIN.test(name) || name.length > LONGEST_RELEASE_NAME)) {
+    return error('invalid-app', `instance "${id}" has a release "${name}", a name that Kubernetes or Helm refuses`, {
+      hint: `In the app, give each key of "helm" at most ${LONGEST_RELEASE_NAME} lower-case letters, digits and "-".`,
+    });
+  }
+  return undefined;
+}
+
+function conflict({ code, what, hint }: Claim, owner: EvaluatedInstance, rival: EvaluatedInstance): Diagnostic {
+  if (owner === rival) return error(code, `instance "${owner.id}" claims ${what} twice`, { hint });
+  return error(code, `instances "${owner.id}" and "${rival.id}" both claim ${what}`, {
+    hint: `${hint} The first is in ${owner.source.file}.`,
+  });
+}
+
+/** The input that a subdomain or port came from, if only one holds that value. */
+function inputHolding({ value }: EvaluatedInstance, chosen: unknown): DataPath | undefined {
+  const pathsIn = (data: unknown, path: DataPath): DataPath[] =>
+    isMap(data)
+      ? Object.entries(data).flatMap(([key, item]) => pathsIn(item, [...path, key]))
+      : data === chosen
+        ? [path]
+        : [];
+  const [only, other] = pathsIn(value.input, []);
+  return other ? undefined : only;
 }
 
 /** Host names, ports and releases that a cluster's instances cannot have. Of two that clash, the later is at fault. */
 export function checkClaims(instances: readonly EvaluatedInstance[]): ClaimFault[] {
   const owners = new Map<string, EvaluatedInstance>();
-  return instances.flatMap((instance) => {
-    const faults = impossibleClaims(instance);
-    for (const { code, key, what, hint } of claimsOf(instance)) {
-      const owner = owners.get(key);
-      if (!owner) owners.set(key, instance);
-      else if (owner === instance) faults.push(error(code, `instance "${instance.id}" claims ${what} twice`, { hint }));
-      else {
-        const message = `instances "${owner.id}" and "${instance.id}" both claim ${what}`;
-        faults.push(error(code, message, { hint: `${hint} The first is in ${owner.source.file}.` }));
-      }
-    }
-    return faults.map((fault) => ({ instance, fault }));
-  });
+  return instances.flatMap((instance) =>
+    claimsOf(instance).flatMap((claim) => {
+      const owner = owners.get(claim.key);
+      if (!owner) owners.set(claim.key, instance);
+      const fault = impossibility(claim, instance.id) ?? (owner && conflict(claim, owner, instance));
+      return fault ? [{ instance, fault: { ...fault, field: inputHolding(instance, claim.chosen) } }] : [];
+    }),
+  );
 }

@@ -49,7 +49,7 @@ async function compileCluster(
   const report = new Report(tree);
   report.add(...apps.diagnostics, ...diagnostics);
   for (const { instance, fault } of checkClaims(instances)) {
-    report.add({ ...fault, ...locate(tree, below(instance.source, 'spec', 'values')) });
+    report.add({ ...fault, ...locate(tree, below(instance.source, 'spec', 'values', ...(fault.field ?? []))) });
   }
 
   const sources = compileSources(apps, report);

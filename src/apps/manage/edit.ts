@@ -1,15 +1,19 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { fail } from '../../diagnostics/diagnostic.js';
+import type { Document } from 'yaml';
 import type { Workspace } from '../../project/workspace.js';
 import { writeFiles, writing } from '../../tree/write.js';
-import { type DataMap, valueAt } from '../../yaml/data.js';
+import { type DataMap, type DataPath, valueAt } from '../../yaml/data.js';
+import { refuseUnsafe } from '../../yaml/edit.js';
 import { emitYaml } from '../../yaml/emit.js';
 import { yamlLibrary } from '../../yaml/locate.js';
-import { parseYaml } from '../../yaml/parse.js';
+import { parseSpans } from '../../yaml/spans.js';
 import { keyWrites, type SshKey } from '../ssh-key.js';
 import { differingPaths, withValueAt } from '../values.js';
+
+const VALUES = ['spec', 'values'];
+// The failsafe schema leaves every scalar as the text that it is.
+const AS_TEXT = { schema: 'failsafe' } as const;
 
 /** A change to a project that has been checked, and not yet made. As JSON it holds no secret. */
 export interface PlannedEdit {
@@ -44,59 +48,43 @@ export function plannedEdit(
 export function withNewValues(text: string, file: string, before: Readonly<DataMap>, after: Readonly<DataMap>): string {
   const changed = differingPaths(before, after);
   if (changed.length === 0) return text;
-  const { parseAllDocuments, parseDocument, isMap } = yamlLibrary();
-  // The failsafe schema leaves every scalar as the text that it is.
-  const options = { schema: 'failsafe' } as const;
-  const documents = parseAllDocuments(text.replaceAll('\r\n', '\n'), options);
-  const index = parseYaml(text, file, 'verbatim').findIndex((data) => data !== null);
-  const document = documents[index] ?? refuse(file);
-  for (const path of changed) {
-    // Where the way down is not a plain map, as with `values:` and nothing after it, the value there is replaced whole.
-    const blocked = path.findIndex(
-      (_, depth) => !isMap(document.getIn(['spec', 'values', ...path.slice(0, depth)], true)),
-    );
-    const inValues = blocked < 0 ? path : path.slice(0, blocked);
-    const [at, value] = [['spec', 'values', ...inValues], valueAt(after, inValues)];
-    if (value === undefined) {
-      document.deleteIn(at);
-      continue;
-    }
-    const { comment } = (document.getIn(at, true) ?? {}) as { comment?: string };
-    document.setIn(
-      at,
-      Object.assign(parseDocument(emitYaml({ value }), options).get('value', true) as object, { comment }),
-    );
-  }
-  const edited =
-    printed(() => documents.map((each) => each.toString({ lineWidth: 0, flowCollectionPadding: false })).join('')) ??
-    refuse(file);
+  const original = parseSpans(text, file);
+  const index = original.documents.findIndex((data) => data !== null);
+  // The splicing editors cannot remove a key or replace a list, so the file is printed again.
+  const documents = yamlLibrary().parseAllDocuments(text.replaceAll('\r\n', '\n'), AS_TEXT);
+  for (const path of changed) setValue(documents[index] ?? refuseUnsafe(original), path, after);
+  const edited = print(documents) ?? refuseUnsafe(original);
 
-  const read = (yaml: string): unknown => parseYaml(yaml, file, 'verbatim').find((data) => data !== null);
   const expected = changed.reduce(
-    (data, path) => withValueAt(data, ['spec', 'values', ...path], valueAt(after, path)),
-    read(text),
+    (data, path) => withValueAt(data, [...VALUES, ...path], valueAt(after, path)),
+    original.documents[index],
   );
-  if (!isDeepStrictEqual(asText(read(edited)), asText(expected))) refuse(file);
+  if (asText(parseSpans(edited, file).documents[index]) !== asText(expected)) refuseUnsafe(original);
   return text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
 }
 
-/** Printing fails if the edit removed an anchor that is still used. */
-function printed(print: () => string): string | undefined {
+function setValue(document: Document, path: DataPath, values: Readonly<DataMap>): void {
+  const { isMap, isNode, parseDocument } = yamlLibrary();
+  const nodeAt = (inValues: DataPath): unknown => document.getIn([...VALUES, ...inValues], true);
+  // Where the way down is not a plain map, as with `values:` and nothing after it, the value there is replaced whole.
+  const blocked = path.findIndex((_, depth) => !isMap(nodeAt(path.slice(0, depth))));
+  const reached = blocked < 0 ? path : path.slice(0, blocked);
+  const value = valueAt(values, reached);
+  if (value === undefined) return void document.deleteIn([...VALUES, ...reached]);
+  const [old, node] = [nodeAt(reached), parseDocument(emitYaml({ value }), AS_TEXT).get('value', true)];
+  if (isNode(old) && isNode(node)) node.comment = old.comment;
+  document.setIn([...VALUES, ...reached], node);
+}
+
+function print(documents: readonly Document[]): string | undefined {
   try {
-    return print();
+    return documents.map((document) => document.toString({ lineWidth: 0, flowCollectionPadding: false })).join('');
   } catch {
-    return undefined;
+    return undefined; // The edit removed an anchor that is still used.
   }
 }
 
 /** Files are read so that a number and its text are the same value. */
 function asText(data: unknown): string {
   return JSON.stringify(data, (_key, value) => (typeof value === 'object' ? value : String(value)));
-}
-
-function refuse(file: string): never {
-  return fail('unsafe-edit', 'the edit would change more than was asked, so the file is left as it was', {
-    file,
-    hint: 'The value is shared through a YAML anchor. Edit the file by hand.',
-  });
 }

@@ -12,7 +12,7 @@ type InstallOptions = EditOptions &
   ValueOptions &
   Pick<InstallRequest, 'id' | 'namespace' | 'type'> & { readonly env?: string };
 
-const planner = () => import('../../apps/manage/plan.js');
+const planner = (): Promise<typeof import('../../apps/manage/plan.js')> => import('../../apps/manage/plan.js');
 
 function addEditOptions(command: Command): Command {
   return command

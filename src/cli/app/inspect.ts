@@ -4,33 +4,19 @@ import { describeApp } from '../../apps/describe.js';
 import type { AppSource } from '../../apps/model.js';
 import { error, FleetwrightError } from '../../diagnostics/diagnostic.js';
 import { suggest } from '../../diagnostics/wording.js';
-import type { Dialect } from '../../project/model.js';
 import { action, type Context, type Outcome } from '../action.js';
-import {
-  addClusterOptions,
-  type ClusterOptions,
-  clusterFilter,
-  compatibilityOption,
-  examples,
-  formatOption,
-} from '../options.js';
+import { addProjectOptions, examples, formatOption, loadOptions, type ProjectOptions } from '../options.js';
 import { readAppAt } from './files.js';
 import { appText, instanceText, listText } from './text.js';
 
-type Options = ClusterOptions & { readonly compatibility?: Dialect };
-
 export function defineList(command: Command): void {
-  addClusterOptions(command.description("List the catalog's apps, and the clusters' instances"))
-    .addOption(compatibilityOption())
+  addProjectOptions(command.description("List the catalog's apps, and the clusters' instances"))
     .addOption(formatOption())
     .addHelpText('after', examples('app list', 'app list -c prod --format json'))
     .action(
-      action<Options>(async ({ options, style, workspace }) => {
+      action<ProjectOptions>(async ({ options, style, workspace }) => {
         const { listApps, listInstances } = await import('../../apps/manage/list.js');
-        const { instances, diagnostics } = await listInstances(workspace(), {
-          filter: clusterFilter(options),
-          compatibility: options.compatibility,
-        });
+        const { instances, diagnostics } = await listInstances(workspace(), loadOptions(options));
         const catalog = await listApps(workspace());
         const isEmpty = catalogNames(workspace().tree).length === 0;
         return {
@@ -44,15 +30,14 @@ export function defineList(command: Command): void {
 }
 
 export function defineShow(command: Command): void {
-  addClusterOptions(command.description("Show an app's inputs, readme and help, or an instance's values and results"))
+  addProjectOptions(command.description("Show an app's inputs, readme and help, or an instance's values and results"))
     .argument('<name>', 'an app of the catalog, a path to one, or an instance; with -c, an instance comes first')
-    .addOption(compatibilityOption())
     .addOption(formatOption())
     .addHelpText('after', examples('app show notes', 'app show team-notes -c prod', 'app show ./draft.cue'))
-    .action(action<Options>(show));
+    .action(action<ProjectOptions>(show));
 }
 
-async function show({ args: [name = ''], options, style, workspace }: Context<Options>): Promise<Outcome> {
+async function show({ args: [name = ''], options, style, workspace }: Context<ProjectOptions>): Promise<Outcome> {
   const showApp = async (source: AppSource): Promise<Outcome> => {
     const app = await describeApp(source);
     return { json: () => ({ app }), text: () => appText(app, style) };
@@ -63,10 +48,7 @@ async function show({ args: [name = ''], options, style, workspace }: Context<Op
   if (apps.includes(name) && !options.cluster) return showApp(readCatalogApp(tree, name));
 
   const { listInstances } = await import('../../apps/manage/list.js');
-  const listed = await listInstances(workspace(), {
-    filter: clusterFilter(options),
-    compatibility: options.compatibility,
-  });
+  const listed = await listInstances(workspace(), loadOptions(options));
   const instances = listed.instances.filter(({ id }) => id === name);
   if (instances.length === 0) {
     if (apps.includes(name)) return showApp(readCatalogApp(tree, name));

@@ -5,12 +5,19 @@ import type { AppDiagnostic, InputField } from '../../apps/model.js';
 import { REFERENCE_FORMS } from '../../apps/references.js';
 import { withValueAt } from '../../apps/values.js';
 import { diagnosticsOf, fail } from '../../diagnostics/diagnostic.js';
+import type { Paint } from '../../diagnostics/format.js';
 import { printableLine } from '../../diagnostics/wording.js';
 import { type DataMap, type DataPath, formatPath, valueAt } from '../../yaml/data.js';
 import { toJson } from '../../yaml/json.js';
 import { scalarReaders } from '../../yaml/scalars.js';
 import { styleFor } from '../terminal.js';
 import { allows, defaultText } from './text.js';
+
+interface Terminal {
+  say(paint: Paint, text: string): void;
+  read(prompt: string): Promise<string>;
+  close(): void;
+}
 
 interface Question {
   readonly path: DataPath;
@@ -30,61 +37,74 @@ function questionsOf(fields: readonly InputField[], above: DataPath = []): Quest
  * Asks for values until the instance evaluates: for all of them if none was given, else for those that are missing.
  * An answer that the app refuses is asked for again.
  */
-export async function planWithPrompts(form: InstanceForm, given: DataMap): Promise<InstancePlan> {
-  const style = styleFor(process.stderr);
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  terminal.on('SIGINT', () => terminal.close());
-  // Unlike `question`, an iterator keeps the lines that are typed or pasted ahead.
-  const lines = terminal[Symbol.asyncIterator]();
+export async function planWithPrompts(
+  form: InstanceForm,
+  given: DataMap,
+  terminal: Terminal = openTerminal(),
+): Promise<InstancePlan> {
   const questions = questionsOf(form.input.fields ?? []);
-  const asked = new Set<Question>();
-  let changes = given;
-
-  async function ask(question: Question): Promise<void> {
-    const { path, field } = question;
-    const current = valueAt(form.values, path);
-    const fallback = current === undefined ? defaultText(field) : toJson(current);
-    const about = [field.description, whatToType(field, form)].filter(Boolean).join(' ');
-    process.stderr.write(`${style('dim', printableLine(about))}\n`);
-    const name = field.label ? `${field.label} (${formatPath(path)})` : formatPath(path);
-    terminal.setPrompt(
-      `${style('bold', printableLine(name))}${fallback === '(required)' ? '' : ` [${printableLine(fallback)}]`}: `,
-    );
-    terminal.prompt();
-    const { done, value } = await lines.next();
-    if (done) {
-      process.stderr.write('\n');
-      fail('cancelled', 'cancelled, and no file was changed');
-    }
-    const answer = String(value).trim();
-    if (answer === '' && fallback === '(required)') return ask(question);
-    asked.add(question);
-    if (answer !== '' || valueAt(changes, path) !== undefined)
-      changes = withValueAt(changes, path, readAnswer(field, answer));
-  }
-
-  const questionFor = ({ field = [] }: AppDiagnostic): Question | undefined =>
+  const questionOf = ({ field = [] }: AppDiagnostic): Question | undefined =>
     questions.find(({ path }) => path.every((key, index) => key === field[index]));
-
+  const answered = new Set<Question>();
+  let changes = given;
+  let open = Object.keys(given).length === 0 ? questions : [];
+  let faults: readonly AppDiagnostic[] = [];
   try {
-    if (Object.keys(given).length === 0) for (const question of questions) await ask(question);
     for (;;) {
+      for (const question of open) {
+        const refusal = answered.has(question) && faults.find((fault) => questionOf(fault) === question);
+        if (refusal) terminal.say('red', refusal.message);
+        const answer = await ask(question, form, terminal);
+        answered.add(question);
+        if (answer !== undefined || refusal) changes = withValueAt(changes, question.path, answer);
+      }
       try {
         return await form.plan(changes);
       } catch (caught) {
-        const faults = diagnosticsOf(caught).map((fault) => ({ fault, question: questionFor(fault) }));
+        faults = diagnosticsOf(caught);
+        const canAsk = (fault: AppDiagnostic, question = questionOf(fault)): boolean =>
+          question !== undefined && (fault.code === 'missing-input' || answered.has(question));
         // A wrong flag or file is for the user to correct there.
-        if (!faults.every(({ fault, question }) => question && (fault.code === 'missing-input' || asked.has(question))))
-          throw caught;
-        for (const { fault, question } of faults) {
-          if (question && asked.has(question)) process.stderr.write(`${style('red', printableLine(fault.message))}\n`);
-        }
-        for (const question of new Set(faults.flatMap((each) => each.question ?? []))) await ask(question);
+        if (!faults.every((fault) => canAsk(fault))) throw caught;
+        open = questions.filter((question) => faults.some((fault) => questionOf(fault) === question));
       }
     }
   } finally {
     terminal.close();
   }
+}
+
+/** `undefined` keeps the present value or the default. */
+async function ask({ path, field }: Question, form: InstanceForm, terminal: Terminal): Promise<unknown> {
+  const current = valueAt(form.values, path);
+  const required = field.required && current === undefined;
+  const fallback = current === undefined ? defaultText(field).replace(/^\((.*)\)$/, '$1') : toJson(current);
+  const name = field.label ? `${field.label} (${formatPath(path)})` : formatPath(path);
+  terminal.say('dim', [field.description, whatToType(field, form)].filter(Boolean).join(' '));
+  for (;;) {
+    const answer = await terminal.read(required ? name : `${name} [${fallback}]`);
+    if (answer !== '' || !required) return readAnswer(field, answer);
+  }
+}
+
+function openTerminal(): Terminal {
+  const style = styleFor(process.stderr);
+  const reader = createInterface({ input: process.stdin, output: process.stderr });
+  reader.on('SIGINT', () => reader.close());
+  // Unlike `question`, an iterator keeps the lines that are typed or pasted ahead.
+  const lines = reader[Symbol.asyncIterator]();
+  return {
+    say: (paint, text) => void process.stderr.write(`${style(paint, printableLine(text))}\n`),
+    async read(prompt) {
+      reader.setPrompt(`${style('bold', printableLine(prompt))}: `);
+      reader.prompt();
+      const { done, value } = await lines.next();
+      if (!done) return value.trim();
+      process.stderr.write('\n');
+      return fail('cancelled', 'cancelled, and no file was changed');
+    },
+    close: () => reader.close(),
+  };
 }
 
 function whatToType(field: InputField, { networks }: InstanceForm): string {

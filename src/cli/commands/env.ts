@@ -1,16 +1,15 @@
 import type { Command } from 'commander';
 import type { EnvironmentRequest } from '../../apps/manage/environment.js';
 import { printable } from '../../diagnostics/wording.js';
-import type { Dialect } from '../../project/model.js';
 import { action } from '../action.js';
 import {
-  addClusterOptions,
-  type ClusterOptions,
-  clusterFilter,
+  addProjectOptions,
   compatibilityOption,
   dryRunOption,
   examples,
   formatOption,
+  loadOptions,
+  type ProjectOptions,
   repeated,
 } from '../options.js';
 import { table } from '../terminal.js';
@@ -72,17 +71,13 @@ function defineCreate(command: Command): void {
 }
 
 function defineList(command: Command): void {
-  addClusterOptions(command.description("List the clusters' environments"))
-    .addOption(compatibilityOption())
+  addProjectOptions(command.description("List the clusters' environments"))
     .addOption(formatOption())
     .addHelpText('after', examples('env list', 'env list -c prod --format json'))
     .action(
-      action<ClusterOptions & { compatibility?: Dialect }>(async ({ options, style, workspace }) => {
+      action<ProjectOptions>(async ({ options, style, workspace }) => {
         const { listEnvironments } = await import('../../apps/manage/list.js');
-        const { environments, diagnostics } = listEnvironments(workspace(), {
-          filter: clusterFilter(options),
-          compatibility: options.compatibility,
-        });
+        const { environments, diagnostics } = listEnvironments(workspace(), loadOptions(options));
         const rows = environments.map(({ id, cluster, networks, subnet = '', instances }) => [
           id,
           cluster,
