@@ -21,7 +21,7 @@ function committedRepository(files) {
   return cwd;
 }
 
-describe.concurrent('diff of a project', () => {
+describe('diff of a project', () => {
   it('prints what the docs show', async () => {
     const cwd = committedExample();
     editFile(cwd, 'templates/shop/template.yaml', '1.27.4', '1.27.5');
@@ -130,7 +130,7 @@ describe.concurrent('diff of a project', () => {
   });
 });
 
-describe.concurrent('diff of a Flux repository', () => {
+describe('diff of a Flux repository', () => {
   it('sees untracked files and what links lead to, but not what git ignores', async () => {
     const cwd = committedRepository({
       '.gitignore': 'local.yaml\n',

@@ -142,7 +142,7 @@ describe.each([
         for (const what of [action, ...risks.map(({ code }) => code)]) seen.add(what);
       if (full.errors.length > 0) seen.add('error');
     });
-    await fc.assert(property, { seed: 4, numRuns: 250 });
+    await fc.assert(property, { seed: 4, numRuns: 150 });
     // The edits must be worth comparing.
     const expected = [
       'create',

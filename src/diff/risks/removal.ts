@@ -61,7 +61,7 @@ export function deletionRisks(placed: Placed, sides: Sides): Risk[] {
     {
       code: 'deletes-data',
       severity: 'danger',
-      message: `Flux will delete this ${object.kind}, and with it ${lost}`,
+      message: `Flux will delete this ${object.kind}, which takes along ${lost}`,
       hint: `If that is meant, take a backup. To keep it, ${protect} ${SEPARATELY}.`,
     },
   ];
