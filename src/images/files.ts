@@ -73,12 +73,12 @@ export function writeEdits({ root, tree }: Workspace, edits: readonly FileEdit[]
 }
 
 function shouldEnter({ kind, tree }: Workspace, folder: string, diagnostics: Diagnostic[]): boolean {
-  const name = posix.basename(folder);
-  if (TOOL_FOLDERS.has(name) || (kind === 'project' && folder === 'generated')) return false;
+  if (TOOL_FOLDERS.has(posix.basename(folder)) || (kind === 'project' && folder === 'generated')) return false;
   try {
-    const isHiddenCheckout = tree.list(folder).some((entry) => entry.name === '.git') && /(?:^|\/)\./.test(folder);
-    // A chart's templates only look like YAML.
-    return !isHiddenCheckout && (name !== 'templates' || tree.kind(`${folder}/../Chart.yaml`) === undefined);
+    const holds = (file: RegExp): boolean => tree.list(folder).some((entry) => file.test(entry.name));
+    const isHiddenCheckout = /(?:^|\/)\./.test(folder) && holds(/^\.git$/);
+    const isChart = holds(/^Chart\.yaml$/) && !holds(/^kustomization\b/i);
+    return !isHiddenCheckout && !isChart;
   } catch (caught) {
     for (const fault of diagnosticsOf(caught)) {
       // Flux does not see past a link that leaves the repository either, so nothing is missed there.
