@@ -51,7 +51,7 @@ export function withNewValues(text: string, file: string, before: Readonly<DataM
   const original = parseSpans(text, file);
   const index = original.documents.findIndex((data) => data !== null);
   // The splicing editors cannot remove a key or replace a list, so the file is printed again.
-  const documents = yamlLibrary().parseAllDocuments(text.replaceAll('\r\n', '\n'), AS_TEXT);
+  const documents = yamlLibrary().parseAllDocuments(text.replace(/\r\n?/g, '\n'), AS_TEXT);
   for (const path of changed) setValue(documents[index] ?? refuseUnsafe(original), path, after);
   const edited = print(documents) ?? refuseUnsafe(original);
 

@@ -89,7 +89,8 @@ export function summarize(
   { id, source, spec }: Sound<InstanceEntry>,
   evaluated?: EvaluatedInstance,
 ): InstanceSummary {
-  const { app, environment, namespace, values = {} } = spec;
+  const { app, environment, namespace } = spec;
+  const values = evaluated?.request.checked.values ?? spec.values ?? {};
   return {
     id,
     cluster: cluster.name,
