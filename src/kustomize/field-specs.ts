@@ -1,4 +1,5 @@
 import { fail } from '../diagnostics/diagnostic.js';
+import { remember } from '../tools/remember.js';
 import type { DataMap } from '../yaml/data.js';
 import { NeedsKustomize } from './files.js';
 import { field, isMapNode, isNullNode, withField } from './node.js';
@@ -22,23 +23,20 @@ interface Step {
 const stepsByPath = new Map<string, readonly Step[]>();
 
 function stepsOf(path: string): readonly Step[] {
-  let steps = stepsByPath.get(path);
-  if (!steps) {
-    steps = path
-      .replace(/^\//, '')
-      .split(/(?<!\\)\//)
-      .map((part) => ({ key: part.replaceAll('\\/', '/').replace(/\[\]$/, ''), list: part.endsWith('[]') }));
-    if (steps.some(({ key }) => /^(?:[-+]?\d*|\*|\[.*\])$|^\s|\s$/.test(key))) {
-      throw new NeedsKustomize(`the field path ${path}`);
-    }
-    stepsByPath.set(path, steps);
+  const steps = path
+    .replace(/^\//, '')
+    .split(/(?<!\\)\//)
+    .map((part) => ({ key: part.replaceAll('\\/', '/').replace(/\[\]$/, ''), list: part.endsWith('[]') }));
+  // kustomize reads such steps as indexes, wildcards or filters.
+  if (steps.some(({ key }) => /^(?:[-+]?\d*|\*|\[.*\])$|^\s|\s$/.test(key))) {
+    throw new NeedsKustomize(`the field path ${path}`);
   }
   return steps;
 }
 
 /** Edits the fields at a path, copying only what changes. */
 export function editPath(resource: Resource, { path = '', create = false }: FieldSpec, edit: Edit): Resource {
-  const steps = stepsOf(path);
+  const steps = remember(stepsByPath, path, () => stepsOf(path));
   const visit = (node: unknown, depth: number): unknown => {
     const step = steps[depth];
     if (!step) return edit(node);

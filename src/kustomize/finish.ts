@@ -1,5 +1,5 @@
 import type { KubeObject } from '../kubernetes/object.js';
-import type { DataMap } from '../yaml/data.js';
+import { remember } from '../tools/remember.js';
 import type { Accumulation } from './accumulate.js';
 import { refuseDuplicates } from './duplicates.js';
 import { eachReporting, type Files } from './files.js';
@@ -44,12 +44,9 @@ function finalObject({ node }: Resource, keepsOrigins: boolean): KubeObject | un
   }) as KubeObject;
 }
 
-const dataByNode = new WeakMap<DataMap, unknown>();
+const dataByNode = new WeakMap<object, unknown>();
 
 /** Builds that leave an object or its `spec` alone give the same data, so later stages can cache by identity. */
 function shared(node: unknown, convert: () => unknown): unknown {
-  if (typeof node !== 'object' || node === null) return convert();
-  const data = dataByNode.get(node as DataMap) ?? convert();
-  dataByNode.set(node as DataMap, data);
-  return data;
+  return typeof node === 'object' && node !== null ? remember(dataByNode, node, convert) : convert();
 }

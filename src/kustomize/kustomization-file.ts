@@ -79,7 +79,11 @@ export function decodeSettings(
   if (decoding.faults.length === 0) return decoded;
   throw new FleetwrightError(
     decoding.faults.map(({ path, message, hint }) =>
-      error('invalid-kustomization', message, { ...locate(tree, source(...path), 'key'), hint, sensitive: true }),
+      error('invalid-kustomization', message, {
+        ...locate(tree, source(...path), 'key'),
+        hint,
+        sensitive: path[0] === 'secretGenerator' || undefined,
+      }),
     ),
   );
 }

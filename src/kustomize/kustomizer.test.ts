@@ -103,6 +103,7 @@ const BUILDS = {
     deployment('{containers: [{name: a}]}'),
     merge(deployment('{containers: [{name: c}, {$patch: replace}]}')),
   ),
+  'a patch under a comment that looks like a list': folder(widget('a: b'), merge(`# see - [this]\n${widget('a: c')}`)),
   'a deleted object': folder(
     widget('a: b') + widget('a: b', 'x'),
     merge(doc('example.com/v1 Widget', 'w', '$patch: delete')),

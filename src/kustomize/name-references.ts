@@ -1,5 +1,6 @@
 import { fail } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
+import { remember } from '../tools/remember.js';
 import type { DataMap } from '../yaml/data.js';
 import type { NameReference } from './default-fields.js';
 import { editPath, mapItems, refuseField } from './field-specs.js';
@@ -33,16 +34,12 @@ interface Lookup extends Rule {
 const rulesByKind = new WeakMap<readonly NameReference[], Map<string, readonly Rule[]>>();
 
 function rulesFor(references: readonly NameReference[], id: ResourceId): readonly Rule[] {
-  const known = rulesByKind.get(references) ?? new Map<string, readonly Rule[]>();
-  rulesByKind.set(references, known);
-  const key = `${id.group}/${id.version}/${id.kind}`;
-  const rules =
-    known.get(key) ??
+  const known = remember(rulesByKind, references, () => new Map<string, readonly Rule[]>());
+  return remember(known, `${id.group}/${id.version}/${id.kind}`, () =>
     references.flatMap((target) =>
       (target.fieldSpecs ?? []).filter((spec) => isSelected(id, spec)).map(({ path = '' }) => ({ target, path })),
-    );
-  known.set(key, rules);
-  return rules;
+    ),
+  );
 }
 
 /** Points references at the new names and namespaces of the objects that they named. */
@@ -53,9 +50,7 @@ export function updateNameReferences(
 ): Resource[] {
   const byEarlierName = new Map<string, Set<Resource>>();
   for (const resource of all) {
-    for (const { name } of resource.history.ids) {
-      byEarlierName.set(name, (byEarlierName.get(name) ?? new Set()).add(resource));
-    }
+    for (const { name } of resource.history.ids) remember(byEarlierName, name, () => new Set()).add(resource);
   }
   return all.map((referrer) =>
     files.at(referrer.source, () =>

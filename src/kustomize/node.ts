@@ -3,6 +3,7 @@
  * on maps, lists, strings and StyledScalars, and turns them into plain data at the end.
  */
 import { fail } from '../diagnostics/diagnostic.js';
+import { remember } from '../tools/remember.js';
 import { type DataMap, isMap, setKey } from '../yaml/data.js';
 import { scalarStyle } from '../yaml/emit-scalar.js';
 import { readGoNumber, scalarReaders } from '../yaml/scalars.js';
@@ -65,10 +66,8 @@ export function cloneNode(root: unknown): unknown {
   const copies = new Map<SharedScalar, SharedScalar>();
   const clone = (node: unknown): unknown => {
     if (Array.isArray(node)) return node.map(clone);
-    if (!(node instanceof SharedScalar)) return isMapNode(node) ? mapValues(node, clone) : node;
-    const copy = copies.get(node) ?? new SharedScalar(node);
-    copies.set(node, copy);
-    return copy;
+    if (node instanceof SharedScalar) return remember(copies, node, () => new SharedScalar(node));
+    return isMapNode(node) ? mapValues(node, clone) : node;
   };
   return clone(root);
 }

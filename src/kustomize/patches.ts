@@ -39,7 +39,7 @@ function refuse(message: string, hint: string): never {
 }
 
 /** A list of operations starts with a dash or a bracket; a strategic-merge patch never does. */
-const STARTS_A_LIST = /^(?:\s|#.*|---(?=\s))*(?:-\s|\[)/;
+const STARTS_A_LIST = /^(?:\s|#[^\n]*\n|---(?=\s))*(?:-\s|\[)/;
 
 function loadPatch({ files, folder, source: entry }: PatchSite, { path, patch = '' }: PatchEntry): Patch {
   if (Boolean(path) === Boolean(patch.trim())) refuse('a patch needs either "path" or "patch"', 'Give exactly one.');

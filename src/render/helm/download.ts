@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fail } from '../../diagnostics/diagnostic.js';
+import { FleetwrightError, fail } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { type RegistryClient, registryClient, unexpectedStatus } from '../../oci/client.js';
 import { type ChartRelease, readHelmIndex } from '../../oci/helm-index.js';
@@ -9,6 +9,7 @@ import { newestInRange, parseRange } from '../../oci/range.js';
 import { isDigest, isTag, parseReference, type Repository, repositoryOf } from '../../oci/reference.js';
 import { listTags } from '../../oci/tags.js';
 import { cacheFolder } from '../../tools/cache.js';
+import { remember } from '../../tools/remember.js';
 import { writeFiles } from '../../tree/write.js';
 import { listAt, stringAt } from '../../yaml/data.js';
 import { refuseChart, sha256, unpackChart } from './chart.js';
@@ -103,9 +104,7 @@ export class Downloads {
   }
 
   #once<Result>(key: unknown[], start: () => Result): Result {
-    const text = JSON.stringify(key);
-    if (!this.#started.has(text)) this.#started.set(text, start());
-    return this.#started.get(text) as Result;
+    return remember(this.#started, JSON.stringify(key), start) as Result;
   }
 
   #cached(key: string[], lasting: boolean, fetch: () => Promise<Stored>): Promise<Download> {
@@ -114,15 +113,22 @@ export class Downloads {
       const stored = lasting ? readStored(path) : undefined;
       const { archive, digest } = stored ?? (await fetch());
       const chart = await unpackChart(archive);
-      if (lasting && !stored) {
-        writeFiles([{ path, content: Buffer.concat([Buffer.from(digest + sha256(archive)), archive]) }]);
-      }
+      if (lasting && !stored) store(path, { archive, digest });
       return { chart, digest };
     });
   }
 }
 
 /** A cache file is the digest that names the chart, the archive's own hash, and the archive. */
+function store(path: string, { archive, digest }: Stored): void {
+  try {
+    writeFiles([{ path, content: Buffer.concat([Buffer.from(digest + sha256(archive)), archive]) }]);
+  } catch (caught) {
+    // A cache that cannot be written, as in a read-only container, only costs a download.
+    if (!(caught instanceof FleetwrightError)) throw caught;
+  }
+}
+
 function readStored(path: string): Stored | undefined {
   if (!existsSync(path)) return undefined;
   const bytes = readFileSync(path);

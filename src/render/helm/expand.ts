@@ -2,11 +2,12 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { builtInKind } from '../../kubernetes/kinds.js';
 import type { KubeObject } from '../../kubernetes/object.js';
+import { remember } from '../../tools/remember.js';
 import type { FileTree } from '../../tree/tree.js';
 import { listAt, stringAt, valueAt } from '../../yaml/data.js';
 import { toJson } from '../../yaml/json.js';
 import { sha256 } from './chart.js';
-import type { HelmCluster, HelmExpander } from './model.js';
+import type { ChartObject, HelmCluster, HelmExpander } from './model.js';
 import { postRender } from './post-render.js';
 import { expandRelease, type Render } from './release.js';
 import { ChartSources } from './source.js';
@@ -44,7 +45,7 @@ export function createHelmExpander(tree: FileTree): HelmExpander {
   const running = pLimit(Math.max(2, availableParallelism()));
   // Kept in memory only: both may hold secrets.
   const outputs = new Map<string, Promise<string>>();
-  const results = new Map<string, Promise<KubeObject[]>>();
+  const results = new Map<string, Promise<ChartObject[]>>();
 
   const renderIn =
     ({ apiVersions, flux }: HelmCluster): Render =>
@@ -53,8 +54,8 @@ export function createHelmExpander(tree: FileTree): HelmExpander {
       const validatesValues = validates && valueAt(release, ['spec', 'install', 'disableSchemaValidation']) !== true;
       const request = { name: releaseName(release), namespace, values, apiVersions, validatesValues };
       const key = sha256(chart.digest + toJson(request));
-      return once(results, sha256(key + flux.version + toJson(release)), async () => {
-        const output = await once(outputs, key, () => running(() => runTemplate({ ...request, chart })));
+      return remember(results, sha256(key + flux.version + toJson(release)), async () => {
+        const output = await remember(outputs, key, () => running(() => runTemplate({ ...request, chart })));
         return postRender(output, release, namespace, flux);
       });
     };
@@ -67,10 +68,4 @@ export function createHelmExpander(tree: FileTree): HelmExpander {
         findChart: (used) => downloading(() => sources.chartOf(release, cluster, used)),
       }),
   };
-}
-
-function once<Result>(known: Map<string, Result>, key: string, start: () => Result): Result {
-  const result = known.get(key) ?? start();
-  known.set(key, result);
-  return result;
 }

@@ -28,3 +28,5 @@ export interface Chart {
   readonly digest: string;
   readonly files: ReadonlyMap<string, Uint8Array>;
 }
+
+export type ChartObject = Pick<RenderedObject, 'object' | 'fromCrdsFolder' | 'secretPaths'>;

@@ -8,6 +8,7 @@ import { memoryTree } from '../../tree/memory.js';
 import { type DataMap, isMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
 import { emitYaml } from '../../yaml/emit.js';
 import { parseLenientYaml, parseYaml } from '../../yaml/parse.js';
+import type { ChartObject } from './model.js';
 
 /** One template's output, or one file of a `crds` folder. */
 interface Piece {
@@ -18,7 +19,7 @@ interface Piece {
 const IN_CRDS_FOLDER = /^[^/]+(?:\/charts\/[^/]+)*\/crds\//;
 
 /** What helm-controller applies, given the output of `helm template`. */
-export function postRender(output: string, release: KubeObject, namespace: string, flux: FluxBehaviour): KubeObject[] {
+export function postRender(output: string, release: KubeObject, namespace: string, flux: FluxBehaviour): ChartObject[] {
   const spec = mapAt(release, ['spec']);
   const pieces = output
     .split(/^---\n# Source: /m)
@@ -47,7 +48,8 @@ export function postRender(output: string, release: KubeObject, namespace: strin
     .flatMap(objectsIn)
     .filter(isCrd)
     .map((crd) => withMetadata(crd, { labels: origin }));
-  return inNamespace([...crds, ...rendered.filter((object) => isApplied(object, spec))], namespace);
+  const objects = inNamespace([...crds, ...rendered.filter((object) => isApplied(object, spec))], namespace);
+  return objects.map((object, index) => (index < crds.length ? { object, fromCrdsFolder: true } : { object }));
 }
 
 function objectsIn({ template, text }: Piece): KubeObject[] {

@@ -5,12 +5,12 @@ import { describeObject, type KubeObject } from '../../kubernetes/object.js';
 import type { FileTree } from '../../tree/tree.js';
 import { type DataMap, type DataPath, valueAt } from '../../yaml/data.js';
 import type { RenderedObject } from '../model.js';
-import type { Chart, ExpandedRelease, HelmCluster } from './model.js';
-import { secretPathsOf, withheld, withoutSecrets } from './secrets.js';
+import type { Chart, ChartObject, ExpandedRelease, HelmCluster } from './model.js';
+import { withheld, withoutSecrets, withSecretPaths } from './secrets.js';
 import { NOT_RENDERED } from './source.js';
 import { type Values, valuesOf } from './values.js';
 
-export type Render = (release: KubeObject, chart: Chart, values: DataMap, validates: boolean) => Promise<KubeObject[]>;
+export type Render = (release: KubeObject, chart: Chart, values: DataMap, validates: boolean) => Promise<ChartObject[]>;
 
 interface Services {
   readonly tree: FileTree;
@@ -54,7 +54,8 @@ export async function expandRelease(
   }));
   if (values.faults) return { objects: [], diagnostics: blame(tree, release, 'valuesFrom', values.faults) };
   const warnings = unknownValueWarnings(tree, release, values.value);
-  const incomplete = warnings.length > 0 || Boolean(release.unknownPaths?.length);
+  const incomplete =
+    warnings.length > 0 || [release, ...values.value.holders].some((item) => item.unknownPaths?.length);
 
   const made = await renderGuarded(
     release,
@@ -66,13 +67,12 @@ export async function expandRelease(
   if (made.faults) {
     return { objects: [], diagnostics: [...warnings, ...blame(tree, release, 'values', made.faults, incomplete)] };
   }
-  const objects = made.value.map(({ object, secretPaths }) => ({
-    object,
+  const objects = made.value.map((item) => ({
+    ...item,
     source: release.source,
     tree: release.tree,
     release,
-    ...(secretPaths?.length && { secretPaths }),
-    ...(incomplete && { unknownPaths: placeholdersIn(object, []) }),
+    ...(incomplete && { unknownPaths: placeholdersIn(item.object, []) }),
   }));
   return { objects, diagnostics: warnings };
 }
@@ -84,11 +84,9 @@ async function renderGuarded(
   values: DataMap,
   decoyValues: DataMap,
   render: Render,
-): Promise<Attempt<Pick<RenderedObject, 'object' | 'secretPaths'>[]>> {
+): Promise<Attempt<ChartObject[]>> {
   const real = await attempt(() => render(release.object, chart, values, true));
-  if (!release.secretPaths?.length && isDeepStrictEqual(values, decoyValues)) {
-    return real.faults ? real : { value: real.value.map((object) => ({ object })) };
-  }
+  if (!release.secretPaths?.length && isDeepStrictEqual(values, decoyValues)) return real;
   // Decoys need not fit the chart's schema, so it applies to them only to compare failures.
   const decoy = await attempt(() => render(withoutSecrets(release), chart, decoyValues, Boolean(real.faults)));
   if (real.faults) {
@@ -96,8 +94,7 @@ async function renderGuarded(
       decoy.faults?.some((other) => other.message === message) ?? false;
     return { faults: real.faults.map((fault) => (isHarmless(fault) ? fault : withheld(fault))) };
   }
-  const secretPaths = secretPathsOf(real.value, decoy.value ?? []);
-  return { value: real.value.map((object, index) => ({ object, secretPaths: secretPaths[index] })) };
+  return { value: withSecretPaths(real.value, decoy.value ?? []) };
 }
 
 /** Places faults at a field of the release. With `excused`, values that are unknown offline may be their cause. */

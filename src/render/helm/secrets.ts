@@ -7,6 +7,7 @@ import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import { type DataMap, type DataPath, isMap, valueAt } from '../../yaml/data.js';
 import type { RenderedObject } from '../model.js';
+import type { ChartObject } from './model.js';
 import { assign } from './set-value.js';
 
 /** Data of the same shape in which every letter and digit differs. Booleans stay, or the chart would take other turns. */
@@ -35,21 +36,23 @@ export function withoutSecrets({ object, secretPaths, substitution }: RenderedOb
   return copy;
 }
 
-/** The secret fields of each object. One that the decoys did not make is secret in all but its identity. */
-export function secretPathsOf(objects: readonly KubeObject[], decoys: readonly KubeObject[]): DataPath[][] {
-  const unmatched = new Set(decoys);
+/** Marks the secret fields of each object. One that the decoys did not make is secret in all but its identity. */
+export function withSecretPaths(objects: readonly ChartObject[], decoys: readonly ChartObject[]): ChartObject[] {
+  const unmatched = new Set(decoys.map(({ object }) => object));
   const take = (fits: (decoy: KubeObject) => boolean): KubeObject | undefined => {
     const decoy = [...unmatched].find(fits);
     if (decoy) unmatched.delete(decoy);
     return decoy;
   };
-  const namesakes = objects.map(({ kind, metadata }) =>
+  const namesakes = objects.map(({ object: { kind, metadata } }) =>
     take((decoy) => decoy.kind === kind && decoy.metadata.name === metadata.name),
   );
-  return objects.map((object, index) => {
-    const { apiVersion, kind, metadata } = object;
+  return objects.map((item, index) => {
+    const { apiVersion, kind, metadata } = item.object;
     const identity = { apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace } };
-    return differences(object, namesakes[index] ?? take((decoy) => decoy.kind === kind) ?? identity, []);
+    const counterpart = namesakes[index] ?? take((decoy) => decoy.kind === kind) ?? identity;
+    const secretPaths = differences(item.object, counterpart, []);
+    return secretPaths.length > 0 ? { ...item, secretPaths } : item;
   });
 }
 

@@ -1,6 +1,7 @@
 import { fail } from '../../diagnostics/diagnostic.js';
 import { variablesIn } from '../../flux/variables.js';
 import { isSemver } from '../../oci/range.js';
+import { remember } from '../../tools/remember.js';
 import type { FileTree } from '../../tree/tree.js';
 import { type DataMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
 import type { RenderedObject, SourceName } from '../model.js';
@@ -63,9 +64,8 @@ export class ChartSources {
     if (!tree) {
       refuseUnavailable(source, 'is not this repository', `Map a checkout: --source ${describeSource(source)}=DIR.`);
     }
-    const charts = this.#local.get(tree) ?? new Map<string, Promise<Chart>>();
-    const chart = charts.get(path) ?? localChart(tree, path, this.#downloads);
-    this.#local.set(tree, charts.set(path, chart));
+    const charts = remember(this.#local, tree, () => new Map<string, Promise<Chart>>());
+    const chart = remember(charts, path, () => localChart(tree, path, this.#downloads));
     return withValuesFiles(await chart, spec, (file) => tree.read(file));
   }
 

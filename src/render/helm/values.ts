@@ -9,6 +9,8 @@ import { assign, parseAssignments } from './set-value.js';
 
 export interface Values {
   readonly values: DataMap;
+  /** The ConfigMaps and Secrets that were read. */
+  readonly holders: readonly RenderedObject[];
   /** The entries of `valuesFrom` whose content is not known offline. */
   readonly unknown: readonly { readonly index: number; readonly name: string }[];
 }
@@ -56,6 +58,7 @@ export function valuesOf(release: RenderedObject, cluster: HelmCluster, decoy: b
   // A targetPath beats an inline value only by changing a map or list that they share, so the sharing is kept.
   const inline = structuredClone(mapAt(object, ['spec', 'values'])) as DataMap;
   const unknown: Values['unknown'][number][] = [];
+  const holders: RenderedObject[] = [];
   let values: DataMap = {};
   for (const [index, entry] of listAt(release.object, ['spec', 'valuesFrom']).entries()) {
     const [kind = '', name = '', valuesKey, targetPath] = ['kind', 'name', 'valuesKey', 'targetPath'].map((field) =>
@@ -70,6 +73,7 @@ export function valuesOf(release: RenderedObject, cluster: HelmCluster, decoy: b
     }
     const known = typeof text === 'string';
     const shown = <Value>(value: Value): Value => (decoy && known && kind === 'Secret' ? disguise(value) : value);
+    if (holder) holders.push(holder);
     if (!known) unknown.push({ index, name: `${kind}/${name}` });
     if (targetPath) {
       values = mergeValues(values, inline);
@@ -79,5 +83,5 @@ export function valuesOf(release: RenderedObject, cluster: HelmCluster, decoy: b
       }
     } else if (known) values = mergeValues(values, shown(parseValues(text, `${key} of ${kind}/${name}`)));
   }
-  return { values: mergeValues(values, inline), unknown };
+  return { values: mergeValues(values, inline), holders, unknown };
 }
