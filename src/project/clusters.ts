@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, warning } from '../diagnostics/diagnostic.js';
 import { remember } from '../tools/remember.js';
 import { byName, type FileTree } from '../tree/tree.js';
 import { mapAt } from '../yaml/data.js';
@@ -39,6 +39,9 @@ function read(tree: FileTree): ClusterFiles {
     const labels = Object.fromEntries(written.map(([key, value]) => [key, String(value)]));
     return { ...document, name: nameIn(document) ?? posix.basename(folder), labels, folder };
   });
+  if (files.length === 0) {
+    report.add(warning('no-clusters', 'the project has no cluster', { hint: 'Add clusters/NAME/cluster.yaml.' }));
+  }
   reportDuplicates(files, 'clusters', ({ name, source }) => ({ name, at: below(source, 'metadata', 'name') }), report);
   return { files: files.sort(byName), diagnostics: report.diagnostics };
 }

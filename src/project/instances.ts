@@ -60,30 +60,13 @@ export function resolveInstance(
     const name = names[index] as string;
     const namespace = mover?.entry.namespace ?? part.spec.namespace?.default ?? 'default';
     const context = { sets, dialect: scope.dialect, instance: stack.name, excused: scope.excused };
-    let flux = mergeFlux(scope.flux, part.spec.flux);
-    let { scheduling } = scope;
-    let preservation = part.spec.preservation ?? scope.preservation;
-    for (const { entry } of written) {
-      flux = mergeFlux(flux, entry.flux);
-      scheduling = mergeScheduling(scheduling, entry.scheduling);
-    }
-    for (const layer of written) {
-      const override = overrideIn(layer, part);
-      if (!override) continue;
-      flux = mergeFlux(flux, override.flux);
-      scheduling = mergeScheduling(scheduling, override.scheduling);
-      if (override.preservation)
-        preservation = { keep_resources: preservation?.keep_resources, ...override.preservation };
-    }
     return {
       part,
       name,
       namespace,
       values: resolveValues(part, context, report),
       dependsOn: scope.dependencies.get(name) ?? [],
-      flux: flux ?? NO_FLUX_SETTINGS,
-      preservation,
-      scheduling: scheduling?.disabled ? undefined : scheduling,
+      ...settingsOf(part, written, scope, report),
     };
   });
   return {
@@ -93,6 +76,41 @@ export function resolveInstance(
     namespaceSource: mover && below(mover.source, 'namespace'),
     parts,
   };
+}
+
+/** The cluster's settings, under the kustomization's, under the entry's, under the entry's for this kustomization. */
+function settingsOf(
+  part: TemplatePart,
+  written: readonly WrittenEntry[],
+  scope: ClusterScope,
+  report: Report,
+): Pick<InstancePart, 'flux' | 'preservation' | 'scheduling'> {
+  let flux = mergeFlux(scope.flux, part.spec.flux);
+  let { scheduling } = scope;
+  let preservation = part.spec.preservation ?? scope.preservation;
+  for (const { entry } of written) {
+    flux = mergeFlux(flux, entry.flux);
+    scheduling = mergeScheduling(scheduling, entry.scheduling);
+  }
+  for (const layer of written) {
+    const override = overrideIn(layer, part);
+    if (!override) continue;
+    flux = mergeFlux(flux, override.flux);
+    scheduling = mergeScheduling(scheduling, override.scheduling);
+    if (override.preservation)
+      preservation = { keep_resources: preservation?.keep_resources, ...override.preservation };
+  }
+  if (preservation?.mode === 'custom' && !preservation.keep_resources?.length) {
+    report.warning(
+      'nothing-preserved',
+      `preservation is "custom" for "${part.name}", and keep_resources names no kind`,
+      {
+        at: below(part.source, 'preservation'),
+        hint: 'List the kinds to keep, as in keep_resources: [PersistentVolumeClaim].',
+      },
+    );
+  }
+  return { flux: flux ?? NO_FLUX_SETTINGS, preservation, scheduling: scheduling?.disabled ? undefined : scheduling };
 }
 
 function valuesOf({ entry: { values }, source, group }: WrittenEntry): ValueSet[] {

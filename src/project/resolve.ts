@@ -73,7 +73,8 @@ export function resolveCluster(
     if (!template) continue;
     if (!broken) checkEntries(stack, template, project.dialect, report);
     checkRequirements(template, file, nodes, report);
-    instances.push(resolveInstance(stack, template, wiring.instances[index]?.names ?? [], scope, report));
+    const own = broken ? { ...scope, excused: template.declared } : scope;
+    instances.push(resolveInstance(stack, template, wiring.instances[index]?.names ?? [], own, report));
   }
   for (const set of isWhole ? scope.clusterValues : []) {
     reportUnknownValues(

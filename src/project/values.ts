@@ -36,7 +36,12 @@ export function resolveValues(part: TemplatePart, context: ValueContext, report:
   const values = new Map<string, Value>();
   for (const declaration of part.declarations.values()) {
     const { name } = declaration;
-    if (isBuiltIn(name, context.dialect)) continue;
+    if (isBuiltIn(name, context.dialect)) {
+      const { fallback } = declaration;
+      if (fallback && fallback.text !== (part.spec.namespace?.default ?? 'default'))
+        warnNamespaceIgnored(fallback.source, report);
+      continue;
+    }
     let value = declaration.fallback;
     for (const { layer, values: given, source, via } of context.sets) {
       if (!Object.hasOwn(given, name)) continue;
@@ -81,7 +86,7 @@ function checkValue({ name, substitution }: Declaration, value: Value, report: R
     });
   } else if (substitution.type === 'version' || substitution.type === 'helm') {
     warnIfOutsideConstraint(substitution, value, report);
-  } else if (value.text.includes('\n') && value.text.trimEnd().includes('\n')) {
+  } else if (value.text.trimEnd().includes('\n')) {
     report.warning('value-loses-newlines', `Flux deletes the line breaks in "${name}" when it substitutes`, {
       at,
       hint: 'Put it on one line, or move the text into a manifest.',
@@ -98,15 +103,7 @@ export function reportUnknownValues(
 ): void {
   for (const name of Object.keys(set.values)) {
     if (isBuiltIn(name, scope.dialect)) {
-      report.warning(
-        'namespace-ignored',
-        'the value "namespace" is ignored: ${namespace} is always the namespace of the kustomization',
-        {
-          at: below(set.source, 'values', name),
-          onKey: true,
-          hint: 'To move an instance, set the "namespace" field of its entry, beside "values".',
-        },
-      );
+      warnNamespaceIgnored(below(set.source, 'values', name), report);
     } else if (!declared.has(name)) {
       const isEntry = set.layer === 'entry' || set.layer === 'group-entry';
       const at = below(set.source, 'values', name);
@@ -116,4 +113,15 @@ export function reportUnknownValues(
       else report.warning('unused-value', `${scope.owner} declares the value "${name}"`, finding);
     }
   }
+}
+
+function warnNamespaceIgnored(at: SourceRef, report: Report): void {
+  report.warning(
+    'namespace-ignored',
+    'the value "namespace" is ignored: ${namespace} is always namespace.default, or the "namespace" field of the entry',
+    {
+      at,
+      hint: 'To move an instance, set the "namespace" field of its entry in the cluster, beside "values".',
+    },
+  );
 }
