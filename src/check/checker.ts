@@ -1,4 +1,5 @@
 import { type Diagnostic, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import type { KubeObject } from '../kubernetes/object.js';
 import type { InstancePart, Project } from '../project/model.js';
 import type { Workspace } from '../project/workspace.js';
 import type { RenderedCluster, RenderedKustomization } from '../render/model.js';
@@ -11,7 +12,7 @@ import { checkCrdOrder } from './rules/crd-order.js';
 import { checkCycles } from './rules/cycles.js';
 import { checkNamespaces } from './rules/namespaces.js';
 import { checkOwnership } from './rules/ownership.js';
-import { checkReferences, fluxObjectsOf } from './rules/references.js';
+import { checkReferences } from './rules/references.js';
 import { schemaFindings } from './rules/schemas.js';
 import { secretFindings } from './rules/secrets.js';
 import { type QuoteFinder, quoteFinder, withTypeChanges } from './rules/type-changes.js';
@@ -41,29 +42,29 @@ export function createChecker(
   const taker = new InventoryTaker(new KindCatalog(tree, settings.kinds));
   const wasQuoted = quoteFinder(tree);
   const fluxReleaseOf = fluxReleaseFinder(tree, options.fluxVersion);
-  const unused = new UnusedVariables();
+  const unused = new UnusedVariables(tree);
   const tally = new Tally();
   const findings = new Findings();
   const ignored = new Findings();
   const renderDiagnostics: Diagnostic[] = [];
-  const record = (finding: Finding, cluster: string): void =>
-    (settings.ignored.has(finding.code) && !finding.stopsRender ? ignored : findings).add(finding, cluster);
+  const record = (finding: Finding, clusters: Iterable<string>): void =>
+    (settings.ignored.has(finding.code) && !finding.stopsRender ? ignored : findings).add(finding, clusters);
 
   return {
     add(cluster) {
       const inventory = taker.take(cluster);
-      const report: Reporter = (finding) => record(finding, cluster.name);
+      const report: Reporter = (finding) => record(finding, [cluster.name]);
       const partOf = partFinder(cluster);
       checkObjects(inventory, fluxReleaseOf(cluster), wasQuoted, (finding, owner) =>
         report(withValueSource(finding, owner && partOf(owner))),
       );
       checkRelations(inventory, report);
-      for (const each of cluster.kustomizations) unused.note(cluster, each, partOf(each)?.part);
+      for (const each of cluster.kustomizations) unused.note(cluster, each, partOf);
       tally.add(inventory);
       for (const each of cluster.diagnostics) renderDiagnostics.push({ clusters: [cluster.name], ...each });
     },
     finish(earlier = []) {
-      for (const [finding, cluster] of unused.findings(tree)) record(finding, cluster);
+      for (const [finding, clusters] of unused.findings()) record(finding, clusters);
       const others = mergeDiagnostics([...settings.diagnostics, ...earlier, ...renderDiagnostics]);
       const kept = others.filter((diagnostic) => !(settings.ignored.has(diagnostic.code) && mayIgnore(diagnostic)));
       const diagnostics = withoutEchoes(kept, findings.toDiagnostics(tree));
@@ -120,19 +121,20 @@ function findingsOf({ rendered, facts, info }: Member, flux: FluxRelease, wasQuo
 
 /** The rules that look at how a cluster's objects fit together. */
 function checkRelations(inventory: Inventory, report: Reporter): void {
-  const objects = fluxObjectsOf(inventory);
   checkOwnership(inventory, report);
-  checkReferences(inventory, objects, report);
-  checkCycles(objects, report);
+  checkReferences(inventory, report);
+  checkCycles(inventory, report);
   checkNamespaces(inventory, report);
-  checkCrdOrder(inventory, objects, report);
+  checkCrdOrder(inventory, report);
 }
 
 /** Gives the template's part that a project made a Kustomization from. */
 function partFinder({ compiled }: RenderedCluster): (kustomization: RenderedKustomization) => InstancePart | undefined {
-  const parts = new Map<unknown, InstancePart | undefined>();
-  for (const { object, part } of compiled?.objects ?? []) parts.set(object, part);
-  return ({ definition }) => parts.get(definition.object);
+  let parts: Map<KubeObject, InstancePart | undefined> | undefined;
+  return ({ definition }) => {
+    parts ??= new Map(compiled?.objects.map(({ object, part }) => [object, part]));
+    return parts.get(definition.object);
+  };
 }
 
 /** Where a project's value caused the fault, names the line that sets it. */

@@ -25,11 +25,14 @@ export type RuleCode = (typeof RULE_CODES)[number];
 
 /** What loading and rendering warn of. Their errors leave a cluster unchecked, so those are never left out. */
 const EARLIER_WARNINGS = [
+  'dialect-inferred',
   'helm-values-unknown',
   'invalid-constraint',
   'invalid-tag-pattern',
   'misnamed-file',
+  'namespace-ignored',
   'no-effect',
+  'no-kustomizations',
   'not-rendered',
   'outside-constraint',
   'secret-overridden',

@@ -1,6 +1,10 @@
 import type { FluxObject } from '../flux/model.js';
 import { covers } from '../flux/variables.js';
-import { type DataPath, formatPath, stringAt } from '../yaml/data.js';
+import { type DataMap, type DataPath, formatPath, isMap, stringAt } from '../yaml/data.js';
+
+export function specOf({ object: { spec } }: FluxObject): Readonly<DataMap> {
+  return isMap(spec) ? spec : {};
+}
 
 export function samePath(left: DataPath, right: DataPath): boolean {
   return left.length === right.length && covers([left], right);

@@ -3,6 +3,7 @@ import { count } from '../diagnostics/wording.js';
 import { locateField } from '../flux/locate.js';
 import type { FluxObject, Provenance } from '../flux/model.js';
 import { describeObject, isSecret } from '../kubernetes/object.js';
+import { remember } from '../tools/remember.js';
 import type { FileTree } from '../tree/tree.js';
 import type { DataPath } from '../yaml/data.js';
 import { locate } from '../yaml/locate.js';
@@ -36,19 +37,26 @@ interface Occurrences {
 
 /** Gathers findings over a fleet, and looks up each distinct one's line once. */
 export class Findings {
+  readonly #byIdentity = new WeakMap<Finding, Occurrences>();
   readonly #bySource = new Map<string, Occurrences>();
 
   get size(): number {
     return this.#bySource.size;
   }
 
-  add(finding: Finding, cluster: string): void {
-    const { severity, code, at, path, problem } = finding;
-    const key = JSON.stringify([severity, code, at.source, at.patches, path, problem]);
-    const occurrences = this.#bySource.get(key) ?? { first: finding, clusters: new Set(), subjects: new Set() };
-    this.#bySource.set(key, occurrences);
-    occurrences.clusters.add(cluster);
-    if ('object' in at) occurrences.subjects.add(nameOf(at));
+  add(finding: Finding, clusters: Iterable<string>): void {
+    const occurrences = remember(this.#byIdentity, finding, () => {
+      const { severity, code, at, path, problem } = finding;
+      const key = JSON.stringify([severity, code, at.source, at.patches, path, problem]);
+      const found = remember(this.#bySource, key, () => ({
+        first: finding,
+        clusters: new Set<string>(),
+        subjects: new Set<string>(),
+      }));
+      if ('object' in at) found.subjects.add(nameOf(at));
+      return found;
+    });
+    for (const cluster of clusters) occurrences.clusters.add(cluster);
   }
 
   /** One diagnostic for each faulty line, in file order. A patch that breaks many objects is one. */
@@ -57,8 +65,12 @@ export class Findings {
     for (const { first, clusters, subjects } of this.#bySource.values()) {
       const place = placeOf(tree, first);
       const key = JSON.stringify([first.severity, first.code, place, first.problem]);
-      const merged = byLine.get(key) ?? { first, place, clusters: new Set(), subjects: new Set() };
-      byLine.set(key, merged);
+      const merged = remember(byLine, key, () => ({
+        first,
+        place,
+        clusters: new Set<string>(),
+        subjects: new Set<string>(),
+      }));
       for (const cluster of clusters) merged.clusters.add(cluster);
       for (const subject of subjects) merged.subjects.add(subject);
     }
@@ -72,7 +84,7 @@ export function placeOf(tree: FileTree, { at, path, code }: Finding): Location {
 }
 
 /** An object's name for a message. One that a Secret's value went into is named as it was written. */
-export function nameOf({ object, secretPaths, substitution }: FluxObject): string {
+function nameOf({ object, secretPaths, substitution }: FluxObject): string {
   return describeObject(secretPaths?.length && substitution ? substitution.before : object);
 }
 

@@ -1,4 +1,5 @@
 import type { RenderedCluster } from '../render/model.js';
+import { remember } from '../tools/remember.js';
 import { type FileTree, joinPath } from '../tree/tree.js';
 
 /** What is known of a cluster's Flux. Equal ones are the same object. */
@@ -22,9 +23,6 @@ export function fluxReleaseFinder(
     const { version } = cluster.flux;
     // Bootstrap files that do name a release name its patch number too.
     const mayBeOlder = !chosen && !cluster.compiled && version.split('.').length < 3 && isBootstrapped(cluster);
-    const key = `${version} ${mayBeOlder}`;
-    const release = releases.get(key) ?? { version, mayBeOlder };
-    releases.set(key, release);
-    return release;
+    return remember(releases, `${version} ${mayBeOlder}`, () => ({ version, mayBeOlder }));
   };
 }

@@ -1,8 +1,8 @@
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { type CustomKind, customKind, isCrd, type KindInfo } from '../kubernetes/schema/catalog.js';
 import type { RenderedCluster, RenderedKustomization, RenderedObject } from '../render/model.js';
-import { mapAt, valueAt } from '../yaml/data.js';
-import { isHidden } from './fields.js';
+import { mapAt } from '../yaml/data.js';
+import { isHidden, specOf } from './fields.js';
 import type { Finding } from './findings.js';
 import type { FluxRelease } from './flux-release.js';
 import type { KindCatalog, ObjectType } from './kinds.js';
@@ -28,6 +28,10 @@ export interface Member {
   readonly info: KindInfo;
   /** None for the entry's objects, and for assumed ones. */
   readonly owner: RenderedKustomization | undefined;
+  /** Its owner applies it to another cluster. */
+  readonly isRemote: boolean;
+  /** The compiler made it from a project's templates and clusters. */
+  readonly isCompiled: boolean;
 }
 
 /** A rendered cluster, arranged for the rules. */
@@ -37,6 +41,8 @@ export interface Inventory {
   readonly members: readonly Member[];
   /** Those, and the ones that the caller said it holds. */
   readonly present: readonly Member[];
+  /** Flux's own objects among those, by `Facts.key`. */
+  readonly fluxObjects: ReadonlyMap<string, Member>;
   /** The Kustomization that applies each CRD, by `kindKey`. */
   readonly crdOwners: ReadonlyMap<string, { readonly crd: RenderedObject; readonly owner: RenderedKustomization }>;
 }
@@ -44,8 +50,11 @@ export interface Inventory {
 const NAME = ['metadata', 'name'];
 const NAMESPACE = ['metadata', 'namespace'];
 
+/** Most objects of a large fleet belong to one cluster each. Those that are shared are soon met again. */
+const MAX_REMEMBERED = 20_000;
+
 export class InventoryTaker {
-  readonly #facts = new WeakMap<RenderedObject, Facts>();
+  readonly #facts = new Map<object, Facts>();
   readonly #catalog: KindCatalog;
 
   constructor(catalog: KindCatalog) {
@@ -53,37 +62,33 @@ export class InventoryTaker {
   }
 
   take(cluster: RenderedCluster): Inventory {
-    const crds = new Map<string, CustomKind>();
-    const crdOwners = new Map<string, { crd: RenderedObject; owner: RenderedKustomization }>();
-    const noteCrds = (objects: readonly RenderedObject[], owner?: RenderedKustomization): void => {
-      for (const crd of objects) {
-        if (!isCrd(crd.object)) continue;
-        const kind = customKind(mapAt(crd.object, ['spec']));
-        crds.set(kind.key, kind);
-        if (owner && !crdOwners.has(kind.key)) crdOwners.set(kind.key, { crd, owner });
+    if (this.#facts.size > MAX_REMEMBERED) this.#facts.clear();
+    const { crds, crdOwners } = crdsOf(cluster);
+    const present: Member[] = [];
+    const fluxObjects = new Map<string, Member>();
+    const add = (objects: readonly RenderedObject[], owner?: RenderedKustomization): void => {
+      const isRemote = owner !== undefined && appliesElsewhere(owner);
+      const isProjectEntry = cluster.compiled !== undefined && objects === cluster.entry;
+      for (const rendered of objects) {
+        const isCompiled = isProjectEntry && !rendered.app;
+        const facts = this.#factsOf(rendered, isCompiled);
+        const info = this.#catalog.describe(facts.type, crds.size > 0 ? crds.get(facts.type.key) : undefined);
+        const member = { rendered, facts, info, owner, isRemote, isCompiled };
+        present.push(member);
+        if (facts.type.isFlux && !isRemote) fluxObjects.set(facts.key, member);
       }
     };
-    noteCrds(cluster.assumed);
-    noteCrds(cluster.entry);
-    for (const owner of cluster.kustomizations) if (!isRemote(owner)) noteCrds(owner.objects, owner);
-
-    const member = (rendered: RenderedObject, owner?: RenderedKustomization): Member => {
-      const facts = this.#factsOf(rendered);
-      return { rendered, facts, owner, info: this.#catalog.describe(facts.type, crds.get(facts.type.key)) };
-    };
-    const members = cluster.entry.map((rendered) => member(rendered));
-    for (const owner of cluster.kustomizations)
-      for (const rendered of owner.objects) members.push(member(rendered, owner));
-    return {
-      cluster,
-      members,
-      present: members.concat(cluster.assumed.map((rendered) => member(rendered))),
-      crdOwners,
-    };
+    add(cluster.entry);
+    for (const owner of cluster.kustomizations) add(owner.objects, owner);
+    const members = [...present];
+    add(cluster.assumed);
+    return { cluster, members, present, fluxObjects, crdOwners };
   }
 
-  #factsOf(rendered: RenderedObject): Facts {
-    let facts = this.#facts.get(rendered);
+  #factsOf(rendered: RenderedObject, isCompiled: boolean): Facts {
+    // Compiled Kustomizations that share their metadata differ only in the text of their values.
+    const identity = isCompiled ? rendered.object.metadata : rendered;
+    let facts = this.#facts.get(identity);
     if (!facts) {
       const type = this.#catalog.typeOf(rendered.object);
       const { namespace = type.isFlux ? FLUX_NAMESPACE : '', name } = rendered.object.metadata;
@@ -91,18 +96,39 @@ export class InventoryTaker {
         type,
         key: `${type.key}/${namespace}/${name}`,
         isAnonymous: isHidden(rendered, NAME) || isHidden(rendered, NAMESPACE),
-        links: linksOf(rendered, type.key),
+        links: type.isFlux ? linksOf(rendered, type.key) : undefined,
         verdict: undefined,
       };
-      this.#facts.set(rendered, facts);
+      this.#facts.set(identity, facts);
     }
     return facts;
   }
 }
 
-/** Whether it applies its objects to another cluster. */
-export function isRemote({ definition }: RenderedKustomization): boolean {
-  return Boolean(valueAt(definition.object.spec, ['kubeConfig']));
+/** The kinds that a cluster's CRDs define, by `kindKey`, and who applies them. */
+function crdsOf({
+  assumed,
+  entry,
+  kustomizations,
+}: RenderedCluster): Pick<Inventory, 'crdOwners'> & { crds: Map<string, CustomKind> } {
+  const crds = new Map<string, CustomKind>();
+  const crdOwners = new Map<string, { crd: RenderedObject; owner: RenderedKustomization }>();
+  const add = (objects: readonly RenderedObject[], owner?: RenderedKustomization): void => {
+    for (const crd of objects) {
+      if (!isCrd(crd.object) || (owner && appliesElsewhere(owner))) continue;
+      const kind = customKind(mapAt(crd.object, ['spec']));
+      crds.set(kind.key, kind);
+      if (owner && !crdOwners.has(kind.key)) crdOwners.set(kind.key, { crd, owner });
+    }
+  };
+  add(assumed);
+  add(entry);
+  for (const owner of kustomizations) add(owner.objects, owner);
+  return { crds, crdOwners };
+}
+
+function appliesElsewhere({ definition }: RenderedKustomization): boolean {
+  return Boolean(specOf(definition).kubeConfig);
 }
 
 /** `flux-system/apps`. */

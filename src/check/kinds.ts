@@ -1,5 +1,6 @@
 import type { KubeObject } from '../kubernetes/object.js';
 import { type CustomKind, describeKind, type KindInfo, kindKey } from '../kubernetes/schema/catalog.js';
+import { remember } from '../tools/remember.js';
 import type { FileTree } from '../tree/tree.js';
 import { findCrds } from './crds.js';
 
@@ -37,13 +38,8 @@ export class KindCatalog {
 
   /** The same object for the same arguments. */
   describe(type: ObjectType, clusterCrd: CustomKind | undefined): KindInfo {
-    const described = this.#described.get(clusterCrd) ?? new Map<ObjectType, KindInfo>();
-    let info = described.get(type);
-    if (!info) {
-      info = this.#lookUp(type, clusterCrd);
-      this.#described.set(clusterCrd, described.set(type, info));
-    }
-    return info;
+    const described = remember(this.#described, clusterCrd, () => new Map());
+    return remember(described, type, () => this.#lookUp(type, clusterCrd));
   }
 
   #lookUp({ apiVersion, kind, key }: ObjectType, clusterCrd: CustomKind | undefined): KindInfo {

@@ -1,21 +1,20 @@
 import type { RenderedKustomization } from '../../render/model.js';
 import type { Reporter } from '../findings.js';
-import { type Inventory, isRemote, kustomizationName, type Member } from '../inventory.js';
+import { type Inventory, kustomizationName, type Member } from '../inventory.js';
 import { KUSTOMIZATION } from '../links.js';
 import { waitsForChildren } from './cycles.js';
-import type { FluxObjects } from './references.js';
 
 /** A custom resource whose Kustomization does not wait for the one that brings its CRD. */
-export function checkCrdOrder({ members, crdOwners }: Inventory, objects: FluxObjects, report: Reporter): void {
+export function checkCrdOrder({ members, crdOwners, fluxObjects: objects }: Inventory, report: Reporter): void {
   if (crdOwners.size === 0) return;
   const definitionOf = (kustomization: RenderedKustomization | undefined): Member | undefined =>
     kustomization && objects.get(`${KUSTOMIZATION}/${kustomizationName(kustomization)}`);
   const earlier = predecessors(objects, definitionOf);
   const reported = new Set<string>();
-  for (const { rendered, facts, owner } of members) {
+  for (const { rendered, facts, owner, isRemote } of members) {
     const provider = crdOwners.get(facts.type.key);
     // Flux's own CRDs are there before any Kustomization runs.
-    if (!provider || !owner || facts.type.isFlux || rendered.release || isRemote(owner)) continue;
+    if (!provider || !owner || facts.type.isFlux || rendered.release || isRemote) continue;
     const [user, giver] = [definitionOf(owner), definitionOf(provider.owner)];
     // Flux applies a Kustomization's CRDs first, but a chart's come only once its release is installed.
     const isTogether = provider.owner === owner;
@@ -32,7 +31,7 @@ export function checkCrdOrder({ members, crdOwners }: Inventory, objects: FluxOb
 
 /** Gives the Kustomizations that have been applied by the time that one starts. */
 function predecessors(
-  objects: FluxObjects,
+  objects: Inventory['fluxObjects'],
   definitionOf: (kustomization: RenderedKustomization | undefined) => Member | undefined,
 ): (start: Member) => ReadonlySet<Member> {
   const children = new Map<Member | undefined, Member[]>();

@@ -1,8 +1,8 @@
-import { type DataPath, valueAt } from '../../yaml/data.js';
+import type { DataPath } from '../../yaml/data.js';
+import { specOf } from '../fields.js';
 import type { Reporter } from '../findings.js';
-import { kustomizationName, type Member } from '../inventory.js';
+import { type Inventory, kustomizationName, type Member } from '../inventory.js';
 import { KUSTOMIZATION } from '../links.js';
-import type { FluxObjects } from './references.js';
 
 /** `from` is not ready until `to` is. */
 interface Wait {
@@ -13,12 +13,14 @@ interface Wait {
 }
 
 export function waitsForChildren({ rendered }: Member): boolean {
-  return valueAt(rendered.object.spec, ['wait']) === true;
+  return specOf(rendered).wait === true;
 }
 
 /** Kustomizations or HelmReleases that wait for each other, through `dependsOn` or a parent's `wait`. */
-export function checkCycles(objects: FluxObjects, report: Reporter): void {
-  const waits = waitsOf(objects);
+export function checkCycles({ members, fluxObjects }: Inventory, report: Reporter): void {
+  // The compiler has refused any cycle that is all of its own Kustomizations.
+  if (!members.some((member) => !member.isCompiled && mayWait(member))) return;
+  const waits = waitsOf(fluxObjects);
   const finished = new Set<Member>();
   // A stack in place of recursion, since a chain may be as long as the cluster is large.
   const trail: { readonly member: Member; next: number }[] = [];
@@ -44,7 +46,11 @@ export function checkCycles(objects: FluxObjects, report: Reporter): void {
   }
 }
 
-function waitsOf(objects: FluxObjects): Map<Member, Wait[]> {
+function mayWait({ facts: { links, type } }: Member): boolean {
+  return links !== undefined && (links.dependencies.length > 0 || type.key === KUSTOMIZATION);
+}
+
+function waitsOf(objects: Inventory['fluxObjects']): Map<Member, Wait[]> {
   const waits = new Map<Member, Wait[]>();
   const add = (wait: Wait): void => {
     const known = waits.get(wait.from);
@@ -52,12 +58,11 @@ function waitsOf(objects: FluxObjects): Map<Member, Wait[]> {
     else waits.set(wait.from, [wait]);
   };
   for (const member of objects.values()) {
-    const dependencies = member.facts.links?.dependencies ?? [];
-    for (const { key, path } of dependencies) {
+    if (!mayWait(member)) continue;
+    for (const { key, path } of member.facts.links?.dependencies ?? []) {
       const to = objects.get(key);
       if (to) add({ from: member, to, path });
     }
-    if (dependencies.length === 0 && member.facts.type.key !== KUSTOMIZATION) continue;
     const parent = member.owner && objects.get(`${KUSTOMIZATION}/${kustomizationName(member.owner)}`);
     if (parent && parent !== member && waitsForChildren(parent)) add({ from: parent, to: member });
   }

@@ -1,7 +1,7 @@
 import { type DataPath, valueAt } from '../../yaml/data.js';
-import { isHidden } from '../fields.js';
+import { isHidden, specOf } from '../fields.js';
 import type { Reporter } from '../findings.js';
-import { type Inventory, isRemote, type Member } from '../inventory.js';
+import type { Inventory, Member } from '../inventory.js';
 import { HELM_RELEASE } from '../links.js';
 
 const ALWAYS_THERE = ['default', 'kube-system', 'kube-public', 'kube-node-lease', 'flux-system'];
@@ -26,14 +26,14 @@ export function checkNamespaces(inventory: Inventory, report: Reporter): void {
     });
   };
   for (const member of inventory.members) {
-    const { rendered, facts, info, owner } = member;
-    if (owner ? isRemote(owner) : !rendered.app) continue;
+    const { rendered, facts, info, owner, isRemote } = member;
+    if (owner ? isRemote : !rendered.app) continue;
     const { namespace } = rendered.object.metadata;
     // Kustomize stamps a namespace on any custom kind, and those that have no use for one are mostly named so.
     if (namespace && !(info.clusterScoped ?? facts.type.kind.startsWith('Cluster'))) use(member, namespace, NAMESPACE);
     if (!namespace && info.clusterScoped === false && !rendered.release) reportNoNamespace(member, report);
-    if (facts.type.key === HELM_RELEASE && !valueAt(rendered.object.spec, ['kubeConfig'])) {
-      use(member, valueAt(rendered.object, TARGET), TARGET);
+    if (facts.type.key === HELM_RELEASE && !specOf(rendered).kubeConfig) {
+      use(member, specOf(rendered).targetNamespace, TARGET);
     }
   }
 }

@@ -1,8 +1,7 @@
-import { valueAt } from '../../yaml/data.js';
 import { toJson } from '../../yaml/json.js';
-import { fluxSetting } from '../fields.js';
+import { fluxSetting, specOf } from '../fields.js';
 import type { Reporter } from '../findings.js';
-import { type Inventory, isRemote, kustomizationName, type Member } from '../inventory.js';
+import { type Inventory, kustomizationName, type Member } from '../inventory.js';
 
 /** An object that two Kustomizations apply: each undoes the other's changes, and either may prune it. */
 export function checkOwnership({ cluster, members }: Inventory, report: Reporter): void {
@@ -17,11 +16,11 @@ export function checkOwnership({ cluster, members }: Inventory, report: Reporter
   }
 }
 
-function identityOf({ facts, info, owner, rendered }: Member): string {
-  const { namespace, name } = rendered.object.metadata;
-  const key = info.clusterScoped && namespace ? `${facts.type.key}//${name}` : facts.key;
-  if (!owner || !isRemote(owner)) return key;
-  return `${key} in ${owner.namespace}/${toJson(valueAt(owner.definition.object, ['spec', 'kubeConfig']))}`;
+function identityOf({ facts, info, owner, rendered, isRemote }: Member): string {
+  const isStamped = info.clusterScoped && rendered.object.metadata.namespace;
+  const key = isStamped ? `${facts.type.key}//${rendered.object.metadata.name}` : facts.key;
+  if (!owner || !isRemote) return key;
+  return `${key} in ${owner.namespace}/${toJson(specOf(owner.definition).kubeConfig)}`;
 }
 
 /** Whether Flux has been told to leave the object to another owner. */

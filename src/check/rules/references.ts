@@ -4,37 +4,31 @@ import type { Finding, Reporter } from '../findings.js';
 import { type Inventory, kustomizationName, type Member } from '../inventory.js';
 import { KUSTOMIZATION, type Link } from '../links.js';
 
-/** The Flux objects of one cluster, by `Facts.key`. */
-export type FluxObjects = ReadonlyMap<string, Member>;
-
-export function fluxObjectsOf({ present }: Inventory): FluxObjects {
-  const objects = new Map<string, Member>();
-  for (const member of present) if (member.facts.type.isFlux) objects.set(member.facts.key, member);
-  return objects;
-}
+type FluxObjects = Inventory['fluxObjects'];
 
 /** A `dependsOn` target or a source that nothing creates, for which Flux would wait for ever. */
-export function checkReferences(inventory: Inventory, objects: FluxObjects, report: Reporter): void {
+export function checkReferences(inventory: Inventory, report: Reporter): void {
+  const objects = inventory.fluxObjects;
   const missing: [Member, Link][] = [];
   for (const member of inventory.members) {
     const { links } = member.facts;
-    if (!links) continue;
+    if (!links || member.isRemote) continue;
     for (const link of links.dependencies) if (!objects.has(link.key)) missing.push([member, link]);
     if (links.source && !objects.has(links.source.key)) missing.push([member, links.source]);
   }
   if (missing.length === 0) return;
 
-  const bootstrapped = sourcesInUse(inventory, objects);
+  const bootstrapped = sourcesInUse(inventory);
   const faults = missing.filter(([, link]) => !bootstrapped.has(link.key) && !isBootstrapSource(link));
   const doubt = doubtOf(
     inventory,
     new Set(faults.flatMap(([{ rendered, facts }, link]) => (link === facts.links?.source ? [rendered] : []))),
   );
-  for (const [member, link] of faults) report(missingFinding(inventory, objects, member, link, doubt));
+  for (const [member, link] of faults) report(missingFinding(objects, member, link, doubt));
 }
 
 /** A source that a Kustomization was rendered from is this repository, or was mapped to a folder. */
-function sourcesInUse({ cluster }: Inventory, objects: FluxObjects): Set<string | undefined> {
+function sourcesInUse({ cluster, fluxObjects: objects }: Inventory): Set<string | undefined> {
   const read = cluster.kustomizations.filter(({ status }) => status !== 'external');
   return new Set(
     read.map((each) => objects.get(`${KUSTOMIZATION}/${kustomizationName(each)}`)?.facts.links?.source?.key),
@@ -58,16 +52,10 @@ function doubtOf({ cluster, present }: Inventory, sourceless: ReadonlySet<Render
   return isAnonymous ? 'an object whose name is not known offline' : undefined;
 }
 
-function missingFinding(
-  { cluster }: Inventory,
-  objects: FluxObjects,
-  member: Member,
-  link: Link,
-  doubt: string | undefined,
-): Finding {
+function missingFinding(objects: FluxObjects, member: Member, link: Link, doubt: string | undefined): Finding {
   const isSource = link === member.facts.links?.source;
   // The compiler has resolved a project's own dependencies, so this one is raw: meant to come from elsewhere.
-  const isRaw = !isSource && cluster.compiled && !member.owner && !member.rendered.app;
+  const isRaw = !isSource && member.isCompiled;
   const origin = isRaw ? 'outside the project' : doubt;
   const target = `${link.kind} ${link.namespace}/${link.name}`;
   const remedy = origin

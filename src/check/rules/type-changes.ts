@@ -4,6 +4,7 @@ import { isSecret } from '../../kubernetes/object.js';
 import { type Schema, schemaAt } from '../../kubernetes/schema/schema.js';
 import { describeType } from '../../kubernetes/schema/values.js';
 import type { RenderedObject } from '../../render/model.js';
+import { remember } from '../../tools/remember.js';
 import { type FileTree, readText } from '../../tree/tree.js';
 import { isMap, valueAt } from '../../yaml/data.js';
 import { fieldName, isHidden, samePath } from '../fields.js';
@@ -96,21 +97,17 @@ export type QuoteFinder = (rendered: RenderedObject, field: SubstitutedField) =>
 /** Tells whether a field's author put it in quotes. That needs its line, so the answer is kept for each place. */
 export function quoteFinder(workspaceTree: FileTree): QuoteFinder {
   const answers = new Map<string, boolean>();
-  return (rendered, { path, text }) => {
-    const key = JSON.stringify([rendered.source, rendered.patches, path]);
-    let answer = answers.get(key);
-    if (answer === undefined) {
-      const tree = rendered.tree ?? workspaceTree;
-      const isQuotedIn = (source: string | undefined): boolean =>
-        [`"${text}"`, `'${text}'`, `!!str ${text}`].some((form) => source?.includes(form));
-      const lineOfField = (): string | undefined => {
-        const { file = rendered.source.file, line = 1 } = locateField(workspaceTree, rendered, path);
-        return readText(tree, file)?.split('\n', line)[line - 1];
-      };
-      const sources = [rendered.source, ...(rendered.patches ?? [])];
-      answer = sources.some(({ file }) => isQuotedIn(readText(tree, file))) && isQuotedIn(lineOfField());
-      answers.set(key, answer);
-    }
-    return answer;
-  };
+  return (rendered, field) =>
+    remember(answers, JSON.stringify([rendered.source, rendered.patches, field.path]), () =>
+      isQuoted(workspaceTree, rendered, field),
+    );
+}
+
+function isQuoted(workspaceTree: FileTree, rendered: RenderedObject, { path, text }: SubstitutedField): boolean {
+  const { tree = workspaceTree, source, patches = [] } = rendered;
+  const isQuotedIn = (yaml: string | undefined): boolean =>
+    [`"${text}"`, `'${text}'`, `!!str ${text}`].some((form) => yaml?.includes(form));
+  if (![source, ...patches].some(({ file }) => isQuotedIn(readText(tree, file)))) return false;
+  const { file = source.file, line = 1 } = locateField(workspaceTree, rendered, path);
+  return isQuotedIn(readText(tree, file)?.split('\n', line)[line - 1]);
 }

@@ -5,8 +5,8 @@ import { planOf } from '../../flux/plan.js';
 import { INLINE_VARIABLES } from '../../flux/variables.js';
 import { isAtLeast } from '../../flux/version.js';
 import type { RenderedCluster, RenderedKustomization } from '../../render/model.js';
-import { mapAt, valueAt } from '../../yaml/data.js';
-import { samePath } from '../fields.js';
+import { mapAt } from '../../yaml/data.js';
+import { samePath, specOf } from '../fields.js';
 import type { Finding } from '../findings.js';
 
 /**
@@ -19,7 +19,7 @@ export function withUndefinedVariables(
   cluster: RenderedCluster,
 ): readonly Finding[] {
   const { flux, compiled } = cluster;
-  const isSkipped = compiled !== undefined && !valueAt(kustomization.definition.object.spec, ['postBuild']);
+  const isSkipped = compiled !== undefined && !specOf(kustomization.definition).postBuild;
   const variables = isSkipped ? leftInPlace(kustomization) : kustomization.undefinedVariables;
   if (variables.length === 0) return findings;
 

@@ -1,8 +1,10 @@
-import type { FluxBuild } from '../../flux/model.js';
-import type { Declaration, TemplatePart } from '../../project/model.js';
+import type { FluxBuild, FluxObject } from '../../flux/model.js';
+import { INLINE_VARIABLES, VARIABLE_SOURCES } from '../../flux/variables.js';
+import type { Declaration, InstancePart, TemplatePart } from '../../project/model.js';
 import type { RenderedCluster, RenderedKustomization } from '../../render/model.js';
-import type { FileTree } from '../../tree/tree.js';
-import { mapAt } from '../../yaml/data.js';
+import { remember } from '../../tools/remember.js';
+import { type FileTree, readText } from '../../tree/tree.js';
+import { mapAt, valueAt } from '../../yaml/data.js';
 import { toJson } from '../../yaml/json.js';
 import { below } from '../../yaml/locate.js';
 import { type Finding, placeOf } from '../findings.js';
@@ -15,72 +17,91 @@ interface Candidate {
 
 /** Variables that no manifest names. One that any checked cluster uses is in use, so the answer comes at the end. */
 export class UnusedVariables {
+  readonly #tree: FileTree;
   /** Both by the place of the declaration. */
   readonly #candidates = new Map<string, Candidate>();
   readonly #used = new Set<string>();
   readonly #usedNames = new Set<string>();
-  readonly #unusedByBuild = new Map<FluxBuild | undefined, Map<TemplatePart, readonly Candidate[]>>();
+  readonly #answers = new Map<FluxBuild | undefined, Map<object, readonly Candidate[]>>();
 
-  /** `part` is what a project made the Kustomization from. */
-  note(cluster: RenderedCluster, kustomization: RenderedKustomization, part: TemplatePart | undefined): void {
-    const { build } = kustomization;
+  constructor(tree: FileTree) {
+    this.#tree = tree;
+  }
+
+  note(
+    cluster: RenderedCluster,
+    kustomization: RenderedKustomization,
+    partOf: (kustomization: RenderedKustomization) => InstancePart | undefined,
+  ): void {
+    const { build, definition } = kustomization;
     const known = build?.diagnostics.length === 0 ? build : undefined;
-    const unused = part ? this.#unusedInPart(part, known) : this.#unusedInline(kustomization, known);
+    // A project's Kustomizations that share their metadata differ only in the text of their values.
+    const identity = cluster.compiled ? definition.object.metadata : definition;
+    const unused = remember(
+      remember(this.#answers, known, () => new Map()),
+      identity,
+      () => {
+        const part = partOf(kustomization)?.part;
+        return part ? this.#unusedInPart(part, known) : this.#unusedInline(kustomization, known);
+      },
+    );
     for (const { clusters } of unused) clusters.add(cluster.name);
   }
 
-  *findings(tree: FileTree): Generator<[Finding, string]> {
+  *findings(): Generator<[Finding, Iterable<string>]> {
     for (const [key, { name, finding, clusters }] of this.#candidates) {
       if (this.#used.has(key)) continue;
       // A patch may give one variable to many Kustomizations, for the sake of a few.
-      const isShared = finding.at.patches?.length && placeOf(tree, finding).file !== finding.at.source.file;
-      if (!(isShared && this.#usedNames.has(name))) for (const cluster of clusters) yield [finding, cluster];
+      const isShared = finding.at.patches?.length && placeOf(this.#tree, finding).file !== finding.at.source.file;
+      if (!(isShared && this.#usedNames.has(name))) yield [finding, clusters];
     }
   }
 
-  #unusedInPart(part: TemplatePart, build: FluxBuild | undefined): readonly Candidate[] {
-    const byPart = this.#unusedByBuild.get(build) ?? new Map<TemplatePart, readonly Candidate[]>();
-    let unused = byPart.get(part);
-    if (!unused) {
-      // The 1.15 dialect sets this one itself, so its declaration has no effect either way.
-      const declared = [...part.declarations.values()].filter(({ name }) => name !== 'namespace');
-      unused = declared.flatMap((declaration) =>
-        this.#sort(toJson(declaration.source), declaration.name, build, () => unusedDeclaration(declaration)),
-      );
-      this.#unusedByBuild.set(build, byPart.set(part, unused));
-    }
-    return unused;
+  #unusedInPart({ declarations }: TemplatePart, build: FluxBuild | undefined): Candidate[] {
+    // The 1.15 dialect sets this one itself, so its declaration has no effect either way.
+    const declared = [...declarations.values()].filter(({ name }) => name !== 'namespace');
+    return declared.flatMap((declaration) =>
+      this.#sort(toJson(declaration.source), declaration.name, build, () => unusedDeclaration(declaration)),
+    );
   }
 
   #unusedInline({ definition, undefinedVariables }: RenderedKustomization, build: FluxBuild | undefined): Candidate[] {
-    const postBuild = mapAt(definition.object, ['spec', 'postBuild']);
-    const names = Object.keys(mapAt(postBuild, ['substitute']));
+    const names = Object.keys(mapAt(definition.object, INLINE_VARIABLES));
     // Flux fills in defaults only if there is some variable, so a lone one may be there for that.
-    const isSwitch =
-      names.length === 1 && !postBuild.substituteFrom && undefinedVariables.length === 0 && build?.variableNames.size;
+    const isAlone = names.length === 1 && !valueAt(definition.object, VARIABLE_SOURCES);
+    const evidence = isAlone && undefinedVariables.length === 0 && build?.variableNames.size ? undefined : build;
     return names.flatMap((name) =>
-      this.#sort(toJson([definition.source, name]), name, isSwitch ? undefined : build, () => ({
-        severity: 'warning',
-        code: 'unused-variable',
-        at: definition,
-        path: ['spec', 'postBuild', 'substitute', name],
-        problem: `the variable "${name}" is defined, but none of its manifests uses it`,
-        hint: `Remove it, or write \${${name}} where it belongs.`,
-      })),
+      this.#sort(toJson([definition.source, name]), name, evidence, () => unusedValue(definition, name)),
     );
   }
 
   /** Without a build, nothing shows that the variable is unused. */
   #sort(key: string, name: string, build: FluxBuild | undefined, describe: () => Finding): Candidate[] {
-    if (!build || build.variableNames.has(name)) {
-      this.#used.add(key);
-      this.#usedNames.add(name);
-      return [];
+    if (build && !build.variableNames.has(name) && !isOverridden(name, build)) {
+      return [remember(this.#candidates, key, () => ({ name, finding: describe(), clusters: new Set() }))];
     }
-    const candidate = this.#candidates.get(key) ?? { name, finding: describe(), clusters: new Set() };
-    this.#candidates.set(key, candidate);
-    return [candidate];
+    this.#used.add(key);
+    this.#usedNames.add(name);
+    return [];
   }
+}
+
+/** Whether a manifest has the variable in a field that the build replaces, as `targetNamespace` does a namespace. */
+function isOverridden(name: string, { objects, artifact }: FluxBuild): boolean {
+  const files = new Set(objects.map(({ source }) => source.file));
+  const isUse = (line: string): boolean => line.includes(`\${${name}}`) && !line.trimStart().startsWith('#');
+  return [...files].some((file) => readText(artifact.originTree, file)?.split('\n').some(isUse));
+}
+
+function unusedValue(definition: FluxObject, name: string): Finding {
+  return {
+    severity: 'warning',
+    code: 'unused-variable',
+    at: definition,
+    path: [...INLINE_VARIABLES, name],
+    problem: `the variable "${name}" is defined, but none of its manifests uses it`,
+    hint: `Remove it, or write \${${name}} where it belongs.`,
+  };
 }
 
 function unusedDeclaration({ name, source }: Declaration): Finding {

@@ -1,4 +1,5 @@
 import { listNames, nearest } from '../../diagnostics/wording.js';
+import { remember } from '../../tools/remember.js';
 import { type DataMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
 import { BUILT_IN_KINDS, builtInKind, preferredApiVersion } from '../kinds.js';
 import { groupOf } from '../object.js';
@@ -47,8 +48,10 @@ const customKinds = new WeakMap<object, CustomKind>();
 
 /** Reads the spec of a CustomResourceDefinition. */
 export function customKind(spec: Readonly<DataMap>): CustomKind {
-  let kind = customKinds.get(spec);
-  if (kind) return kind;
+  return remember(customKinds, spec, () => readCustomKind(spec));
+}
+
+function readCustomKind(spec: Readonly<DataMap>): CustomKind {
   const versions = listAt(spec, ['versions'])
     .filter((version) => valueAt(version, ['served']) === true)
     .map((version): [string, Schema | undefined] => {
@@ -56,9 +59,7 @@ export function customKind(spec: Readonly<DataMap>): CustomKind {
       return [`${spec.group}/${valueAt(version, ['name'])}`, 'type' in source ? new Schema(source) : undefined];
     });
   const key = `${spec.group}/${stringAt(spec, ['names', 'kind'])}`;
-  kind = { key, clusterScoped: spec.scope === 'Cluster', versions: new Map(versions) };
-  customKinds.set(spec, kind);
-  return kind;
+  return { key, clusterScoped: spec.scope === 'Cluster', versions: new Map(versions) };
 }
 
 /** Looks a kind up in `crd`, if the cluster has one for it, else among those of Kubernetes and Flux. */

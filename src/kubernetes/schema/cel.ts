@@ -1,3 +1,4 @@
+import { remember } from '../../tools/remember.js';
 import { isMap, listAt, stringAt, valueAt } from '../../yaml/data.js';
 import type { Report } from './fault.js';
 import type { Schema } from './schema.js';
@@ -17,8 +18,7 @@ const rulesBySchema = new WeakMap<Schema, readonly CelRule[]>();
  * That is all of Flux's, and the usual "set one of these" rules elsewhere. The rest are left to the server.
  */
 export function checkCelRules(schema: Schema, value: unknown, report: Report): void {
-  const rules = rulesBySchema.get(schema) ?? readRules(schema);
-  rulesBySchema.set(schema, rules);
+  const rules = remember(rulesBySchema, schema, () => readRules(schema));
   for (const { holds, message } of rules) {
     if (holds(value) === false)
       report('invalid-value', `breaks a rule of its CRD: ${message}`, 'Change it to meet the rule.');

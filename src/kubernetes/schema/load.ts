@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { packagePath } from '../../tools/assets.js';
+import { remember } from '../../tools/remember.js';
 import type { DataMap } from '../../yaml/data.js';
 import { Schema } from './schema.js';
 
@@ -31,10 +32,9 @@ export const fluxSchemas = asset<FluxSchemas>('flux');
 const definitions = new Map<string, Schema>();
 
 export function builtInDefinition(name: string): Schema {
-  let schema = definitions.get(name);
-  if (!schema) {
-    schema = new Schema(kubernetesSchemas().definitions[name] ?? {}, builtInDefinition, name);
-    definitions.set(name, schema);
-  }
-  return schema;
+  return remember(
+    definitions,
+    name,
+    () => new Schema(kubernetesSchemas().definitions[name] ?? {}, builtInDefinition, name),
+  );
 }

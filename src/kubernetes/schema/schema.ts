@@ -1,3 +1,4 @@
+import { remember } from '../../tools/remember.js';
 import { type DataMap, type DataPath, isMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
 import { goPattern } from './pattern.js';
 
@@ -90,7 +91,7 @@ export class Schema {
   field(key: string): Schema | undefined {
     let field = this.#fields.get(key);
     if (field) return field;
-    const source = valueAt(this.source.properties, [key]);
+    const source = this.source.properties && valueAt(this.source.properties, [key]);
     if (!isMap(source)) return this.below('additionalProperties')[0];
     field = this.#child(source);
     this.#fields.set(key, field);
@@ -99,12 +100,9 @@ export class Schema {
 
   /** The schemas under a keyword that holds one, or a list of them. */
   below(keyword: string): readonly Schema[] {
-    let schemas = this.#keywords.get(keyword);
-    if (!schemas) {
-      schemas = [this.source[keyword]].flat().flatMap((source) => (isMap(source) ? [this.#child(source)] : []));
-      this.#keywords.set(keyword, schemas);
-    }
-    return schemas;
+    return remember(this.#keywords, keyword, () =>
+      [this.source[keyword]].flat().flatMap((source) => (isMap(source) ? [this.#child(source)] : [])),
+    );
   }
 
   #child(source: DataMap): Schema {
