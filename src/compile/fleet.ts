@@ -1,3 +1,4 @@
+import type { CompiledApps } from '../apps/compile.js';
 import { type Diagnostic, diagnosticsOf, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { type LoadOptions, loadProject } from '../project/load.js';
 import type { Cluster, Project } from '../project/model.js';
@@ -22,19 +23,39 @@ export async function compileFleet(workspace: Workspace, options: LoadOptions = 
     project.dialect,
     (cluster, part) => manifests?.workloads(cluster, part) ?? [],
   );
+  const apps = await appsOf(workspace, project);
   const clusters: CompiledCluster[] = [];
-  const failed = [...project.failed];
-  const diagnostics: Diagnostic[] = [...loaded.diagnostics];
+  const failed = new Set([...project.failed, ...apps.failed]);
+  const diagnostics: Diagnostic[] = [...loaded.diagnostics, ...apps.diagnostics];
   for (const cluster of project.clusters) {
     try {
-      const objects = compileCluster(cluster, project, kustomizations, manifests);
-      clusters.push({ name: cluster.name, cluster, sourceRef: sourceRefOf(cluster), objects });
+      const ofTemplates = compileCluster(cluster, project, kustomizations, manifests);
+      const objects = withApps(ofTemplates, apps.objects.get(cluster.name));
+      if (!failed.has(cluster.name))
+        clusters.push({ name: cluster.name, cluster, sourceRef: sourceRefOf(cluster), objects });
     } catch (caught) {
-      failed.push(cluster.name);
+      failed.add(cluster.name);
       diagnostics.push(...diagnosticsOf(caught).map((diagnostic) => ({ ...diagnostic, clusters: [cluster.name] })));
     }
   }
-  return { project, clusters, failed, diagnostics: mergeDiagnostics(diagnostics) };
+  return { project, clusters, failed: [...failed], diagnostics: mergeDiagnostics(diagnostics) };
+}
+
+async function appsOf(workspace: Workspace, { clusters }: Project): Promise<CompiledApps> {
+  const hasApps = ({ folder }: Cluster): boolean =>
+    workspace.tree.list(folder).some(({ name }) => name === 'apps' || name === 'environments');
+  const hosts = clusters.filter(hasApps);
+  if (hosts.length === 0) return { objects: new Map(), failed: [], diagnostics: [] };
+  return (await import('../apps/compile.js')).compileApps(workspace, hosts);
+}
+
+function withApps(ofTemplates: CompiledObject[], ofApps: readonly CompiledObject[] | undefined): CompiledObject[] {
+  if (!ofApps) return ofTemplates;
+  const made = new Set(ofApps.filter(({ role }) => role === 'namespace').map(({ object }) => object.metadata.name));
+  return [
+    ...ofTemplates.filter(({ role, object }) => role !== 'namespace' || !made.has(object.metadata.name)),
+    ...ofApps,
+  ];
 }
 
 function needsManifests({ clusters, dialect }: Project): boolean {
