@@ -59,15 +59,16 @@ ingress: [string]: #Ingress
 
 let ingresses = ingress
 
+// These are defaults: an app may use the same keys for a chart or image of its own.
 charts: {
 	for entry in ingresses {
-		ingress: #platform.ingress.chart
-		if entry.auth.enabled {authProxy: #platform.authProxy.chart}
+		ingress: *#platform.ingress.chart | _
+		if entry.auth.enabled {authProxy: *#platform.authProxy.chart | _}
 	}
 }
 
 images: {
-	for entry in ingresses if entry.auth.enabled {authProxy: #platform.authProxy.image}
+	for entry in ingresses if entry.auth.enabled {authProxy: *#platform.authProxy.image | _}
 }
 
 // Each ingress is one release, and one more for the proxy that signs users in.

@@ -87,6 +87,15 @@ describe.skipIf(lacks('cue'))('compileApps', () => {
     expect(calls()).toBe(firstCalls);
   });
 
+  it("lets an app keep its own charts.ingress beside the environment's", async () => {
+    const app = `ingress: a: {network: networks.public, subdomain: "own", service: {name: "s", port: number: 80}}
+      charts: ingress: {chart: "mine", sourceRef: {kind: "GitRepository", name: "other", namespace: "n"}}
+      helm: extra: chart: charts.ingress`;
+    const { find } = await compile({ 'apps/own.cue': app, ...instance('own', 'own', {}) });
+    const chartOf = (name) => find('HelmRelease', name, 'own').spec.chart.spec.chart;
+    expect([chartOf('extra'), chartOf('ingress')]).toEqual(['mine', 'charts/ingress']);
+  });
+
   it('reports a broken app once, with its instances', async () => {
     const { diagnostics } = await compile({
       'apps/bad.cue': 'input: {}\nname: oops',

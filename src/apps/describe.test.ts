@@ -28,7 +28,7 @@ input: {
 	replicas: int & >=1 & <=5 | *2
 	ratio:    float
 	tags: [...string] | *["a"]
-	few: [...int] & list.MaxItems(3)
+	few: [...int] & list.MinItems(1)
 	servers: [...#Server]
 	storage: size: string | *"1Gi" @name(Size)
 	labels: [string]: string
@@ -65,7 +65,7 @@ describe.skipIf(lacks('cue'))('describeApp', () => {
       { name: 'replicas', kind: 'int', required: false, default: 2, constraint: '>=1 & <=5' },
       { name: 'ratio', kind: 'number', required: true },
       { name: 'tags', kind: 'list', default: ['a'], items: { kind: 'string' } },
-      { name: 'few', kind: 'list', constraint: 'list.MaxItems(3)', items: { kind: 'int' } },
+      { name: 'few', kind: 'list', required: true, constraint: 'list.MinItems(1)', items: { kind: 'int' } },
       {
         name: 'servers',
         items: {

@@ -52,7 +52,8 @@ function nonNullTypeOf(shape: Shape): InputType {
     const items = struct.items ?? (names?.length ? undefined : typeOf(ANYTHING));
     return { ...struct, items, required: struct.required && !hasDefault, ...fallback };
   }
-  if (kind === 'list') return { kind, required: false, ...fallback, constraint, items: itemsOf(shape) };
+  if (kind === 'list')
+    return { kind, required: !hasDefault && needsItems(shape), ...fallback, constraint, items: itemsOf(shape) };
   const computed = parts.some(
     (part) => part.type === 'template' || (part.type === 'expression' && !LEAVES_VALUE_OPEN.test(part.text)),
   );
@@ -144,11 +145,18 @@ function alternatives(shape: Shape): Shape[] {
 }
 
 function itemsOf(shape: Shape): InputType {
-  const lists = alternatives(shape).flatMap((part) => (part.type === 'list' ? [part] : []));
-  const open = lists.flatMap(({ others }) => others ?? []);
-  const options = open.length > 0 ? open : lists.flatMap(({ items }) => items);
+  // A list of fixed length may have another type at each place, which is left for CUE to judge.
+  const options = alternatives(shape).flatMap((part) => (part.type === 'list' ? (part.others ?? []) : []));
   const [only = ANYTHING] = options;
   return typeOf(options.length > 1 ? { type: 'either', options } : only);
+}
+
+function needsItems(shape: Shape): boolean {
+  return conjuncts(shape).some((part) =>
+    part.type === 'list'
+      ? part.items.some((item) => typeOf(item).required)
+      : part.type === 'expression' && /^list\.MinItems\([1-9]/.test(part.text),
+  );
 }
 
 function structOf(parts: readonly Shape[]): InputType {

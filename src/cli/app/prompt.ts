@@ -11,7 +11,7 @@ import { type DataMap, type DataPath, formatPath, valueAt } from '../../yaml/dat
 import { toJson } from '../../yaml/json.js';
 import { scalarReaders } from '../../yaml/scalars.js';
 import { styleFor } from '../terminal.js';
-import { allows, defaultText } from './text.js';
+import { allows, defaultText, isWhole } from './text.js';
 
 interface Terminal {
   say(paint: Paint, text: string): void;
@@ -29,7 +29,7 @@ function questionsOf(fields: readonly InputField[], above: DataPath = []): Quest
   return fields.flatMap((field) => {
     const path = [...above, field.name];
     if (field.kind === 'ssh-key' || field.choices?.length === 1) return [];
-    return field.fields?.length && !field.optional ? questionsOf(field.fields, path) : [{ path, field }];
+    return field.fields?.length && !isWhole(field) ? questionsOf(field.fields, path) : [{ path, field }];
   });
 }
 

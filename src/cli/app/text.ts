@@ -59,9 +59,14 @@ function inputRows(fields: readonly InputField[], prefix: string): string[][] {
         ? []
         : inputRows(field.items?.fields ?? [], `${name}${field.kind === 'list' ? '[]' : '.*'}.`);
     const own =
-      inner.length > 0 && about === '' && !field.optional ? [] : [[name, allows(field), defaultText(field), about]];
+      inner.length > 0 && about === '' && !isWhole(field) ? [] : [[name, allows(field), defaultText(field), about]];
     return [...own, ...inner, ...items];
   });
+}
+
+/** A struct that may be left out altogether, whatever its fields require once it is given. */
+export function isWhole(field: InputField): boolean {
+  return field.optional || 'default' in field || field.defaultExpression !== undefined;
 }
 
 export function allows(field: InputField): string {
