@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { buildWeb } from './build-web.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const node = { absWorkingDir: root, bundle: true, platform: 'node', format: 'esm', target: 'node20.19' };
 
-for (const folder of ['cli', 'lib'])
+for (const folder of ['cli', 'lib', 'web'])
   rmSync(new URL(`../dist/${folder}`, import.meta.url), { recursive: true, force: true });
 
 await Promise.all([
@@ -23,4 +24,5 @@ await Promise.all([
     },
   }),
   build({ ...node, entryPoints: ['src/index.ts'], outdir: 'dist/lib', packages: 'external' }),
+  buildWeb(),
 ]);

@@ -1,0 +1,119 @@
+import { findImages } from '../oci/find.js';
+import { imageName } from '../oci/reference.js';
+import { versionStep } from '../oci/version.js';
+import type { Cluster, Instance } from '../project/model.js';
+import { maskObject } from '../render/mask.js';
+import type { ClusterStart, RenderedKustomization, Renderer } from '../render/model.js';
+import { remember } from '../tools/remember.js';
+import { byName } from '../tree/tree.js';
+import type { FleetColumn, FleetRow, FleetVariant, FleetView, Version } from './api.js';
+
+/** What one cluster runs: the versions under each column's name. Undefined if that is not known. */
+type Running = ReadonlyMap<string, readonly Version[]> | undefined;
+
+/** Clusters by templates. A project needs only its values for this; any other repository is rendered. */
+export async function fleetView(renderer: Renderer): Promise<FleetView> {
+  const running: Running[] = [];
+  for (const start of renderer.starts) {
+    running.push(start.compiled ? templateVersions(start.compiled.cluster) : await renderedVersions(renderer, start));
+  }
+  const names = [...new Set(running.flatMap((cluster) => [...(cluster?.keys() ?? [])]))].sort();
+  const columns = names.map((name) => columnOf(name, running));
+  const rows = renderer.starts.map(
+    ({ name, labels }, row): FleetRow => ({
+      name,
+      labels,
+      cells: running[row] && columns.map(({ cells }) => cells[row] ?? null),
+    }),
+  );
+  return {
+    columns: columns.map(({ column }) => column),
+    rows: [...renderer.failed.map((name) => ({ name, labels: {} })), ...rows.sort(byName)],
+    diagnostics: renderer.diagnostics,
+  };
+}
+
+function templateVersions({ instances }: Cluster): Running {
+  const byTemplate = new Map<string, Version[]>();
+  for (const instance of instances) {
+    const { name } = instance.template;
+    byTemplate.set(name, [...(byTemplate.get(name) ?? []), ...instanceVersions(instance)]);
+  }
+  return byTemplate;
+}
+
+function instanceVersions({ parts }: Instance): Version[] {
+  const versions: Version[] = [];
+  for (const { part, values } of parts) {
+    for (const { name, substitution } of part.declarations.values()) {
+      const text = substitution.type === 'version' || substitution.type === 'helm' ? values.get(name)?.text : undefined;
+      if (text !== undefined) versions.push({ name, text });
+    }
+  }
+  return versions;
+}
+
+async function renderedVersions(renderer: Renderer, start: ClusterStart): Promise<Running> {
+  const { kustomizations, complete } = await renderer.render(start);
+  if (!complete) return undefined;
+  const isShared = (name: string): boolean => kustomizations.filter((other) => other.name === name).length > 1;
+  return new Map(
+    kustomizations.map((each) => [
+      isShared(each.name) ? `${each.name} (${each.namespace})` : each.name,
+      imagesOf(each),
+    ]),
+  );
+}
+
+function imagesOf({ objects, status }: RenderedKustomization): Version[] {
+  if (status !== 'rendered') return [{ name: 'status', text: status }];
+  return objects
+    .flatMap((rendered) => findImages(maskObject(rendered)))
+    .map(({ reference }) => ({
+      name: imageName(reference),
+      text: reference.tag ?? reference.digest?.slice(0, 19) ?? 'latest',
+    }));
+}
+
+/** Groups a column's clusters by their versions, and compares each group with the largest. */
+function columnOf(name: string, running: readonly Running[]): { column: FleetColumn; cells: (number | undefined)[] } {
+  const groups = new Map<string, { index: number; versions: readonly Version[]; clusters: number }>();
+  const cells = running.map((cluster) => {
+    const versions = cluster?.get(name);
+    if (!versions) return undefined;
+    const key = versions.map(versionKey).join('\n');
+    const group = remember(groups, key, () => ({ index: groups.size, versions: distinct(versions), clusters: 0 }));
+    group.clusters++;
+    return group.index;
+  });
+  const all = [...groups.values()];
+  const usual = all.reduce((most, group) => (group.clusters > most.clusters ? group : most));
+  const isCommon = (version: Version): number =>
+    Number(all.every(({ versions }) => versions.some((other) => versionKey(other) === versionKey(version))));
+  const isUsual = (version: Version): number =>
+    Number(usual.versions.some((other) => versionKey(other) === versionKey(version)));
+  const variants = all.map(
+    (group): FleetVariant => ({
+      versions: group.versions.toSorted((a, b) => isUsual(a) - isUsual(b) || isCommon(a) - isCommon(b)),
+      clusters: group.clusters,
+      drift: group === usual ? undefined : driftOf(usual.versions, group.versions),
+    }),
+  );
+  return { column: { name, variants }, cells };
+}
+
+const versionKey = ({ name, text }: Version): string => `${name}=${text}`;
+
+function distinct(versions: readonly Version[]): Version[] {
+  return [...new Map(versions.map((version) => [versionKey(version), version])).values()];
+}
+
+function driftOf(usual: readonly Version[], versions: readonly Version[]): FleetVariant['drift'] {
+  const directions = versions.flatMap(({ name, text }): FleetVariant['drift'][] => {
+    const others = usual.filter((other) => other.name === name).map((other) => other.text);
+    if (others.includes(text)) return [];
+    const step = others[0] === undefined ? undefined : versionStep(others[0], text);
+    return [step === undefined ? 'differs' : step === 'downgrade' ? 'behind' : 'ahead'];
+  });
+  return new Set(directions).size === 1 ? directions[0] : 'differs';
+}

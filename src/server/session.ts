@@ -1,0 +1,85 @@
+import { EventEmitter, once } from 'node:events';
+import { openWorkspace, type Workspace } from '../project/workspace.js';
+import type { Renderer, RenderOptions } from '../render/model.js';
+import { openRenderer } from '../render/renderer.js';
+import { remember } from '../tools/remember.js';
+import type { RevisionView } from './api.js';
+import { type WatchedWorkspace, watchWorkspace } from './watch.js';
+
+/** The files between two edits. Each result is worked out once, when it is first asked for. */
+export interface Snapshot {
+  readonly workspace: Workspace;
+  readonly options: RenderOptions;
+  renderer(): Promise<Renderer>;
+  cached<Result>(key: string, make: () => Promise<Result>): Promise<Result>;
+}
+
+export interface Session {
+  snapshot(): Snapshot;
+  /** Drops the snapshot, and tells the pages. */
+  invalidate(): void;
+  /** Takes in at once any edit that has been seen, without waiting for more. */
+  settle(): void;
+  /** Answers once the revision is no longer `known`, or after a while. */
+  revisionAfter(known: number): Promise<RevisionView>;
+  close(): void;
+}
+
+/** A checkout or a formatter writes many files; one refresh serves them all. */
+const SETTLE_MS = 100;
+const LONGEST_WAIT_MS = 25_000;
+
+export function openSession(root: string, options: RenderOptions): Session {
+  const events = new EventEmitter().setMaxListeners(0);
+  let current: { readonly snapshot: Snapshot; readonly watched: WatchedWorkspace } | undefined;
+  let revision = 1;
+  let settling: NodeJS.Timeout | undefined;
+
+  function close(): void {
+    clearTimeout(settling);
+    settling = undefined;
+    current?.watched.close();
+    current = undefined;
+  }
+
+  function invalidate(): void {
+    close();
+    revision++;
+    events.emit('change');
+  }
+
+  function onChange(): void {
+    clearTimeout(settling);
+    settling = setTimeout(invalidate, SETTLE_MS);
+  }
+
+  return {
+    snapshot() {
+      if (!current) {
+        const watched = watchWorkspace(openWorkspace(root), onChange);
+        current = { watched, snapshot: snapshotOf(watched.workspace, options) };
+      }
+      return current.snapshot;
+    },
+    invalidate,
+    settle: () => settling && invalidate(),
+    async revisionAfter(known) {
+      if (known === revision) {
+        await once(events, 'change', { signal: AbortSignal.timeout(LONGEST_WAIT_MS) }).catch(() => 'no change');
+      }
+      return { revision, watching: current?.watched.isComplete() ?? true };
+    },
+    close,
+  };
+}
+
+function snapshotOf(workspace: Workspace, options: RenderOptions): Snapshot {
+  const results = new Map<string, Promise<unknown>>();
+  function cached<Result>(key: string, make: () => Promise<Result>): Promise<Result> {
+    const result = remember(results, key, make) as Promise<Result>;
+    // A failure may come from outside the files, as a missing program does, so it is tried again.
+    result.catch(() => results.delete(key));
+    return result;
+  }
+  return { workspace, options, cached, renderer: () => cached('renderer', () => openRenderer(workspace, options)) };
+}

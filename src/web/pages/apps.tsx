@@ -1,0 +1,117 @@
+import type { VNode } from 'preact';
+import { count } from '../../diagnostics/wording.js';
+import type { AppsView, CatalogApp } from '../../server/api.js';
+import { useRemote } from '../client.js';
+import { AppIcon } from '../components/app-icon.js';
+import { Search, searchFor } from '../components/controls.js';
+import { Diagnostics } from '../components/diagnostics.js';
+import { Empty } from '../components/empty.js';
+import { Page } from '../components/page.js';
+import { Loaded } from '../components/remote.js';
+import { href, useParameter } from '../router.js';
+import { InstallPage } from './app-install.js';
+import { InstancePage } from './app-instance.js';
+
+export function AppsPages({ segments: [view, first, second] }: { segments: readonly string[] }): VNode {
+  const apps = useRemote<AppsView>('/apps');
+  const { data } = apps;
+  if (data && view === 'catalog' && first) return <InstallPage key={first} apps={data} name={first} />;
+  if (data && view === 'installed' && first && second) {
+    return <InstancePage key={`${first}/${second}`} apps={data} cluster={first} id={second} />;
+  }
+  return (
+    <Page title="Apps" summary="Installing an app edits your working tree. Nothing is committed or applied.">
+      <Loaded remote={apps} waiting="Reading the catalog">
+        {(all) => <Overview apps={all} />}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Overview({ apps }: { apps: AppsView }): VNode {
+  const [query, setQuery] = useParameter('q');
+  const matches = searchFor(query);
+  const catalog = apps.catalog.filter(({ name, title, description }) => matches(name, title, description));
+  const installed = apps.installed.filter(({ id, app, cluster, environment }) =>
+    matches(id, app, cluster, environment),
+  );
+  const isBare = apps.catalog.length + apps.installed.length + apps.diagnostics.length === 0;
+  if (isBare) {
+    return (
+      <Empty icon="apps" title="The catalog is empty">
+        Write an app as <code>apps/NAME.cue</code>, and it will appear here with a form for its inputs.
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <Diagnostics diagnostics={apps.diagnostics} />
+      <div class="toolbar">
+        <Search label="Search apps" value={query} onChange={setQuery} />
+      </div>
+      {query && catalog.length + installed.length === 0 && <Empty icon="search" title="No app matches" />}
+      {catalog.length > 0 && (
+        <section class="stack">
+          <h2>Catalog</h2>
+          <div class="catalog">
+            {catalog.map((app) => (
+              <Tile app={app} installs={apps.installed.filter((instance) => instance.app === app.name).length} />
+            ))}
+          </div>
+        </section>
+      )}
+      {installed.length > 0 && <Installed apps={{ ...apps, installed }} />}
+    </>
+  );
+}
+
+function Tile({ app, installs }: { app: CatalogApp; installs: number }): VNode {
+  return (
+    <a class="card tile" href={href(['apps', 'catalog', app.name])}>
+      <AppIcon app={app} />
+      <b class="name">{app.title}</b>
+      <p class="muted">{app.description}</p>
+      <span class="labels">
+        <span class="tag">{app.type === 'infra' ? 'Runs on a cluster' : 'Runs in an environment'}</span>
+        {installs > 0 && <span class="badge create">{count(installs, 'instance')}</span>}
+      </span>
+    </a>
+  );
+}
+
+function Installed({ apps }: { apps: AppsView }): VNode {
+  return (
+    <section class="stack">
+      <h2>Installed</h2>
+      <div class="card">
+        <table class="table installed">
+          <thead>
+            <tr>
+              {['Instance', 'App', 'Cluster', 'Environment', 'Namespace'].map((heading) => (
+                <th scope="col">{heading}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {apps.installed.map(({ id, app, cluster, environment, namespace }) => (
+              <tr>
+                <td>
+                  <a class="strong" href={href(['apps', 'installed', cluster, id])}>
+                    <AppIcon app={apps.catalog.find(({ name }) => name === app)} />
+                    {id}
+                  </a>
+                </td>
+                <td>{app}</td>
+                <td>{cluster}</td>
+                <td>{environment ?? <span class="muted">none</span>}</td>
+                <td>
+                  <code>{namespace}</code>
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,124 @@
+import type { VNode } from 'preact';
+import type { ClusterView, Finding, NodeRow } from '../../server/api.js';
+import type { Shared } from '../app.js';
+import { useRemote } from '../client.js';
+import { Labels } from '../components/controls.js';
+import { Place } from '../components/diagnostics.js';
+import { Empty } from '../components/empty.js';
+import { Page } from '../components/page.js';
+import { Loaded } from '../components/remote.js';
+import { href } from '../router.js';
+import { Graph } from './cluster-graph.js';
+import { Objects } from './cluster-objects.js';
+import { Values } from './cluster-values.js';
+import { FindingList } from './findings.js';
+
+interface Props extends Shared {
+  name: string;
+  tab?: string;
+}
+
+export function ClusterPage({ name, tab = 'graph', session, findings }: Props): VNode {
+  const cluster = useRemote<ClusterView>(href(['clusters', name]));
+  const { data } = cluster;
+  const own = (all: readonly Finding[]): Finding[] => all.filter(({ clusters }) => clusters?.includes(name) ?? true);
+  const tabs = [
+    { id: 'graph', title: 'Dependencies', amount: data?.graph.length },
+    ...(session.kind === 'project'
+      ? [
+          { id: 'values', title: 'Values' },
+          { id: 'nodes', title: 'Nodes', amount: data?.nodes.length },
+        ]
+      : []),
+    { id: 'objects', title: 'Objects', amount: data?.objects.length },
+    { id: 'findings', title: 'Findings', amount: findings.data && own(findings.data.findings).length },
+  ];
+
+  function content(view: ClusterView): VNode {
+    if (!tabs.some(({ id }) => id === tab)) return <Empty icon="search" title="A cluster has no such view" />;
+    if (tab === 'graph') return <Graph cluster={view} />;
+    if (tab === 'values') return <Values cluster={name} />;
+    if (tab === 'nodes') return <Nodes nodes={view.nodes} />;
+    if (tab === 'objects') return <Objects cluster={view} />;
+    return (
+      <Loaded remote={findings} waiting="Checking">
+        {(all) => <FindingList findings={own(all.findings)} />}
+      </Loaded>
+    );
+  }
+
+  const summary = data && (
+    <>
+      {data.description && <span>{data.description}</span>}
+      <Labels labels={data.labels} />
+      <Place file={data.file} />
+    </>
+  );
+  return (
+    <Page
+      title={name}
+      parent={{ title: 'Fleet', path: '/' }}
+      summary={summary}
+      fills={tab === 'graph' || tab === 'objects'}
+    >
+      <nav class="tabs" aria-label="Views of the cluster">
+        {tabs.map(({ id, title, amount }) => (
+          <a href={href(['clusters', name, id])} aria-current={id === tab ? 'page' : undefined}>
+            {title}
+            {amount !== undefined && <span class="tag">{amount}</span>}
+          </a>
+        ))}
+      </nav>
+      <Loaded remote={cluster} waiting="Rendering the cluster">
+        {content}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Nodes({ nodes }: { nodes: readonly NodeRow[] }): VNode {
+  if (nodes.length === 0) {
+    return (
+      <Empty icon="server" title="No nodes are described">
+        Add Node files to the cluster's <code>nodes/</code> folder to keep their labels and taints in git.
+      </Empty>
+    );
+  }
+  return (
+    <div class="card">
+      <table class="table">
+        <thead>
+          <tr>
+            {['Node', 'Role', 'Address', 'Profile', 'Labels', 'Taints'].map((heading) => (
+              <th scope="col">{heading}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {nodes.map(({ name, role, address, profile, labels, taints }) => (
+            <tr>
+              <td class="strong narrow">{name}</td>
+              <td class="narrow">
+                <span class={role === 'worker' ? 'badge' : 'badge update'}>{role}</span>
+              </td>
+              <td class="narrow">
+                <code>{address}</code>
+              </td>
+              <td class="narrow">{profile}</td>
+              <td>
+                <Labels labels={labels} />
+              </td>
+              <td>
+                <span class="labels">
+                  {taints.map((taint) => (
+                    <span class="badge warning">{taint}</span>
+                  ))}
+                </span>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
