@@ -26,7 +26,7 @@ it.each([
   ['1.2.3', { includePrerelease: true }, '1.11.0-rc.1', '3.0.0-beta.1'],
   ['1.2.3-ls99', { tagPattern: '-ls\\d+$' }, '1.2.3-ls100', '1.2.3-ls100'],
   ['1.2.3-alpine', { tagPattern: 'alpine' }, '1.5.0-alpine3.20', '1.5.0-alpine3.20'],
-  ['1.2.3+a', { isChart: true }, '1.10.0', '2.0.0'],
+  ['1.2.3+a', { isChart: true }, 'v1.50.0', '2.0.0'],
 ])('from %s with %j allows %s, of %s', (current, options, allowed, latest) => {
   expect(chooseVersion(parseVersion(current), TAGS, { step: 'minor', ...options })).toEqual({ allowed, latest });
 });

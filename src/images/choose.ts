@@ -13,7 +13,7 @@ export interface Choice {
 export interface ChoiceOptions extends VersionRules {
   /** The longest step to take. */
   readonly step: Step;
-  /** Chart versions are semver, in which a `+build` is no flavour. */
+  /** Chart versions are semver, in which neither a `v` nor a `+build` is part of the form. */
   readonly isChart?: boolean;
 }
 
@@ -23,7 +23,9 @@ export function chooseVersion(current: Version, tags: readonly string[], options
   const range = rangeOf(options.constraint);
   const flavour = ({ variant }: Version): string => (options.isChart ? variant.replace(/\+.*/, '') : variant);
   const hasForm = (version: Version): boolean =>
-    hasSameNumbering(current, version) && flavour(version) === flavour(current);
+    (options.isChart || version.prefix === current.prefix) &&
+    hasSameNumbering(current, version) &&
+    flavour(version) === flavour(current);
   // A pattern lets the suffix vary, and then its numbers count too, as in `-ls99` and `-ls100`.
   const compare = (a: Version, b: Version): number =>
     compareVersions(a, b) || (pattern && wordsOf(a) === wordsOf(b) ? compareNumbers(numbersOf(a), numbersOf(b)) : 0);
@@ -45,11 +47,7 @@ export function chooseVersion(current: Version, tags: readonly string[], options
 function hasSameNumbering(current: Version, other: Version): boolean {
   // A date or an all-digit commit is no later version of `16`.
   const isLong = ({ numbers }: Version): boolean => (numbers[0] ?? 0) >= 1_000_000;
-  return (
-    other.prefix === current.prefix &&
-    other.numbers.length === current.numbers.length &&
-    isLong(other) === isLong(current)
-  );
+  return other.numbers.length === current.numbers.length && isLong(other) === isLong(current);
 }
 
 const wordsOf = ({ variant }: Version): string => variant.replace(/\d+/g, '0');

@@ -71,8 +71,8 @@ export async function judge(use: ImageUse, lookup: Lookup, step: Step = 'minor')
     // Flux itself keeps up with a range.
     const allowed = followed ?? choice.allowed;
     const status = allowed !== running.text ? 'outdated' : choice.latest !== allowed ? 'limited' : 'current';
-    const isPublished =
-      followed !== undefined || tags.some((tag) => tag.replace(/^v/, '') === current.replace(/^v/, ''));
+    const spelled = (tag: string): string => (listed.kind === 'chart' ? tag.replace(/^v/, '') : tag);
+    const isPublished = followed !== undefined || tags.some((tag) => spelled(tag) === spelled(current));
     return result(
       status,
       { allowed, latest: choice.latest },

@@ -126,6 +126,24 @@ describe('failures', () => {
     expect(await faultOf(listTags(registryClient(), web(server)))).toMatchObject({ code });
   });
 
+  it('keeps its place in a queue for as long as others are served', async () => {
+    const client = registryClient();
+    let refusals = 7;
+    const intercept = async ({ url }) => {
+      if (!url.pathname.includes('acme/web') || refusals-- <= 0) return undefined;
+      await listTags(client, { host: fake.host, path: 'other' });
+      return { status: 429 };
+    };
+    const fake = await untilTestEnds(startFakeRegistry({ 'acme/web': TAGS, other: [] }, { intercept }));
+    expect(await listTags(client, web(fake))).toEqual(TAGS);
+  });
+
+  it('gives up after five attempts', async () => {
+    const server = await untilTestEnds(startServer(() => ({ status: 429 })));
+    expect(await faultOf(listTags(registryClient(), web(server)))).toMatchObject({ code: 'registry-rate-limit' });
+    expect(server.requests).toHaveLength(5);
+  });
+
   it('gives up on a registry that never answers', async () => {
     const server = await untilTestEnds(startServer(() => undefined));
     const fault = await faultOf(listTags(registryClient({ timeoutSeconds: 0.1 }), web(server)));

@@ -33,6 +33,7 @@ interface Session {
   readonly base: URL;
   /** By scope. */
   readonly grants: Map<string, Grant>;
+  readonly tally: { successes: number };
   challenge?: Challenge;
   login?: Promise<Login>;
 }
@@ -55,10 +56,11 @@ export function registryClient(options: RegistryOptions = {}): RegistryClient {
       const session = remember(sessions, host, () => ({
         base: baseUrl(host, options),
         grants: new Map<string, Grant>(),
+        tally: { successes: 0 },
       }));
       const url = new URL(target, `${session.base}${path}/`);
       const send = (authorization?: string): Promise<HttpResponse> =>
-        httpRequest(url, { timeoutSeconds: options.timeoutSeconds, ...request, authorization });
+        httpRequest(url, { timeoutSeconds: options.timeoutSeconds, ...request, authorization, tally: session.tally });
       if (url.origin !== session.base.origin) return send();
 
       const scope = `repository:${path}:${access === 'push' ? 'pull,push' : 'pull'}`;
@@ -71,13 +73,7 @@ export function registryClient(options: RegistryOptions = {}): RegistryClient {
       const challenge = response.status === 401 && response.url.origin === url.origin && challengeOf(response);
       if (challenge) {
         session.challenge = challenge;
-        const asked = challenge.scheme === 'bearer' && challenge.scope ? challenge.scope.split(' ') : [];
-        grant = await grantFor(
-          host,
-          session,
-          challenge,
-          access === 'pull' && asked.length > 0 ? asked : [...new Set([scope, ...asked])],
-        );
+        grant = await grantFor(host, session, challenge, scopesFor(challenge, scope, access));
         response = grant.authorization ? await send(grant.authorization) : (grant.refusal ?? response);
       }
       if (grant) session.grants.set(scope, grant);
@@ -97,6 +93,12 @@ export function unexpectedStatus(repository: Repository, doing: string, response
     });
   }
   return fail('registry-failed', message, { hint: "Try again later, or look at the registry's log." });
+}
+
+/** A registry knows best what a read needs. A write asks for all that it will need at once. */
+function scopesFor(challenge: Challenge, own: string, access: RegistryRequest['access']): string[] {
+  const asked = challenge.scheme === 'bearer' && challenge.scope ? challenge.scope.split(' ') : [];
+  return access === 'pull' && asked.length > 0 ? asked : [...new Set([own, ...asked])];
 }
 
 function baseUrl(host: string, { insecureHosts = [] }: RegistryOptions): URL {

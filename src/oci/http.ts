@@ -9,6 +9,8 @@ export interface HttpRequest {
   readonly authorization?: string;
   /** The body holds a secret too, so a redirect to another origin is refused. */
   readonly secretBody?: boolean;
+  /** Counts one host's successes. While they grow, a 429 only means a queue, and uses up no attempt. */
+  readonly tally?: { successes: number };
   /** For each attempt, the body included. */
   readonly timeoutSeconds?: number;
 }
@@ -78,20 +80,28 @@ export function badAnswer(url: URL, cause: string): never {
 }
 
 async function withRetries(url: URL, request: HttpRequest): Promise<HttpResponse> {
+  const { tally = { successes: 0 } } = request;
+  let successesSeen = tally.successes;
   for (let attempt = 1; ; attempt++) {
-    // The jitter keeps requests that were refused together from coming back together.
-    const backOff = FIRST_DELAY_MS * 2 ** (attempt - 1) * (1 + Math.random() / 4);
     const outcome = await exchange(url, request);
     if (typeof outcome === 'string') {
       if (attempt === MAX_ATTEMPTS || !DROPPED_CONNECTION.has(outcome)) unreachable(url, outcome, request);
-      await sleep(backOff);
-    } else {
-      const delay = Math.max(backOff, retryAfter(outcome.headers));
-      const isBusy = outcome.status === 429 || outcome.status >= 500;
-      if (!isBusy || attempt === MAX_ATTEMPTS || delay > MAX_DELAY_MS) return outcome;
-      await sleep(delay);
+      await sleep(backOff(attempt));
+      continue;
     }
+    if (outcome.ok) tally.successes++;
+    if (outcome.status === 429 && tally.successes > successesSeen) attempt = 1;
+    successesSeen = tally.successes;
+    const delay = Math.max(backOff(attempt), retryAfter(outcome.headers));
+    const isBusy = outcome.status === 429 || outcome.status >= 500;
+    if (!isBusy || attempt === MAX_ATTEMPTS || delay > MAX_DELAY_MS) return outcome;
+    await sleep(delay);
   }
+}
+
+/** The jitter keeps requests that were refused together from coming back together. */
+function backOff(attempt: number): number {
+  return FIRST_DELAY_MS * 2 ** (attempt - 1) * (1 + Math.random() / 4);
 }
 
 /** One attempt. A failure is given by its code alone, since fetch's messages may quote a header. */
