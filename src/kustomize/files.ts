@@ -19,9 +19,6 @@ export function resolvePath(folder: string, reference: string): string {
   return reference.startsWith('/') || leavesRoot(path) ? refuseOutside(reference) : path;
 }
 
-/** Reports may quote the lines of these fields. Any line of a manifest, patch or generator may hold a secret. */
-const HARMLESS_FIELDS = new Set(['resources', 'bases', 'components', 'configurations', 'replicas', 'images']);
-
 type Outcome = { readonly value: unknown } | { readonly thrown: unknown };
 
 /** A tree as one build sees it: it notes the paths that the build depends on, and shares work with other builds. */
@@ -82,9 +79,8 @@ export class Files {
     try {
       return work();
     } catch (caught) {
-      const sensitive = !HARMLESS_FIELDS.has(String(source.path[0])) || undefined;
       const place = (fault: Diagnostic): Diagnostic =>
-        fault.file === undefined ? { sensitive, ...fault, ...locate(this.tree, source) } : fault;
+        fault.file === undefined ? { ...fault, ...locate(this.tree, source) } : fault;
       throw new FleetwrightError(diagnosticsOf(caught).map(place));
     }
   }

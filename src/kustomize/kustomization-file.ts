@@ -82,7 +82,6 @@ export function decodeSettings(
       error('invalid-kustomization', message, {
         ...locate(tree, source(...path), 'key'),
         hint,
-        sensitive: path[0] === 'secretGenerator' || undefined,
       }),
     ),
   );

@@ -217,6 +217,7 @@ const FAULTS = {
     'kustomization.yaml',
     2,
   ],
+  'a comma in a name': [folder(widget('a: b', '${A,,}'), 'namespace: x'), 'invalid-field', 'kustomization.yaml', 2],
   'a repeated object': [folder(widget('a: b').repeat(2)), 'duplicate-resource', 'objects.yaml', 9],
   'two Namespaces under one namespace': [
     folder(doc('v1 Namespace', 'a') + doc('v1 Namespace', 'b'), 'namespace: c'),
@@ -264,7 +265,7 @@ describe.skipIf(lacks('kustomize'))('the engine, beside the real kustomize', () 
 
   it.each(Object.entries(FAULTS))('refuses %s', (_name, [files, code, file, line]) => {
     expect(build(files).diagnostics.map((fault) => [fault.code, fault.file, fault.line])).toEqual([[code, file, line]]);
-    expect(realKustomize(tempFolder(files)).error).toContain('Error');
+    expect(realKustomize(tempFolder(files)).error).toMatch(/Error|panic/);
   });
 
   it('agrees on generated trees of overlays, components, patches and generators', () => {

@@ -49,7 +49,6 @@ export function reachOf(files: Files, top: Layer, allowRemote: boolean): Reach {
     if (!isRemote(reference)) return resolvePath(folder, reference);
     if (allowRemote && !/^(?:git::)?file:/i.test(reference)) return undefined;
     return fail('remote-base', `${reference.replace(/\/\/[^/]*@/, '//')} is remote, and was not fetched`, {
-      sensitive: true,
       hint: 'Pass --allow-remote to fetch http, https and ssh addresses, or copy the files into the repository.',
     });
   };

@@ -66,6 +66,12 @@ export function withNode(resource: Resource, node: Readonly<DataMap>): Resource 
 
 /** Notes the current id, before a step that may change it. */
 export function rememberId(resource: Resource): Resource {
+  // kustomize joins earlier names with commas, and crashes when it splits them again.
+  if (`${resource.id.name}${resource.id.namespace}`.includes(',')) {
+    fail('invalid-field', `kustomize cannot rename or patch ${describeResource(resource)}, as its name holds a comma`, {
+      hint: 'Remove the comma. For ${NAME,,}, give the variable in lower case instead.',
+    });
+  }
   return { ...resource, history: { ...resource.history, ids: [...resource.history.ids, resource.id] } };
 }
 

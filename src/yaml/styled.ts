@@ -75,7 +75,7 @@ const GO_REFUSES = [
 ] as const;
 
 function refuse(cause: string, hint: string, file: string | undefined, line: number): never {
-  return fail('yaml-syntax', `not valid YAML for kustomize: ${cause}`, { file, line, hint, sensitive: true });
+  return fail('yaml-syntax', `not valid YAML for kustomize: ${cause}`, { file, line, hint });
 }
 
 /** Like `parseYaml`, with StyledScalars, and as strict as kustomize. */
