@@ -1,19 +1,14 @@
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
-import { type DataMap, type DataPath, formatPath, mapAt, stringAt } from '../yaml/data.js';
+import { type DataPath, formatPath, stringAt } from '../yaml/data.js';
 import { evaluateTemplate, type Lookup } from './envsubst/evaluate.js';
 import { EnvsubstError, isDefault } from './envsubst/parse.js';
 import { locateField } from './locate.js';
-import type { FluxObject, SubstitutedField, UndefinedVariable, Variables } from './model.js';
-import { planOf, type Slot } from './plan.js';
+import type { FluxObject, SubstitutedField, UndefinedVariable, Variable, Variables } from './model.js';
+import { type Plan, planOf, type Slot } from './plan.js';
+import { type Stamp, stamped } from './stamp.js';
 import { breaksAlone, substitute } from './substitute.js';
-
-/** The labels and annotations that a Kustomization puts on all its objects. */
-export interface Stamp {
-  readonly labels: Readonly<DataMap>;
-  readonly annotations?: Readonly<DataMap>;
-}
 
 /** What becomes of one built object: the object to apply, or a fault. */
 export interface Outcome {
@@ -23,6 +18,7 @@ export interface Outcome {
 }
 
 const NONE: readonly never[] = [];
+const BLANK: Variable = { text: '' };
 const OPT_OUT = 'kustomize.toolkit.fluxcd.io/substitute';
 
 export function isSubstituted(object: KubeObject): boolean {
@@ -32,11 +28,17 @@ export function isSubstituted(object: KubeObject): boolean {
 
 /** Substitutes, unless there are no `variables`, and stamps. */
 export function applyObject(built: FluxObject, variables: Variables | undefined, stamp: Stamp): Outcome {
-  if (!variables) return finish(built, built, stamp, NONE);
+  if (!variables) {
+    const fault = namelessFault(built, built.object);
+    return fault
+      ? { fault, undefinedVariables: NONE }
+      : { applied: { ...built, object: stamped(built.object, built.object, stamp) }, undefinedVariables: NONE };
+  }
   const { values, open } = variables;
-  const { slots, names, direct } = planOf(built.object);
-  const lookup: Lookup = (name) => (values.has(name) ? values.get(name)?.text : open ? undefined : '');
-  const undefinedVariables = open || names.every((name) => values.has(name)) ? NONE : undefinedIn(built, variables);
+  const lookup: Lookup = (name) => (values.get(name) ?? (open ? undefined : BLANK))?.text;
+  const plan = planOf(built.object);
+  const isOrdinary = plan.names.every((name) => isPlainValue(values.get(name)));
+  const undefinedVariables = isOrdinary || open ? NONE : undefinedIn(built, variables);
   let object: KubeObject;
   try {
     object = substitute(built.object, lookup) as KubeObject;
@@ -44,50 +46,60 @@ export function applyObject(built: FluxObject, variables: Variables | undefined,
     if (!(caught instanceof EnvsubstError)) throw caught;
     return { fault: substitutionFault(built, caught.message, lookup, undefinedVariables), undefinedVariables };
   }
+  const fault = namelessFault(built, object);
+  if (fault) return { fault, undefinedVariables };
 
-  const placed = direct ? slots : slots.map((slot) => withSubstitutedKeys(slot, slots, lookup));
-  const isRetyped = ({ inKey, path }: Slot): boolean => !inKey && stringAt(object, path) === undefined;
-  const withResult = (slot: Slot): SubstitutedField =>
-    isRetyped(slot) ? { ...slot, result: evaluateTemplate(slot.template, lookup) } : slot;
-  const fields = placed.some(isRetyped) ? placed.map(withResult) : placed;
-  const pathsUsing = (test: (name: string) => boolean, known?: readonly DataPath[]): readonly DataPath[] | undefined =>
-    names.some(test)
-      ? [...(known ?? []), ...fields.flatMap((field) => (field.names.some(test) ? [field.path] : []))]
-      : known;
-  const isSecret = (name: string): boolean => values.get(name)?.secret === true;
-  const secretPaths = pathsUsing(isSecret);
-  const substituted: FluxObject = {
-    ...built,
-    object,
-    substitution: { before: built.object, fields },
-    unknownPaths: pathsUsing((name) => lookup(name) === undefined, built.unknownPaths),
-    secretPaths,
-    secretValues: secretPaths && names.filter(isSecret).flatMap((name) => lookup(name) || []),
+  const { source, patches, tree, unknownPaths, encrypted } = built;
+  const substitution = { before: built.object, fields: fieldsOf(plan, object, lookup) };
+  const applied = {
+    object: stamped(built.object, object, stamp),
+    source,
+    patches,
+    tree,
+    unknownPaths,
+    encrypted,
+    substitution,
   };
-  return finish(built, substituted, stamp, undefinedVariables);
+  if (isOrdinary) return { applied, undefinedVariables };
+  return { applied: { ...applied, ...marksOf(built, substitution.fields, variables, lookup) }, undefinedVariables };
 }
 
-function finish(
+function isPlainValue(variable: Variable | undefined): boolean {
+  return variable?.text !== undefined && !variable.secret;
+}
+
+function fieldsOf({ slots, direct }: Plan, object: KubeObject, lookup: Lookup): readonly SubstitutedField[] {
+  const placed = direct ? slots : slots.map((slot) => withSubstitutedKeys(slot, slots, lookup));
+  const isRetyped = ({ inKey, path }: Slot): boolean => !inKey && stringAt(object, path) === undefined;
+  if (!placed.some(isRetyped)) return placed;
+  return placed.map((slot) => (isRetyped(slot) ? { ...slot, result: evaluateTemplate(slot.template, lookup) } : slot));
+}
+
+/** The fields that are unknown or secret, by the variables that went into them. */
+function marksOf(
   built: FluxObject,
-  result: FluxObject,
-  stamp: Stamp,
-  undefinedVariables: readonly UndefinedVariable[],
-): Outcome {
-  const { object } = result;
-  const missing = IDENTITY.find((path) => !stringAt(object, path));
-  if (missing) return { fault: namelessFault(built, missing), undefinedVariables };
-  const over = (field: keyof Stamp): DataMap => ({ ...mapAt(object.metadata, [field]), ...stamp[field] });
-  const metadata = {
-    ...object.metadata,
-    labels: over('labels'),
-    ...(stamp.annotations && { annotations: over('annotations') }),
+  fields: readonly SubstitutedField[],
+  { values }: Variables,
+  lookup: Lookup,
+): Partial<FluxObject> {
+  const using = (test: (name: string) => boolean): DataPath[] =>
+    fields.filter(({ names }) => names.some(test)).map(({ path }) => path);
+  const unknownPaths = [...(built.unknownPaths ?? []), ...using((name) => lookup(name) === undefined)];
+  const secrets = planOf(built.object).names.filter((name) => values.get(name)?.secret);
+  return {
+    ...(unknownPaths.length > 0 && { unknownPaths }),
+    ...(secrets.length > 0 && {
+      secretPaths: using((name) => secrets.includes(name)),
+      secretValues: secrets.flatMap((name) => lookup(name) || []),
+    }),
   };
-  return { applied: { ...result, object: { ...object, metadata } as KubeObject }, undefinedVariables };
 }
 
 const IDENTITY: readonly DataPath[] = [['apiVersion'], ['kind'], ['metadata', 'name']];
 
-function namelessFault(built: FluxObject, path: DataPath): Diagnostic {
+function namelessFault(built: FluxObject, object: KubeObject): Diagnostic | undefined {
+  const path = IDENTITY.find((field) => !stringAt(object, field));
+  if (!path) return undefined;
   const place = locateField(undefined, built, path);
   const what = describeObject(built.object);
   if (!stringAt(built.object, path)) {
@@ -126,18 +138,21 @@ function substitutionFault(
   const { slots } = planOf(built.object);
   const slot = slots.find(({ fault }) => fault) ?? slots.find((candidate) => breaksAlone(candidate, lookup));
   const empty = blanks.filter(({ path }) => !slot || path === slot.path).map(({ name }) => name);
-  let hint = 'Flux pastes values into the YAML text as they are. Correct the value, or put quotes inside it.';
-  if (empty.length > 0)
-    hint = `Give ${listNames(empty)} a value: an undefined variable leaves nothing in the YAML text.`;
-  if (slot?.fault)
-    hint = `Write $\${...} for text that is not a variable, or annotate the object with ${OPT_OUT}: disabled.`;
   const field = slot ? ` at ${formatPath(slot.path)}` : '';
   return error(
     'substitution-failed',
     `cannot substitute variables in ${describeObject(built.object)}${field}: ${slot?.fault ?? reason}`,
     {
       ...locateField(undefined, built, slot?.path ?? []),
-      hint,
+      hint: substitutionHint(slot, empty),
     },
   );
+}
+
+function substitutionHint(slot: Slot | undefined, undefinedNames: readonly string[]): string {
+  if (slot?.fault)
+    return `Write $\${...} for text that is not a variable, or annotate the object with ${OPT_OUT}: disabled.`;
+  if (undefinedNames.length === 0)
+    return 'Flux pastes values into the YAML text as they are. Correct the value, or put quotes inside it.';
+  return `Give ${listNames(undefinedNames)} a value: an undefined variable leaves nothing in the YAML text.`;
 }

@@ -4,12 +4,13 @@ import { describeObject } from '../kubernetes/object.js';
 import { remember } from '../tools/remember.js';
 import { type DataPath, mapAt, stringAt, valueAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
-import { applyObject, isSubstituted, type Outcome, type Stamp } from './apply-object.js';
+import { applyObject, isSubstituted, type Outcome } from './apply-object.js';
 import { withInheritedMarks } from './inherited.js';
 import { locateField } from './locate.js';
 import type { Applied, FluxBehaviour, FluxBuild, FluxObject, UndefinedVariable, Variables } from './model.js';
 import { planOf } from './plan.js';
 import { needsDecryption } from './sops.js';
+import { type Stamp, stampFor } from './stamp.js';
 import { INLINE_VARIABLES, VARIABLE_SOURCES } from './variables.js';
 import { isAtLeast } from './version.js';
 
@@ -19,23 +20,25 @@ export const FLUX_NAMESPACE = 'flux-system';
 const VARIABLE_NAME = /^[_A-Za-z][_A-Za-z0-9]*$/;
 
 /** An object that varies more than this is most likely different in every cluster, and not worth remembering. */
-const MAX_REMEMBERED_OUTCOMES = 256;
+const MAX_REMEMBERED_OUTCOMES = 128;
 
 /** One built object under one owner, with its outcome for each set of values met so far. */
 interface Variants {
   readonly built: FluxObject;
+  readonly stamp: Stamp;
   /** None if substitution passes it by. */
   readonly names?: readonly string[];
   readonly outcomes: Map<string, Outcome>;
 }
 
 interface Owner {
-  readonly stamp: Stamp;
+  readonly namespace: string | undefined;
+  readonly commonMetadata: string;
   readonly objects: readonly Variants[];
   readonly encryptedSecret?: FluxObject;
 }
 
-const ownersByBuild = new WeakMap<FluxBuild, Map<string, Owner>>();
+const ownersByBuild = new WeakMap<FluxBuild, Map<string, Owner[]>>();
 
 /** What kustomize-controller does after the build: substitution, owner labels and `commonMetadata`. Never throws. */
 export function applyKustomization(
@@ -49,7 +52,7 @@ export function applyKustomization(
     fault.file === undefined ? { ...fault, ...at('spec', 'path') } : fault,
   );
   const owner = ownerOf(build, definition);
-  diagnostics.push(...variableFaults(build, definition, variables));
+  for (const fault of variableFaults(build, definition, variables)) diagnostics.push(fault);
   if (owner.encryptedSecret && !valueAt(definition.object, ['spec', 'decryption'])) {
     const message = `${describeObject(owner.encryptedSecret.object)} is encrypted, but ${describeObject(definition.object)} does not decrypt`;
     diagnostics.push(
@@ -63,39 +66,37 @@ export function applyKustomization(
   const objects: FluxObject[] = [];
   const undefinedVariables: UndefinedVariable[] = [];
   for (const variants of owner.objects) {
-    const outcome = outcomeOf(variants, runs ? variables : undefined, owner.stamp, definition);
+    const outcome = outcomeOf(variants, runs ? variables : undefined, definition);
     if (outcome.applied) objects.push(outcome.applied);
     if (outcome.fault) diagnostics.push(outcome.fault);
     for (const use of outcome.undefinedVariables) undefinedVariables.push(use);
   }
-  if (flux.strict) diagnostics.push(...strictFaults(undefinedVariables, variables, flux));
+  if (flux.strict && undefinedVariables.length > 0)
+    diagnostics.push(...strictFaults(undefinedVariables, variables, flux));
   return { objects: diagnostics.length > 0 ? [] : objects, undefinedVariables, diagnostics };
 }
 
-function ownerOf(build: FluxBuild, { object }: FluxObject): Owner {
-  const { name, namespace = FLUX_NAMESPACE } = object.metadata;
-  const common = valueAt(object, ['spec', 'commonMetadata']);
-  const key = `${namespace}/${name}/${common ? toJson(common) : ''}`;
+function ownerOf(build: FluxBuild, { object: definition }: FluxObject): Owner {
+  const { name, namespace } = definition.metadata;
+  const common = valueAt(definition, ['spec', 'commonMetadata']);
+  const commonMetadata = common ? toJson(common) : '';
   const owners = remember(ownersByBuild, build, () => new Map());
-  return remember(owners, key, () => {
-    const annotations = mapAt(common, ['annotations']);
-    const labels = {
-      'kustomize.toolkit.fluxcd.io/name': name,
-      'kustomize.toolkit.fluxcd.io/namespace': namespace,
-      ...mapAt(common, ['labels']),
-    };
-    // A kustomize file that a folder's walk picks up under another name is never applied.
-    const manifests = build.objects.filter(({ object }) => !isKustomizeConfig(object.apiVersion, object.kind));
-    return {
-      stamp: Object.keys(annotations).length > 0 ? { labels, annotations } : { labels },
-      objects: manifests.map((built) => ({
-        built,
-        names: isSubstituted(built.object) ? planOf(built.object).names : undefined,
-        outcomes: new Map(),
-      })),
-      encryptedSecret: manifests.find((built) => needsDecryption(built.object)),
-    };
-  });
+  const namesakes = remember(owners, name, () => []);
+  const known = namesakes.find((owner) => owner.namespace === namespace && owner.commonMetadata === commonMetadata);
+  if (known) return known;
+
+  // A kustomize file that a folder's walk picks up under another name is never applied.
+  const manifests = build.objects.filter(({ object }) => !isKustomizeConfig(object.apiVersion, object.kind));
+  const objects = manifests.map((built) => ({
+    built,
+    stamp: stampFor(built.object, name, namespace || FLUX_NAMESPACE, common),
+    names: isSubstituted(built.object) ? planOf(built.object).names : undefined,
+    outcomes: new Map(),
+  }));
+  const encryptedSecret = manifests.find((built) => needsDecryption(built.object));
+  const owner = { namespace, commonMetadata, objects, encryptedSecret };
+  namesakes.push(owner);
+  return owner;
 }
 
 function isKustomizeConfig(apiVersion: string, kind: string): boolean {
@@ -104,9 +105,8 @@ function isKustomizeConfig(apiVersion: string, kind: string): boolean {
 
 /** Works on an object once for each distinct set of the values that it uses. */
 function outcomeOf(
-  { built, names, outcomes }: Variants,
+  { built, stamp, names, outcomes }: Variants,
   given: Variables | undefined,
-  stamp: Stamp,
   definition: FluxObject,
 ): Outcome {
   const variables = names && given;

@@ -28,6 +28,8 @@ export interface FluxBuildOptions extends KustomizeOptions {
 interface Engine {
   readonly kustomizer: Kustomizer;
   readonly builds: Map<string, FluxBuild>;
+  /** By `spec.path`. In a fleet, the next to ask for a path mostly has the very same edits. */
+  readonly latest: Map<unknown, { definition: FluxObject; options: FluxBuildOptions; build: FluxBuild }>;
 }
 
 const engines = new WeakMap<Artifact, Map<string, Engine>>();
@@ -37,6 +39,7 @@ function engineFor(artifact: Artifact, { engine = 'builtin', allowRemote }: Kust
   return remember(known, allowRemote ? `${engine}, remote` : engine, () => ({
     kustomizer: createKustomizer(artifact.tree, { engine, allowRemote }),
     builds: new Map(),
+    latest: new Map(),
   }));
 }
 
@@ -46,15 +49,28 @@ export function buildKustomization(
   definition: FluxObject,
   options: FluxBuildOptions = {},
 ): FluxBuild {
-  const { kustomizer, builds } = engineFor(artifact, options);
+  const { kustomizer, builds, latest } = engineFor(artifact, options);
   const spec = mapAt(definition.object, ['spec']);
+  const last = latest.get(spec.path);
+  if (last?.options === options && differsOnlyInVariables(last.definition, definition)) return last.build;
+
   const mergesImages = spec.images !== undefined && isAtLeast(options.fluxVersion ?? '', 9, 4);
   const key = `${mergesImages}${buildKey(spec, definition)}`;
-  return remember(builds, key, () => {
+  const build = remember(builds, key, () => {
     const twin = options.reuse?.twinOf(artifact);
     const done = twin && engineFor(twin, options).builds.get(key);
     return done && options.reuse?.unaffected(done) ? done : runBuild(artifact, kustomizer, definition, mergesImages);
   });
+  latest.set(spec.path, { definition, options, build });
+  return build;
+}
+
+function differsOnlyInVariables(left: FluxObject, right: FluxObject): boolean {
+  if (left.source !== right.source) return false;
+  const [leftSpec, rightSpec] = [mapAt(left.object, ['spec']), mapAt(right.object, ['spec'])];
+  const fields = Object.keys(leftSpec);
+  if (fields.length !== Object.keys(rightSpec).length) return false;
+  return fields.every((field) => (field === 'postBuild' ? field in rightSpec : leftSpec[field] === rightSpec[field]));
 }
 
 /** Builds some files or folders of an artifact together, as a kustomization that lists them would. */
@@ -64,18 +80,9 @@ export function buildResources(artifact: Artifact, paths: readonly string[], opt
   return fluxBuild(artifact, result, [], (source) => withOrigin(artifact, source));
 }
 
-const editIds = new Map<string, number>();
-const idsByValue = new WeakMap<object, number>();
-
-/** A fleet repeats the same patches thousands of times, so a key holds a number for each. */
-function editId(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null) return toJson(value);
-  return remember(idsByValue, value, () => remember(editIds, toJson(value), () => editIds.size));
-}
-
 function buildKey(spec: Readonly<DataMap>, { source, patches }: FluxObject): string {
   let key = String(spec.path);
-  for (const field of EDIT_FIELDS) if (spec[field] !== undefined) key += `\0${field}${editId(spec[field])}`;
+  for (const field of EDIT_FIELDS) if (spec[field] !== undefined) key += `\0${field}${toJson(spec[field])}`;
   // Patches that were written in a manifest must be traced to that manifest, not to an equal one elsewhere.
   return spec.patches && patches ? `${key}\0${source.file}\0${source.document}` : key;
 }

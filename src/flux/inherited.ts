@@ -1,7 +1,8 @@
 import { type DataPath, valueAt } from '../yaml/data.js';
-import { applyObject, type Outcome, type Stamp } from './apply-object.js';
+import { applyObject, type Outcome } from './apply-object.js';
 import type { FluxObject, Variable, Variables } from './model.js';
 import { forEachText, planOf } from './plan.js';
+import type { Stamp } from './stamp.js';
 
 const COPIED_FIELDS = new Set<unknown>([
   'patches',

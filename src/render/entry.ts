@@ -9,6 +9,7 @@ import type { InstancePart } from '../project/model.js';
 import { remember } from '../tools/remember.js';
 import { type FileTree, isWithin, joinPath } from '../tree/tree.js';
 import { stringAt } from '../yaml/data.js';
+import type { SourceRef } from '../yaml/locate.js';
 import type { Artifacts } from './artifacts.js';
 import type { Definition } from './kustomization.js';
 import type { ClusterStart, RenderedObject, SourceName } from './model.js';
@@ -23,10 +24,13 @@ export interface Entry {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+/** A template's Kustomization with more variants than this most likely differs in every cluster: keeping all would only fill memory. */
+const MAX_REMEMBERED_VARIANTS = 128;
+
 /** Reads each Kustomization once, so that the clusters that share one also share the work on it. */
 export class Definitions {
   private readonly rendered = new WeakMap<RenderedObject, Tracked>();
-  private readonly compiled = new WeakMap<KubeObject, Tracked>();
+  private readonly compiled = new Map<SourceRef, Map<KubeObject, Tracked>>();
 
   constructor(private readonly tree: FileTree) {}
 
@@ -47,9 +51,13 @@ export class Definitions {
   }
 
   private ofCompiled({ object, source, part }: CompiledObject): Tracked {
-    return remember(this.compiled, object, () =>
-      track({ object, source, tree: this.tree }, part && syncedSecrets(part)),
-    );
+    const variants = remember(this.compiled, source, () => new Map());
+    let definition = variants.get(object);
+    if (!definition) {
+      definition = track({ object, source, tree: this.tree }, part && syncedSecrets(part));
+      if (variants.size < MAX_REMEMBERED_VARIANTS) variants.set(object, definition);
+    }
+    return definition;
   }
 }
 

@@ -4,7 +4,13 @@ import { suggest } from '../diagnostics/wording.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { remember } from '../tools/remember.js';
-import type { KustomizationChoice, RenderedCluster, RenderedKustomization, RenderedObject } from './model.js';
+import type {
+  ClusterStart,
+  KustomizationChoice,
+  RenderedCluster,
+  RenderedKustomization,
+  RenderedObject,
+} from './model.js';
 
 /** Each is a list of names or globs, of which any may match. An empty list matches everything. */
 export interface ObjectFilter {
@@ -20,8 +26,7 @@ const APPS = 'fleetwright:apps';
 
 export type ListedKustomization = Pick<RenderedKustomization, 'name' | 'namespace' | 'status' | 'objects'>;
 
-export interface ListedCluster {
-  readonly name: string;
+export interface ListedCluster extends Pick<ClusterStart, 'name' | 'entries' | 'foundIn'> {
   readonly kustomizations: readonly ListedKustomization[];
 }
 
@@ -80,7 +85,7 @@ export class ObjectPicker {
     return ({ object: { metadata } }) => this.isChosen(metadata.name, metadata.namespace || FLUX_NAMESPACE);
   }
 
-  of(cluster: RenderedCluster): ListedCluster {
+  of(cluster: RenderedCluster): ListedKustomization[] {
     const apps = cluster.entry.filter(({ app }) => app);
     const namespace = cluster.compiled?.cluster.defaults.flux_namespace ?? FLUX_NAMESPACE;
     const all: readonly ListedKustomization[] =
@@ -91,7 +96,7 @@ export class ObjectPicker {
       this.isChosen(listed.name, listed.namespace) ? this.narrowed(listed) : [],
     );
     this.listedAny ||= kustomizations.length > 0;
-    return { name: cluster.name, kustomizations };
+    return kustomizations;
   }
 
   /** After the last cluster: the filters that matched nothing. */

@@ -23,7 +23,8 @@ export async function listClusters(
   for (const start of renderer.starts) {
     onStart?.(start.name, clusters.length);
     const cluster = await renderer.render(start, picker.choice);
-    clusters.push(picker.of(cluster));
+    const { name, entries, foundIn } = start;
+    clusters.push({ name, entries, foundIn, kustomizations: picker.of(cluster) });
     for (const diagnostic of cluster.diagnostics) diagnostics.push(diagnostic);
     if (!cluster.complete) failed.push(cluster.name);
   }

@@ -2,6 +2,7 @@ import { FLUX_NAMESPACE } from '../flux/apply.js';
 import type { FluxBuildOptions } from '../flux/build.js';
 import type { FluxBehaviour, FluxBuild } from '../flux/model.js';
 import { variableSources } from '../flux/variables.js';
+import { remember } from '../tools/remember.js';
 import { valueAt } from '../yaml/data.js';
 import type { Resolution } from './artifacts.js';
 import { buildOrStop, type Definition, emptyStep, renderStep, type Step } from './kustomization.js';
@@ -51,11 +52,15 @@ export interface Tracked extends Definition {
   readonly prepared: Prepared[];
 }
 
+// Kustomizations that differ only in their values share their metadata, and a string that is shared is hashed once.
+const keys = new WeakMap<object, string>();
+
 export function track(manifest: RenderedObject, synced?: Definition['synced']): Tracked {
-  const namespace = manifest.object.metadata.namespace || FLUX_NAMESPACE;
+  const { metadata } = manifest.object;
+  const namespace = metadata.namespace || FLUX_NAMESPACE;
   return {
     manifest,
-    key: `${namespace}/${manifest.object.metadata.name}`,
+    key: remember(keys, metadata, () => `${namespace}/${metadata.name}`),
     namespace,
     source: sourceName(valueAt(manifest.object, ['spec', 'sourceRef']), namespace),
     variableSources: variableSources(manifest),

@@ -44,7 +44,7 @@ export function define(command: Command): void {
         const listing = await listClusters(renderer, filter, (name, done) =>
           progress.show(`Rendering ${name} (${done + 1} of ${renderer.starts.length})`),
         );
-        const summary = renderSummary(renderer.starts, listing);
+        const summary = renderSummary(listing);
         return options.out === undefined ? print(listing, summary) : write(listing, summary, options.out, options);
       }),
     );

@@ -2,12 +2,11 @@ import { count, listNames, printableLine } from '../../diagnostics/wording.js';
 import type { ListedCluster } from '../../render/filter.js';
 import type { Listing } from '../../render/listing.js';
 import { maskObject } from '../../render/mask.js';
-import type { ClusterStart } from '../../render/model.js';
 import { emitKustomization } from '../../render/output.js';
 
 export function clustersJson(clusters: readonly ListedCluster[]): object[] {
-  return clusters.map(({ name, kustomizations }) => ({
-    name,
+  return clusters.map(({ kustomizations, ...found }) => ({
+    ...found,
     kustomizations: kustomizations.map(({ name, namespace, status, objects }) => ({
       name,
       namespace,
@@ -29,8 +28,8 @@ export function* clustersYaml(clusters: readonly ListedCluster[]): Generator<str
 }
 
 /** What was found, what was rendered and what was not. */
-export function renderSummary(starts: readonly ClusterStart[], { clusters, failed }: Listing): string {
-  const lines = starts.flatMap(({ name, entries, foundIn }) =>
+export function renderSummary({ clusters, failed }: Listing): string {
+  const lines = clusters.flatMap(({ name, entries, foundIn }) =>
     foundIn ? printableLine(`Found cluster ${name} in ${foundIn}; it starts from ${listNames(entries, 3)}.`) : [],
   );
   let [kustomizations, objects] = [0, 0];

@@ -1,0 +1,45 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { fleetwright, floor, race, ratio, scratchFolder } from '../measure.mjs';
+
+export default function suite({ fleet, repo, runs }) {
+  const compare = (work, folder) => {
+    const times = race({ ours: fleetwright('render', '-p', folder), floor: floor(folder) }, runs);
+    return ratio(work, times.ours, 'floor', times.floor);
+  };
+  return [
+    compare('render 100 × 50', fleet(100, 50)),
+    compare('render 1,000 × 50', fleet(1000, 50)),
+    ...(repo ? [besideFlux(repo, runs)] : []),
+  ];
+}
+
+/** The repository's first cluster, which flux is told where to find and we are not. */
+function besideFlux(repo, runs) {
+  // flux rewrites kustomization files in place while it builds.
+  const copy = join(scratchFolder(), 'repo');
+  cpSync(repo, copy, { recursive: true, filter: (path) => basename(path) !== '.git' });
+  const { command, args } = fleetwright('render', '-p', copy, '--format', 'json');
+  const [{ name, entries }] = JSON.parse(execFileSync(command, args, { maxBuffer: Infinity })).clusters;
+
+  const path = `./${entries[0]}`;
+  const definition = join(scratchFolder(), 'sync.yaml');
+  writeFileSync(
+    definition,
+    JSON.stringify({
+      apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
+      kind: 'Kustomization',
+      metadata: { name: 'sync', namespace: 'flux-system' },
+      spec: { path, sourceRef: { kind: 'GitRepository', name: 'flux-system' } },
+    }),
+  );
+  const flags = ['--dry-run', '--recursive', '--local-sources', 'GitRepository/flux-system/flux-system=.'];
+  const flux = {
+    command: 'flux',
+    args: ['build', 'kustomization', 'sync', '--path', path, '--kustomization-file', definition, ...flags],
+    cwd: copy,
+  };
+  const times = race({ ours: fleetwright('render', '-p', copy, '-c', name), flux }, runs);
+  return ratio('render the given repository', times.ours, 'flux build --recursive', times.flux, 0.4);
+}

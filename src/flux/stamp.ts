@@ -1,0 +1,41 @@
+import type { KubeObject } from '../kubernetes/object.js';
+import { type DataMap, mapAt } from '../yaml/data.js';
+
+/** The labels and annotations that a Kustomization puts on an object. */
+export interface Stamp {
+  readonly labels: Readonly<DataMap>;
+  readonly annotations?: Readonly<DataMap>;
+  /** All the labels that the object ends up with when substitution leaves its own alone. */
+  readonly usualLabels?: Readonly<DataMap>;
+}
+
+/** Owner labels, then `commonMetadata`, which may override even those. */
+export function stampFor(built: KubeObject, name: string, namespace: string, commonMetadata: unknown): Stamp {
+  const annotations = mapAt(commonMetadata, ['annotations']);
+  const labels = {
+    'kustomize.toolkit.fluxcd.io/name': name,
+    'kustomize.toolkit.fluxcd.io/namespace': namespace,
+    ...mapAt(commonMetadata, ['labels']),
+  };
+  return {
+    labels,
+    annotations: Object.keys(annotations).length > 0 ? annotations : undefined,
+    usualLabels: { ...mapAt(built.metadata, ['labels']), ...labels },
+  };
+}
+
+/** Stamps `built`, or the `object` that substitution has just made of it. */
+export function stamped(
+  built: KubeObject,
+  object: KubeObject,
+  { labels, annotations, usualLabels }: Stamp,
+): KubeObject {
+  // What substitution has copied belongs to nobody else yet, and copying is most of the cost of a large fleet.
+  const result: DataMap = object === built ? { ...object } : object;
+  const metadata: DataMap = object.metadata === built.metadata ? { ...object.metadata } : object.metadata;
+  if (annotations) metadata.annotations = { ...mapAt(metadata, ['annotations']), ...annotations };
+  const isUsual = usualLabels !== undefined && metadata.labels === built.metadata.labels;
+  metadata.labels = isUsual ? usualLabels : { ...mapAt(metadata, ['labels']), ...labels };
+  result.metadata = metadata;
+  return result as KubeObject;
+}
