@@ -4,6 +4,7 @@ import { loadProject } from '../../project/load.js';
 import type { Node } from '../../project/schema/node.js';
 import { emitYaml } from '../../yaml/emit.js';
 import { action } from '../action.js';
+import { defineSync } from '../nodes/sync.js';
 import { onlyCluster } from '../only-cluster.js';
 import { addProjectOptions, examples, formatOption, loadOptions, type ProjectOptions } from '../options.js';
 import { table } from '../terminal.js';
@@ -44,6 +45,8 @@ export function define(command: Command): void {
         return { json: () => ({ config }), text: () => (config ? emitYaml(config) : ''), diagnostics };
       }),
     );
+
+  defineSync(command);
 }
 
 function rowOf({

@@ -1,0 +1,79 @@
+import type { Command } from 'commander';
+import { type Diagnostic, error } from '../../diagnostics/diagnostic.js';
+import { plainStyle } from '../../diagnostics/format.js';
+import { count } from '../../diagnostics/wording.js';
+import { type ApplyResult, planApply } from '../../ship/apply.js';
+import { action, type Context, type Outcome, printDiagnostics } from '../action.js';
+import { dryRunOption, examples } from '../options.js';
+import { formatOutcome, formatPlan } from '../ship/changes.js';
+import { canAsk, confirm } from '../ship/confirm.js';
+import {
+  addAccessOptions,
+  duration,
+  nonEmpty,
+  type ShipCliOptions,
+  shipOptions,
+  takeOverOption,
+} from '../ship/options.js';
+import { writeOutput } from '../terminal.js';
+
+interface Options extends ShipCliOptions {
+  readonly yes?: boolean;
+  readonly wait?: boolean;
+  readonly timeout?: number;
+  readonly revision?: string;
+  readonly skipSecrets?: boolean;
+  readonly allowDataLoss?: boolean;
+  readonly allowEmpty?: boolean;
+}
+
+export function define(command: Command): void {
+  addAccessOptions(command)
+    .option('-y, --yes', 'do not ask')
+    .addOption(dryRunOption('show the plan and have the API server judge it, and change nothing'))
+    .option('--wait', 'take the clusters in the order given, wait for each to be ready, and stop at a failure')
+    .option('--timeout <time>', 'how long --wait waits for each cluster (default: 10m)', duration)
+    .option('--revision <rev>', 'apply the project as it is at this git revision, to roll back', nonEmpty)
+    .option('--skip-secrets', "leave the clusters' Secrets as they are")
+    .option('--allow-data-loss', 'go on although volumes, Helm releases or other data would be deleted')
+    .option('--allow-empty', 'go on although the build leaves a cluster nothing to run')
+    .addOption(takeOverOption())
+    .addHelpText(
+      'after',
+      examples('apply --dry-run', "apply -c staging -c 'prod-*' --wait --yes", 'apply -c prod-eu --revision HEAD~1'),
+    )
+    .action(action(apply));
+}
+
+async function apply(context: Context<Options>): Promise<Outcome> {
+  const { options, style, progress } = context;
+  const { wait, timeout, revision, skipSecrets, allowDataLoss, allowEmpty } = options;
+  if (timeout !== undefined && !wait) context.usageError('--timeout needs --wait');
+  const settings = { wait, waitSeconds: timeout, revision, skipSecrets, allowDataLoss, allowEmpty };
+  const plan = await planApply(context.workspace(), { ...shipOptions(context), ...settings });
+  progress.clear();
+  const isJson = options.format === 'json';
+  if (!isJson) await writeOutput(formatPlan(plan, style));
+
+  const planned = plan.clusters.filter(({ state }) => state === 'planned').length;
+  if (planned === 0) return outcome(plan);
+  if (!options.yes && !options.dryRun) {
+    if (!canAsk()) return outcome(plan, notConfirmed('there is no terminal to ask on'));
+    // The question comes with all that it is about, wherever standard output goes.
+    if (isJson || !process.stdout.isTTY) process.stderr.write(formatPlan(plan, plainStyle).join(''));
+    printDiagnostics(plan.diagnostics, context.workspace());
+    if (!(await confirm(`Apply to ${count(planned, 'cluster')}?`))) return outcome(plan, notConfirmed('you declined'));
+  }
+  const result = await plan.run();
+  return { ...outcome(result), text: () => ['\n', ...formatOutcome(result, style)] };
+}
+
+function outcome({ artifacts, clusters, diagnostics }: ApplyResult, ...more: Diagnostic[]): Outcome {
+  return { json: () => ({ artifacts, clusters }), diagnostics: [...diagnostics, ...more] };
+}
+
+function notConfirmed(cause: string): Diagnostic {
+  return error('not-confirmed', `nothing was applied: ${cause}`, {
+    hint: 'Add --yes to apply without being asked, or --dry-run to see the plan only.',
+  });
+}

@@ -1,0 +1,70 @@
+import type { Paint, Style } from '../../diagnostics/format.js';
+import { count, listNames, printableLine } from '../../diagnostics/wording.js';
+import type { ApplyResult, ClusterResult } from '../../ship/apply.js';
+import { type Action, describeChange, type ObjectChange } from '../../ship/changes.js';
+import type { Shipment } from '../../ship/shipment.js';
+
+const PAINTS: Record<Action, Paint> = {
+  created: 'green',
+  configured: 'yellow',
+  deleted: 'red',
+  skipped: 'dim',
+  unchanged: 'dim',
+};
+
+export function formatShipment({ url, action, digest, files }: Shipment): string {
+  return `${printableLine(url)} ${action}: ${count(files, 'file')}, ${digest}\n`;
+}
+
+/** As in `2 created, 7 unchanged`. */
+export function tally(changes: readonly ObjectChange[]): string {
+  const amounts = Object.keys(PAINTS).map((action) => [
+    changes.filter((change) => change.action === action).length,
+    action,
+  ]);
+  return amounts.flatMap(([amount, action]) => (amount ? `${amount} ${action}` : [])).join(', ');
+}
+
+/** A line for each object that is not unchanged, and below a deletion what it takes with it. */
+export function formatChanges(changes: readonly ObjectChange[], style: Style): string[] {
+  return changes.flatMap((change) => {
+    const { action, note, takes = [], data = [] } = change;
+    if (action === 'unchanged') return [];
+    const others = takes.filter((name) => !data.includes(name));
+    const below = [
+      ...takes
+        .filter((name) => data.includes(name))
+        .map((name) => style('red', `takes ${printableLine(name)}, which may hold data`)),
+      ...(others.length > 0 ? [`takes ${printableLine(listNames(others))}`] : []),
+    ];
+    const line = printableLine(`${describeChange(change)}${note ? ` (${note})` : ''}`);
+    return [
+      `  ${style(PAINTS[action], action.padEnd(10))} ${line}\n`,
+      ...below.map((text) => `${' '.repeat(15)}${text}\n`),
+    ];
+  });
+}
+
+function heading({ name, context }: ClusterResult, style: Style): string {
+  return `${style('bold', name)}${context === undefined ? '' : ` (context ${printableLine(context)})`}`;
+}
+
+export function formatPlan({ artifacts, clusters }: ApplyResult, style: Style): string[] {
+  return [
+    ...artifacts.map(formatShipment),
+    ...clusters.flatMap((cluster) => {
+      const { state, changes } = cluster;
+      const verdict = state === 'planned' ? '' : style('red', 'will not be applied');
+      const summary = [tally(changes), verdict].filter(Boolean).join('; ');
+      return [`${heading(cluster, style)}: ${summary}\n`, ...formatChanges(changes, style)];
+    }),
+  ];
+}
+
+export function formatOutcome({ clusters }: ApplyResult, style: Style): string[] {
+  const paints = { planned: 'green', applied: 'green', ready: 'green', failed: 'red', skipped: 'yellow' } as const;
+  return clusters.map(({ name, state }) => {
+    const word = state === 'planned' ? 'accepted by the server (dry run)' : state;
+    return `${name}: ${style(paints[state], word)}\n`;
+  });
+}

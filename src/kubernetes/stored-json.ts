@@ -1,0 +1,8 @@
+/** JSON that was kept in a cluster, where anyone may have edited it; undefined if it does not parse. */
+export function storedJson(text: string | undefined): unknown {
+  try {
+    return JSON.parse(text ?? '');
+  } catch {
+    return undefined;
+  }
+}

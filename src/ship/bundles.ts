@@ -1,0 +1,109 @@
+import { compileFleet } from '../compile/fleet.js';
+import type { FluxBuild } from '../flux/model.js';
+import { readClusterFiles } from '../project/clusters.js';
+import type { Cluster } from '../project/model.js';
+import type { Workspace } from '../project/workspace.js';
+import type { RenderedCluster, RenderedObject } from '../render/model.js';
+import { openRenderer } from '../render/renderer.js';
+import { remember } from '../tools/remember.js';
+import { stringAt } from '../yaml/data.js';
+import type { PreparedCluster } from './prepare.js';
+import { type Checkout, namesCommit, type OciSettings, tagger } from './revision.js';
+import type { FleetOptions } from './target.js';
+
+/** A cluster that was not selected, but reads the same tag or, if its file is broken, may. */
+export interface Bystander {
+  readonly name: string;
+  /** It goes to a new tag only when it is applied, so making the tag does not move it. */
+  readonly followsCommits: boolean;
+}
+
+/** One repository and tag, and the files that every cluster which shares them reads. */
+export interface Bundle {
+  /** The first selected cluster, whose settings stand for all. */
+  readonly cluster: Cluster;
+  readonly oci: OciSettings;
+  /** None if the strategy finds no commit or git tag. */
+  readonly tag?: string;
+  readonly selected: readonly string[];
+  readonly bystanders: readonly Bystander[];
+  /** Files, and folders that must exist even if they are empty. */
+  readonly paths: ReadonlySet<string>;
+}
+
+/** Groups the selected OCI clusters by what they pull. */
+export async function findBundles(
+  checkout: Checkout,
+  clusters: readonly PreparedCluster[],
+  options: FleetOptions,
+): Promise<Bundle[]> {
+  const { workspace, working } = checkout;
+  const tagOf = tagger(checkout);
+  const addressOf = (name: string, oci: OciSettings): string =>
+    `${oci.registry.toLowerCase()}/${oci.repository}:${tagOf(name, oci) ?? `(${oci.tag_strategy})`}`;
+
+  const groups = new Map<string, { cluster: Cluster; oci: OciSettings; members: PreparedCluster[] }>();
+  for (const member of clusters) {
+    const { cluster } = member.compiled;
+    const { oci } = cluster.resource.spec;
+    if (!oci) continue;
+    remember(groups, addressOf(member.name, oci), () => ({ cluster, oci, members: [] })).members.push(member);
+  }
+  if (groups.size === 0) return [];
+
+  const selected = new Set(clusters.map(({ name }) => name));
+  const unselected = ({ tree }: Workspace) => readClusterFiles(tree).files.filter(({ name }) => !selected.has(name));
+  const shipped = unselected(workspace);
+  // A rollback also moves a cluster that has joined the tag since.
+  const others = workspace === working ? shipped : [...shipped, ...unselected(working)];
+  const sharers = shipped.filter(({ name, resource }) => {
+    const oci = resource?.spec.oci;
+    return oci && groups.has(addressOf(name, oci));
+  });
+  const buildsOfSharers = await buildsOf(workspace, sharers, options);
+
+  return [...groups].map(([address, { cluster, oci, members }]) => {
+    const bystanders = others.flatMap(({ name, resource }): Bystander[] => {
+      if (!resource) return oci.tag_strategy === 'cluster' ? [] : [{ name, followsCommits: namesCommit(oci) }];
+      const theirs = resource.spec.oci;
+      return theirs && addressOf(name, theirs) === address ? [{ name, followsCommits: namesCommit(theirs) }] : [];
+    });
+    const builds = [
+      ...members.flatMap(({ rendered }) => ownBuilds(rendered)),
+      ...bystanders.flatMap(({ name }) => buildsOfSharers.get(name) ?? []),
+    ];
+    const paths = new Set([...new Set(builds)].flatMap(({ inputs }) => [...inputs]));
+    return {
+      cluster,
+      oci,
+      tag: tagOf(cluster.name, oci),
+      selected: members.map(({ name }) => name),
+      bystanders,
+      paths: new Set([...paths].filter((path) => workspace.tree.kind(path) !== undefined)),
+    };
+  });
+}
+
+/** The builds that read the cluster's artifact, and not a git source of the same repository. */
+function ownBuilds({ kustomizations }: RenderedCluster): FluxBuild[] {
+  const readsGit = ({ object }: RenderedObject): boolean =>
+    stringAt(object, ['spec', 'sourceRef', 'kind']) === 'GitRepository';
+  return kustomizations.flatMap(({ definition, build }) => (build && !readsGit(definition) ? build : []));
+}
+
+/** Faults are left out: a cluster that has one cannot be applied, so nothing points it at this artifact. */
+async function buildsOf(
+  workspace: Workspace,
+  clusters: readonly { readonly name: string }[],
+  { compatibility }: FleetOptions,
+): Promise<Map<string, FluxBuild[]>> {
+  const builds = new Map<string, FluxBuild[]>();
+  if (clusters.length === 0) return builds;
+  const fleet = await compileFleet(workspace, {
+    compatibility,
+    filter: { clusters: clusters.map(({ name }) => name) },
+  });
+  const renderer = await openRenderer(workspace, { fleet, strictSubstitution: false });
+  for (const start of renderer.starts) builds.set(start.name, ownBuilds(await renderer.render(start, () => false)));
+  return builds;
+}

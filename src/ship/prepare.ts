@@ -1,0 +1,49 @@
+import { createChecker } from '../check/checker.js';
+import { compileFleet } from '../compile/fleet.js';
+import type { CompiledCluster } from '../compile/model.js';
+import { type Diagnostic, FleetwrightError, hasErrors } from '../diagnostics/diagnostic.js';
+import type { Workspace } from '../project/workspace.js';
+import type { RenderedCluster } from '../render/model.js';
+import { openRenderer } from '../render/renderer.js';
+import { type Checkout, openCheckout } from './revision.js';
+import type { FleetOptions } from './target.js';
+
+export interface ShipOptions extends FleetOptions {
+  /** Ship the project as it is at this git revision, in place of the working tree. */
+  readonly revision?: string;
+}
+
+export interface PreparedCluster {
+  readonly name: string;
+  readonly compiled: CompiledCluster;
+  readonly rendered: RenderedCluster;
+}
+
+export interface PreparedFleet {
+  readonly checkout: Checkout;
+  readonly project: string;
+  readonly clusters: readonly PreparedCluster[];
+  /** Warnings only. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Builds and checks the selected clusters. Any error throws, so that a partial build is never read as deletions. */
+export async function prepareFleet(working: Workspace, options: ShipOptions): Promise<PreparedFleet> {
+  const checkout = openCheckout(working, options.revision);
+  const { workspace } = checkout;
+  const fleet = await compileFleet(workspace, options);
+  const { project } = fleet;
+  if (!project) throw new FleetwrightError(fleet.diagnostics);
+  const renderer = await openRenderer(workspace, { fleet, strictSubstitution: false });
+  const checker = createChecker(workspace, { project });
+  const clusters: PreparedCluster[] = [];
+  for (const start of renderer.starts) {
+    options.onProgress?.(`Checking ${start.name} (${clusters.length} of ${renderer.starts.length} done)`);
+    const rendered = await renderer.render(start);
+    checker.add(rendered);
+    if (start.compiled) clusters.push({ name: start.name, compiled: start.compiled, rendered });
+  }
+  const { diagnostics } = checker.finish(renderer.diagnostics);
+  if (hasErrors(diagnostics)) throw new FleetwrightError(diagnostics);
+  return { checkout, project: project.name, clusters, diagnostics };
+}
