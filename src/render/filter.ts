@@ -85,7 +85,7 @@ export class ObjectPicker {
     return ({ object: { metadata } }) => this.isChosen(metadata.name, metadata.namespace || FLUX_NAMESPACE);
   }
 
-  of(cluster: RenderedCluster): ListedKustomization[] {
+  of(cluster: RenderedCluster): Pick<ListedCluster, 'name' | 'kustomizations'> {
     const apps = cluster.entry.filter(({ app }) => app);
     const namespace = cluster.compiled?.cluster.defaults.flux_namespace ?? FLUX_NAMESPACE;
     const all: readonly ListedKustomization[] =
@@ -96,7 +96,7 @@ export class ObjectPicker {
       this.isChosen(listed.name, listed.namespace) ? this.narrowed(listed) : [],
     );
     this.listedAny ||= kustomizations.length > 0;
-    return kustomizations;
+    return { name: cluster.name, kustomizations };
   }
 
   /** After the last cluster: the filters that matched nothing. */

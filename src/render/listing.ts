@@ -24,7 +24,7 @@ export async function listClusters(
     onStart?.(start.name, clusters.length);
     const cluster = await renderer.render(start, picker.choice);
     const { name, entries, foundIn } = start;
-    clusters.push({ name, entries, foundIn, kustomizations: picker.of(cluster) });
+    clusters.push({ name, entries, foundIn, kustomizations: picker.of(cluster).kustomizations });
     for (const diagnostic of cluster.diagnostics) diagnostics.push(diagnostic);
     if (!cluster.complete) failed.push(cluster.name);
   }
