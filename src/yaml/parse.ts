@@ -2,9 +2,9 @@ import { FAILSAFE_SCHEMA, type LoadOptions, loadAll, type Schema, Type, YAMLExce
 import { fail } from '../diagnostics/diagnostic.js';
 import { type ScalarMode, type ScalarReader, scalarReaders } from './scalars.js';
 
-export const MAX_YAML_DEPTH = 200;
+const MAX_YAML_DEPTH = 200;
 /** How many values aliases may expand a file to. */
-export const MAX_EXPANDED_VALUES = 2_000_000;
+const MAX_EXPANDED_VALUES = 2_000_000;
 
 export function schemaFor(read: ScalarReader): Schema {
   let last: unknown;
