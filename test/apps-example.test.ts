@@ -22,8 +22,11 @@ describe.skipIf(lacks('cue', 'helm'))('examples/apps', () => {
     expect(objects.find(({ kind }) => kind === 'Ingress').spec.rules[0].host).toBe('notes.example.com');
   });
 
-  it('passes check with its charts expanded', async () => {
-    expect(await fleetwrightJson(['check', '--helm'], { cwd })).toMatchObject({ code: 0, diagnostics: [] });
+  it('passes check with its charts expanded, warning only of the Secret that is not in git', async () => {
+    expect(await fleetwrightJson(['check', '--helm'], { cwd })).toMatchObject({
+      code: 0,
+      diagnostics: [{ code: 'helm-values-unknown', file: 'clusters/home/apps/uploads.yaml' }],
+    });
   });
 
   describe.skipIf(lacks(...API_SERVER_PROGRAMS))('on a real API server', () => {
