@@ -12,13 +12,22 @@ import { SharedKustomizations } from './share.js';
 import { sourceObject, sourceRefOf } from './source.js';
 
 /** Compiles the selected clusters of a project to Flux objects. Throws only if a filter matches nothing. */
-export async function compileFleet(workspace: Workspace, options: LoadOptions = {}): Promise<CompiledFleet> {
+export function compileFleet(workspace: Workspace, options: LoadOptions = {}): Promise<CompiledFleet> {
+  return compileApart(workspace, workspace, options);
+}
+
+/** Reads templates' manifests through `sameFiles`, so that a caller can tell those reads from the project's own. */
+export async function compileApart(
+  workspace: Workspace,
+  sameFiles: Workspace,
+  options: LoadOptions,
+): Promise<CompiledFleet> {
   const loaded = loadProject(workspace, options);
   const { project } = loaded;
   if (!project) return { clusters: [], failed: [], diagnostics: loaded.diagnostics };
 
   // The kustomize engine is loaded only for a project whose output depends on its manifests.
-  const manifests = needsManifests(project) ? new (await import('./manifests.js')).Manifests(workspace) : undefined;
+  const manifests = needsManifests(project) ? new (await import('./manifests.js')).Manifests(sameFiles) : undefined;
   const kustomizations = new SharedKustomizations(
     project.dialect,
     (cluster, part) => manifests?.workloads(cluster, part) ?? [],

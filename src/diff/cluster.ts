@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import type { Coverage } from './coverage.js';
 import { fieldChanges } from './fields.js';
@@ -158,6 +159,7 @@ function updates(before: readonly Placed[], after: readonly Placed[], sides: Com
 }
 
 function update(before: Placed, after: Placed, sides: Comparison): ClusterChange {
+  if (isDeepStrictEqual(before.rendered.object, after.rendered.object)) return identify('update', after);
   const fields = fieldChanges(shown(before, sides), shown(after, sides));
   if (fields.length === 0) return identify('update', after);
   const { images, risks: versionRisks } = versionChanges(before.object, after.object, sides);

@@ -1,22 +1,15 @@
-import { posix } from 'node:path';
 import { type Diagnostic, mergeDiagnostics } from '../diagnostics/diagnostic.js';
-import type { FluxBuild } from '../flux/model.js';
 import type { PlannedValue } from '../project/terraform-overlay.js';
 import type { Workspace } from '../project/workspace.js';
 import type { ObjectFilter } from '../render/filter.js';
-import type { ClusterStart, KustomizationChoice, RenderedCluster, Renderer, RenderOptions } from '../render/model.js';
-import { differingFiles } from '../tree/compare.js';
-import { leavesRoot } from '../tree/tree.js';
-import { type ClusterChange, compareCluster } from './cluster.js';
-import { type Coverage, coverageOf } from './coverage.js';
+import type { RenderOptions } from '../render/model.js';
 import { ChangeGroups, summarise } from './group.js';
-import { ownerName, takeInventory } from './inventory.js';
 import type { DiffReport } from './model.js';
-import { outputsBehind } from './outputs.js';
-import { type ClusterPair, type Pairing, pairClusters, type Reach } from './pairs.js';
+import { pairClusters } from './pairs.js';
+import { EVERYTHING, reachOf } from './reach.js';
+import { diffCluster } from './reached.js';
 import { dialectChange } from './risks/dialect.js';
-import { type Selection, selectionOf } from './selection.js';
-import { leftOutBy, missedCharts, missedContext, missedKustomizations } from './shortcut.js';
+import { selectionOf } from './selection.js';
 
 export interface DiffOptions extends Omit<RenderOptions, 'fleet' | 'reuse'> {
   /** Report only these objects. `filter` picks clusters. */
@@ -32,18 +25,19 @@ export interface DiffOptions extends Omit<RenderOptions, 'fleet' | 'reuse'> {
 
 /** What going from `base` to `head` does to every cluster. Throws only if the filter or an option is at fault. */
 export async function diffFleet(base: Workspace, head: Workspace, options: DiffOptions = {}): Promise<DiffReport> {
-  const reach = reachOf(base, head, options);
+  const { shortcut = true, suspects, helm, plannedValues } = options;
+  const reach = shortcut ? reachOf(base.tree, head.tree, suspects) : EVERYTHING;
   const pairing = await pairClusters(base, head, options, reach);
-  const { pairs, projects } = pairing;
+  const { pairs } = pairing;
   const selection = selectionOf(options.objects);
   const groups = new ChangeGroups();
   const diagnostics: Diagnostic[] = [...pairing.diagnostics];
   const incomplete: string[] = [];
-  const dialect = dialectChange(projects.base, projects.head);
+  const dialect = dialectChange(pairing.base.fleet?.project, pairing.head.fleet?.project);
   for (const [index, pair] of pairs.entries()) {
     const { name } = pair;
     options.onProgress?.(index, pairs.length);
-    const result = await diffCluster(pair, { renderers: pairing, reach, selection, options });
+    const result = await diffCluster(pair, { pairing, reach, selection, helm, plannedValues });
     if (!result || result.coverage.incomplete) incomplete.push(name);
     if (dialect && pair.base?.length !== 0 && pair.head?.length !== 0) groups.add(name, dialect);
     for (const change of result?.changes ?? []) groups.add(name, change);
@@ -62,77 +56,4 @@ export async function diffFleet(base: Workspace, head: Workspace, options: DiffO
     changes,
     diagnostics: mergeDiagnostics([...diagnostics, ...(selection?.faults(diagnostics) ?? [])]),
   };
-}
-
-function reachOf(base: Workspace, head: Workspace, { shortcut = true, suspects }: DiffOptions): Reach {
-  // A project's manifests may use files from anywhere in the repository around it.
-  const repository = posix.relative(`/${head.prefix}`, '/') || '.';
-  const changed = shortcut ? differingFiles(base.tree, head.tree, suspects ?? ['.']) : undefined;
-  const differsOutside = (build: FluxBuild): boolean =>
-    !suspects &&
-    repository !== '.' &&
-    differingFiles(base.tree, head.tree, [...build.inputs].filter(leavesRoot))?.length !== 0;
-  const known = new WeakMap<FluxBuild, boolean>();
-  return {
-    changed,
-    touches(build) {
-      const touched = known.get(build) ?? (!changed || changed.some(build.dependsOn) || differsOutside(build));
-      known.set(build, touched);
-      return touched;
-    },
-  };
-}
-
-/** What is the same for every cluster of a diff. */
-interface Context {
-  readonly renderers: Pairing;
-  readonly reach: Reach;
-  readonly selection: Selection | undefined;
-  readonly options: DiffOptions;
-}
-
-/** Starts from the Kustomizations that read a changed file, and takes in more until none that matters is left out. */
-async function diffCluster(
-  { name, base: before, head: after }: ClusterPair,
-  { renderers, reach, selection, options }: Context,
-): Promise<{ changes: ClusterChange[]; coverage: Coverage } | undefined> {
-  if (!before || !after) return undefined;
-  const values = options.plannedValues?.filter(({ cluster }) => cluster === name) ?? [];
-  const wanted = new Set<string>();
-  const hasOneSide = before.length === 0 || after.length === 0;
-  const choose: KustomizationChoice = (definition, build) =>
-    hasOneSide ||
-    !build ||
-    reach.touches(build) ||
-    (wanted.size > 0 && wanted.has(ownerName(definition.object.metadata))) ||
-    Boolean(selection?.choose(definition, build));
-  const isLeftOut = leftOutBy(choose, options.helm);
-  for (;;) {
-    // The head comes first, since the base reuses its builds.
-    const head = await renderAll(renderers.head, after, choose);
-    const base = await renderAll(renderers.base, before, choose);
-    const sides = { base: takeInventory(base), head: takeInventory(head) };
-    let missed = missedKustomizations(sides, isLeftOut);
-    if (missed.length === 0) {
-      const coverage = coverageOf(sides);
-      const changes = compareCluster({
-        ...sides,
-        ...coverage,
-        outputsBehind: (from, to) => outputsBehind(values, from, to),
-      });
-      missed = options.helm ? await missedCharts(sides, isLeftOut) : missedContext(sides, isLeftOut);
-      if (missed.length === 0) return { changes: selection?.narrow(changes, [...base, ...head]) ?? changes, coverage };
-    }
-    for (const kustomization of missed) wanted.add(kustomization);
-  }
-}
-
-async function renderAll(
-  renderer: Renderer,
-  starts: readonly ClusterStart[],
-  choose: KustomizationChoice,
-): Promise<RenderedCluster[]> {
-  const renders: RenderedCluster[] = [];
-  for (const start of starts) renders.push(await renderer.render(start, choose));
-  return renders;
 }

@@ -117,7 +117,7 @@ export function takeInventory(renders: readonly RenderedCluster[]): Inventory {
     diagnostics: renders.flatMap(({ diagnostics }) => diagnostics),
     find(query) {
       asked.push(query);
-      return [...objects.values()].flat().filter(({ rendered }) => matches(rendered.object, query));
+      return [...objects.values()].flat().filter(({ rendered }) => answersQuery(rendered.object, query));
     },
     placesOf(object) {
       asked.push({ kind: object.kind, namespace: object.metadata.namespace, name: object.metadata.name });
@@ -126,7 +126,7 @@ export function takeInventory(renders: readonly RenderedCluster[]): Inventory {
   };
 }
 
-function matches({ kind, metadata }: KubeObject, query: Query): boolean {
+export function answersQuery({ kind, metadata }: KubeObject, query: Query): boolean {
   return (
     (query.kind ?? kind) === kind &&
     (query.name ?? metadata.name) === metadata.name &&

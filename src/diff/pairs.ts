@@ -1,14 +1,15 @@
 // Finds the clusters of both sides, and which of them are the same cluster.
-import { type Diagnostic, diagnosticsOf, hasErrors, warning } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, hasErrors, warning } from '../diagnostics/diagnostic.js';
 import type { FluxBuild } from '../flux/model.js';
-import type { Project } from '../project/model.js';
-import { isFiltered, selectClusters } from '../project/select.js';
+import { selectClusters } from '../project/select.js';
 import type { Workspace } from '../project/workspace.js';
 import type { ClusterStart, Renderer, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
-import { watchedTree } from '../tree/compare.js';
 import { byName, isWithin } from '../tree/tree.js';
 import { baseFaults } from './coverage.js';
+import type { ProjectParts } from './parts.js';
+import type { Compilation } from './project.js';
+import type { Reach } from './reach.js';
 
 /**
  * One cluster on both sides. A side that lacks it has no start, and one that could not compile it has `undefined`.
@@ -24,14 +25,9 @@ export interface Pairing {
   readonly base: Renderer;
   readonly head: Renderer;
   readonly pairs: readonly ClusterPair[];
-  readonly projects: { readonly base?: Project; readonly head?: Project };
+  /** Where both sides are a project. */
+  readonly parts?: ProjectParts;
   readonly diagnostics: readonly Diagnostic[];
-}
-
-export interface Reach {
-  /** The files that differ. Undefined if that is not known, so that nothing can be shared or skipped. */
-  readonly changed?: readonly string[];
-  touches(build: FluxBuild): boolean;
 }
 
 export async function pairClusters(
@@ -40,38 +36,30 @@ export async function pairClusters(
   options: RenderOptions,
   reach: Reach,
 ): Promise<Pairing> {
-  const reusing = (renderer: Renderer): RenderOptions['reuse'] => ({
-    renderer,
-    unaffected: (build) => !reach.touches(build),
-  });
-  const unfiltered = { ...options, filter: undefined };
-  let headRenderer: Renderer | undefined;
-  if (reach.changed && head.kind === 'project' && base.kind === 'project' && !options.entries?.length) {
-    // Most changes touch only manifests. One compilation then serves both sides, and only of the selected clusters.
-    const tree = watchedTree(head.tree);
-    const opened = await openRenderer({ ...head, tree }, options).catch(diagnosticsOf);
-    if ('starts' in opened && tree.answersAlike(base.tree, reach.changed)) {
-      const { starts, failed, fleet, diagnostics } = opened;
-      const pairs = [
-        ...starts.map((start) => ({ name: start.name, base: [start], head: [start] })),
-        ...failed.map((name) => ({ name, base: undefined, head: undefined })),
-      ];
-      const baseRenderer = await openRenderer(base, { ...options, fleet, reuse: reusing(opened) });
-      return { base: baseRenderer, head: opened, pairs, projects: {}, diagnostics };
-    }
-    if ('starts' in opened && !isFiltered(options.filter)) headRenderer = opened;
-  }
+  const areProjects = head.kind === 'project' && base.kind === 'project' && !options.entries?.length;
+  // A plain Flux repository does not pay for loading the compiler.
+  const { fleet, isShared, parts }: Compilation = areProjects
+    ? await (await import('./project.js')).compileOnce(base, head, options, reach)
+    : {};
   // A filter applies to both sides at once: a cluster that it matches on one side only has not come or gone.
-  headRenderer ??= await openRenderer(head, unfiltered);
-  const baseRenderer = await openRenderer(base, { ...unfiltered, reuse: reusing(headRenderer) });
-  return pairAndSelect({ ...base, renderer: baseRenderer }, { ...head, renderer: headRenderer }, options);
+  const renderer = await openRenderer(head, { ...options, filter: undefined, fleet });
+  const reuse = { renderer, unaffected: (build: FluxBuild) => !reach.touches(build) };
+  const old = await openRenderer(base, { ...options, filter: undefined, fleet: isShared ? fleet : undefined, reuse });
+  const renderers = { base: old, head: renderer, parts };
+  if (!isShared) return { ...renderers, ...pairAndSelect({ ...base, renderer: old }, { ...head, renderer }, options) };
+  const pairs = renderer.starts.map((start) => ({ name: start.name, base: [start], head: [start] }));
+  return { ...renderers, pairs, diagnostics: renderer.diagnostics };
 }
 
 interface Side extends Workspace {
   readonly renderer: Renderer;
 }
 
-function pairAndSelect(base: Side, head: Side, { filter, entries = [] }: RenderOptions): Pairing {
+function pairAndSelect(
+  base: Side,
+  head: Side,
+  { filter, entries = [] }: RenderOptions,
+): Pick<Pairing, 'pairs' | 'diagnostics'> {
   // A base with nothing for Flux in it is empty, not broken.
   const baseDiagnostics = base.renderer.diagnostics.filter(({ code }) => code !== 'no-clusters');
   const all = entries.length > 0 ? givenPairs(base, head) : foundPairs(base, head, baseDiagnostics);
@@ -85,10 +73,7 @@ function pairAndSelect(base: Side, head: Side, { filter, entries = [] }: RenderO
   const headDiagnostics = relevant(head.renderer.diagnostics);
   const removed = pairs.filter((pair) => pair.head?.length === 0).map(({ name }) => name);
   return {
-    base: base.renderer,
-    head: head.renderer,
     pairs,
-    projects: { base: base.renderer.fleet?.project, head: head.renderer.fleet?.project },
     diagnostics: [
       ...headDiagnostics,
       ...(hasErrors(headDiagnostics) ? [] : baseFaults(relevant(baseDiagnostics))),

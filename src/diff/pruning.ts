@@ -58,6 +58,7 @@ export function suspension({ owner, release }: Placed, sides: Sides): string | u
 export function fateOf(placed: Placed, sides: Sides, seen: ReadonlySet<Placed> = new Set()): Fate {
   if (seen.has(placed)) return PRUNED;
   const { object, owner, release } = placed;
+  if (placed.rendered.fromCrdsFolder) return kept("Helm never deletes what comes from a chart's crds folder");
   const protection = release ? helmProtection(object) : fluxProtection(object);
   if (protection) return kept(`it has ${protection}`);
 

@@ -104,6 +104,7 @@ const PROJECT = {
       part('db', { prune: false }),
     ),
     template(part('infra'), part('site', { path: './web' })),
+    template(part('infra'), part('web'), part('db', { flux: fromSettings.postBuild, substitutions: [] })),
   ],
   'clusters/a/cluster.yaml': members('a'),
   'clusters/b/cluster.yaml': [...members('b'), undefined],

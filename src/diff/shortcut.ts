@@ -65,7 +65,10 @@ function chartMayChange(release: KubeObject, changedNames: ReadonlySet<string>):
 }
 
 /** Whether a Kustomization that was built, but not rendered, could hold an object that answers a query. */
-function mayHold({ build, definition }: RenderedKustomization, query: Query): boolean {
+export function mayHold(
+  { build, definition }: Pick<RenderedKustomization, 'build' | 'definition'>,
+  query: Query,
+): boolean {
   const fits = (wanted: string | undefined, written: string | undefined): boolean => {
     if (wanted === undefined || wanted === written) return true;
     if (typeof written !== 'string' || !written.includes('$')) return false;

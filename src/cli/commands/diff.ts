@@ -48,7 +48,7 @@ export function define(command: Command): void {
     .option('-n, --namespace <name>', 'only objects in these namespaces (repeatable)', repeated)
     .option('--kind <kind>', 'only objects of these kinds (repeatable)', repeated);
   addRenderOptions(command)
-    .addOption(formatOption('markdown'))
+    .addOption(formatOption('markdown', 'html'))
     .option('--full', 'show long values, every variant and every cluster name')
     .option('--max-size <bytes>', 'trim Markdown to this size', wholeNumber(MIN_MARKDOWN_BYTES), DEFAULT_MARKDOWN_BYTES)
     .addHelpText(
@@ -79,13 +79,15 @@ export function define(command: Command): void {
         const diagnostics = [...(planned?.diagnostics ?? []), ...found.diagnostics];
         const report = { ...found, diagnostics };
         const plans = planned?.plans;
+        const page = format === 'html' && (await (await import('../../server/diff-page.js')).diffPage(report, plans));
         const verdict = failOn && gateVerdict(failOn, report, plans);
         return {
           json: () => ({ base: label, summary: report.summary, changes: report.changes, terraform: plans }),
           text: () =>
-            format === 'markdown'
+            page ||
+            (format === 'markdown'
               ? formatDiffMarkdown(report, { full, plans, maxBytes: options.maxSize })
-              : formatDiffText(report, style, { full, plans }),
+              : formatDiffText(report, style, { full, plans })),
           diagnostics,
           failed: verdict !== undefined,
           summary: [
