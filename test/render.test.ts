@@ -173,7 +173,7 @@ describe.concurrent('render in a project', () => {
 
   it("gives each cluster its values, leaves secrets in place, and reads a pinned cluster's own revision", async () => {
     const folder = project({
-      ...cluster('head', { git: GIT }, { size: 'large' }),
+      ...cluster('head', { git: GIT }, { size: 'large', token: 'hunter2' }),
       ...cluster('oci', { oci: { registry: 'example.com', repository: 'fleet' } }),
       ...cluster('pinned', { git: { ...GIT, tag: 'v1' } }),
       ...cluster('unfetched', { git: { ...GIT, tag: 'v2' } }),
@@ -183,11 +183,11 @@ describe.concurrent('render in a project', () => {
     editFile(folder, 'fleet/templates/shop/app/cm.yaml', 'v1 $', 'v2 $');
     const result = await fleetwrightJson(['render', '-p', join(folder, 'fleet')]);
     expect(texts(result)).toEqual({
-      head: 'v2 large ${token} <>',
+      head: 'v2 large **MASKED** <>',
       oci: 'v2 small ${token} <>',
       pinned: 'v1 small ${token} <>',
     });
-    expect(result.diagnostics).toMatchObject([
+    expect(result.diagnostics.filter(({ severity }) => severity === 'error')).toMatchObject([
       { severity: 'error', file: 'clusters/unfetched/cluster.yaml', clusters: ['unfetched'] },
     ]);
   });

@@ -72,7 +72,11 @@ function fieldsOf({ slots, direct }: Plan, object: KubeObject, lookup: Lookup): 
   const placed = direct ? slots : slots.map((slot) => withSubstitutedKeys(slot, slots, lookup));
   const isRetyped = ({ inKey, path }: Slot): boolean => !inKey && stringAt(object, path) === undefined;
   if (!placed.some(isRetyped)) return placed;
-  return placed.map((slot) => (isRetyped(slot) ? { ...slot, result: evaluateTemplate(slot.template, lookup) } : slot));
+  return placed.map((slot) =>
+    isRetyped(slot)
+      ? { path: slot.path, text: slot.text, names: slot.names, result: evaluateTemplate(slot.template, lookup) }
+      : slot,
+  );
 }
 
 /** The fields that are unknown or secret, by the variables that went into them. */

@@ -1,3 +1,4 @@
+import type { CompiledCluster } from '../compile/model.js';
 import { hasErrors } from '../diagnostics/diagnostic.js';
 import type { FluxBuildOptions } from '../flux/build.js';
 import { fluxBehaviour } from '../flux/version.js';
@@ -6,7 +7,7 @@ import type { Workspace } from '../project/workspace.js';
 import { remember } from '../tools/remember.js';
 import { Artifacts } from './artifacts.js';
 import type { ChartExpansion } from './charts.js';
-import { Definitions, repositoryEntry } from './entry.js';
+import { type Entry, repositoryEntry } from './entry.js';
 import { holdingsOf } from './inventory.js';
 import type { Step } from './kustomization.js';
 import type { ClusterStart, KustomizationChoice, RenderedCluster, RenderedObject, RenderOptions } from './model.js';
@@ -18,6 +19,7 @@ export class ClusterRenderer {
   private readonly shared: Omit<Cluster, 'start' | 'entry'>;
   private readonly reuse: FluxBuildOptions['reuse'];
   private readonly knownSettings = new Map<string, Settings>();
+  private projectEntry: ((cluster: CompiledCluster) => Entry) | undefined;
 
   constructor(
     workspace: Workspace,
@@ -30,7 +32,6 @@ export class ClusterRenderer {
     this.artifacts = artifacts;
     this.shared = {
       artifacts,
-      definitions: new Definitions(workspace.tree),
       assumed: new Map(holdingsOf(options.assume ?? [])),
       mapped: new Map(Object.entries(options.sources ?? {})),
       settingsFor: (installer) => this.settingsFor(installer),
@@ -43,10 +44,7 @@ export class ClusterRenderer {
 
   async render(start: ClusterStart, choose?: KustomizationChoice): Promise<RenderedCluster> {
     const { name, labels, compiled } = start;
-    const { artifacts, definitions } = this.shared;
-    const entry = compiled
-      ? definitions.projectEntry(compiled)
-      : repositoryEntry(start, artifacts, definitions, this.settingsFor().buildOptions);
+    const entry = await this.entryOf(start);
     // A chart can see every API that its cluster serves, so with charts the choice is made afterwards.
     const settled = settleCluster({ ...this.shared, start, entry, choose: this.expandCharts ? undefined : choose });
     const plain = { steps: settled.steps, entry: compiled ? entry.objects : notApplied(entry.objects, settled.steps) };
@@ -65,6 +63,13 @@ export class ClusterRenderer {
       complete: settled.complete && !hasErrors(entry.diagnostics),
       diagnostics: [...diagnostics, ...settled.diagnostics].map((diagnostic) => ({ ...diagnostic, clusters: [name] })),
     };
+  }
+
+  private async entryOf(start: ClusterStart): Promise<Entry> {
+    if (!start.compiled) return repositoryEntry(start, this.artifacts, this.settingsFor().buildOptions);
+    // A plain Flux repository does not pay for loading the project schemas.
+    this.projectEntry ??= (await import('./project-entry.js')).projectEntries(this.artifacts.workspace.tree);
+    return this.projectEntry(start.compiled);
   }
 
   private settingsFor(installer?: RenderedObject): Settings {

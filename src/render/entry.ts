@@ -1,19 +1,15 @@
 import { posix } from 'node:path';
-import type { CompiledCluster, CompiledObject } from '../compile/model.js';
 import { type Diagnostic, error, warning } from '../diagnostics/diagnostic.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { buildKustomization, buildResources, type FluxBuildOptions } from '../flux/build.js';
-import type { Artifact, FluxBuild, Variable } from '../flux/model.js';
-import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
-import type { InstancePart } from '../project/model.js';
-import { remember } from '../tools/remember.js';
-import { type FileTree, isWithin, joinPath } from '../tree/tree.js';
+import type { Artifact, FluxBuild } from '../flux/model.js';
+import { isFluxKustomization } from '../kubernetes/object.js';
+import { isWithin, joinPath } from '../tree/tree.js';
 import { stringAt } from '../yaml/data.js';
-import type { SourceRef } from '../yaml/locate.js';
 import type { Artifacts } from './artifacts.js';
 import type { Definition } from './kustomization.js';
 import type { ClusterStart, RenderedObject, SourceName } from './model.js';
-import { type Tracked, track } from './steps.js';
+import { definitionOf, type Tracked } from './steps.js';
 
 /** The objects that a cluster starts from. */
 export interface Entry {
@@ -24,64 +20,13 @@ export interface Entry {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** A template's Kustomization with more variants than this most likely differs in every cluster: keeping all would only fill memory. */
-const MAX_REMEMBERED_VARIANTS = 128;
-
-/** Reads each Kustomization once, so that the clusters that share one also share the work on it. */
-export class Definitions {
-  private readonly rendered = new WeakMap<RenderedObject, Tracked>();
-  private readonly compiled = new Map<SourceRef, Map<KubeObject, Tracked>>();
-
-  constructor(private readonly tree: FileTree) {}
-
-  of(manifest: RenderedObject): Tracked {
-    return remember(this.rendered, manifest, () => track(manifest));
-  }
-
-  projectEntry({ objects }: CompiledCluster): Entry {
-    const roots: Tracked[] = [];
-    const manifests = objects.map((compiled): RenderedObject => {
-      const { object, source, role } = compiled;
-      if (role !== 'kustomization') return { object, source, tree: this.tree, ...(role === 'app' && { app: true }) };
-      const definition = this.ofCompiled(compiled);
-      roots.push(definition);
-      return definition.manifest;
-    });
-    return { objects: manifests, roots, bootstrap: [], diagnostics: [] };
-  }
-
-  private ofCompiled({ object, source, part }: CompiledObject): Tracked {
-    const variants = remember(this.compiled, source, () => new Map());
-    let definition = variants.get(object);
-    if (!definition) {
-      definition = track({ object, source, tree: this.tree }, part && syncedSecrets(part));
-      if (variants.size < MAX_REMEMBERED_VARIANTS) variants.set(object, definition);
-    }
-    return definition;
-  }
-}
-
-/** The Secrets that `build` adds to `substituteFrom` hold the declared names that have no inline value, and no others. */
-function syncedSecrets({ part, values, flux }: InstancePart): Definition['synced'] {
-  return ({ kind, name }) => {
-    if (flux.substituteFrom?.some((own) => own.kind === kind && own.name === name)) return undefined;
-    const secretNames = [...part.declarations.keys()].filter((declared) => !values.has(declared));
-    return { values: new Map(secretNames.map((declared): [string, Variable] => [declared, {}])) };
-  };
-}
-
 /** Builds a cluster's entry as Flux would if it were pointed at it. */
-export function repositoryEntry(
-  start: ClusterStart,
-  artifacts: Artifacts,
-  definitions: Definitions,
-  options: FluxBuildOptions,
-): Entry {
+export function repositoryEntry(start: ClusterStart, artifacts: Artifacts, options: FluxBuildOptions): Entry {
   const { sync } = start;
   if (sync?.kustomization) {
     return {
       objects: [sync.kustomization],
-      roots: [definitions.of(sync.kustomization)],
+      roots: [definitionOf(sync.kustomization)],
       bootstrap: [sync.source],
       diagnostics: [],
     };
@@ -99,7 +44,7 @@ export function repositoryEntry(
   }
 
   const { objects, diagnostics } = buildEntry(artifact, paths, options);
-  const roots = objects.filter(({ object }) => isFluxKustomization(object)).map((manifest) => definitions.of(manifest));
+  const roots = objects.filter(({ object }) => isFluxKustomization(object)).map((manifest) => definitionOf(manifest));
   const syncing = roots.filter((root) => syncsItself(root, prefix));
   const named = [...(sync ? [sync.source] : []), ...syncing.map(({ source }) => source)];
   const namespaces = new Set([FLUX_NAMESPACE, ...roots.map(({ namespace }) => namespace)]);

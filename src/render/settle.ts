@@ -3,7 +3,7 @@ import { listNames } from '../diagnostics/wording.js';
 import type { FluxBuildOptions } from '../flux/build.js';
 import type { FluxBehaviour } from '../flux/model.js';
 import { installsFlux } from '../flux/version.js';
-import type { Definitions, Entry } from './entry.js';
+import type { Entry } from './entry.js';
 import { holdingKey, Inventory, offeredBy, type Question } from './inventory.js';
 import type { Step } from './kustomization.js';
 import type { KustomizationChoice, RenderedObject } from './model.js';
@@ -23,7 +23,6 @@ export interface Settings {
 
 export interface Cluster extends Omit<SourceContext, 'inventory' | 'bootstrap'> {
   readonly entry: Entry;
-  readonly definitions: Definitions;
   readonly assumed: ReadonlyMap<string, RenderedObject>;
   /** Gives the same object for equal settings. */
   readonly settingsFor: (installer?: RenderedObject) => Settings;
@@ -36,10 +35,10 @@ export interface Settled extends Walk, Pick<Pass, 'inventory' | 'resolve'> {
 
 /** Walks a cluster until a pass has gone by nothing that its own result contradicts. Most need one. */
 export function settleCluster(cluster: Cluster): Settled {
-  const { start, entry, definitions, choose, settingsFor } = cluster;
+  const { start, entry, choose, settingsFor } = cluster;
   const needed = new Set<string>();
   const lastGood = new Map<string, readonly RenderedObject[]>();
-  const constant = { entry, definitions, choose, needed, lastGood, rootsMayBeRendered: !start.compiled };
+  const constant = { entry, choose, needed, lastGood, rootsMayBeRendered: !start.compiled };
   let installer = start.compiled ? undefined : entry.objects.find(({ object }) => installsFlux(object));
   let inventory: Inventory | undefined;
   for (let passes = 1; ; passes++) {

@@ -69,6 +69,13 @@ export function track(manifest: RenderedObject, synced?: Definition['synced']): 
   };
 }
 
+const definitions = new WeakMap<RenderedObject, Tracked>();
+
+/** Reads a rendered Kustomization once, so that the clusters that share it also share the work on it. */
+export function definitionOf(manifest: RenderedObject): Tracked {
+  return remember(definitions, manifest, () => track(manifest));
+}
+
 /** `flux` and `resolution` are compared by identity. */
 export function prepare(
   definition: Tracked,

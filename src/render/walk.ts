@@ -3,11 +3,11 @@ import type { FluxBuildOptions } from '../flux/build.js';
 import { locateField } from '../flux/locate.js';
 import type { FluxBehaviour } from '../flux/model.js';
 import type { Resolution } from './artifacts.js';
-import type { Definitions, Entry } from './entry.js';
+import type { Entry } from './entry.js';
 import type { Inventory } from './inventory.js';
 import { type Definition, type Step, shapesCluster } from './kustomization.js';
 import type { KustomizationChoice, RenderedObject, SourceName } from './model.js';
-import { prepare, type Tracked } from './steps.js';
+import { definitionOf, prepare, type Tracked } from './steps.js';
 
 /** A Kustomization can make children with new names without end, by substitution. */
 const MAX_NESTING = 32;
@@ -18,7 +18,6 @@ export interface Pass {
   readonly entry: Entry;
   /** The entry is not a project's, so a Kustomization may render a later version of one of its roots. */
   readonly rootsMayBeRendered: boolean;
-  readonly definitions: Definitions;
   readonly inventory: Inventory;
   readonly resolve: (source: SourceName) => Resolution;
   readonly flux: FluxBehaviour;
@@ -40,7 +39,7 @@ const NO_HOLDERS: readonly never[] = [];
 
 /** Renders the entry's Kustomizations, then their children, and so on: each once. */
 export function walkCluster(pass: Pass): Walk {
-  const { entry, definitions, inventory, lastGood } = pass;
+  const { entry, inventory, lastGood } = pass;
   const queue: Tracked[] = [];
   const seen = new Set<string>();
   const enqueue = (definition: Tracked): void => {
@@ -66,7 +65,7 @@ export function walkCluster(pass: Pass): Walk {
       return { steps, diagnostics: [...diagnostics, endlessNesting(definition)], complete: false };
     }
     for (const manifest of step.children) {
-      const child = definitions.of(manifest);
+      const child = definitionOf(manifest);
       // A bootstrap Kustomization contains itself.
       if (child.key === definition.key) continue;
       if (line.includes(child.key)) diagnostics.push(cycle(child, line));
@@ -78,9 +77,9 @@ export function walkCluster(pass: Pass): Walk {
 }
 
 /** What the cluster ends up with is the Kustomization as its parent renders it, patches and all. */
-function asRendered(root: Tracked, { inventory, definitions }: Pass): Tracked {
+function asRendered(root: Tracked, { inventory }: Pass): Tracked {
   const manifest = inventory.find('Kustomization', root.namespace, root.manifest.object.metadata.name);
-  return manifest ? definitions.of(manifest) : root;
+  return manifest ? definitionOf(manifest) : root;
 }
 
 function stepOf(definition: Tracked, { resolve, flux, buildOptions, choose, needed, inventory }: Pass): Step {
