@@ -80,11 +80,13 @@ function hasRules(tree: FileTree): boolean {
   );
 }
 
-/** Every file of a repository, passing over installed packages and the folders that cannot be entered. */
+const INSTALLED = /(?:^|\/)(?:node_modules|\.venv|\.terraform)$/;
+
+/** Every file of a repository, passing over installed packages, other checkouts and the folders that cannot be entered. */
 export function repositoryFiles(tree: FileTree): Iterable<string> {
   return walkFiles(tree, '.', (folder) => {
     try {
-      return posix.basename(folder) !== 'node_modules' && tree.list(folder).length > 0;
+      return !INSTALLED.test(folder) && tree.kind(`${folder}/.git`) === undefined;
     } catch (caught) {
       if (caught instanceof FleetwrightError) return false;
       throw caught;

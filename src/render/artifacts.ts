@@ -18,6 +18,8 @@ export interface Resolution {
   /** Why it is not available, which is no fault. It follows the source's name in a sentence. */
   readonly unavailable?: string;
   readonly faults?: readonly Diagnostic[];
+  /** Folders of the artifact that Flux fills from other repositories. */
+  readonly gaps?: readonly string[];
 }
 
 /** The artifacts that one workspace gives, each made once so that its builds are shared. */
@@ -54,6 +56,13 @@ export class Artifacts {
       const originTree = isOwn ? tree : prefixed(files, path);
       return { ...createArtifact(files, { ignore }), origin: (file) => joinPath(path, file), originTree };
     });
+  }
+
+  withGaps(resolution: Resolution, gaps: readonly string[]): Resolution {
+    const { artifact } = resolution;
+    return artifact
+      ? remember(this.byKey, JSON.stringify([this.keyOf(artifact), gaps]), () => ({ artifact, gaps }))
+      : resolution;
   }
 
   unavailable(reason: string): Resolution {

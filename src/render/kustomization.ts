@@ -7,6 +7,7 @@ import { covers, VARIABLE_SOURCES, type VariableSource, variablesIn, variablesOf
 import { installsFlux } from '../flux/version.js';
 import { describeObject, isFluxKustomization } from '../kubernetes/object.js';
 import { remember } from '../tools/remember.js';
+import { isWithin } from '../tree/tree.js';
 import type { DataPath } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 import type { Resolution } from './artifacts.js';
@@ -65,11 +66,19 @@ export function buildOrStop(
     });
     return emptyStep(definition, 'failed', [fault]);
   }
-  if (resolution.artifact) return buildKustomization(resolution.artifact, manifest, options);
+  const build = resolution.artifact && buildKustomization(resolution.artifact, manifest, options);
+  const gap = build && resolution.gaps?.find((folder) => reads(build, folder));
+  if (build && gap === undefined) return build;
   if (resolution.faults) return emptyStep(definition, 'failed', resolution.faults);
-  const message = `Kustomization ${key} is not rendered: its source ${describeSource(source)} ${resolution.unavailable}`;
+  const message = `Kustomization ${key} is not rendered: its source ${describeSource(source)} ${resolution.unavailable ?? `includes another repository at ${gap}`}`;
   const hint = `To render it from a checkout, add --source ${describeSource(source)}=DIR.`;
   return emptyStep(definition, 'external', [warning('not-rendered', message, { ...at('spec', 'sourceRef'), hint })]);
+}
+
+function reads({ artifact, inputs, diagnostics, dependsOn }: FluxBuild, folder: string): boolean {
+  const origin = artifact.origin(folder);
+  // A failed build depends on every path, so only what it looked for counts.
+  return diagnostics.length > 0 ? [...inputs].some((input) => isWithin(origin, input)) : dependsOn(origin);
 }
 
 export function emptyStep(

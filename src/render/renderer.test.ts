@@ -263,6 +263,20 @@ describe('sources', () => {
     });
   });
 
+  it('lists a Kustomization that reads what another repository is included at', async () => {
+    const include = [{ repository: { name: 'shared' }, toPath: 'walked/shared' }];
+    const { statuses } = await render({
+      ...APP,
+      'walked/cm.yaml': yaml(configMap('part')),
+      'overlay/kustomization.yaml': 'resources: [../walked/shared/base]',
+      'ks.yaml': yaml(
+        gitRepository('flux-system', { url: 'https://example.com/a', include }),
+        ...['app', 'walked', 'overlay', 'typo'].map((name) => kustomization(name, `./${name}`)),
+      ),
+    });
+    expect(statuses).toEqual({ app: 'rendered', walked: 'external', overlay: 'external', typo: 'failed' });
+  });
+
   it("follows an ArtifactGenerator's copy rules back to the repository's files", async () => {
     const generator = {
       apiVersion: 'source.extensions.fluxcd.io/v1beta1',

@@ -5,6 +5,7 @@ import { locateField } from '../flux/locate.js';
 import type { Artifact } from '../flux/model.js';
 import { currentBranch, findCommit, remoteUrls } from '../tools/git.js';
 import { remember } from '../tools/remember.js';
+import { joinPath } from '../tree/tree.js';
 import { listAt, mapAt, stringAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 import { below, locate } from '../yaml/locate.js';
@@ -30,6 +31,7 @@ export function sourceResolver(context: SourceContext): (source: SourceName) => 
   const { compiled } = start;
   const generating = new Set<RenderedObject>();
   const own = compiled && projectSource(artifacts, compiled);
+  const built = compiled && { namespace: compiled.cluster.defaults.flux_namespace, ...compiled.sourceRef };
   const syncRoot = start.sync?.root ?? '.';
 
   function resolve(source: SourceName): Resolution {
@@ -37,18 +39,27 @@ export function sourceResolver(context: SourceContext): (source: SourceName) => 
     const folder = mapped.size > 0 ? mapped.get(holdingKey(kind, namespace, name)) : undefined;
     if (own && folder === undefined && isBuilt(source)) return own;
     const holder = inventory.find(kind, namespace, name);
+    const resolution = filesOf(source, holder, folder);
+    const included = listAt(holder?.object, ['spec', 'include']).map((include) =>
+      joinPath(stringAt(include, ['toPath']) ?? stringAt(include, ['repository', 'name']) ?? '.'),
+    );
+    return included.length > 0 ? artifacts.withGaps(resolution, included) : resolution;
+  }
+
+  function filesOf(source: SourceName, holder: RenderedObject | undefined, folder: string | undefined): Resolution {
     const ignore = stringAt(holder?.object, ['spec', 'ignore']);
     if (folder !== undefined) return artifacts.folder(folder, ignore);
     if (isBootstrap(source))
       return syncRoot === '.' ? artifacts.repository(ignore) : artifacts.folder(syncRoot, ignore);
     if (!holder) return artifacts.unavailable('is not among the rendered objects');
-    if (holder.object.kind === 'ArtifactGenerator') return generated(holder, name, namespace);
-    return kind === 'GitRepository' ? gitSource(holder, ignore) : artifacts.unavailable('is not this repository');
+    if (holder.object.kind === 'ArtifactGenerator') return generated(holder, source.name, source.namespace);
+    return source.kind === 'GitRepository'
+      ? gitSource(holder, ignore)
+      : artifacts.unavailable('is not this repository');
   }
 
   function isBuilt({ kind, namespace, name }: SourceName): boolean {
-    const { sourceRef, cluster } = compiled ?? {};
-    return name === sourceRef?.name && kind === sourceRef.kind && namespace === cluster?.defaults.flux_namespace;
+    return name === built?.name && kind === built.kind && namespace === built.namespace;
   }
 
   function isBootstrap({ kind, namespace, name }: SourceName): boolean {
@@ -59,9 +70,9 @@ export function sourceResolver(context: SourceContext): (source: SourceName) => 
 
   function gitSource({ object }: RenderedObject, ignore: string | undefined): Resolution {
     const { gitRoot } = artifacts.workspace;
-    const synced = bootstrap.map(({ kind, namespace, name }) => inventory.find(kind, namespace, name)?.object);
-    const made = compiled?.objects.filter(({ role }) => role === 'source').map((source) => source.object) ?? [];
-    const known = [...synced, ...made];
+    const known = (built ? [built] : bootstrap).map(
+      ({ kind, namespace, name }) => inventory.find(kind, namespace, name)?.object,
+    );
     const checkout = checkoutOf(artifacts);
     const urls = [...known.map((source) => stringAt(source, ['spec', 'url'])), start.sync?.url, ...checkout.urls];
     const url = repositoryId(stringAt(object, ['spec', 'url']) ?? '');
@@ -69,6 +80,7 @@ export function sourceResolver(context: SourceContext): (source: SourceName) => 
       return artifacts.unavailable('is another repository');
 
     const ref = refOf(object);
+    if (own && known.some((source) => source && isSameRevision(source, object))) return own;
     const followed = [...known.filter(Boolean).map(refOf), ...checkout.branches];
     if (followed.includes(ref)) return artifacts.repository(ignore);
     const isFixed = gitRoot !== undefined && /^(?:refs\/tags\/|[0-9a-f]{40,64}$)/.test(ref);
@@ -127,6 +139,11 @@ export function sourceName(reference: unknown, namespace: string): SourceName {
 
 export function describeSource({ kind, namespace, name }: SourceName): string {
   return holdingKey(kind, namespace, name);
+}
+
+function isSameRevision(left: unknown, right: unknown): boolean {
+  const [leftId, rightId] = [left, right].map((source) => repositoryId(stringAt(source, ['spec', 'url']) ?? ''));
+  return leftId === rightId && refOf(left) === refOf(right);
 }
 
 /** What a GitRepository follows, by Flux's order of precedence. */
