@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parseYaml } from '../src/yaml/parse.js';
-import { brief, checkRepository, configMap, documents, helmRelease, kustomization } from './support/check.js';
+import { brief, checkRepository, folder, helmRelease } from './support/check.js';
 import { mustRun } from './support/cli.js';
 import { tempFolder } from './support/files.js';
+import { configMap, secret, yaml } from './support/flux-repo.js';
 import { lacks } from './support/programs.js';
 
 const WIDGET_CRD = readFileSync(new URL('fixtures/check/widget-crd.yaml', import.meta.url), 'utf8');
@@ -12,12 +13,6 @@ const widget = (spec) => ({
   kind: 'Widget',
   metadata: { name: 'w', namespace: 'default' },
   spec,
-});
-const secret = (fields) => ({
-  apiVersion: 'v1',
-  kind: 'Secret',
-  metadata: { name: 's', namespace: 'default' },
-  ...fields,
 });
 
 const DEPLOYMENT = `apiVersion: apps/v1
@@ -40,7 +35,7 @@ spec:
 /** Checks one file, applied by a Kustomization with these variables. */
 const checkApp = (content, substitute, ...args) =>
   checkRepository(
-    { 'ks.yaml': [kustomization('app', substitute && { postBuild: { substitute } })], 'app/a.yaml': content },
+    { 'ks.yaml': [folder('app', substitute && { postBuild: { substitute } })], 'app/a.yaml': content },
     ...args,
   );
 
@@ -61,7 +56,7 @@ describe('schemas', () => {
 
   it('points at the patch that brought a field, once for all the objects that it breaks', async () => {
     const { diagnostics } = await checkRepository({
-      'ks.yaml': [kustomization('app')],
+      'ks.yaml': [folder('app')],
       'app/kustomization.yaml':
         'resources: [a.yaml, b.yaml]\npatches: [{path: patch.yaml, target: {kind: Deployment}}]\n',
       'app/a.yaml': DEPLOYMENT,
@@ -97,7 +92,7 @@ describe('schemas', () => {
 
   it('only warns of a removed API where bootstrap files hide which Flux runs', async () => {
     const result = await checkRepository({
-      'ks.yaml': [kustomization('app')],
+      'ks.yaml': [folder('app')],
       'flux-system/gotk-components.yaml': '# Filled in by flux bootstrap.\n',
       'app/a.yaml': [{ ...helmRelease('a'), apiVersion: 'helm.toolkit.fluxcd.io/v2beta2' }],
     });
@@ -134,9 +129,34 @@ describe('schemas', () => {
     ['in a folder outside it', {}, ['--crds', () => tempFolder({ 'deep/crd.yaml': WIDGET_CRD })]],
     ['in a List', { 'all.json': { kind: 'List', items: parseYaml(WIDGET_CRD) } }, ['--crds', 'all.json']],
   ])('uses a CRD %s', async (_where, files, args) => {
-    const repository = { 'ks.yaml': [kustomization('app')], 'app/a.yaml': [widget({ size: 'big' })], ...files };
+    const repository = { 'ks.yaml': [folder('app')], 'app/a.yaml': [widget({ size: 'big' })], ...files };
     const result = await checkRepository(repository, ...args.map((arg) => (typeof arg === 'string' ? arg : arg())));
     expect(brief(result)).toEqual(['error wrong-type app/a.yaml']);
+  });
+
+  it('is not held up by a pattern that backtracks', async () => {
+    const crd = WIDGET_CRD.replace(/pattern: '.*', maxLength: 8/, () => "pattern: '^([a-z]+-?)+$'");
+    const result = await checkApp(`${crd}---\n${yaml(widget({ size: 1, code: `${'a'.repeat(60)}!` }))}`);
+    expect(brief(result)).toEqual(['error invalid-value app/a.yaml']);
+  });
+
+  it.skipIf(lacks('helm'))("checks a chart's objects with --helm, and uses its CRDs", async () => {
+    const result = await checkRepository(
+      {
+        'ks.yaml': [folder('app')],
+        'app/release.yaml': [helmRelease('chart')],
+        'app/widget.yaml': [widget({ size: 0 })],
+        'chart/Chart.yaml': 'apiVersion: v2\nname: chart\nversion: 1.0.0\n',
+        'chart/crds/widget.yaml': WIDGET_CRD,
+        'chart/templates/web.yaml': DEPLOYMENT.replace('replicas: 1', 'replicas: {{ 1 | quote }}'),
+      },
+      '--helm',
+    );
+    expect(brief(result).sort()).toEqual([
+      'error invalid-value app/widget.yaml',
+      'error wrong-type app/release.yaml',
+      'warning crd-order app/widget.yaml',
+    ]);
   });
 
   it.each(['missing.yaml', 'ks.yaml'])('fails where --crds %s gives no CRD', async (path) => {
@@ -149,7 +169,7 @@ describe('schemas', () => {
 
 describe('variables', () => {
   const usingPort = DEPLOYMENT.replace('"80"', '"${port}"');
-  const withValues = (values) => `${documents(helmRelease('a'))}  values:\n    ${values}\n`;
+  const withValues = (values) => `${yaml(helmRelease('a'))}  values:\n    ${values}\n`;
 
   it('takes a number where the schema wants one, quoted or not', async () => {
     expect(brief(await checkApp(DEPLOYMENT.replace('replicas: 1', 'replicas: "${n1}"'), { n1: '3' }))).toEqual([]);
@@ -184,7 +204,7 @@ describe('variables', () => {
       expect(brief(await checkApp(fixed, { port }, '--flux-version', '2.9'))).toEqual([]);
 
       const cwd = tempFolder({
-        'ks.yaml': kustomization('app', { postBuild: { substitute: { port } } }),
+        'ks.yaml': folder('app', { postBuild: { substitute: { port } } }),
         'app/a.yaml': fixed,
       });
       const args = [
@@ -222,7 +242,7 @@ describe('variables', () => {
   it('leaves alone a field whose variable is unknown offline', async () => {
     const postBuild = { substituteFrom: [{ kind: 'Secret', name: 'elsewhere' }] };
     const result = await checkRepository({
-      'ks.yaml': [kustomization('app', { postBuild })],
+      'ks.yaml': [folder('app', { postBuild })],
       'app/a.yaml': DEPLOYMENT.replace('replicas: 1', 'replicas: ${replicas}').replace(
         'nginx',
         'nginx\n          imagePullPolice: ${policy}',
@@ -249,14 +269,14 @@ describe('Secrets', () => {
     ['a certificate', { stringData: { 'ca.crt': 'public' } }],
     ['nothing', { type: 'kubernetes.io/service-account-token', stringData: { token: '' } }],
   ])('judges one that holds %s', async (_what, fields, severity) => {
-    const result = await checkApp([secret(fields), configMap('a', { a: '${v}' })], { v: 'a' });
+    const result = await checkApp([secret('s', fields), configMap('a', { a: '${v}' })], { v: 'a' });
     expect(brief(result)).toEqual(severity ? [`${severity} clear-secret app/a.yaml`] : []);
     expect(JSON.stringify(result)).not.toMatch(/hunter2|aHVudGVyMg/);
   });
 
   it('finds one that a generator makes', async () => {
     const result = await checkRepository({
-      'ks.yaml': [kustomization('app')],
+      'ks.yaml': [folder('app')],
       'app/kustomization.yaml': 'namespace: default\nsecretGenerator:\n  - {name: a, literals: [password=hunter2]}\n',
     });
     expect(result.diagnostics).toMatchObject([{ code: 'clear-secret', file: 'app/kustomization.yaml', line: 3 }]);
@@ -265,8 +285,8 @@ describe('Secrets', () => {
   it('passes one that SOPS encrypted', async () => {
     const cipher = 'ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str]';
     const result = await checkRepository({
-      'ks.yaml': [kustomization('app', { decryption: { provider: 'sops' } })],
-      'app/a.yaml': [secret({ data: { password: cipher }, sops: { mac: cipher, version: '3.9.0' } })],
+      'ks.yaml': [folder('app', { decryption: { provider: 'sops' } })],
+      'app/a.yaml': [secret('s', { data: { password: cipher }, sops: { mac: cipher, version: '3.9.0' } })],
     });
     expect(brief(result)).toEqual([]);
   });
@@ -274,13 +294,8 @@ describe('Secrets', () => {
   it("keeps a Secret's value out of findings about the objects that it was substituted into", async () => {
     const { diagnostics } = await checkRepository(
       {
-        'ks.yaml': [kustomization('app', { postBuild: { substituteFrom: [{ kind: 'Secret', name: 's' }] } })],
-        'held.yaml': [
-          {
-            ...secret({ stringData: { port: '987654', word: 'Hunter2' } }),
-            metadata: { name: 's', namespace: 'flux-system' },
-          },
-        ],
+        'ks.yaml': [folder('app', { postBuild: { substituteFrom: [{ kind: 'Secret', name: 's' }] } })],
+        'held.yaml': [secret('s', { stringData: { port: '987654', word: 'Hunter2' } })],
         'app/a.yaml': DEPLOYMENT.replace('"80"', '"${port}"').replace(
           '{name: web, namespace: default}',
           '{name: "${word}", namespace: default}',

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { IGNORABLE_CODES, RULE_CODES } from '../src/check/codes.js';
-import { brief, configMap, documents } from './support/check.js';
+import { brief } from './support/check.js';
 import { fleetwright, fleetwrightJson, mustRun, ROOT } from './support/cli.js';
-import { commitAll, editFile, readTree, tempFolder } from './support/files.js';
+import { commitAll, readTree, tempFolder, writeTree } from './support/files.js';
+import { configMap, yaml } from './support/flux-repo.js';
 
-const resource = (kind, name, spec) => documents({ apiVersion: 'kustodian.io/v1', kind, metadata: { name }, spec });
+const resource = (kind, name, spec) => yaml({ apiVersion: 'kustodian.io/v1', kind, metadata: { name }, spec });
 const project = (spec) => resource('Project', 'fleet', { compatibility: '1.15', ...spec });
 const template = (part, spec) =>
   resource('Template', 'shop', { kustomizations: [{ name: 'app', path: './app', ...part }], ...spec });
@@ -24,13 +25,13 @@ const fleet = (files) =>
   tempFolder({
     'kustodian.yaml': project(),
     [TEMPLATE]: template({ substitutions: [level] }),
-    [MANIFEST]: documents(configMap('shop', { level: '${level}' })),
+    [MANIFEST]: yaml(configMap('shop', { level: '${level}' })),
     ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`clusters/${name}/cluster.yaml`, cluster(name)])),
     ...files,
   });
 const check = (files, ...args) => fleetwrightJson(['check', ...args], { cwd: fleet(files) });
 
-const MISSPELT = { [MANIFEST]: documents({ ...configMap('shop', { level: '${level}' }), imutable: true }) };
+const MISSPELT = { [MANIFEST]: yaml({ ...configMap('shop', { level: '${level}' }), imutable: true }) };
 
 describe('check in a project', () => {
   it('passes a sound one under either name, and writes nothing', async () => {
@@ -79,7 +80,7 @@ describe('check in a project', () => {
   });
 
   it('makes an error of an undefined variable, and a warning of an unused declaration', async () => {
-    const result = await check({ [MANIFEST]: documents(configMap('shop', { level: 'at ${levle}' })) });
+    const result = await check({ [MANIFEST]: yaml(configMap('shop', { level: 'at ${levle}' })) });
     expect(brief(result)).toEqual([`error undefined-variable ${MANIFEST}`, `warning unused-variable ${TEMPLATE}`]);
   });
 
@@ -87,7 +88,7 @@ describe('check in a project', () => {
     const result = await check({
       'kustodian.yaml': project({ compatibility: '1.0' }),
       [TEMPLATE]: template(),
-      [MANIFEST]: documents(configMap('shop', { level: '${level}', script: 'cd ${HOME}\nls\n' })),
+      [MANIFEST]: yaml(configMap('shop', { level: '${level}', script: 'cd ${HOME}\nls\n' })),
     });
     expect(result.diagnostics).toMatchObject([{ severity: 'error', code: 'undefined-variable', line: 7 }]);
   });
@@ -95,14 +96,14 @@ describe('check in a project', () => {
   it("takes a template's version as used if one of its kustomizations uses it", async () => {
     const versions = [{ ...level, registry: { image: 'nginx' } }];
     const kustomizations = ['app', 'other'].map((name) => ({ name, path: `./${name}` }));
-    const other = { 'templates/shop/other/map.yaml': documents(configMap('other')) };
+    const other = { 'templates/shop/other/map.yaml': yaml(configMap('other')) };
     expect(brief(await check({ [TEMPLATE]: template({}, { versions, kustomizations }), ...other }))).toEqual([]);
   });
 
   it('only warns of a raw dependency, at its line', async () => {
     const depends_on = [{ raw: { name: 'base', namespace: 'platform' } }];
     const { diagnostics } = await check({ [TEMPLATE]: template({ depends_on, substitutions: [level] }) });
-    expect(diagnostics).toMatchObject([{ severity: 'warning', code: 'missing-dependency', file: TEMPLATE }]);
+    expect(diagnostics).toMatchObject([{ severity: 'warning', code: 'missing-dependency', file: TEMPLATE, line: 10 }]);
   });
 
   it("reports a broken cluster beside the others' faults", async () => {
@@ -119,7 +120,7 @@ describe('check in a project', () => {
     expect((await fleetwright(['build'], { cwd })).code).toBe(0);
     commitAll(cwd);
     expect(brief(await fleetwrightJson(['check'], { cwd }))).toEqual([]);
-    editFile(cwd, 'clusters/b/cluster.yaml', '- name: shop', '- name: shop\n      values: {level: debug}');
+    writeTree(cwd, { 'clusters/b/cluster.yaml': cluster('b', { level: 'debug' }) });
     expect(await fleetwrightJson(['check'], { cwd })).toMatchObject({
       code: 1,
       diagnostics: [{ code: 'stale-output', clusters: ['b'] }],

@@ -1,24 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { brief, checkRepository, configMap, helmRelease, kustomization } from './support/check.js';
+import { brief, checkRepository, folder, helmRelease, inNamespace } from './support/check.js';
+import { configMap, gitRepository } from './support/flux-repo.js';
 
 const dependsOn = (...names) => ({ dependsOn: names.map((name) => ({ name })) });
 const namespace = (name, annotations) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, annotations } });
-const gitRepository = (name, where = 'flux-system') => ({
-  apiVersion: 'source.toolkit.fluxcd.io/v1',
-  kind: 'GitRepository',
-  metadata: { name, namespace: where },
-  spec: { interval: '1m', url: `https://example.com/${name}` },
-});
+const repository = (name) => gitRepository(name, { url: `https://example.com/${name}` });
 const from = (name) => ({ sourceRef: { kind: 'GitRepository', name } });
 const checkOnly = (codes, result) => brief(result).filter((line) => codes.test(line));
 
 /** Kustomizations `a` and `b`, each with one file. */
 const checkPair = (a, b, specOfA, specOfB, ...args) =>
-  checkRepository(
-    { 'ks.yaml': [kustomization('a', specOfA), kustomization('b', specOfB)], 'a/x.yaml': a, 'b/x.yaml': b },
-    ...args,
-  );
+  checkRepository({ 'ks.yaml': [folder('a', specOfA), folder('b', specOfB)], 'a/x.yaml': a, 'b/x.yaml': b }, ...args);
 
 describe('ownership', () => {
   it('names both owners and both places', async () => {
@@ -67,7 +60,12 @@ describe('references', () => {
 
   it('finds a missing source once, and one that is in another namespace', async () => {
     const release = helmRelease('web', { chart: { spec: { chart: 'web', ...from('charts') } } });
-    const { diagnostics } = await checkPair([gitRepository('charts', 'default'), release], [], {}, from('nothing'));
+    const { diagnostics } = await checkPair(
+      [inNamespace('default', repository('charts')), release],
+      [],
+      {},
+      from('nothing'),
+    );
     expect(diagnostics).toMatchObject([
       {
         severity: 'error',
@@ -80,16 +78,16 @@ describe('references', () => {
   });
 
   it('only warns where the target may be in what was not rendered', async () => {
-    const result = await checkPair([gitRepository('team')], [], dependsOn('from-team'), from('team'));
+    const result = await checkPair([repository('team')], [], dependsOn('from-team'), from('team'));
     expect(result).toMatchObject({ code: 0, summary: { notRendered: ['flux-system/b'] } });
     expect(checkOnly(/missing/, result)).toEqual(['warning missing-dependency ks.yaml']);
   });
 
   it('takes what --assume names as present', async () => {
     const files = {
-      'ks.yaml': [kustomization('a', dependsOn('base'))],
-      'a/x.yaml': [configMap('x', {}, 'made-elsewhere')],
-      'held.yaml': [kustomization('base'), namespace('made-elsewhere')],
+      'ks.yaml': [folder('a', dependsOn('base'))],
+      'a/x.yaml': [inNamespace('made-elsewhere', configMap('x'))],
+      'held.yaml': [folder('base'), namespace('made-elsewhere')],
     };
     expect(brief(await checkRepository(files, '--assume', 'held.yaml'))).toEqual([]);
   });
@@ -106,8 +104,8 @@ describe('cycles', () => {
 
   it.each([true, false])('judges a child that depends on a parent with wait: %s', async (wait) => {
     const result = await checkRepository({
-      'ks.yaml': [kustomization('parent', { wait })],
-      'parent/child.yaml': [kustomization('child', dependsOn('parent'))],
+      'ks.yaml': [folder('parent', { wait })],
+      'parent/child.yaml': [folder('child', dependsOn('parent'))],
       'child/x.yaml': [configMap('x')],
     });
     expect(brief(result)).toEqual(wait ? ['error dependency-cycle parent/child.yaml'] : []);
@@ -117,7 +115,7 @@ describe('cycles', () => {
 describe('namespaces', () => {
   it('warns once of each that nothing creates', async () => {
     const result = await checkPair(
-      [configMap('x', {}, 'shop'), configMap('y', {}, 'shop')],
+      [inNamespace('shop', configMap('x')), inNamespace('shop', configMap('y'))],
       [helmRelease('z', { targetNamespace: 'cache' })],
     );
     expect(result.code).toBe(0);
@@ -125,7 +123,7 @@ describe('namespaces', () => {
   });
 
   it('knows those that Kubernetes, a Namespace or a HelmRelease creates', async () => {
-    const users = ['kube-system', 'shop', 'cache'].map((name) => configMap('x', {}, name));
+    const users = ['kube-system', 'shop', 'cache'].map((name) => inNamespace(name, configMap('x')));
     const creators = [
       namespace('shop'),
       helmRelease('z', { targetNamespace: 'cache', install: { createNamespace: true } }),
@@ -156,15 +154,11 @@ describe('CRD order', () => {
 
   it.each([true, false])('follows parents and chains, to a child of a dependency with wait: %s', async (wait) => {
     const result = await checkRepository({
-      'ks.yaml': [
-        kustomization('base', { wait }),
-        kustomization('middle', dependsOn('base')),
-        kustomization('apps', dependsOn('middle')),
-      ],
-      'base/x.yaml': [kustomization('crds')],
+      'ks.yaml': [folder('base', { wait }), folder('middle', dependsOn('base')), folder('apps', dependsOn('middle'))],
+      'base/x.yaml': [folder('crds')],
       'crds/x.yaml': crd,
       'middle/x.yaml': [configMap('x')],
-      'apps/x.yaml': [kustomization('app')],
+      'apps/x.yaml': [folder('app')],
       'app/x.yaml': widget,
     });
     expect(brief(result)).toEqual(wait ? [] : ['warning crd-order app/x.yaml']);

@@ -8,6 +8,7 @@ import { parseYaml } from '../src/yaml/parse.js';
 import { API_SERVER_PROGRAMS, startApiServer } from './support/api-server.js';
 import { fleetwrightJson } from './support/cli.js';
 import { tempFolder } from './support/files.js';
+import { kustomization, yaml } from './support/flux-repo.js';
 import { lacks } from './support/programs.js';
 
 const fixture = (name) => parseYaml(readFileSync(new URL(`fixtures/check/${name}`, import.meta.url), 'utf8'), name);
@@ -181,20 +182,8 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS))('check against a real API server'
 
   /** Puts each object in a Kustomization of its own, and gives both verdicts on it. */
   async function verdicts(cases) {
-    const kustomization = (_, index) =>
-      JSON.stringify({
-        apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
-        kind: 'Kustomization',
-        metadata: { name: `case-${index}`, namespace: 'flux-system' },
-        spec: {
-          interval: '1m',
-          prune: true,
-          path: `./${index}`,
-          sourceRef: { kind: 'GitRepository', name: 'flux-system' },
-        },
-      });
     const cwd = tempFolder({
-      'ks.yaml': cases.map(kustomization).join('\n---\n'),
+      'ks.yaml': yaml(...cases.map((_, index) => kustomization(`case-${index}`, `./${index}`))),
       'crd.yaml': CRD,
       ...Object.fromEntries(cases.map(({ object }, index) => [`${index}/object.yaml`, object])),
     });

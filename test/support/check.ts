@@ -1,30 +1,11 @@
-import { emitYaml } from '../../src/yaml/emit.js';
 import { fleetwrightJson } from './cli.js';
 import { tempFolder } from './files.js';
+import { kustomization, yaml } from './flux-repo.js';
 
-/** Objects as one YAML file. */
-export const documents = (...objects) => objects.map((object) => emitYaml(object)).join('---\n');
+/** A Flux Kustomization of the folder that has its name. */
+export const folder = (name, spec) => kustomization(name, `./${name}`, spec);
 
-/** A Flux Kustomization of the folder with its name, read from the bootstrap source. */
-export const kustomization = (name, spec = {}) => ({
-  apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
-  kind: 'Kustomization',
-  metadata: { name, namespace: 'flux-system' },
-  spec: {
-    interval: '1m',
-    prune: true,
-    path: `./${name}`,
-    sourceRef: { kind: 'GitRepository', name: 'flux-system' },
-    ...spec,
-  },
-});
-
-export const configMap = (name, data = {}, namespace = 'default') => ({
-  apiVersion: 'v1',
-  kind: 'ConfigMap',
-  metadata: { name, namespace },
-  data,
-});
+export const inNamespace = (namespace, object) => ({ ...object, metadata: { ...object.metadata, namespace } });
 
 export const helmRelease = (name, spec = {}) => ({
   apiVersion: 'helm.toolkit.fluxcd.io/v2',
@@ -41,7 +22,7 @@ export const helmRelease = (name, spec = {}) => ({
 export function checkRepository(files, ...args) {
   const texts = Object.entries(files).map(([path, content]) => [
     path,
-    Array.isArray(content) ? documents(...content) : content,
+    Array.isArray(content) ? yaml(...content) : content,
   ]);
   return fleetwrightJson(['check', '--entry', 'ks.yaml', ...args], { cwd: tempFolder(Object.fromEntries(texts)) });
 }

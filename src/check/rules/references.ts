@@ -1,5 +1,6 @@
 import { listNames, nearest } from '../../diagnostics/wording.js';
 import type { RenderedObject } from '../../render/model.js';
+import { below } from '../../yaml/locate.js';
 import type { Finding, Reporter } from '../findings.js';
 import { type Inventory, kustomizationName, type Member } from '../inventory.js';
 import { KUSTOMIZATION, type Link } from '../links.js';
@@ -64,9 +65,9 @@ function missingFinding(objects: FluxObjects, member: Member, link: Link, doubt:
   return {
     severity: origin ? 'warning' : 'error',
     code: isSource ? 'missing-source' : 'missing-dependency',
-    at: member.rendered,
+    at: isRaw ? { source: below(member.rendered.source, 'depends_on', link.path.at(-1) ?? 0) } : member.rendered,
     path: link.path,
-    problem: `${isSource ? 'its source is' : 'it depends on'} ${target}, which nothing creates`,
+    problem: `nothing creates the ${isSource ? 'source' : 'dependency'} ${target}`,
     hint: nearMiss(link, objects) ?? remedy,
   };
 }

@@ -8,7 +8,7 @@ import type { Finding } from '../findings.js';
 const PUBLIC_KEY_NAME = /\.(?:crt|pub)$|(?:^|[-_.])(?:known_hosts|user|username|host|hostname|port|region|namespace)$/i;
 const CREDENTIAL_NAME = /pass|pwd|secret|token|key(?:$|[^a-z])|credential|auth/i;
 const CREDENTIAL_TEXT =
-  /PRIVATE KEY|:\/\/[^\s/:]*:[^\s/@$]+@|(?:pass\w*|secret|token|key|auth)["']?\s*[:=][ \t]*["']?[^\s"'${]/i;
+  /PRIVATE KEY|:\/\/[^\s/:]*:[^\s/@$]+@|(?:password|passwd|token|auth|(?:api|access|secret|private)[-_]?key|client[-_]?secret)["']?\s*[:=][ \t]*["']?[^\s"'${]/i;
 
 interface Entry {
   readonly key: string;
