@@ -123,6 +123,22 @@ describe('in a project', () => {
     });
   });
 
+  it('overrides a value that two images share, rather than move both', async () => {
+    const files = Object.fromEntries(Object.entries(project()).filter(([file]) => !/dev|prod/.test(file)));
+    const folder = tempFolder({
+      ...files,
+      'templates/db/template.yaml': files['templates/web/template.yaml']
+        .replace('name: web}', 'name: db}')
+        .replace('/web"', '/db"'),
+      'templates/db/app/db.yaml': deployment('other', `${fake.host}/db:\${web_version}`),
+    });
+    editFile(folder, 'clusters/staging/cluster.yaml', '[{name: web}]', '[{name: web}, {name: db}]');
+    expect((await images(folder, 'update', 'clusters')).diagnostics.map(({ code }) => code)).toContain('value-shared');
+    expect(readTree(folder)['clusters/staging/cluster.yaml']).toContain(
+      '"1.1.0"\n  templates: [{name: web, values: { web_version: 1.2.0 }}, {name: db}]',
+    );
+  });
+
   it('sets a value by its name', async () => {
     const folder = tempFolder(project());
     await images(folder, 'set', 'groups/prod.yaml', 'web_version', `${fake.host}/web:1.10`);

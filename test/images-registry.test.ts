@@ -59,7 +59,8 @@ describe.skipIf(lacks('docker-registry')).each([false, true])(
       expect(readTree(folder)).toEqual(files('2.0.0', digests['2.0.0'], pin));
     });
 
-    it.runIf(password)('fails with a wrong password, and does not show it', async () => {
+    if (!password) return;
+    it('fails with a wrong password, and does not show it', async () => {
       const auth = btoa('tester:hunter2');
       const options = { cwd: tempFolder(files('1.0.0')), env: dockerEnv({ auths: { [registry.host]: { auth } } }) };
       const { code, stdout, stderr } = await fleetwright(['images', 'update'], options);
@@ -187,6 +188,15 @@ kind: HelmRepository\nmetadata: {name: oci}\nspec: {type: oci, url: "oci://${fak
       diagnostics: [{ code: 'yaml-alias', file: 'tied.yaml' }],
     });
     expect(readTree(folder)).toEqual({ 'free.yaml': pair('worker', '1.1.0'), 'tied.yaml': pair('old', '1.0.0') });
+  });
+
+  it('warns of a version that is not published', async () => {
+    const fake = await untilTestEnds(startFakeRegistry({ web: TAGS }));
+    const folder = tempFolder({ 'web.yaml': deployment('web', `${fake.host}/web:9.0.0`) });
+    expect(await images(folder, ['update'])).toMatchObject({
+      updates: [],
+      diagnostics: [{ code: 'version-not-published' }],
+    });
   });
 
   it('does not overwrite a file that was saved while it waited', async () => {

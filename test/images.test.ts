@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { fleetwright, fleetwrightJson, ROOT } from './support/cli.js';
 import { readTree, tempFolder } from './support/files.js';
 import { deployment } from './support/images.js';
+import { lacks } from './support/programs.js';
 
 const CASES = join(ROOT, 'test/fixtures/images');
 const images = (cwd, ...args) => fleetwrightJson(['images', ...args], { cwd });
@@ -58,6 +59,7 @@ describe('images list', () => {
       'b.yaml': deployment('web', 'nginx'),
       'c.yaml': Buffer.from('\ufeffimage: nginx', 'utf16le'),
       'd.yaml': '{% if x %}\nimage: [',
+      'e.yaml': 'name: "{{ .Release.Name }}"\nimage: [',
     });
     const listed = await images(folder, 'list');
     expect(listed).toMatchObject({ code: 1, images: [{ file: 'b.yaml' }] });
@@ -65,7 +67,13 @@ describe('images list', () => {
       'a.yaml yaml-syntax',
       'c.yaml not-utf8',
       'd.yaml skipped-template',
+      'e.yaml yaml-syntax',
     ]);
+  });
+
+  it.skipIf(lacks('cue'))("includes apps' HelmReleases with --rendered", async () => {
+    const listed = await images(join(ROOT, 'examples/apps'), 'list', '--rendered', '--name', 'notes');
+    expect(listed).toMatchObject({ code: 0, images: [{ object: 'HelmRelease/acme-notes/notes', clusters: ['home'] }] });
   });
 
   it('takes paths outside the current folder, and refuses a missing path or name', async () => {

@@ -1,10 +1,12 @@
 import { type Diagnostic, fail, warning } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
+import { textAt } from '../oci/image-fields.js';
 import { type LoadOptions, loadProject } from '../project/load.js';
 import type { Project, Value } from '../project/model.js';
 import { isFiltered } from '../project/select.js';
 import type { Workspace } from '../project/workspace.js';
 import { remember } from '../tools/remember.js';
+import { readText } from '../tree/tree.js';
 import { listAt } from '../yaml/data.js';
 import { type ScalarEdit, setScalars } from '../yaml/edit.js';
 import { insertValue } from '../yaml/insert.js';
@@ -47,32 +49,31 @@ export function editValues(
     (!isFiltered(options.filter) || isWithinSelection(value, whole));
   const overridden = new Set(changes.filter((change) => !isFree(change)));
 
-  const diagnostics: Diagnostic[] = [];
-  const files = new Map<string, { before: string; yaml: SpannedYaml }>();
-  const edit = (file: string, change: (yaml: SpannedYaml) => SpannedYaml): void => {
-    const yaml = files.get(file)?.yaml ?? parseFile(workspace.tree, file);
-    files.set(file, { before: files.get(file)?.before ?? yaml.text, yaml: change(yaml) });
-  };
-  const scalars = new Map<string, ScalarEdit[]>();
+  const inPlace = new Map<string, ScalarEdit[]>();
   for (const { use, to } of changes.filter((change) => !overridden.has(change))) {
     const { file, document, path } = use.value.source;
-    remember(scalars, file, () => []).push({ document, path, value: versionText(to) });
+    remember(inPlace, file, () => []).push({ document, path, value: versionText(to) });
   }
-  for (const [file, edits] of scalars) {
-    edit(file, (yaml) => {
-      const edited = setScalars(yaml, edits);
-      diagnostics.push(...warnOfMovedAliases(edited));
-      return edited.yaml;
-    });
-  }
-  for (const change of overridden) {
-    const { use, to } = change;
-    for (const reader of use.readers)
-      edit(reader.cluster.source.file, (yaml) => override(yaml, reader, use.listed.container, versionText(to)));
-    diagnostics.push(...warnOfOverride(change, options));
+  const edited = new Map(
+    [...inPlace].map(([file, edits]) => [file, setScalars(parseFile(workspace.tree, file), edits)]),
+  );
+  const drafts = new Map([...edited].map(([file, { yaml }]) => [file, yaml]));
+  for (const { use, to } of overridden) {
+    for (const reader of use.readers) {
+      const { file } = reader.cluster.source;
+      const draft = drafts.get(file) ?? parseFile(workspace.tree, file);
+      drafts.set(file, override(draft, reader, use.listed.container, versionText(to)));
+    }
   }
 
-  const edits = [...files].map(([file, { before, yaml }]) => ({ file, before, after: yaml.text }));
+  const diagnostics = [...edited.values()].flatMap(warnOfMovedAliases);
+  // Under a filter an override is what was asked for. Without one it is a surprise.
+  if (!isFiltered(options.filter)) diagnostics.push(...[...overridden].map(warnOfOverride));
+  const edits = [...drafts].map(([file, { text }]) => ({
+    file,
+    before: readText(workspace.tree, file) ?? '',
+    after: text,
+  }));
   confirm(whole, load(withEdits(workspace, edits)), wanted);
   return { edits, overridden, diagnostics };
 }
@@ -99,13 +100,10 @@ function override(yaml: SpannedYaml, { cluster, instance }: ValueReader, name: s
   const { document } = cluster.source;
   const list = [...cluster.source.path, 'spec', 'templates'];
   const entries = listAt(yaml.documents[document], list);
-  const index = entries.findIndex((entry) => String((entry as { name: unknown }).name) === instance.name);
+  const index = entries.findIndex((entry) => textAt(entry, ['name']) === instance.name);
   if (index < 0) {
-    return insertValue(
-      yaml,
-      { document, path: [...list, entries.length] },
-      { name: instance.name, values: { [name]: value } },
-    );
+    const entry = { name: instance.name, values: { [name]: value } };
+    return insertValue(yaml, { document, path: [...list, entries.length] }, entry);
   }
   const path = [...list, index, 'values', name];
   return placeOf(yaml, document, path)
@@ -113,17 +111,13 @@ function override(yaml: SpannedYaml, { cluster, instance }: ValueReader, name: s
     : insertValue(yaml, { document, path }, value);
 }
 
-/** Under a filter an override is what was asked for. Without one it is a surprise. */
-function warnOfOverride({ use }: Change<ValueUse>, { filter }: LoadOptions): Diagnostic[] {
-  if (isFiltered(filter)) return [];
-  const message = `"${use.listed.container}" is also read for something that stays, so the clusters get their own value`;
-  return [
-    warning('value-shared', message, {
-      ...placeOfUse(use),
-      clusters: use.listed.clusters,
-      hint: 'Give each image a name of its own.',
-    }),
-  ];
+function warnOfOverride({ use }: Change<ValueUse>): Diagnostic {
+  const { container, clusters } = use.listed;
+  return warning('value-shared', `"${container}" is also read for something that stays, so it is overridden`, {
+    ...placeOfUse(use),
+    clusters,
+    hint: "Give each image's version a name of its own.",
+  });
 }
 
 function confirm(before: Project | undefined, after: Project | undefined, wanted: ReadonlyMap<string, string>): void {
@@ -138,18 +132,10 @@ function confirm(before: Project | undefined, after: Project | undefined, wanted
       }),
     );
   const actual = index(after, (_, value) => value.text);
-  const wrong = [...index(before, (key, value) => wanted.get(key) ?? value.text)].filter(
-    ([key, text]) => actual.get(key) !== text,
-  );
+  const expected = index(before, (key, value) => wanted.get(key) ?? value.text);
+  const wrong = [...expected.keys()].filter((key) => actual.get(key) !== expected.get(key));
   if (wrong.length === 0) return;
-  fail(
-    'unsafe-edit',
-    `the edit would leave a wrong value, so no project value was changed: ${listNames(
-      wrong.map(([key]) => key),
-      3,
-    )}`,
-    {
-      hint: 'Look for a YAML anchor that ties it to another value, or make the change by hand.',
-    },
-  );
+  fail('unsafe-edit', `no project value was changed, since the edit would go wrong for ${listNames(wrong, 3)}`, {
+    hint: 'Look for a YAML anchor that ties it to another value, or make the change by hand.',
+  });
 }

@@ -35,9 +35,8 @@ export function readManifestFiles(
       return named.has(file) || MAY_NAME_IMAGES.test(text) ? [parseSpans(text, file)] : [];
     } catch (caught) {
       const faults = diagnosticsOf(caught);
-      diagnostics.push(
-        ...(!named.has(file) && /\{[{%]/.test(text) ? [skippedTemplate(file, faults[0]?.line)] : faults),
-      );
+      const line = faults[0]?.line;
+      diagnostics.push(...(!named.has(file) && isTemplateSyntax(text, line) ? [skippedTemplate(file, line)] : faults));
       return [];
     }
   });
@@ -88,18 +87,22 @@ function shouldEnter({ kind, tree }: Workspace, folder: string, diagnostics: Dia
   }
 }
 
+/** Only the place of the fault counts: a HelmRelease may well hold `{{ … }}` in one string and a typo in another. */
+function isTemplateSyntax(text: string, line = 0): boolean {
+  return text
+    .split('\n', line)
+    .slice(-2)
+    .some((written) => /^[^'"]*\{[{%]/.test(written));
+}
+
 function noSuchPath(path: string): Diagnostic {
   return error('no-such-path', `${path} does not exist`, { hint: 'Give a YAML file or a folder.' });
 }
 
 function skippedTemplate(file: string, line: number | undefined): Diagnostic {
-  return warning(
-    'skipped-template',
-    'this file is not valid YAML and looks like a template, so its images are not listed',
-    {
-      file,
-      line,
-      hint: 'If it is meant to be YAML, name it as a path to see the fault.',
-    },
-  );
+  return warning('skipped-template', 'this file looks like a template, not YAML, so its images are not listed', {
+    file,
+    line,
+    hint: 'If it is meant to be YAML, name it as a path to see the fault.',
+  });
 }

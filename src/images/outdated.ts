@@ -47,40 +47,40 @@ export async function findOutdated(workspace: Workspace, options: OutdatedOption
 }
 
 export async function judge(use: ImageUse, lookup: Lookup, step: Step = 'minor'): Promise<Judged> {
-  const { origin, listed, rules } = use;
   const current = use.reference.tag;
-  const range = current !== undefined && isRange(use) ? parseRange(current) : undefined;
-  const version = current === undefined || isRange(use) ? undefined : parseVersion(current);
-  const result = (status: Verdict['status'], choice?: Choice, ...diagnostics: Diagnostic[]): Judged => ({
+  const without = (status: Verdict['status'], diagnostics: Diagnostic[]): Judged => ({
     use,
-    verdict: { current, ...choice, status },
+    verdict: { current, status },
     diagnostics,
   });
-  if (current === undefined || !(range || version)) return result('unchecked');
-  if (!origin) return result('unchecked', undefined, unknownOrigin(use));
-
+  if (current === undefined || !(isRange(use) ? parseRange(current) : parseVersion(current)))
+    return without('unchecked', []);
+  if (!use.origin) return without('unchecked', [unknownOrigin(use)]);
   try {
-    // Helm stores a chart's `+` as `_`, since a tag cannot hold it.
-    const tags = (await lookup.versions(origin)).map((tag) =>
-      listed.kind === 'chart' ? tag.replaceAll('_', '+') : tag,
-    );
-    const followed = range && newestInRange(tags, range);
-    const running = version ?? parseVersion(followed ?? '');
-    if (!running) return result('unchecked', undefined, notPublished(use));
-    const choice = chooseVersion(running, tags, { ...rules, step, isChart: listed.kind === 'chart' });
-    // Flux itself keeps up with a range.
-    const allowed = followed ?? choice.allowed;
-    const status = allowed !== running.text ? 'outdated' : choice.latest !== allowed ? 'limited' : 'current';
-    const spelled = (tag: string): string => (listed.kind === 'chart' ? tag.replace(/^v/, '') : tag);
-    const isPublished = followed !== undefined || tags.some((tag) => spelled(tag) === spelled(current));
-    return result(
-      status,
-      { allowed, latest: choice.latest },
-      ...(isPublished || status === 'outdated' ? [] : [notPublished(use)]),
-    );
+    return compare(use, current, await lookup.versions(use.origin), step) ?? without('unchecked', [notPublished(use)]);
   } catch (caught) {
-    return result('failed', undefined, ...failureAt(use, caught));
+    return without('failed', failureAt(use, caught));
   }
+}
+
+/** Undefined for a range that no published version fits. */
+function compare(use: ImageUse, current: string, published: readonly string[], step: Step): Judged | undefined {
+  const isChart = use.listed.kind === 'chart';
+  // Helm stores a chart's `+` as `_`, since a tag cannot hold it.
+  const versions = isChart ? published.map((tag) => tag.replaceAll('_', '+')) : published;
+  // To Flux, a chart's exact version is a range too, so `1.2.3` finds `v1.2.3`.
+  const range = isRange(use) || isChart ? parseRange(current) : undefined;
+  const found = range ? newestInRange(versions, range) : versions.find((version) => version === current);
+  const running = parseVersion(isRange(use) ? (found ?? '') : current);
+  if (!running) return undefined;
+
+  const { latest, ...choice } = chooseVersion(running, versions, { ...use.rules, step, isChart });
+  // Flux itself keeps up with a range.
+  const allowed = isRange(use) ? running.text : choice.allowed;
+  if (allowed !== running.text)
+    return { use, verdict: { current, allowed, latest, status: 'outdated' }, diagnostics: [] };
+  const status = latest === allowed ? 'current' : 'limited';
+  return { use, verdict: { current, allowed, latest, status }, diagnostics: found ? [] : [notPublished(use)] };
 }
 
 /** Whether the version is a range that Flux resolves. To Flux, a chart's `6.5` is the range `6.5.x`. */

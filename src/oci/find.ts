@@ -4,7 +4,7 @@ import { type FoundImage, type ImageFields, type ImageProblem, joinFields, readI
 import { formatReference, hasPlaceholder, referenceFault } from './reference.js';
 
 /** The container name of a HelmRelease's or HelmChart's own chart. */
-export const CHART_CONTAINER = 'chart-version';
+const CHART_CONTAINER = 'chart-version';
 
 // By shape rather than by kind, so that custom workloads such as Rollouts count.
 const POD_SPECS: readonly DataPath[] = [
