@@ -1,7 +1,8 @@
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { parseYaml } from '../src/yaml/parse.js';
 import { API_SERVER_PROGRAMS, startApiServer } from './support/api-server.js';
 import { fleetwrightJson } from './support/cli.js';
-import { tempCopy } from './support/files.js';
+import { readTree, tempCopy, writeTree } from './support/files.js';
 import { lacks } from './support/programs.js';
 
 describe.skipIf(lacks('cue', 'helm'))('examples/apps', () => {
@@ -41,6 +42,24 @@ describe.skipIf(lacks('cue', 'helm'))('examples/apps', () => {
         const applied = await server.mustKubectl(['apply', '--server-side', '--validate=strict', '-f', '-'], { input });
         expect(applied.trim().split('\n')).toHaveLength(items.length);
       }
+    });
+
+    it('receives a generated key through secrets sync, and keeps it once its file is gone', async () => {
+      const server = await startApiServer();
+      onTestFinished(() => server.stop());
+      const options = { cwd: tempCopy('examples/apps'), env: server.env };
+      const run = (line) => fleetwrightJson(line.split(' '), options);
+      await run('app remove uploads');
+      await run('app install dropbox --id box --namespace default --set network=Public');
+      const [, key] = Object.entries(readTree(options.cwd)).find(([path]) => path.startsWith('.fleetwright/keys/'));
+      const syncedValues = async () => {
+        expect(await run(`secrets sync --context ${server.context}`)).toMatchObject({ code: 0 });
+        const { body } = await server.request('GET', '/api/v1/namespaces/default/secrets/box-secret-values');
+        return parseYaml(atob(body.data['dropbox.yaml']), undefined);
+      };
+      expect(await syncedValues()).toEqual([{ hostKey: { privateBase64: btoa(key) } }]);
+      writeTree(options.cwd, { '.fleetwright': null });
+      expect(await syncedValues()).toEqual([{ hostKey: { privateBase64: btoa(key) } }]);
     });
   });
 });

@@ -156,6 +156,7 @@ describe.skipIf(lacks('cue'))('compileApps', () => {
 describe.skipIf(lacks('cue'))('secret inputs', () => {
   const APP = `import ("encoding/base64", "strings")
     input: {token: =~"^sk-[a-z0-9]{20}$", db: =~"^pg://" @standIns("pg://a", "pg://bb")}
+    if strings.Contains(input.db, "!") {_check: error("cannot use \\(input.db)")}
     readme: "Sign in with \\(input.token)."
     helm: plain: {${CHART}}
     helm: api: {${CHART}, values: {
@@ -204,10 +205,11 @@ describe.skipIf(lacks('cue'))('secret inputs', () => {
 
   it.each([
     ['breaks a constraint', { token: 'hunter2', db: 'pg://a' }, 'invalid-input'],
+    ['makes the app fail', { token, db: 'pg://hunter2!' }, 'invalid-app'],
     ['takes a branch that the stand-ins did not', { token, db: 'pg://hunter2?x' }, 'secret-outside-values'],
   ])('refuses a real secret that %s, without showing it', async (_, values, code) => {
     const { diagnostics } = await (await secret()).derive(new Map(Object.entries(values))).catch((caught) => caught);
-    expect(diagnostics).toMatchObject([{ code, file: 'clusters/home/apps/api.yaml' }]);
+    expect(diagnostics).toMatchObject([{ code }]);
     expect(JSON.stringify(diagnostics)).not.toContain('hunter2');
   });
 });

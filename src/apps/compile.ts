@@ -48,6 +48,10 @@ async function compileCluster(
   const { instances, diagnostics } = await evaluateInstances(tree, catalog, apps);
   const report = new Report(tree);
   report.add(...apps.diagnostics, ...diagnostics);
+  // Flux would uninstall an instance that went missing without a word.
+  if (instances.length < apps.instances.length && !hasErrors(report.diagnostics)) {
+    throw new Error(`an instance of cluster "${cluster.name}" gave neither objects nor an error`);
+  }
   for (const { instance, fault } of checkClaims(instances)) {
     report.add({ ...fault, ...locate(tree, below(instance.source, 'spec', 'values', ...(fault.field ?? []))) });
   }

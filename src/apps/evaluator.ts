@@ -4,7 +4,7 @@ import { batchEvaluator, type Evaluate } from './cue/batch.js';
 import { type CueError, findField } from './cue/errors.js';
 import { cueModule } from './cue/run.js';
 import { type AppOutline, outlineApp } from './describe.js';
-import { appFaults, inputFaults, maskStrings } from './faults.js';
+import { appFaults, inputFaults, isEcho } from './faults.js';
 import type { CheckedValues } from './input.js';
 import type { AppDiagnostic, AppSource, AppType, EvaluatedApp, Release } from './model.js';
 import type { Setting } from './setting.js';
@@ -17,8 +17,8 @@ export interface EvaluationRequest {
   readonly input: DataMap;
   /** Only for values that are in git anyway, with stand-ins for their secrets. */
   readonly cache: boolean;
-  /** The input holds real secrets, so CUE's errors must not quote values. */
-  readonly confidential: boolean;
+  /** Where the input holds real secrets: takes them out of one of CUE's messages. */
+  readonly redact?: (message: string) => string;
 }
 
 /** An app that is ready to be evaluated, any number of times. */
@@ -56,9 +56,10 @@ function explain(
   source: AppSource,
   outline: AppOutline,
   request: EvaluationRequest,
-  errors: readonly CueError[],
+  reported: readonly CueError[],
 ): AppDiagnostic[] {
-  const { checked, confidential } = request;
+  const { checked, redact } = request;
+  const errors = redact ? reported.map((fault) => ({ ...fault, message: redact(fault.message) })) : reported;
   const overlaps = (left: AppDiagnostic, right: AppDiagnostic): boolean =>
     (left.field ?? []).every((key, index) => index >= (right.field?.length ?? 0) || key === right.field?.[index]);
   const found = inputFaults(outline.input, checked.values, errors).filter(
@@ -68,13 +69,8 @@ function explain(
   // Whatever else fails may well follow from a wrong value.
   if (faults.length > 0) return faults;
 
-  const inSetting = errors.filter(({ path, places }) => path[0] === 'global' && places.length === 0);
-  if (inSetting.length > 0)
-    return inSetting.filter(({ message }) => !message.startsWith('invalid interpolation')).map(settingFault);
-  return appFaults(
-    source,
-    confidential ? errors.map((fault) => ({ ...fault, message: maskStrings(fault.message) })) : errors,
-  );
+  const inSetting = errors.filter((fault) => fault.path[0] === 'global' && fault.places.length === 0 && !isEcho(fault));
+  return inSetting.length > 0 ? inSetting.map(settingFault) : appFaults(source, errors);
 }
 
 function settingFault({ path, message }: CueError): AppDiagnostic {

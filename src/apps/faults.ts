@@ -1,4 +1,5 @@
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
+import { remember } from '../tools/remember.js';
 import { type DataPath, formatPath, isMap, valueAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 import { type CueError, findField } from './cue/errors.js';
@@ -19,6 +20,7 @@ const KIND_NAMES: Record<InputKind, string> = {
 
 const LONGEST_SHOWN_VALUE = 80;
 const MOST_APP_FAULTS = 20;
+const DISJUNCTION_HEADING = /errors in empty disjunction:?$/;
 const SECRET_NAME = /password|passwd|secret|token|private|credential|api_?key/i;
 
 type Field = InputType & Partial<InputField>;
@@ -72,35 +74,36 @@ function show(value: unknown): string {
 
 /** CUE's errors about `input`, told in terms of the user's own values. The rest are about the app. */
 export function inputFaults(schema: InputType, values: unknown, errors: readonly CueError[]): AppDiagnostic[] {
-  const faults = new Map<string, AppDiagnostic>();
-  for (const {
-    path: [top, ...labels],
-    message,
-  } of errors) {
-    if (top !== 'input' || labels.length === 0) continue;
-    const { field, path } = fieldAt(schema, labels);
-    const given = valueAt(values, path);
-    const key = formatPath(path);
-    if (faults.has(key)) continue;
-    if (given !== undefined) {
-      const fault = wrongValue(field, given, path);
-      // A rule that the schema does not show, such as one under an `if`, is told in CUE's words.
-      const explained = field.constraint || field.choices || fault.sensitive || /disjunction:?$/.test(message);
-      const problem = `is ${show(given)}, which the app refuses: ${withoutSecrets(message, field)}`;
-      faults.set(key, explained ? fault : fieldFault(fault.code, path, problem, fault.hint ?? ''));
-    } else if (/^(?:incomplete value|field is required)/.test(message)) {
-      faults.set(key, fieldFault('missing-input', path, 'is required', `Give ${describeType(field)}.`));
-    }
+  const fields = new Map<string, { field: Field; path: DataPath; messages: string[] }>();
+  for (const { path, message } of errors) {
+    if (path[0] !== 'input' || path.length < 2) continue;
+    const found = fieldAt(schema, path.slice(1));
+    remember(fields, formatPath(found.path), () => ({ ...found, messages: [] })).messages.push(message);
   }
   // An error in a field also fails each alternative of the struct around it.
-  const keys = [...faults.keys()];
-  return [...faults].flatMap(([key, fault]) =>
-    keys.some((other) => other.startsWith(`${key}.`) || other.startsWith(`${key}[`)) ? [] : [fault],
-  );
+  const hasInner = (key: string): boolean =>
+    [...fields.keys()].some((other) => other.startsWith(`${key}.`) || other.startsWith(`${key}[`));
+  return [...fields].flatMap(([key, { field, path, messages }]) => {
+    const given = valueAt(values, path);
+    if (hasInner(key)) return [];
+    if (given !== undefined) return [refusedValue(field, given, path, messages)];
+    const isMissing = messages.some((message) => /^(?:incomplete value|field is required)/.test(message));
+    return isMissing ? [fieldFault('missing-input', path, 'is required', `Give ${describeType(field)}.`)] : [];
+  });
 }
 
-function withoutSecrets(message: string, field: Field): string {
-  return field.fields || field.items ? maskStrings(message) : message;
+/** In the schema's words, unless CUE applied a rule that the schema does not show, such as one under an `if`. */
+function refusedValue(field: Field, given: unknown, path: DataPath, messages: readonly string[]): AppDiagnostic {
+  const fault = wrongValue(field, given, path);
+  const rule = messages.find((message) => {
+    const bound = /\((?:out of bound|does not satisfy) (.*)\)/.exec(message)?.[1];
+    if (bound !== undefined) return !field.constraint?.includes(bound);
+    return !field.constraint && !field.choices && !DISJUNCTION_HEADING.test(message);
+  });
+  if (rule === undefined || fault.sensitive) return fault;
+  // A map or list may hold a secret.
+  const cause = typeof given === 'object' ? maskStrings(rule) : rule;
+  return { ...fault, message: `input ${formatPath(path)} is ${show(given)}, which the app refuses: ${cause}` };
 }
 
 /** CUE quotes the values that it compares. */
@@ -122,16 +125,15 @@ function fieldAt(schema: InputType, labels: readonly string[]): { field: Field; 
   return { field, path };
 }
 
+/** Whether an error only repeats another: `output` is made from `helm`, and an interpolation from what it reads. */
+export function isEcho({ path, message }: CueError): boolean {
+  return path[0] === 'output' || message.startsWith('invalid interpolation') || DISJUNCTION_HEADING.test(message);
+}
+
 /** CUE's errors as faults of the app's own files. */
 export function appFaults(app: AppSource, errors: readonly CueError[]): Diagnostic[] {
-  // `output` repeats `helm`, and an interpolation repeats the error of what it reads.
-  const causes = errors.filter(
-    ({ path, message }) => path[0] !== 'output' && !message.startsWith('invalid interpolation'),
-  );
-  const told = (causes.length > 0 ? causes : errors).filter(
-    ({ message }, _, all) => all.length === 1 || !/errors in empty disjunction:?$/.test(message),
-  );
-  const faults = told.map(({ path, message, places }) =>
+  const causes = errors.filter((fault) => !isEcho(fault));
+  const faults = (causes.length > 0 ? causes : errors).map(({ path, message, places }) =>
     error('invalid-app', `app "${app.name}": ${path.length > 0 ? `${path.join('.')}: ` : ''}${message}`, {
       ...(places[0] ?? findField(app, path)),
       hint: hintFor(message),

@@ -187,7 +187,12 @@ function membersOfAny(shape: Shape): Member[] {
 }
 
 function fieldOf(name: string, members: readonly Member[]): InputField {
-  const type = typeOf({ type: 'all', parts: members.map(({ shape }) => shape) });
+  // What is said of a field under a condition does not always hold, so it counts only if nothing else is said.
+  const always = members.filter(({ conditional }) => !conditional).map(({ shape }) => shape);
+  const options = members.map(({ shape }) => shape);
+  const hasFields = options.some((shape) => kindOf(shape) === 'struct');
+  const parts = hasFields || options.length === 1 ? options : always;
+  const type = typeOf(parts.length > 0 ? { type: 'all', parts } : { type: 'either', options });
   const optional = members.every((member) => member.optional);
   const attributes = members.flatMap((member) => member.attributes);
   const argumentsOf = (attribute: string): string | undefined =>

@@ -1,6 +1,7 @@
 import { diagnosticsOf, FleetwrightError } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { GENERATED_FOLDER, sourceUrl } from '../project/source.js';
+import { remember } from '../tools/remember.js';
 import type { FileTree } from '../tree/tree.js';
 import { formatPath } from '../yaml/data.js';
 import { below, locate } from '../yaml/locate.js';
@@ -19,11 +20,7 @@ export type Catalog = (name: string) => Promise<LoadedApp>;
 export function openCatalog(tree: FileTree): Catalog {
   const apps = new Map<string, Promise<LoadedApp>>();
   const load = async (name: string): Promise<LoadedApp> => loadApp(readCatalogApp(tree, name));
-  return (name) => {
-    const app = apps.get(name) ?? load(name);
-    apps.set(name, app);
-    return app;
-  };
+  return (name) => remember(apps, name, () => load(name));
 }
 
 /** An instance as `build` sees it: evaluated with stand-ins for its secrets. */
@@ -57,7 +54,7 @@ export async function evaluateInstance(
   };
   const requestFor = (round: 0 | 1): EvaluationRequest => {
     const input = withSecrets(checked.input, checked.secrets, (secret) => standIn(secret, round));
-    return { setting, release, checked, input, cache: true, confidential: false };
+    return { setting, release, checked, input, cache: true };
   };
   const request = requestFor(0);
   const requests = checked.secrets.length > 0 ? [request, requestFor(1)] : [request];
@@ -133,8 +130,7 @@ export async function evaluateInstances(
       }
       // A fault in an app is told once, with the instances that meet it.
       const key = `${fault.file}:${fault.line}:${fault.message}`;
-      const ids = [...(idsByFault.get(key)?.ids ?? []), entry.id];
-      idsByFault.set(key, { fault, ids });
+      remember(idsByFault, key, () => ({ fault, ids: [] })).ids.push(entry.id);
     }
   }
   for (const { fault, ids } of idsByFault.values()) {

@@ -106,6 +106,18 @@ describe.skipIf(lacks('cue'))('renderApp', () => {
     expect(await faultsOf(text, { tls: false })).toEqual([]);
   });
 
+  it('tells a rule that holds only under a condition', async () => {
+    const text = `input: {ha: bool, replicas: int & <=9 | *3, if ha {replicas: >=3}, if !ha {zone: "one"}, if ha {zone: "all"}}\n${ECHO}`;
+    expect((await render(text, { ha: false, replicas: 1 })).value.input).toEqual({
+      ha: false,
+      replicas: 1,
+      zone: 'one',
+    });
+    expect(await faultsOf(text, { ha: true, replicas: 1 })).toMatchObject([
+      { message: 'input replicas is 1, which the app refuses: invalid value 1 (out of bound >=3)' },
+    ]);
+  });
+
   it.each([
     ['an image with no tag', 'input: {}\nimages: web: {\n  repository: "a"\n  name: "b"\n}', 2, /images.web.tag/],
     ['a field that a chart lacks', `input: {}\n${CHART}\ncharts: c: verson: "1"`, 3, /verson: field not allowed/],

@@ -1,7 +1,7 @@
 import type { DataMap } from '../yaml/data.js';
 import { emitYaml } from '../yaml/emit.js';
 import { loadApp } from './evaluator.js';
-import { isSecretField } from './faults.js';
+import { isSecretField, maskStrings } from './faults.js';
 import { checkValues } from './input.js';
 import type {
   AppSource,
@@ -71,7 +71,7 @@ export async function renderApp(source: AppSource, request: AppRequest): Promise
     checked,
     input,
     cache: false,
-    confidential: takesSecrets(app.input),
+    redact: takesSecrets(app.input) ? maskStrings : undefined,
   });
   const { output, readme, url, portForward, help } = value;
   const files = Object.fromEntries(Object.entries(output).map(([name, object]) => [`${name}.yaml`, emitYaml(object)]));

@@ -62,7 +62,9 @@ async function deriveData(
     const name = formatPath(path);
     return values.get(name) ?? fail('missing-input', `instance "${id}": the secret input ${name} has no value`);
   });
-  const real = await app.evaluate({ ...request, input, cache: false, confidential: true }).catch((caught) => {
+  // An app can put anything in an error, so none of CUE's words are passed on.
+  const redact = (): string => 'it fails with the real secrets';
+  const real = await app.evaluate({ ...request, input, cache: false, redact }).catch((caught) => {
     throw new FleetwrightError(diagnosticsOf(caught).map((fault) => placeFault(tree, instance, fault)));
   });
   if (!agreesOutside(secretPaths, value, real)) {

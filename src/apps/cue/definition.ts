@@ -15,6 +15,8 @@ export type Shape =
 export interface Member {
   readonly name: string;
   readonly optional: boolean;
+  /** Declared under an `if`. */
+  readonly conditional?: boolean;
   readonly shape: Shape;
   readonly attributes: readonly string[];
   readonly comment: string;
@@ -113,7 +115,7 @@ function readDeclaration({ tokens, comment }: Declaration, scope: Scope): Shape 
 function conditional(shape: Shape): Shape {
   if (shape.type === 'all') return { ...shape, parts: shape.parts.map(conditional) };
   if (shape.type !== 'struct') return ANYTHING;
-  return { ...shape, members: shape.members.map((member) => ({ ...member, optional: true })) };
+  return { ...shape, members: shape.members.map((member) => ({ ...member, optional: true, conditional: true })) };
 }
 
 function readExpression(tokens: readonly Token[], scope: Scope): Shape {
