@@ -101,8 +101,8 @@ describe.skipIf(lacks('cue'))('renderApp', () => {
   });
 
   it('asks for a field that another value makes necessary', async () => {
-    const text = `input: {tls: bool, if tls {issuer: string}}\n${ECHO}`;
-    expect(await faultsOf(text, { tls: true })).toMatchObject([{ code: 'missing-input', field: ['issuer'] }]);
+    const text = `input: {tls: bool, cert: days: *90 | int, if tls {cert: issuer: string}}\n${ECHO}`;
+    expect(await faultsOf(text, { tls: true })).toMatchObject([{ code: 'missing-input', field: ['cert', 'issuer'] }]);
     expect(await faultsOf(text, { tls: false })).toEqual([]);
   });
 

@@ -114,8 +114,14 @@ function readDeclaration({ tokens, comment }: Declaration, scope: Scope): Shape 
 /** The fields under an `if` may or may not be there. */
 function conditional(shape: Shape): Shape {
   if (shape.type === 'all') return { ...shape, parts: shape.parts.map(conditional) };
-  if (shape.type !== 'struct') return ANYTHING;
-  return { ...shape, members: shape.members.map((member) => ({ ...member, optional: true, conditional: true })) };
+  if (shape.type !== 'struct') return shape;
+  const mark = (member: Member): Member => ({
+    ...member,
+    optional: true,
+    conditional: true,
+    shape: conditional(member.shape),
+  });
+  return { ...shape, members: shape.members.map(mark) };
 }
 
 function readExpression(tokens: readonly Token[], scope: Scope): Shape {
