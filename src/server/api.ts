@@ -69,7 +69,6 @@ export interface GraphNode {
   /** `namespace/name`. */
   readonly id: string;
   readonly name: string;
-  readonly template?: string;
   readonly path?: string;
   readonly status: 'rendered' | 'failed' | 'external' | 'missing' | 'release';
   readonly objects: number;
@@ -107,6 +106,7 @@ export interface ObjectRow {
   readonly kind: string;
   readonly name: string;
   readonly namespace?: string;
+  readonly file: string;
   /** The id of the Kustomization that applies it; absent for an object that the cluster starts from. */
   readonly kustomization?: string;
 }
@@ -126,7 +126,6 @@ export interface ValuesView {
 }
 
 export interface ObjectView {
-  readonly file: string;
   readonly yaml: string;
 }
 

@@ -48,7 +48,7 @@ export async function objectView(snapshot: Snapshot, name: string, id: string): 
   const cluster = await renderedCluster(snapshot, name);
   const found = objectsOf(cluster).find(({ row }) => row.id === id);
   if (!found) fail('no-match', `${name} has no such object`, { hint: 'Choose one from the list.' });
-  return { file: found.object.source.file, yaml: emitYaml(shownObject(found.object, cluster)) };
+  return { yaml: emitYaml(shownObject(found.object, cluster)) };
 }
 
 const idOf = ({ namespace, name }: RenderedKustomization): string => `${namespace}/${name}`;
@@ -59,7 +59,7 @@ function objectsOf({ kustomizations, entry }: RenderedCluster): { row: ObjectRow
     const masked = maskObject(object);
     const { name, namespace } = masked.metadata;
     const id = [kustomization, objectKey(masked)].filter(Boolean).join('/');
-    return { row: { id, kind: masked.kind, name, namespace, kustomization }, object };
+    return { row: { id, kind: masked.kind, name, namespace, file: object.source.file, kustomization }, object };
   };
   return [
     ...kustomizations.flatMap((each) => each.objects.map((object) => listed(object, idOf(each)))),
@@ -67,12 +67,9 @@ function objectsOf({ kustomizations, entry }: RenderedCluster): { row: ObjectRow
   ];
 }
 
-function graphOf({ kustomizations, compiled, entry }: RenderedCluster): GraphNode[] {
+function graphOf({ kustomizations, entry }: RenderedCluster): GraphNode[] {
   const parents = new Map(
     kustomizations.flatMap((each) => each.objects.map(({ object }) => [objectKey(object), idOf(each)])),
-  );
-  const templates = new Map(
-    compiled?.objects.map(({ object, instance }) => [objectKey(object), instance?.template.name]),
   );
   const nodes = kustomizations.map((kustomization): GraphNode => {
     const { name, status, objects, definition } = kustomization;
@@ -80,7 +77,6 @@ function graphOf({ kustomizations, compiled, entry }: RenderedCluster): GraphNod
     return {
       id,
       name,
-      template: templates.get(key),
       path: stringAt(masked, ['spec', 'path']),
       status: status === 'unselected' ? 'external' : status,
       objects: objects.length,

@@ -1,7 +1,10 @@
+import { posix } from 'node:path';
+import type { CompiledCluster } from '../compile/model.js';
+import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
 import { findImages } from '../oci/find.js';
 import { imageName } from '../oci/reference.js';
 import { versionStep } from '../oci/version.js';
-import type { Cluster, Instance } from '../project/model.js';
+import type { Instance } from '../project/model.js';
 import { maskObject } from '../render/mask.js';
 import type { ClusterStart, RenderedKustomization, Renderer } from '../render/model.js';
 import { remember } from '../tools/remember.js';
@@ -11,11 +14,13 @@ import type { FleetColumn, FleetRow, FleetVariant, FleetView, Version } from './
 /** What one cluster runs: the versions under each column's name. Undefined if that is not known. */
 type Running = ReadonlyMap<string, readonly Version[]> | undefined;
 
-/** Clusters by templates. A project needs only its values for this; any other repository is rendered. */
+const SHORT_DIGEST = 'sha256:'.length + 12;
+
+/** Clusters by templates and apps. A project needs only its values for this; any other repository is rendered. */
 export async function fleetView(renderer: Renderer): Promise<FleetView> {
   const running: Running[] = [];
   for (const start of renderer.starts) {
-    running.push(start.compiled ? templateVersions(start.compiled.cluster) : await renderedVersions(renderer, start));
+    running.push(start.compiled ? projectVersions(start.compiled) : await renderedVersions(renderer, start));
   }
   const names = [...new Set(running.flatMap((cluster) => [...(cluster?.keys() ?? [])]))].sort();
   const columns = names.map((name) => columnOf(name, running));
@@ -33,13 +38,14 @@ export async function fleetView(renderer: Renderer): Promise<FleetView> {
   };
 }
 
-function templateVersions({ instances }: Cluster): Running {
-  const byTemplate = new Map<string, Version[]>();
-  for (const instance of instances) {
-    const { name } = instance.template;
-    byTemplate.set(name, [...(byTemplate.get(name) ?? []), ...instanceVersions(instance)]);
+function projectVersions({ cluster, objects }: CompiledCluster): Running {
+  const columns = new Map<string, Version[]>();
+  const column = (name: string): Version[] => remember(columns, name, () => []);
+  for (const instance of cluster.instances) column(instance.template.name).push(...instanceVersions(instance));
+  for (const { role, object, source } of objects) {
+    if (role === 'app' && isHelmRelease(object)) column(posix.parse(source.file).name).push(...imageVersions(object));
   }
-  return byTemplate;
+  return columns;
 }
 
 function instanceVersions({ parts }: Instance): Version[] {
@@ -67,12 +73,14 @@ async function renderedVersions(renderer: Renderer, start: ClusterStart): Promis
 
 function imagesOf({ objects, status }: RenderedKustomization): Version[] {
   if (status !== 'rendered') return [{ name: 'status', text: status }];
-  return objects
-    .flatMap((rendered) => findImages(maskObject(rendered)))
-    .map(({ reference }) => ({
-      name: imageName(reference),
-      text: reference.tag ?? reference.digest?.slice(0, 19) ?? 'latest',
-    }));
+  return objects.flatMap((rendered) => imageVersions(maskObject(rendered)));
+}
+
+function imageVersions(object: KubeObject): Version[] {
+  return findImages(object).map(({ reference }) => ({
+    name: imageName(reference),
+    text: reference.tag ?? reference.digest?.slice(0, SHORT_DIGEST) ?? 'latest',
+  }));
 }
 
 /** Groups a column's clusters by their versions, and compares each group with the largest. */

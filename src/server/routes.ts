@@ -52,9 +52,9 @@ function branchIfKnown(gitRoot: string): string | undefined {
   }
 }
 
-async function findingsView({ workspace, options, renderer }: Snapshot): Promise<FindingsView> {
+async function findingsView({ workspace, options, renderer, pause }: Snapshot): Promise<FindingsView> {
   const { fleet } = await renderer();
-  const { diagnostics } = await checkFleet(workspace, { ...options, fleet });
+  const { diagnostics } = await checkFleet(workspace, { ...options, fleet, onProgress: pause });
   // Templates may nest, and the deepest folder is the one that holds the file.
   const templates = [...(fleet?.project?.templates.values() ?? [])].sort((a, b) => b.folder.length - a.folder.length);
   const findings = diagnostics.map((diagnostic) => ({

@@ -1,4 +1,6 @@
 import { EventEmitter, once } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
+import { fail } from '../diagnostics/diagnostic.js';
 import { openWorkspace, type Workspace } from '../project/workspace.js';
 import type { Renderer, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
@@ -11,6 +13,8 @@ export interface Snapshot {
   readonly workspace: Workspace;
   readonly options: RenderOptions;
   renderer(): Promise<Renderer>;
+  /** Lets other requests be answered during long work, and ends that work if the files have changed meanwhile. */
+  pause(): Promise<void>;
   cached<Result>(key: string, make: () => Promise<Result>): Promise<Result>;
 }
 
@@ -57,7 +61,7 @@ export function openSession(root: string, options: RenderOptions): Session {
     snapshot() {
       if (!current) {
         const watched = watchWorkspace(openWorkspace(root), onChange);
-        current = { watched, snapshot: snapshotOf(watched.workspace, options) };
+        current = { watched, snapshot: snapshotOf(watched, options) };
       }
       return current.snapshot;
     },
@@ -73,7 +77,7 @@ export function openSession(root: string, options: RenderOptions): Session {
   };
 }
 
-function snapshotOf(workspace: Workspace, options: RenderOptions): Snapshot {
+function snapshotOf({ workspace, isClosed }: WatchedWorkspace, options: RenderOptions): Snapshot {
   const results = new Map<string, Promise<unknown>>();
   function cached<Result>(key: string, make: () => Promise<Result>): Promise<Result> {
     const result = remember(results, key, make) as Promise<Result>;
@@ -81,5 +85,15 @@ function snapshotOf(workspace: Workspace, options: RenderOptions): Snapshot {
     result.catch(() => results.delete(key));
     return result;
   }
-  return { workspace, options, cached, renderer: () => cached('renderer', () => openRenderer(workspace, options)) };
+  async function pause(): Promise<void> {
+    await setImmediate();
+    if (isClosed()) fail('ui-outdated', 'the files changed while this was being worked out', { hint: 'Try again.' });
+  }
+  return {
+    workspace,
+    options,
+    cached,
+    pause,
+    renderer: () => cached('renderer', () => openRenderer(workspace, options)),
+  };
 }

@@ -7,6 +7,7 @@ export interface WatchedWorkspace {
   readonly workspace: Workspace;
   /** False once the system has refused a watch. */
   isComplete(): boolean;
+  isClosed(): boolean;
   close(): void;
 }
 
@@ -65,6 +66,7 @@ export function watchWorkspace(workspace: Workspace, onChange: () => void): Watc
   return {
     workspace: { ...workspace, tree: watched },
     isComplete: () => isComplete,
+    isClosed: () => isClosed,
     close() {
       isClosed = true;
       for (const watcher of watchers) watcher.close();

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import type { FindingsView, FleetView, SessionView } from '../server/api.js';
 import { type Remote, useRemote } from './client.js';
 import { Empty } from './components/empty.js';
@@ -28,7 +28,12 @@ export function App(): VNode {
   const segments = useSegments();
   const main = useRef<HTMLElement>(null);
   useShortcuts();
-  useEffect(() => main.current?.focus(), [segments[0], segments[1], segments[0] === 'apps' && segments.join('/')]);
+  // A new page starts at its top, with the focus on it. A cluster's tabs are one page.
+  const pageKey = (segments[0] === 'clusters' ? segments.slice(0, 2) : segments).join('/');
+  useLayoutEffect(() => {
+    main.current?.focus();
+    main.current?.scrollTo(0, 0);
+  }, [pageKey]);
 
   return (
     <div class="shell">

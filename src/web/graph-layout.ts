@@ -70,7 +70,8 @@ export function layOut(nodes: readonly GraphNode[]): GraphLayout {
       { x: from.x + nodeWidth / 2, y: from.y },
       { x: to.x - nodeWidth / 2 - 2, y: to.y },
     ] as const;
-    return { ...link, path: curveThrough([ends[0], ...crossings, ends[1]]) };
+    const points = [ends[0], ...crossings, ends[1]];
+    return { ...link, path: pathThrough(points, link.kind) };
   });
   const placed = nodes.map((node) => {
     const { x, y } = graph.node(node.id);
@@ -80,12 +81,13 @@ export function layOut(nodes: readonly GraphNode[]): GraphLayout {
   return { width, height, nodeWidth, nodes: placed.sort((a, b) => a.x - b.x || a.y - b.y), edges };
 }
 
-function curveThrough(points: readonly Point[]): string {
+/** A parent's lines are square, so that they merge into one trunk. */
+function pathThrough(points: readonly Point[], kind: PlacedEdge['kind']): string {
   const steps = points.map(({ x, y }, position) => {
     const previous = points[position - 1];
     if (!previous) return `M${x} ${y}`;
     const middle = (previous.x + x) / 2;
-    return `C${middle} ${previous.y} ${middle} ${y} ${x} ${y}`;
+    return kind === 'applies' ? `H${middle}V${y}H${x}` : `C${middle} ${previous.y} ${middle} ${y} ${x} ${y}`;
   });
   return steps.join('');
 }

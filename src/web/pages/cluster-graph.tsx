@@ -10,7 +10,7 @@ import { href, useParameter } from '../router.js';
 
 const ZOOM_STEP = 1.25;
 /** A large graph opens readable and scrolls, in place of fitting as specks. */
-const SMALLEST_AT_START = 0.7;
+const SMALLEST_AT_START = 0.85;
 
 const STATUS_TEXT = {
   failed: 'does not render',
@@ -69,6 +69,19 @@ function Canvas({ nodes, chosen, choose }: CanvasProps): VNode {
           </button>
         ))}
       </div>
+      <select
+        class="finder"
+        aria-label="Go to a Kustomization"
+        value={chosen?.id ?? ''}
+        onChange={(event) => choose(event.currentTarget.value)}
+      >
+        <option value="">Go to…</option>
+        {nodes
+          .toSorted((a, b) => a.name.localeCompare(b.name))
+          .map(({ id, name }) => (
+            <option value={id}>{name}</option>
+          ))}
+      </select>
       <div class="viewport" ref={viewport} onPointerMove={drag}>
         <div class="drawing" style={{ width: `${drawing.width}px`, height: `${drawing.height}px`, zoom: String(zoom) }}>
           <Edges drawing={drawing} related={related} />
@@ -90,7 +103,7 @@ function Canvas({ nodes, chosen, choose }: CanvasProps): VNode {
       </div>
       <p class="legend muted">
         Flux applies from left to right: an arrow leads to what waits.
-        {drawing.edges.some(({ kind }) => kind === 'applies') && ' A dashed one leads to what a parent applies.'}
+        {drawing.edges.some(({ kind }) => kind === 'applies') && ' A pale line leads to what a parent applies.'}
       </p>
     </div>
   );

@@ -15,8 +15,8 @@ export function Objects({ cluster }: { cluster: ClusterView }): VNode {
   const [chosen, choose] = useParameter('object');
   const matches = searchFor(query);
   const appliers = new Map(cluster.graph.map((node) => [node.id, node]));
-  const shown = cluster.objects.filter(({ kind, name, namespace, kustomization = '' }) =>
-    matches(kind, name, namespace, kustomization, appliers.get(kustomization)?.template),
+  const shown = cluster.objects.filter(({ kind, name, namespace, file, kustomization }) =>
+    matches(kind, name, namespace, kustomization, file),
   );
   const current = shown.find(({ id }) => id === chosen) ?? shown[0];
 
@@ -73,7 +73,7 @@ function Manifest({ cluster, row }: { cluster: string; row: ObjectRow }): VNode 
     <section class="manifest" aria-label="Manifest">
       <header>
         <code class="strong">{[row.kind, row.namespace, row.name].filter(Boolean).join('/')}</code>
-        <Place file={object.data?.file} />
+        <Place file={row.file} />
       </header>
       <Loaded remote={object}>
         {({ yaml }) => <pre class="yaml">{printable(yaml).trimEnd().split('\n').map(yamlLine)}</pre>}

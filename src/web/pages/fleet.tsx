@@ -12,15 +12,16 @@ import { Loaded } from '../components/remote.js';
 import { Stat } from '../components/tally.js';
 import { useParameter } from '../router.js';
 import { FleetGrid } from './fleet-grid.js';
+import { SingleCluster } from './fleet-single.js';
 
 export function FleetPage({ session, fleet, findings }: Shared): VNode {
-  const noun = session.kind === 'project' ? 'template' : 'Kustomization';
+  const heading = session.kind === 'project' ? 'Templates and apps' : 'Kustomizations';
   return (
-    <Page title="Fleet" summary={`Which version of each ${noun} runs where.`} fills>
+    <Page title="Fleet" summary="Which version runs where." fills>
       <Loaded remote={fleet} waiting="Reading the fleet">
         {(view) =>
           view.rows.length > 0 ? (
-            <Fleet view={view} findings={findings.data?.findings} noun={noun} />
+            <Fleet view={view} findings={findings.data?.findings} heading={heading} />
           ) : (
             <>
               <Diagnostics diagnostics={view.diagnostics} />
@@ -38,10 +39,11 @@ export function FleetPage({ session, fleet, findings }: Shared): VNode {
 interface Props {
   view: FleetView;
   findings?: readonly Finding[];
-  noun: string;
+  /** What the columns are. */
+  heading: string;
 }
 
-function Fleet({ view, findings, noun }: Props): VNode {
+function Fleet({ view, findings, heading }: Props): VNode {
   const [query, setQuery] = useParameter('q');
   const [selector, setSelector] = useParameter('labels');
   const [differences, setDifferences] = useParameter('differences');
@@ -56,7 +58,7 @@ function Fleet({ view, findings, noun }: Props): VNode {
     <>
       <dl class="card stats">
         <Stat label="Clusters" amount={view.rows.length} />
-        <Stat label={`${noun}s`} amount={view.columns.length} />
+        <Stat label={heading} amount={view.columns.length} />
         <Stat
           label="At mixed versions"
           amount={view.columns.filter(({ variants }) => variants.length > 1).length}
@@ -66,23 +68,27 @@ function Fleet({ view, findings, noun }: Props): VNode {
         <Stat label="Warnings" amount={total('warning')} tone="warning" />
       </dl>
       <div class="toolbar">
-        <Search label={`Search clusters and ${noun}s`} value={query} onChange={setQuery} />
+        <Search label="Search the fleet" value={query} onChange={setQuery} />
         <LabelFilter rows={view.rows} chosen={chosen} onChange={(labels) => setSelector(labels.join(','))} />
-        <Toggle label="Differences only" on={Boolean(differences)} onChange={(on) => setDifferences(on ? '1' : '')} />
+        {view.rows.length > 1 && (
+          <Toggle label="Differences only" on={Boolean(differences)} onChange={(on) => setDifferences(on ? '1' : '')} />
+        )}
         <span class="muted end" role="status">
           {rows.length < view.rows.length && `${rows.length.toLocaleString('en-US')} of `}
           {count(view.rows.length, 'cluster')}
         </span>
       </div>
-      {rows.length > 0 ? (
+      {!rows[0] ? (
+        <Empty icon="search" title="No cluster matches">
+          <a href="/">Clear the filters</a>
+        </Empty>
+      ) : view.rows.length === 1 && rows[0].cells ? (
+        <SingleCluster view={view} row={rows[0]} columns={columns} />
+      ) : (
         <>
           <FleetGrid view={view} rows={rows} columns={columns} findings={findings} />
           <Key />
         </>
-      ) : (
-        <Empty icon="search" title="No cluster matches">
-          <a href="/">Clear the filters</a>
-        </Empty>
       )}
     </>
   );
