@@ -80,6 +80,20 @@ describe('schemas', () => {
     expect(earlier).toMatchObject({ diagnostics: [], summary: { kindsWithoutSchema: [{ kind: 'HelmRelease' }] } });
   });
 
+  it.skipIf(lacks('flux'))("passes Flux's own manifests, and judges by their CRDs", async () => {
+    const components = await mustRun('flux', ['install', '--export']);
+    const checkWith = (text) =>
+      checkRepository({
+        'ks.yaml': [folder('app')],
+        'app/flux.yaml': text,
+        'app/a.yaml': [helmRelease('a', { maxHistory: 1 })],
+      });
+    expect(brief(await checkWith(components))).toEqual([]);
+    expect(brief(await checkWith(components.replace('maxHistory:', 'history:')))).toEqual([
+      'error unknown-field app/a.yaml',
+    ]);
+  });
+
   it('only warns of a field that a newer Flux may have', async () => {
     const result = await checkApp(
       [helmRelease('a', { brandNewThing: true, timout: '1m' })],

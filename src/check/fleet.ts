@@ -5,8 +5,8 @@ import { type CheckResult, createChecker } from './checker.js';
 import type { CheckSettings } from './settings.js';
 
 export interface CheckOptions extends RenderOptions, CheckSettings {
-  /** Called before each cluster. */
-  readonly onProgress?: (cluster: string, done: number, total: number) => void;
+  /** Awaited before each cluster. Throwing abandons the check. */
+  readonly onProgress?: (cluster: string, done: number, total: number) => void | Promise<void>;
 }
 
 /** Renders the selected clusters one at a time, and finds what Flux or the API server would refuse in them. */
@@ -15,7 +15,7 @@ export async function checkFleet(workspace: Workspace, options: CheckOptions = {
   const renderer = await openRenderer(workspace, { ...options, strictSubstitution: false });
   const checker = createChecker(workspace, { ...options, project: renderer.fleet?.project });
   for (const [index, start] of renderer.starts.entries()) {
-    options.onProgress?.(start.name, index, renderer.starts.length);
+    await options.onProgress?.(start.name, index, renderer.starts.length);
     const cluster = await renderer.render(start);
     checker.add({ ...cluster, flux: { ...cluster.flux, strict: options.strictSubstitution ?? cluster.flux.strict } });
   }
