@@ -173,6 +173,12 @@ describe('schemas', () => {
     ]);
   });
 
+  it('refuses an incomplete CRD', async () => {
+    const crds = tempFolder({ 'crd.yaml': WIDGET_CRD.replace('group:', 'grop:') });
+    const { diagnostics } = await checkApp(DEPLOYMENT, undefined, '--crds', crds);
+    expect(diagnostics).toMatchObject([{ code: 'no-crds', line: 5, message: expect.stringContaining('spec.group') }]);
+  });
+
   it.each(['missing.yaml', 'ks.yaml'])('fails where --crds %s gives no CRD', async (path) => {
     expect(await checkApp(DEPLOYMENT, undefined, '--crds', path)).toMatchObject({
       code: 1,
@@ -251,6 +257,15 @@ describe('variables', () => {
   it('makes one error of an undefined variable and the field that it breaks', async () => {
     const result = await checkApp([helmRelease('a', { releaseName: '${name}', timeout: '${wait}' })], { name: 'a' });
     expect(brief(result)).toEqual(['error undefined-variable app/a.yaml']);
+  });
+
+  it("gives the fix where a parent turns its child's variable into a number", async () => {
+    const result = await checkRepository({
+      'ks.yaml': [folder('parent', { postBuild: { substitute: { port: '80' } } })],
+      'parent/child.yaml': [folder('app', { postBuild: { substitute: { port: '${port}' } } })],
+      'app/a.yaml': [configMap('a', { url: 'a:${port}' })],
+    });
+    expect(brief(result)).toEqual(['error type-change parent/child.yaml']);
   });
 
   it('leaves alone a field whose variable is unknown offline', async () => {

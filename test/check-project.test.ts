@@ -79,6 +79,15 @@ describe('check in a project', () => {
     ]);
   });
 
+  it('does not show a literal that stands in for a secret', async () => {
+    const { diagnostics } = await check({
+      [TEMPLATE]: template({ substitutions: [{ name: 'level', secret: 'levels' }] }),
+      'clusters/a/cluster.yaml': cluster('a', { level: '987654' }),
+    });
+    expect(diagnostics.map(({ code }) => code)).toEqual(['secret-overridden', 'type-change']);
+    expect(JSON.stringify(diagnostics)).not.toContain('987654');
+  });
+
   it('makes an error of an undefined variable, and a warning of an unused declaration', async () => {
     const result = await check({ [MANIFEST]: yaml(configMap('shop', { level: 'at ${levle}' })) });
     expect(brief(result)).toEqual([`error undefined-variable ${MANIFEST}`, `warning unused-variable ${TEMPLATE}`]);
@@ -107,11 +116,11 @@ describe('check in a project', () => {
   });
 
   it("reports a broken cluster beside the others' faults", async () => {
-    const { code, diagnostics } = await check({
+    const { code, diagnostics, summary } = await check({
       ...MISSPELT,
       'clusters/a/cluster.yaml': cluster('a', {}, { domian: 'x' }),
     });
-    expect(code).toBe(1);
+    expect([code, summary.failedClusters]).toEqual([1, ['a']]);
     expect(diagnostics).toMatchObject([{ file: 'clusters/a/cluster.yaml' }, { file: MANIFEST, clusters: ['b', 'c'] }]);
   });
 

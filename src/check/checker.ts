@@ -3,6 +3,7 @@ import type { KubeObject } from '../kubernetes/object.js';
 import type { InstancePart, Project } from '../project/model.js';
 import type { Workspace } from '../project/workspace.js';
 import type { RenderedCluster, RenderedKustomization } from '../render/model.js';
+import { mayIgnore, withoutEchoes } from './earlier.js';
 import { samePath } from './fields.js';
 import { type Finding, Findings, type Reporter } from './findings.js';
 import { type FluxRelease, fluxReleaseFinder } from './flux-release.js';
@@ -30,7 +31,7 @@ export interface CheckResult {
 export interface Checker {
   add(cluster: RenderedCluster): void;
   /** `earlier` are the diagnostics of compiling and finding the clusters. Those of each added cluster are in already. */
-  finish(earlier?: readonly Diagnostic[]): CheckResult;
+  finish(earlier?: readonly Diagnostic[], failedClusters?: readonly string[]): CheckResult;
 }
 
 export function createChecker(
@@ -63,30 +64,17 @@ export function createChecker(
       tally.add(inventory);
       for (const each of cluster.diagnostics) renderDiagnostics.push({ clusters: [cluster.name], ...each });
     },
-    finish(earlier = []) {
+    finish(earlier = [], failedClusters = []) {
       for (const [finding, clusters] of unused.findings()) record(finding, clusters);
       const others = mergeDiagnostics([...settings.diagnostics, ...earlier, ...renderDiagnostics]);
       const kept = others.filter((diagnostic) => !(settings.ignored.has(diagnostic.code) && mayIgnore(diagnostic)));
       const diagnostics = withoutEchoes(kept, findings.toDiagnostics(tree));
-      return { diagnostics, summary: tally.summary(diagnostics, ignored.size + others.length - kept.length) };
+      return {
+        diagnostics,
+        summary: tally.summary(diagnostics, failedClusters, ignored.size + others.length - kept.length),
+      };
     },
   };
-}
-
-/** Any other error of an earlier stage means that something went unchecked, so it always stands. */
-function mayIgnore({ severity, code }: Diagnostic): boolean {
-  return severity === 'warning' || code === 'stale-output';
-}
-
-/** Where the renderer and a rule have met the same fault, keeps the one that says more. */
-function withoutEchoes(earlier: readonly Diagnostic[], own: readonly Diagnostic[]): Diagnostic[] {
-  const placeOf = ({ file, line, column }: Diagnostic): string => `${file}:${line}:${column}`;
-  const failures = new Set(earlier.filter(({ severity, line }) => severity === 'error' && line).map(placeOf));
-  const sourceless = new Set(own.filter(({ code }) => code === 'missing-source').map(placeOf));
-  return [
-    ...earlier.filter((diagnostic) => diagnostic.code !== 'not-rendered' || !sourceless.has(placeOf(diagnostic))),
-    ...own.filter((diagnostic) => !failures.has(placeOf(diagnostic))),
-  ];
 }
 
 /** The rules that look at one object at a time. */
@@ -143,5 +131,15 @@ function withValueSource(finding: Finding, part: InstancePart | undefined): Find
   const field = 'object' in at ? at.substitution?.fields.find((each) => samePath(each.path, path)) : undefined;
   const [name] = field?.names ?? [];
   const value = name === undefined || code === 'unknown-field' ? undefined : part?.values.get(name);
-  return value ? { ...finding, see: { what: `The value of "${name}"`, at: value } } : finding;
+  if (!value) return finding;
+  // A literal may stand in for a secret. The project's schemas tell which, but a plain repository must not load them.
+  const isSecret = field?.names.some((each) => {
+    const declared = part?.part.declarations.get(each)?.substitution ?? {};
+    return 'secret' in declared || 'ref' in declared;
+  });
+  return {
+    ...finding,
+    example: isSecret ? undefined : finding.example,
+    see: { what: `The value of "${name}"`, at: value },
+  };
 }

@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Diagnostic, diagnosticsOf, error, fail, type Location } from '../diagnostics/diagnostic.js';
 import { type CustomKind, customKind, isCrd } from '../kubernetes/schema/catalog.js';
 import { type FileTree, readText, walkFiles } from '../tree/tree.js';
-import { type DataMap, isMap, listAt, mapAt } from '../yaml/data.js';
+import { type DataMap, formatPath, isMap, listAt, mapAt, valueAt } from '../yaml/data.js';
+import { locate } from '../yaml/locate.js';
 import { parseYaml } from '../yaml/parse.js';
 
 /** A file or folder of CustomResourceDefinitions. */
@@ -13,6 +14,11 @@ export interface CrdSource {
   readonly namedAt?: () => Location;
 }
 
+const NEEDED = [
+  ['spec', 'group'],
+  ['spec', 'names', 'kind'],
+  ['spec', 'versions', 0, 'name'],
+];
 const MANIFEST = /\.(?:ya?ml|json)$/;
 
 /** The kinds that the given CRDs define, by `kindKey`. A later source wins. */
@@ -48,10 +54,16 @@ function filesOf({ tree, path, namedAt }: CrdSource): string[] {
 function crdSpecsIn(tree: FileTree, file: string): Readonly<DataMap>[] {
   const text = readText(tree, file);
   if (!text?.includes('CustomResourceDefinition')) return [];
-  return parseYaml(text, file)
-    .flatMap((document) => [document, ...listAt(document, ['items'])])
-    .filter((document) => isMap(document) && isCrd(document))
-    .map((crd) => mapAt(crd, ['spec']));
+  const crds = parseYaml(text, file).flatMap((document, index) =>
+    [document, ...listAt(document, ['items'])].flatMap((crd) => (isMap(crd) && isCrd(crd) ? [{ crd, index }] : [])),
+  );
+  for (const { crd, index } of crds) {
+    const missing = NEEDED.find((path) => !valueAt(crd, path));
+    if (!missing) continue;
+    const place = locate(tree, { file, document: index, path: missing });
+    fail('no-crds', `this CRD has no ${formatPath(missing)}`, { ...place, hint: 'Give the whole CRD, not a patch.' });
+  }
+  return crds.map(({ crd }) => mapAt(crd, ['spec']));
 }
 
 /**

@@ -23,5 +23,5 @@ export async function checkFleet(workspace: Workspace, options: CheckOptions = {
   const stale = fleet
     ? (await import('../compile/output.js')).checkCommittedOutput(workspace, fleet, options.filter)
     : [];
-  return checker.finish([...diagnostics, ...stale]);
+  return checker.finish([...diagnostics, ...stale], renderer.failed);
 }

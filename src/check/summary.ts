@@ -7,6 +7,8 @@ export interface CheckSummary {
   readonly clusters: number;
   readonly kustomizations: number;
   readonly objects: number;
+  /** A project's clusters that did not compile, and so were not checked. */
+  readonly failedClusters: readonly string[];
   /** The Kustomizations whose objects were not seen, as `NAMESPACE/NAME`. */
   readonly notRendered: readonly string[];
   /** Of these, only the metadata was checked. */
@@ -36,18 +38,19 @@ export class Tally {
       else this.#notRendered.add(kustomizationName(kustomization));
     }
     for (const { info, facts } of members) {
-      const isRefused = facts.verdict?.findings[0]?.code === info.refusal?.code && info.refusal;
+      const isRefused = info.refusal && facts.verdict?.findings.some(({ code }) => code === info.refusal?.code);
       if (!info.schema && !isRefused)
         this.#withoutSchema.set(facts.type, (this.#withoutSchema.get(facts.type) ?? 0) + 1);
     }
   }
 
-  summary(diagnostics: readonly Diagnostic[], ignored: number): CheckSummary {
+  summary(diagnostics: readonly Diagnostic[], failedClusters: readonly string[], ignored: number): CheckSummary {
     const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
     return {
       clusters: this.#clusters,
       kustomizations: this.#kustomizations,
       objects: this.#objects,
+      failedClusters,
       notRendered: [...this.#notRendered].sort(),
       kindsWithoutSchema: [...this.#withoutSchema]
         .map(([{ apiVersion, kind }, objects]) => ({ apiVersion, kind, objects }))

@@ -52,24 +52,22 @@ function parseCodes(text: string, previous: readonly string[] = []): string[] {
 }
 
 function describe(summary: CheckSummary): string {
-  const {
-    clusters,
-    kustomizations,
-    objects,
-    notRendered,
-    kindsWithoutSchema: kinds,
-    errors,
-    warnings,
-    ignored,
-  } = summary;
-  const unchecked = kinds.reduce((total, kind) => total + kind.objects, 0);
-  const scope = `${count(objects, 'object')} in ${count(kustomizations, 'Kustomization')} of ${count(clusters, 'cluster')}`;
-  return [
-    notRendered.length > 0 && `Not rendered, so not checked: ${listNames(notRendered)}.`,
-    kinds.length > 0 &&
-      `No schema for ${count(kinds.length, 'kind')} (${count(unchecked, 'object')}): ${listNames(kinds.map(({ kind }) => kind))}. Give their CRDs with --crds.`,
-    `Checked ${scope}: ${count(errors, 'error')}, ${count(warnings, 'warning')}${ignored > 0 ? `, ${ignored} ignored` : ''}.`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+  const { failedClusters, notRendered, kindsWithoutSchema, ignored } = summary;
+  const lines: string[] = [];
+  if (failedClusters.length > 0)
+    lines.push(`Clusters that did not compile, so not checked: ${listNames(failedClusters)}.`);
+  if (notRendered.length > 0) lines.push(`Not rendered, so not checked: ${listNames(notRendered)}.`);
+  if (kindsWithoutSchema.length > 0) {
+    const objects = kindsWithoutSchema.reduce((total, kind) => total + kind.objects, 0);
+    const amount = `${count(kindsWithoutSchema.length, 'kind')} (${count(objects, 'object')})`;
+    lines.push(
+      `No schema for ${amount}: ${listNames(kindsWithoutSchema.map(({ kind }) => kind))}. Give their CRDs with --crds.`,
+    );
+  }
+  const scope = `${count(summary.kustomizations, 'Kustomization')} of ${count(summary.clusters, 'cluster')}`;
+  const found = `${count(summary.errors, 'error')}, ${count(summary.warnings, 'warning')}`;
+  lines.push(
+    `Checked ${count(summary.objects, 'object')} in ${scope}: ${found}${ignored > 0 ? `, ${ignored} ignored` : ''}.`,
+  );
+  return lines.join('\n');
 }

@@ -1,0 +1,26 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+
+/** Any other error of an earlier stage means that something went unchecked, so it always stands. */
+export function mayIgnore({ severity, code }: Diagnostic): boolean {
+  return severity === 'warning' || code === 'stale-output';
+}
+
+/** The renderer's codes that only show the effect of a fault, by the rule that names its cause. */
+const EFFECTS = new Map([
+  ['missing-source', 'not-rendered'],
+  ['type-change', 'invalid-variable-value'],
+]);
+
+/** Joins the earlier stages' diagnostics to the rules'. Where both met the same fault, keeps the one that says more. */
+export function withoutEchoes(earlier: readonly Diagnostic[], own: readonly Diagnostic[]): Diagnostic[] {
+  const placeOf = ({ file, line, column }: Diagnostic): string => `${file}:${line}:${column}`;
+  const causes = new Map(
+    own.map((diagnostic) => [`${EFFECTS.get(diagnostic.code)} ${placeOf(diagnostic)}`, diagnostic]),
+  );
+  const kept = earlier.filter((diagnostic) => {
+    const cause = causes.get(`${diagnostic.code} ${placeOf(diagnostic)}`);
+    return !cause || (diagnostic.severity === 'error' && cause.severity !== 'error');
+  });
+  const failures = new Set(kept.filter(({ severity, line }) => severity === 'error' && line).map(placeOf));
+  return [...kept, ...own.filter((diagnostic) => !failures.has(placeOf(diagnostic)))];
+}
