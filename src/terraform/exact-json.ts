@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type DataMap, setKey } from '../yaml/data.js';
 
-// Sixteen digits are the fewest that a double may round. Spelled out, the engine can skip ahead; with {16} it cannot.
+// Sixteen digits are the fewest that a double may round.
 const LONG_DIGITS = new RegExp(`${'\\d'.repeat(16)}\\d*`, 'g');
 
 /** JSON.parse, but an integer that a double would round becomes a bigint. Throws a SyntaxError as JSON.parse does. */

@@ -80,6 +80,7 @@ it('hides sensitive variables, credentials and copies of secrets', () => {
     endpoint: { constant_value: 'https://me:CANARY-2@host' },
     note: { constant_value: 'was CANARY-old-secret' },
     exec: [{ args: { constant_value: ['--token', 'CANARY-3'] }, env: { constant_value: { API_KEY: 'CANARY-4' } } }],
+    credentials: [{ value: { constant_value: 'CANARY-5' } }],
     skip_credentials_validation: { constant_value: true },
     host: { constant_value: 'db.internal' },
   });

@@ -117,7 +117,7 @@ function describeProvider(plan: Plan, configuration: unknown, isSecret: SecretTe
 
 function shownSetting(evaluation: Evaluation, path: DataPath, isSecret: SecretTest): ProviderSetting {
   const shown = ({ value, sensitive }: Evaluation): Pick<ProviderSetting, 'value' | 'sensitive'> => {
-    const isHidden = sensitive || isCredential(String(path.at(-1)), value);
+    const isHidden = sensitive || path.some((key) => isCredential(String(key), value));
     const scrubbed = isHidden ? SENSITIVE_TEXT : scrub(value, isSecret);
     if (scrubbed === SENSITIVE_TEXT) return { sensitive: true };
     return isDeepStrictEqual(scrubbed, value) ? { value } : { value: scrubbed, sensitive: true };

@@ -6,8 +6,8 @@ import { createStore, useStore } from './store.js';
 export type Answer<Data> =
   { readonly data: Data; readonly failure?: undefined } | { readonly data?: undefined; readonly failure: Failure };
 
-/** `refreshing` is set while the data of an earlier revision is still shown. */
-export type Remote<Data> = Partial<Answer<Data>> & { readonly refreshing: boolean };
+/** Empty until the first answer comes. */
+export type Remote<Data> = Partial<Answer<Data>>;
 
 export type Connection = 'live' | 'not-watching' | 'offline';
 
@@ -48,19 +48,19 @@ export async function call<Data>(path: string, body?: object, signal?: AbortSign
   }
 }
 
-/** The answer to a call, asked again after each edit to the files. With no path, nothing is asked yet. */
+/** The answer to a call, asked again after each edit while the old one stays on show. With no path, nothing is asked yet. */
 export function useRemote<Data>(path: string | undefined): Remote<Data> {
   const asked = useStore(generation);
-  const [last, setLast] = useState<{ path: string; asked: number; answer: Answer<Data> }>();
+  const [last, setLast] = useState<{ path: string; answer: Answer<Data> }>();
   useEffect(() => {
     if (path === undefined) return;
     const request = new AbortController();
     call<Data>(path, undefined, request.signal).then((answer) => {
-      if (!request.signal.aborted) setLast({ path, asked, answer });
+      if (!request.signal.aborted) setLast({ path, answer });
     });
     return () => request.abort();
   }, [path, asked]);
-  return last && last.path === path ? { ...last.answer, refreshing: last.asked !== asked } : { refreshing: false };
+  return last && last.path === path ? last.answer : {};
 }
 
 /** Waits on the server for edits, for as long as the page is open. */

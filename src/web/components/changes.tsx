@@ -74,7 +74,7 @@ function Totals({ summary }: { summary: DiffSummary }): VNode {
       <Stat label="Created" amount={summary.created} tone="good" />
       <Stat label="Updated" amount={summary.updated} tone="accent" />
       <Stat label="Deleted" amount={summary.deleted} tone="error">
-        {summary.leftBehind > 0 && `${summary.leftBehind} left behind`}
+        {summary.leftBehind > 0 && `+${summary.leftBehind} left behind`}
       </Stat>
       <Stat label="Dangers" amount={summary.dangers} tone="error" />
       <Stat label="Warnings" amount={summary.warnings} tone="warning" />

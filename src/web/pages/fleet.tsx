@@ -121,9 +121,10 @@ function filterFleet(
   chosen: readonly string[],
   differencesOnly: boolean,
 ): { rows: FleetRow[]; columns: number[] } {
-  let rows = view.rows.filter((row) =>
-    chosen.every((label) => chosen.some((other) => keyOf(other) === keyOf(label) && labelsOf(row).includes(other))),
-  );
+  const hasLabels = (row: FleetRow): boolean =>
+    chosen.every((label) => chosen.some((other) => keyOf(other) === keyOf(label) && labelsOf(row).includes(other)));
+  // A broken cluster's labels are unknown, so no label may hide it.
+  let rows = view.rows.filter((row) => !row.cells || hasLabels(row));
   let columns = [...view.columns.keys()];
   for (const matches of query.split(/\s+/).filter(Boolean).map(searchFor)) {
     const namedRows = rows.filter((row) => matches(row.name, ...labelsOf(row)));
