@@ -1,0 +1,31 @@
+import { readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { expect, it } from 'vitest';
+import { ROOT } from './support/cli.js';
+import { readTree } from './support/files.js';
+
+const table = readFileSync(join(ROOT, 'docs/architecture.md'), 'utf8');
+const layers = [...table.matchAll(/^\| `(\w+)` \| (?:foundation|stage|front end) \|/gm)].map(([, folder]) => folder);
+const sources = Object.entries(readTree(join(ROOT, 'src'))).filter(([path]) => /\/.*(?<!\.test)\.tsx?$/.test(path));
+const folderOf = (path) => path.split('/')[0];
+
+it('documents every folder of src/', () => {
+  expect(new Set(sources.map(([path]) => folderOf(path)))).toEqual(new Set(layers));
+});
+
+it('imports only from earlier layers', () => {
+  const upward = sources.flatMap(([path, text]) =>
+    [...text.matchAll(/(?:from |import\()'(\.[^']*)'/g)]
+      .map(([, target]) => posix.join(posix.dirname(path), target))
+      .filter((target) => layers.indexOf(folderOf(target)) > layers.indexOf(folderOf(path)))
+      .map((target) => `${path} imports ${target}`),
+  );
+  expect(upward).toEqual([]);
+});
+
+it('prints and exits only in the CLI', () => {
+  const loud = sources.filter(
+    ([path, text]) => folderOf(path) !== 'cli' && /\bconsole\.\w+\(|process\.(?:stdout|stderr|exit)/.test(text),
+  );
+  expect(loud.map(([path]) => path)).toEqual([]);
+});

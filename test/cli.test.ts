@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { CLI, fleetwright, fleetwrightJson, ROOT, run } from './support/cli.js';
+import { tempFolder } from './support/files.js';
+
+const cwd = join(ROOT, 'examples/fleet');
+
+it('has an example in the help of every command', async () => {
+  const visit = async (path) => {
+    const { code, stdout } = await fleetwright([...path, '--help']);
+    expect([path, code, /\nExamples?:\n {2}.*fleetwright /.test(stdout)]).toEqual([path, 0, true]);
+    const listed = stdout
+      .slice(0, stdout.search(/\nExamples?:/))
+      .split(/\n\n(?=\S)/)
+      .filter((part) => !/^(?:Usage|Arguments|(?:Global )?Options):/.test(part));
+    const names = listed.flatMap((part) => [...part.matchAll(/^ {2}([a-z0-9]+)\b/gm)].map(([, name]) => name));
+    let visited = 1;
+    for (const name of names) visited += await visit([...path, name]);
+    return visited;
+  };
+  expect(await visit([])).toBeGreaterThan(35);
+});
+
+describe('wrong usage', () => {
+  it.each([
+    ['bulid'],
+    ['build --frmat'],
+    ['build --shard 3/2'],
+    ['build extra'],
+    ['explain'],
+    ['nodes'],
+    ['build --selector='],
+  ])('%s exits 2', async (call) => {
+    const { code, stdout, stderr } = await fleetwright(call.split(' '), { cwd });
+    expect([code, stdout]).toEqual([2, '']);
+    expect(stderr).toMatch(/usage/i);
+  });
+
+  it('is a JSON document too', async () => {
+    expect(await fleetwrightJson(['build', '--nope'], { cwd })).toMatchObject({
+      code: 2,
+      diagnostics: [{ code: 'usage' }],
+    });
+  });
+});
+
+it('exits 1 for a filter that matches nothing, and outside a project', async () => {
+  expect(await fleetwrightJson(['build', '--print', '-c', 'stagin'], { cwd })).toMatchObject({
+    code: 1,
+    diagnostics: [{ hint: 'Did you mean "staging"?' }],
+  });
+  expect(await fleetwrightJson(['build'], { cwd: tempFolder() })).toMatchObject({
+    code: 1,
+    diagnostics: [{ code: 'no-project' }],
+  });
+});
+
+it('ends quietly when its reader has gone', async () => {
+  const { code, stderr } = await run(
+    'bash',
+    ['-o', 'pipefail', '-c', '"$0" "$1" build --print | true', process.execPath, CLI],
+    { cwd },
+  );
+  expect([code, stderr]).toEqual([0, '']);
+});
+
+it('colours only where NO_COLOR allows', async () => {
+  const graph = async (env) => (await fleetwright(['graph'], { cwd, env: { FORCE_COLOR: '1', ...env } })).stdout;
+  expect(await graph({ NO_COLOR: '' })).toContain('\x1b[');
+  expect(await graph({ NO_COLOR: '1' })).not.toContain('\x1b[');
+});
+
+it('completes commands, flags and cluster names', async () => {
+  const offers = async (...words) =>
+    (await fleetwright(['complete', '--', ...words], { cwd })).stdout.split('\n').map((line) => line.split('\t')[0]);
+  expect(await offers('bu')).toContain('build');
+  expect(await offers('images', 'update', '--dr')).toContain('--dry-run');
+  expect(await offers('build', '--cluster', 'st')).toContain('staging');
+  const script = await fleetwright(['completion', 'bash']);
+  expect(script.stdout).toContain('fleetwright complete --');
+  expect((await run('bash', ['-n'], { input: script.stdout })).code).toBe(0);
+});
+
+it('says which programs are present, and how to get the others', async () => {
+  const { code, programs } = await fleetwrightJson(['doctor'], { env: { FLEETWRIGHT_HELM: '/no/such/helm' } });
+  expect(code).toBe(0);
+  expect(programs).toContainEqual(expect.objectContaining({ name: 'git', present: true }));
+  expect(programs).toContainEqual(
+    expect.objectContaining({ name: 'helm', present: false, install: expect.stringContaining('helm.sh') }),
+  );
+});
