@@ -12,7 +12,7 @@ import { type FileTree, joinPath, subtree } from '../tree/tree.js';
 const artifacts = new WeakMap<FileTree, Map<string, Artifact>>();
 
 /** The files that Flux finds in a cluster's source. Clusters with the same files share one, and so its builds. */
-export function clusterArtifact({ tree, prefix, gitRoot }: Workspace, cluster: Cluster): Artifact {
+export function clusterArtifact({ tree, prefix, gitRoot }: Workspace, cluster: Pick<Cluster, 'resource'>): Artifact {
   const git = gitSource(cluster);
   const mountedAt = joinPath(git?.path ?? '.');
   // An OCI artifact holds the project alone. A git source also holds whatever lies around it.

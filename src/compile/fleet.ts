@@ -1,7 +1,8 @@
 import type { CompiledApps } from '../apps/compile.js';
 import { type Diagnostic, diagnosticsOf, mergeDiagnostics } from '../diagnostics/diagnostic.js';
-import { type LoadOptions, loadProject } from '../project/load.js';
+import { type LoadOptions, loadNarrowed } from '../project/load.js';
 import type { Cluster, Project } from '../project/model.js';
+import type { Narrowing } from '../project/resolve.js';
 import type { Workspace } from '../project/workspace.js';
 import { below } from '../yaml/locate.js';
 import type { Manifests } from './manifests.js';
@@ -21,8 +22,9 @@ export async function compileApart(
   workspace: Workspace,
   sameFiles: Workspace,
   options: LoadOptions,
+  narrowing?: Narrowing,
 ): Promise<CompiledFleet> {
-  const loaded = loadProject(workspace, options);
+  const loaded = loadNarrowed(workspace, options, narrowing);
   const { project } = loaded;
   if (!project) return { clusters: [], failed: [], diagnostics: loaded.diagnostics };
 

@@ -13,7 +13,7 @@ export function sourceRefOf(cluster: Cluster): CompiledCluster['sourceRef'] {
 }
 
 /** A path of the project as Flux finds it within the cluster's source. */
-export function pathInSource(cluster: Cluster, path: string): string {
+export function pathInSource(cluster: Pick<Cluster, 'resource'>, path: string): string {
   const prefix = joinPath(gitSource(cluster)?.path ?? '.');
   return prefix === '.' ? `./${path}` : `./${prefix}/${path}`;
 }

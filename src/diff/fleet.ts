@@ -7,7 +7,7 @@ import { ChangeGroups, summarise } from './group.js';
 import type { DiffReport } from './model.js';
 import { pairClusters } from './pairs.js';
 import { EVERYTHING, reachOf } from './reach.js';
-import { diffCluster } from './reached.js';
+import { type Context, diffCluster } from './reached.js';
 import { dialectChange } from './risks/dialect.js';
 import { selectionOf } from './selection.js';
 
@@ -25,19 +25,29 @@ export interface DiffOptions extends Omit<RenderOptions, 'fleet' | 'reuse'> {
 
 /** What going from `base` to `head` does to every cluster. Throws only if the filter or an option is at fault. */
 export async function diffFleet(base: Workspace, head: Workspace, options: DiffOptions = {}): Promise<DiffReport> {
-  const { shortcut = true, suspects, helm, plannedValues } = options;
+  const { shortcut = true, suspects, helm, plannedValues, onProgress } = options;
   const reach = shortcut ? reachOf(base.tree, head.tree, suspects) : EVERYTHING;
-  const pairing = await pairClusters(base, head, options, reach);
-  const { pairs } = pairing;
   const selection = selectionOf(options.objects);
+  // A narrow compilation of a project is tried first, and given up at the first cluster that needs more.
+  for (let narrow = !helm && !selection; ; narrow = false) {
+    const pairing = await pairClusters(base, head, options, reach, narrow);
+    const report = await reportOn({ pairing, reach, selection, helm, plannedValues }, onProgress);
+    if (report) return report;
+  }
+}
+
+async function reportOn(context: Context, onProgress: DiffOptions['onProgress']): Promise<DiffReport | undefined> {
+  const { pairing, selection } = context;
+  const { pairs } = pairing;
   const groups = new ChangeGroups();
   const diagnostics: Diagnostic[] = [...pairing.diagnostics];
   const incomplete: string[] = [];
   const dialect = dialectChange(pairing.base.fleet?.project, pairing.head.fleet?.project);
   for (const [index, pair] of pairs.entries()) {
     const { name } = pair;
-    options.onProgress?.(index, pairs.length);
-    const result = await diffCluster(pair, { pairing, reach, selection, helm, plannedValues });
+    onProgress?.(index, pairs.length);
+    const result = await diffCluster(pair, context);
+    if (result && pairing.omissions?.matterTo(result.sides)) return undefined;
     if (!result || result.coverage.incomplete) incomplete.push(name);
     if (dialect && pair.base?.length !== 0 && pair.head?.length !== 0) groups.add(name, dialect);
     for (const change of result?.changes ?? []) groups.add(name, change);

@@ -7,7 +7,6 @@ import type { ClusterStart, Renderer, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
 import { byName, isWithin } from '../tree/tree.js';
 import { baseFaults } from './coverage.js';
-import type { ProjectParts } from './parts.js';
 import type { Compilation } from './project.js';
 import type { Reach } from './reach.js';
 
@@ -21,12 +20,10 @@ export interface ClusterPair {
   readonly head: readonly ClusterStart[] | undefined;
 }
 
-export interface Pairing {
+export interface Pairing extends Pick<Compilation, 'parts' | 'omissions'> {
   readonly base: Renderer;
   readonly head: Renderer;
   readonly pairs: readonly ClusterPair[];
-  /** Where both sides are a project. */
-  readonly parts?: ProjectParts;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -35,17 +32,18 @@ export async function pairClusters(
   head: Workspace,
   options: RenderOptions,
   reach: Reach,
+  narrow: boolean,
 ): Promise<Pairing> {
   const areProjects = head.kind === 'project' && base.kind === 'project' && !options.entries?.length;
   // A plain Flux repository does not pay for loading the compiler.
-  const { fleet, isShared, parts }: Compilation = areProjects
-    ? await (await import('./project.js')).compileOnce(base, head, options, reach)
+  const { fleet, isShared, parts, omissions }: Compilation = areProjects
+    ? await (await import('./project.js')).compileOnce(base, head, options, reach, narrow)
     : {};
   // A filter applies to both sides at once: a cluster that it matches on one side only has not come or gone.
   const renderer = await openRenderer(head, { ...options, filter: undefined, fleet });
   const reuse = { renderer, unaffected: (build: FluxBuild) => !reach.touches(build) };
   const old = await openRenderer(base, { ...options, filter: undefined, fleet: isShared ? fleet : undefined, reuse });
-  const renderers = { base: old, head: renderer, parts };
+  const renderers = { base: old, head: renderer, parts, omissions };
   if (!isShared) return { ...renderers, ...pairAndSelect({ ...base, renderer: old }, { ...head, renderer }, options) };
   const pairs = renderer.starts.map((start) => ({ name: start.name, base: [start], head: [start] }));
   return { ...renderers, pairs, diagnostics: renderer.diagnostics };

@@ -4,7 +4,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { clusterArtifact } from '../compile/artifact.js';
 import { Manifests } from '../compile/manifests.js';
 import type { CompiledCluster, CompiledFleet, CompiledObject } from '../compile/model.js';
-import { asksForNamespace } from '../compile/namespaces.js';
 import { setsResources } from '../compile/scheduling.js';
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
 import { buildKustomization } from '../flux/build.js';
@@ -40,8 +39,8 @@ export interface Slice {
 }
 
 /** A Kustomization that is left out. */
-interface Spare {
-  readonly definition: CompiledObject;
+export interface Spare {
+  readonly definition: FluxObject & Pick<CompiledObject, 'part'>;
   readonly build: FluxBuild;
 }
 
@@ -57,7 +56,7 @@ export class ProjectParts {
   ) {}
 
   /** Whether `build` would learn from the base's manifests just what it learnt from the head's. */
-  compilesAlike({ project, clusters }: CompiledFleet, base: Workspace): boolean {
+  compilesAlike({ clusters }: CompiledFleet, base: Workspace): boolean {
     const sides = [new Manifests(base), new Manifests(this.head)];
     const agree = (ask: (manifests: Manifests) => unknown): boolean => {
       const [before, after] = sides.map((manifests) => orNothing(() => ask(manifests)));
@@ -65,13 +64,10 @@ export class ProjectParts {
     };
     return clusters.every((compiled) => {
       const { cluster, objects } = compiled;
-      const makesNamespaces = objects.some(
-        ({ part }) => project && part && asksForNamespace(part, cluster, project.dialect),
-      );
       return objects.every((one) => {
         const { part } = one;
         if (!part || !this.frameOf(compiled, one).touched) return true;
-        if (makesNamespaces && !agree((manifests) => manifests.namespaces(cluster, one))) return false;
+        if (!agree((manifests) => manifests.namespaces(cluster, one))) return false;
         return !setsResources(part.scheduling) || agree((manifests) => manifests.workloads(cluster, part.part));
       });
     });
@@ -126,24 +122,37 @@ function sliceWithout(spares: readonly Spare[], base: readonly ClusterStart[], h
     base: base[0] === head[0] ? after : base.map(narrowed),
     head: after,
     widenedFor(sides) {
-      const rendered = [...sides.base.kustomizations.values(), ...sides.head.kustomizations.values()];
-      // Children can depend on anything, and another version of Flux can change everything.
-      if (
-        sides.base.flux !== sides.head.flux ||
-        rendered.some(({ objects }) => objects.some(({ object }) => isFluxKustomization(object)))
-      )
-        return undefined;
-      const queries = [...sides.base.asked, ...sides.head.asked];
-      const holders = rendered.flatMap(({ definition }) => variableSources(definition).map(({ name }) => name));
-      if (queries.length + holders.length === 0) return slice;
-      const rest = spares.filter((spare) => !isNeeded(spare, queries, holders));
+      const needs = needsOf(sides);
+      if (!needs) return undefined;
+      const rest = spares.filter((spare) => !isNeeded(spare, needs));
       return rest.length < spares.length ? sliceWithout(rest, base, head) : slice;
     },
   };
   return slice;
 }
 
-function isNeeded(spare: Spare, queries: readonly Query[], holders: readonly string[]): boolean {
+/** What a comparison would want from Kustomizations that it was not given. */
+interface Needs {
+  readonly queries: readonly Query[];
+  /** The names of the objects that variables come from. */
+  readonly holders: readonly string[];
+}
+
+/** Undefined if it could be anything: children can depend on all else, and all depends on the version of Flux. */
+export function needsOf({ base, head }: Sides): Needs | undefined {
+  const rendered = [...base.kustomizations.values(), ...head.kustomizations.values()];
+  if (
+    base.flux !== head.flux ||
+    rendered.some(({ objects }) => objects.some(({ object }) => isFluxKustomization(object)))
+  )
+    return undefined;
+  return {
+    queries: [...base.asked, ...head.asked],
+    holders: rendered.flatMap(({ definition }) => variableSources(definition).map(({ name }) => name)),
+  };
+}
+
+export function isNeeded(spare: Spare, { queries, holders }: Needs): boolean {
   const mayBeHolder = ({ object }: FluxObject): boolean =>
     offeredBy(object).some(([, name]) => name.includes('$') || holders.includes(name));
   return (
@@ -153,7 +162,7 @@ function isNeeded(spare: Spare, queries: readonly Query[], holders: readonly str
 }
 
 /** A fault is for the renderer to report. */
-function orNothing<Result>(work: () => Result): Result | undefined {
+export function orNothing<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch (caught) {

@@ -5,6 +5,8 @@ import { isFiltered } from '../project/select.js';
 import type { Workspace } from '../project/workspace.js';
 import type { RenderOptions } from '../render/model.js';
 import { watchedTree } from '../tree/compare.js';
+import { isWithin } from '../tree/tree.js';
+import { Omissions } from './omissions.js';
 import { ProjectParts } from './parts.js';
 import type { Reach } from './reach.js';
 
@@ -14,28 +16,37 @@ export interface Compilation {
   /** It is the base's too, and holds just the selected clusters. Otherwise it holds them all. */
   readonly isShared?: boolean;
   readonly parts?: ProjectParts;
+  /** Present if the fleet holds only the parts that the change seemed to reach. */
+  readonly omissions?: Omissions;
 }
 
-/** Most changes touch only manifests, and then one compilation serves both sides. */
+/** Most changes touch only manifests, and then one compilation serves both sides. With `narrow`, a partial one. */
 export async function compileOnce(
   base: Workspace,
   head: Workspace,
   options: RenderOptions,
   reach: Reach,
+  narrow: boolean,
 ): Promise<Compilation> {
-  if (!reach.changed) return {};
+  const { changed } = reach;
+  if (!changed) return {};
   const { filter, compatibility } = options;
   const parts = new ProjectParts(head, reach, options);
   const tree = watchedTree(head.tree);
-  let fleet: CompiledFleet;
-  try {
-    fleet = await compileApart({ ...head, tree }, head, { filter, compatibility });
-  } catch (caught) {
-    // The filter matches nothing in the head, but it may in the base.
-    diagnosticsOf(caught);
-    return { parts };
+  // A filter that matches nothing in the head may match in the base, so that fault is left for later.
+  const compile = (omissions?: Omissions): Promise<CompiledFleet | undefined> =>
+    compileApart({ ...head, tree }, head, { filter, compatibility }, omissions?.narrowing).catch(
+      (caught) => void diagnosticsOf(caught),
+    );
+  const servesBase = (fleet: CompiledFleet | undefined): boolean =>
+    fleet?.failed.length === 0 && tree.answersAlike(base.tree, changed) && parts.compilesAlike(fleet, base);
+
+  if (narrow && !changed.some((path) => isWithin('clusters', path))) {
+    const omissions = new Omissions(head, reach, options);
+    const fleet = await compile(omissions);
+    if (servesBase(fleet)) return { fleet, isShared: true, parts, omissions };
   }
-  const isShared =
-    fleet.failed.length === 0 && tree.answersAlike(base.tree, reach.changed) && parts.compilesAlike(fleet, base);
+  const fleet = await compile();
+  const isShared = servesBase(fleet);
   return { fleet: isShared || !isFiltered(filter) ? fleet : undefined, isShared, parts };
 }

@@ -77,35 +77,43 @@ const REPOSITORY = {
 const resource = (kind, name, spec) => ({ apiVersion: 'kustodian.io/v1', kind, metadata: { name }, spec });
 const part = (name, extra) => ({
   name,
-  path: `./${name}`,
+  path: '.',
   namespace: { default: 'shop' },
   substitutions: [{ name: 'level', default: '1' }],
   ...extra,
 });
-const template = (...parts) => resource('Template', 'shop', { kustomizations: parts });
-const member = (name, entry) =>
-  resource('Cluster', name, { git: { owner: 'o', repository: 'r' }, templates: [{ name: 'shop', ...entry }] });
+// The templates lie side by side with what they share.
+const templates = (name, ...variants) => ({
+  [`templates/${name}/template.yaml`]: variants.map((one) => resource('Template', name, { kustomizations: [one] })),
+});
+const member = (name, entry, spec) =>
+  resource('Cluster', name, {
+    git: { owner: 'o', repository: 'r' },
+    templates: [{ name: 'infra' }, { name: 'web' }, { name: 'db', ...entry }],
+    ...spec,
+  });
 const members = (name) => [
   member(name),
   member(name, { values: { level: '2' } }),
   member(name, { flux: fromSettings.postBuild }),
+  member(name, {}, { flux: fromSettings.postBuild }),
   member(name, { enabled: false }),
 ];
 const PROJECT = {
-  ...manifests('templates/shop/'),
+  ...manifests('templates/'),
   'kustodian.yaml': ['1.15', '1.15', '1.0'].map((compatibility) =>
     resource('Project', 'p', { compatibility, defaults: { preservation: 'none' } }),
   ),
-  'templates/shop/template.yaml': [
-    template(part('infra'), part('web'), part('db')),
-    template(
-      part('infra'),
-      part('web', { namespace: { default: 'shop', create: true } }),
-      part('db', { prune: false }),
-    ),
-    template(part('infra'), part('site', { path: './web' })),
-    template(part('infra'), part('web'), part('db', { flux: fromSettings.postBuild, substitutions: [] })),
-  ],
+  ...templates('infra', part('main')),
+  ...templates('web', part('main'), part('site'), part('main', { namespace: { default: 'shop', create: true } })),
+  ...templates(
+    'db',
+    part('main'),
+    part('main', { prune: false }),
+    part('main', { flux: fromSettings.postBuild, substitutions: [] }),
+  ),
+  'templates/db/.sourceignore': ['template.yaml\n', 'template.yaml\nsub/\n'],
+  'templates/infra/.sourceignore': ['template.yaml\n'],
   'clusters/a/cluster.yaml': members('a'),
   'clusters/b/cluster.yaml': [...members('b'), undefined],
 };

@@ -9,7 +9,14 @@ import type { Cluster, Dialect, Project, Template } from './model.js';
 import { warnOfIdleSettings } from './no-effect.js';
 import { readProfiles } from './nodes.js';
 import { Report } from './report.js';
-import { type ClusterInput, checkEntryNames, groupValues, type ProjectScope, resolveCluster } from './resolve.js';
+import {
+  type ClusterInput,
+  checkEntryNames,
+  groupValues,
+  type Narrowing,
+  type ProjectScope,
+  resolveCluster,
+} from './resolve.js';
 import { readResource } from './resource.js';
 import { projectSchema } from './schema/project.js';
 import { type ClusterFilter, selectClusters } from './select.js';
@@ -31,7 +38,11 @@ export interface LoadedProject {
 }
 
 /** Reads and checks a project, reporting every fault that touches the selected clusters. Throws if a filter matches nothing. */
-export function loadProject({ tree, root }: Workspace, options: LoadOptions = {}): LoadedProject {
+export function loadProject(workspace: Workspace, options: LoadOptions = {}): LoadedProject {
+  return loadNarrowed(workspace, options);
+}
+
+export function loadNarrowed({ tree, root }: Workspace, options: LoadOptions, narrowing?: Narrowing): LoadedProject {
   // Faults reported here are in what all clusters share, and fail them all.
   const shared = new Report(tree);
   const file = findYamlFile('.', 'kustodian', shared);
@@ -62,7 +73,7 @@ export function loadProject({ tree, root }: Workspace, options: LoadOptions = {}
     stacks: dialect === '1.0' ? [...input.stacks, ...unlisted(input.file)] : input.stacks,
   }));
 
-  const scope: ProjectScope = { resource, dialect, templates, profiles, wirings: new Map() };
+  const scope: ProjectScope = { resource, dialect, templates, profiles, wirings: new Map(), narrowing };
   checkGroups(groups, scope, shared);
   const deployed = new Set(inputs.flatMap(templatesOf));
   const undeployed = [...templates.values()].filter(({ name }) => !deployed.has(name));

@@ -8,7 +8,7 @@ import type { EntryStack } from './entries.js';
 import { type Group, reportGroupConflicts } from './groups.js';
 import { type ClusterScope, checkEntries, checkGroupsAgree, fluxName, resolveInstance } from './instances.js';
 import { mergeFlux } from './merge.js';
-import type { Cluster, Dependency, Dialect, Instance } from './model.js';
+import type { Cluster, Dependency, Dialect, Instance, Template } from './model.js';
 import { checkRequirements, readNodes } from './nodes.js';
 import { Report, reportDuplicates } from './report.js';
 import type { ClusterResource } from './schema/cluster.js';
@@ -27,7 +27,14 @@ export interface ProjectScope {
   readonly profiles: ReadonlyMap<string, NodeProfile>;
   /** Clusters that deploy the same instances under the same names are wired once. */
   readonly wirings: Map<string, Wiring>;
+  readonly narrowing?: Narrowing;
 }
+
+/**
+ * For `diff`: of each cluster, load only the chosen templates and those that the cluster gives Flux settings, and no
+ * `nodes` folder. Faults in the rest go unnoticed.
+ */
+export type Narrowing = (cluster: ClusterResource) => (template: Template) => boolean;
 
 export interface Wiring {
   readonly instances: readonly NamedInstance[];
@@ -58,12 +65,14 @@ export function resolveCluster(
 
   const deployed = stacks.filter(({ enabled }) => enabled);
   const wiring = wire(deployed, defaults.flux_namespace, project, report);
-  const nodes = readNodes(file, project.profiles, report);
+  const skipsNodes = project.narrowing !== undefined && !resource.spec.nodes;
+  const nodes = skipsNodes ? [] : readNodes(file, project.profiles, report);
   const scope: ClusterScope = {
     ...settingsOf(input, resource, project, report),
     preservation: defaults.preservation && { mode: defaults.preservation },
     dependencies: wiring.dependencies,
   };
+  const wants = scope.flux?.substituteFrom || scope.flux?.patches ? undefined : project.narrowing?.(resource);
   const instances: Instance[] = [];
   let isWhole = true;
   for (const [index, stack] of deployed.entries()) {
@@ -71,8 +80,9 @@ export function resolveCluster(
     // A faulty template may have lost declarations, and every cluster would then report its values.
     isWhole &&= !broken;
     if (!template) continue;
+    if (wants?.(template) === false && !stack.written.some(({ entry }) => entry.flux || entry.kustomizations)) continue;
     if (!broken) checkEntries(stack, template, project.dialect, report);
-    checkRequirements(template, file, nodes, report);
+    if (!skipsNodes) checkRequirements(template, file, nodes, report);
     const own = broken ? { ...scope, excused: template.declared } : scope;
     instances.push(resolveInstance(stack, template, wiring.instances[index]?.names ?? [], own, report));
   }

@@ -7,7 +7,7 @@ export type Git = NonNullable<ClusterResource['spec']['git']>;
 export const GENERATED_FOLDER = 'generated';
 
 /** A cluster's git settings, if git is what Flux reads there. With both, Flux reads the OCI artifact. */
-export function gitSource({ resource: { spec } }: Cluster): Git | undefined {
+export function gitSource({ resource: { spec } }: Pick<Cluster, 'resource'>): Git | undefined {
   return spec.oci ? undefined : spec.git;
 }
 

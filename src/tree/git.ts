@@ -9,7 +9,6 @@ interface Blob {
   /** From the root of the tree, with no link in it. */
   readonly path: string;
   readonly id: string;
-  readonly size: number;
   readonly store: BlobStore;
 }
 
@@ -105,7 +104,6 @@ export function gitTree(gitRoot: string, commit: string, shortcut?: (path: strin
     read(path) {
       const node = find(path);
       if (node?.type !== 'file') return undefined;
-      refuseLargeFile(node.path, node.size);
       return shortcut?.(node.path) ?? contentOf(node);
     },
   };
@@ -113,11 +111,11 @@ export function gitTree(gitRoot: string, commit: string, shortcut?: (path: strin
 
 function loadEntries(top: Folder, repository: string, commit: string): Blob[] {
   const store: BlobStore = { repository, blobs: [], contents: new Map(), batchSize: 16 };
-  const listing = git(repository, ['ls-tree', '-r', '-t', '-l', '-z', '--full-tree', '--end-of-options', commit]);
+  const listing = git(repository, ['ls-tree', '-r', '-t', '-z', '--full-tree', '--end-of-options', commit]);
   const folders = new Map([['', top]]);
   for (const record of listing.toString().split('\0')) {
     const tab = record.indexOf('\t');
-    const [mode, type, id = '', size] = record.slice(0, tab).split(/ +/);
+    const [mode, type, id = ''] = record.slice(0, tab).split(' ');
     const inner = record.slice(tab + 1);
     const slash = inner.lastIndexOf('/');
     const parent = folders.get(inner.slice(0, Math.max(slash, 0)));
@@ -125,7 +123,7 @@ function loadEntries(top: Folder, repository: string, commit: string): Blob[] {
     const path = top.parent ? `${top.path}/${inner}` : inner;
     const node: Node =
       type === 'blob'
-        ? { type: mode === '120000' ? 'link' : 'file', path, id, size: Number(size), store }
+        ? { type: mode === '120000' ? 'link' : 'file', path, id, store }
         : { type: 'directory', path, parent, children: new Map(), submodule: type === 'commit' ? id : undefined };
     if (node.type === 'directory') folders.set(inner, node);
     else store.blobs.push(node);
@@ -134,22 +132,9 @@ function loadEntries(top: Folder, repository: string, commit: string): Blob[] {
   return store.blobs;
 }
 
-/** Each miss also fetches the blobs that follow, four times as many as before: a few processes read any tree. */
 function contentOf(wanted: Blob): Buffer {
   const { store } = wanted;
-  if (!store.contents.has(wanted.id)) {
-    const start = store.blobs.indexOf(wanted);
-    const batch = new Set([wanted.id]);
-    let bytes = 0;
-    for (const { id, size } of [...store.blobs.slice(start), ...store.blobs.slice(0, start)]) {
-      if (batch.size >= store.batchSize || bytes > READ_AHEAD_BYTES) break;
-      if (size > READ_AHEAD_FILE_BYTES || store.contents.has(id)) continue;
-      batch.add(id);
-      bytes += size;
-    }
-    store.batchSize *= 4;
-    readBlobs(store, batch);
-  }
+  if (!store.contents.has(wanted.id)) readBlobs(store, batchFrom(wanted));
   return (
     store.contents.get(wanted.id) ??
     fail('git-object-missing', `git does not have the content of ${wanted.path}`, {
@@ -158,8 +143,33 @@ function contentOf(wanted: Blob): Buffer {
   );
 }
 
-function readBlobs({ repository, contents }: BlobStore, ids: ReadonlySet<string>): void {
-  const output = git(repository, ['cat-file', '--batch', '--buffer'], `${[...ids].join('\n')}\n`);
+/** A blob and the small ones that follow it, four times as many as last time: a few processes read any tree. */
+function batchFrom(wanted: Blob): string[] {
+  const { repository, blobs, contents, batchSize } = wanted.store;
+  wanted.store.batchSize *= 4;
+  const start = blobs.indexOf(wanted);
+  const unread = new Set(
+    [...blobs.slice(start), ...blobs.slice(0, start)].flatMap(({ id }) => (contents.has(id) ? [] : id)),
+  );
+  const ids = [...unread].slice(0, batchSize);
+  const answer = git(repository, ['cat-file', '--batch-check=%(objectsize)', '--buffer'], `${ids.join('\n')}\n`);
+  // A missing blob has no size, and is found to be missing when it is read.
+  const sizes = answer
+    .toString()
+    .split('\n')
+    .map((line) => Number(line) || 0);
+  refuseLargeFile(wanted.path, sizes[0] ?? 0);
+  let bytes = 0;
+  return ids.filter((_id, index) => {
+    const size = sizes[index] ?? 0;
+    if (index > 0 && (size > READ_AHEAD_FILE_BYTES || bytes > READ_AHEAD_BYTES)) return false;
+    bytes += size;
+    return true;
+  });
+}
+
+function readBlobs({ repository, contents }: BlobStore, ids: readonly string[]): void {
+  const output = git(repository, ['cat-file', '--batch', '--buffer'], `${ids.join('\n')}\n`);
   for (let at = 0; at < output.length; ) {
     const headerEnd = output.indexOf('\n', at);
     const [id = '', type, size] = output.toString('latin1', at, headerEnd).split(' ');
