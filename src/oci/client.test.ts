@@ -1,5 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { fakeManifest, startFakeRegistry, startServer, untilTestEnds } from '../../test/support/fake-registry.js';
 import { tempFolder } from '../../test/support/files.js';
@@ -144,9 +145,12 @@ describe('failures', () => {
     expect(server.requests).toHaveLength(5);
   });
 
-  it('gives up on a registry that never answers', async () => {
-    const server = await untilTestEnds(startServer(() => undefined));
-    const fault = await faultOf(listTags(registryClient({ timeoutSeconds: 0.1 }), web(server)));
+  it.each([
+    ['never answers', undefined],
+    ['stops halfway', { headers: { 'content-length': '100' }, body: '{"tags": []}' }],
+  ])('gives up on a registry that %s', async (_, answer) => {
+    const server = await untilTestEnds(startServer(() => answer));
+    const fault = await faultOf(listTags(registryClient({ timeoutSeconds: 0.2 }), web(server)));
     expect(fault).toMatchObject({ code: 'registry-timeout' });
   });
 
@@ -209,6 +213,13 @@ describe('Helm repositories', () => {
       { version: '1.2.0' },
     ]);
     expect(() => charts.releasesOf('constructor')).toThrow('has no chart "constructor"');
+  });
+
+  it('takes a compressed index', async () => {
+    const server = await untilTestEnds(
+      startServer(() => ({ headers: { 'content-encoding': 'gzip' }, body: gzipSync(index) })),
+    );
+    expect((await readHelmIndex(server.url)).releasesOf('web')).toHaveLength(2);
   });
 
   it('sends a login that the URL holds, and never shows it', async () => {

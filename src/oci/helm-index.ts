@@ -31,7 +31,7 @@ export async function readHelmIndex(repository: string, timeoutSeconds?: number)
   Object.assign(url, { username: '', password: '', pathname: `${url.pathname.replace(/\/$/, '')}/index.yaml` });
   const shown = url.origin + url.pathname;
 
-  const response = await httpRequest(url, { authorization, timeoutSeconds });
+  const response = await httpRequest(url, { authorization, timeoutSeconds, compressed: true });
   if (!response.ok) {
     fail('helm-index-failed', `cannot read ${shown}: the server answered ${response.status}`, {
       hint: "Check the repository's address, and that it needs no login.",

@@ -1,38 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fail } from '../diagnostics/diagnostic.js';
+import { DEFAULT_TIMEOUT_SECONDS, exchange, type HttpRequest, type HttpResponse } from './exchange.js';
 
-export interface HttpRequest {
-  readonly method?: string;
-  readonly headers?: Readonly<Record<string, string>>;
-  readonly body?: Uint8Array | string;
-  /** The `Authorization` header. It goes to the request's own origin only, wherever redirects lead. */
-  readonly authorization?: string;
-  /** The body holds a secret too, so a redirect to another origin is refused. */
-  readonly secretBody?: boolean;
-  /** Counts one host's successes. While they grow, a 429 only means a queue, and uses up no attempt. */
-  readonly tally?: { successes: number };
-  /** For each attempt, the body included. */
-  readonly timeoutSeconds?: number;
-}
+export type { HttpRequest, HttpResponse };
 
-export interface HttpResponse {
-  readonly ok: boolean;
-  readonly status: number;
-  readonly headers: Headers;
-  readonly body: Buffer;
-  /** Where the answer came from, after redirects: the base of its `Location` and `Link` headers. */
-  readonly url: URL;
-}
-
-export const DEFAULT_TIMEOUT_SECONDS = 30;
 const MAX_ATTEMPTS = 5;
 const FIRST_DELAY_MS = 200;
 /** A server that asks for a longer wait is reported instead. */
 const MAX_DELAY_MS = 60_000;
 const MAX_REDIRECTS = 10;
-const MAX_BODY_MIB = 128;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-const DROPPED_CONNECTION = new Set(['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET', 'EAI_AGAIN']);
+const DROPPED_CONNECTION = new Set(['ECONNRESET', 'EPIPE', 'EAI_AGAIN']);
 
 /** Sends a request, following redirects and backing off on 429 and 5xx. Throws only if no answer comes. */
 export async function httpRequest(start: URL, request: HttpRequest = {}): Promise<HttpResponse> {
@@ -104,29 +82,8 @@ function backOff(attempt: number): number {
   return FIRST_DELAY_MS * 2 ** (attempt - 1) * (1 + Math.random() / 4);
 }
 
-/** One attempt. A failure is given by its code alone, since fetch's messages may quote a header. */
-async function exchange(url: URL, request: HttpRequest): Promise<HttpResponse | string> {
-  const { method, body, authorization, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = request;
-  const headers = { 'user-agent': 'fleetwright', ...request.headers, ...(authorization && { authorization }) };
-  const signal = AbortSignal.timeout(timeoutSeconds * 1000);
-  try {
-    const response = await fetch(url, { method, headers, body, signal, redirect: 'manual' });
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of response.body ?? []) {
-      size += chunk.length;
-      if (size > MAX_BODY_MIB * 2 ** 20) return `its answer is over ${MAX_BODY_MIB} MiB`;
-      chunks.push(chunk);
-    }
-    return { ok: response.ok, status: response.status, headers: response.headers, body: Buffer.concat(chunks), url };
-  } catch (caught) {
-    const cause = (caught as Error).cause as NodeJS.ErrnoException | undefined;
-    return signal.aborted ? 'ETIMEDOUT' : (cause?.code ?? 'the request could not be sent');
-  }
-}
-
 /** `Retry-After` in milliseconds. It holds seconds or a date. */
-function retryAfter(headers: Headers): number {
+function retryAfter(headers: HttpResponse['headers']): number {
   const value = headers.get('retry-after') ?? '';
   return (/^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now()) || 0;
 }
