@@ -17,7 +17,7 @@ async function openFleet(browser, folder) {
     await page.goto(String(await once(server.stdout, 'data')).trim());
     await page.locator('tbody th').first().waitFor();
     const rows = elapsed();
-    await page.waitForFunction("!document.querySelector('.stats').textContent.includes('…')", null, { polling: 20 });
+    await page.locator('.stats', { hasNotText: '…' }).waitFor();
     return { rows, findings: elapsed() };
   } finally {
     server.kill();
