@@ -34,7 +34,7 @@ export class Artifacts {
     const { tree, prefix, gitRoot } = this.workspace;
     return this.once(JSON.stringify(['repository', ignore, commit]), () => {
       const files = commit && gitRoot ? subtree(gitTree(gitRoot, commit), prefix) : tree;
-      return createArtifact(files, { mountedAt: prefix, surrounded: true, ignore, commit });
+      return createArtifact(readingOnce(files), { mountedAt: prefix, surrounded: true, ignore, commit });
     });
   }
 
@@ -97,6 +97,12 @@ export function folderOnDisk(folder: string): FileTree {
   return fail('no-such-folder', `${folder} is not a folder`, {
     hint: "Give the folder that holds the source's files.",
   });
+}
+
+/** Looking for clusters reads most of the files that their builds then ask for. */
+function readingOnce(tree: FileTree): FileTree {
+  const contents = new Map<string, Uint8Array | undefined>();
+  return { ...tree, read: (path) => remember(contents, path, () => tree.read(path)) };
 }
 
 /** `tree`, with `prefix` before each of its paths. */

@@ -9,7 +9,7 @@ import { Artifacts } from './artifacts.js';
 import type { ChartExpansion } from './charts.js';
 import { type Entry, repositoryEntry } from './entry.js';
 import { holdingsOf } from './inventory.js';
-import type { Step } from './kustomization.js';
+import { type Step, unknownVariables } from './kustomization.js';
 import type { ClusterStart, KustomizationChoice, RenderedCluster, RenderedObject, RenderOptions } from './model.js';
 import { type Cluster, type Settings, settleCluster } from './settle.js';
 
@@ -61,7 +61,10 @@ export class ClusterRenderer {
       assumed: this.options.assume ?? [],
       flux: settled.settings.installed,
       complete: settled.complete && !hasErrors(entry.diagnostics),
-      diagnostics: [...diagnostics, ...settled.diagnostics].map((diagnostic) => ({ ...diagnostic, clusters: [name] })),
+      diagnostics: [...diagnostics, ...unknownVariables(steps), ...settled.diagnostics].map((diagnostic) => ({
+        ...diagnostic,
+        clusters: [name],
+      })),
     };
   }
 

@@ -21,6 +21,8 @@ export interface Step {
   readonly kustomization: RenderedKustomization;
   readonly diagnostics: readonly Diagnostic[];
   readonly children: readonly RenderedObject[];
+  /** The `substituteFrom` objects that it needs and the render lacks, each with its index in that list. */
+  readonly absent?: readonly (readonly [name: string, index: number])[];
   /** The object that installs Flux, if it is here. */
   readonly installer?: RenderedObject;
 }
@@ -108,13 +110,13 @@ export function renderStep(
   flux: FluxBehaviour,
 ): Step {
   const { manifest, namespace, key } = definition;
-  const warnings: Diagnostic[] = [];
+  const absent: [string, number][] = [];
   const provided = definition.variableSources.map((source, index): Variables => {
     const holder = holders[index];
     if (holder?.object.kind === source.kind) return variablesIn(holder);
     const synced = definition.synced?.(source);
     if (synced) return synced;
-    if (!holder && !source.optional) warnings.push(unknownVariables(definition, source, index));
+    if (!holder && !source.optional) absent.push([`${source.kind} ${namespace}/${source.name}`, index]);
     return { values: new Map(), open: holder !== undefined || !source.optional };
   });
   const { objects, undefinedVariables, diagnostics } = applyKustomization(
@@ -126,22 +128,31 @@ export function renderStep(
   const status = diagnostics.length > 0 ? 'failed' : 'rendered';
   const { name } = manifest.object.metadata;
   const isLeaf = !shapesCluster(build);
-  if (!isLeaf) warnings.push(...objects.filter(templatesKustomizations).map(unexpandedSet));
+  const warnings = isLeaf ? NONE : objects.filter(templatesKustomizations).map(unexpandedSet);
   return {
     key,
     kustomization: { name, namespace, definition: manifest, status, objects, build, undefinedVariables },
     diagnostics: warnings.length + diagnostics.length > 0 ? [...diagnostics, ...warnings] : NONE,
+    absent: absent.length > 0 ? absent : undefined,
     children: isLeaf ? NONE : objects.filter(({ object }) => isFluxKustomization(object)),
     installer: isLeaf ? undefined : objects.find(({ object }) => installsFlux(object)),
   };
 }
 
-function unknownVariables({ manifest, key }: Definition, { kind, name }: VariableSource, index: number): Diagnostic {
-  const message = `Kustomization ${key} takes variables from ${kind} ${name}, which is not among the rendered objects`;
-  return warning('unknown-variables', message, {
-    ...locateField(undefined, manifest, [...VARIABLE_SOURCES, index]),
-    hint: 'Variables with no other value stay as they are written. If the cluster has that object, give a copy with --assume FILE.',
-  });
+/** One warning for each absent object, at the first Kustomization that asks for it. */
+export function unknownVariables(steps: readonly Step[]): Diagnostic[] {
+  const warnings = new Map<string, Diagnostic>();
+  for (const { absent = NONE, kustomization } of steps) {
+    for (const [name, index] of absent) {
+      remember(warnings, name, () =>
+        warning('unknown-variables', `variables come from ${name}, which is not among the rendered objects`, {
+          ...locateField(undefined, kustomization.definition, [...VARIABLE_SOURCES, index]),
+          hint: 'Variables with no other value stay as they are written. If the cluster has that object, give a copy with --assume FILE.',
+        }),
+      );
+    }
+  }
+  return [...warnings.values()];
 }
 
 /** The Flux Operator makes a ResourceSet's objects from templates and from inputs that it fetches. */
