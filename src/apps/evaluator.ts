@@ -38,10 +38,7 @@ export async function loadApp(source: AppSource): Promise<LoadedApp> {
     const run = evaluators[setting.type] ?? batchEvaluator(cueModule(source, setting.type));
     evaluators[setting.type] = run;
     // Even with known faults, so that one run also reports the values that break a constraint.
-    const result = await run(
-      { input, global: setting.global, release, platform: setting.platform },
-      { cache: cache && checked.faults.length === 0 },
-    );
+    const result = await run({ input, release, setting }, { cache: cache && checked.faults.length === 0 });
     if ('diagnostics' in result) throw new FleetwrightError([...checked.faults, ...result.diagnostics]);
     if ('errors' in result) throw new FleetwrightError(explain(source, outline, request, result.errors));
     const faults = [...checked.faults, ...portFaults(source, result.value)];

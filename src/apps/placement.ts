@@ -2,6 +2,7 @@ import { FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import type { Cluster } from '../project/model.js';
 import type { ChartSource } from '../project/schema/global.js';
+import { remember } from '../tools/remember.js';
 import { type ClusterApps, type EnvironmentEntry, isSound, type Sound } from './cluster-apps.js';
 import type { AppType } from './model.js';
 import { envSetting, infraSetting, type Setting } from './setting.js';
@@ -40,6 +41,8 @@ function clusterSetting(cluster: Cluster): Setting {
   return infraSetting({ pcloudEnvName: infraName(cluster), ...own }, ingressPublic);
 }
 
+const settings = new WeakMap<EnvironmentEntry, Setting>();
+
 /** Where an app of this type runs. If the environment's own file is broken, this throws with no further diagnostic. */
 export function settingOf(
   { cluster, environments }: ClusterApps,
@@ -71,5 +74,5 @@ export function settingOf(
     return refuse('unknown-environment', `cluster "${cluster.name}" has no environment "${environment}"`, hint);
   }
   if (!isSound(entry)) throw new FleetwrightError([]);
-  return environmentSetting(cluster, entry);
+  return remember(settings, entry, () => environmentSetting(cluster, entry));
 }

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { type Diagnostic, diagnosticsOf } from '../../diagnostics/diagnostic.js';
+import { remember } from '../../tools/remember.js';
 import type { EvaluatedApp } from '../model.js';
 import { contentKey, readCached, writeCached } from './cache.js';
 import type { CueError } from './errors.js';
@@ -8,16 +9,15 @@ import { type CueModule, runCue } from './run.js';
 
 // A process costs about as much as eight evaluations, and its memory grows with each one.
 const SMALLEST_BATCH = 16;
-const LARGEST_BATCH = 100;
+const LARGEST_BATCH = 125;
 const SECONDS_PER_EXTRA_REQUEST = 0.2;
 const MOST_TIMEOUTS = 2;
 
 /** The data that an app is unified with. */
 export interface CueRequest {
   readonly input: unknown;
-  readonly global: object;
   readonly release: object;
-  readonly platform: object;
+  readonly setting: { readonly global: object; readonly platform: object };
 }
 
 export type Evaluation =
@@ -28,8 +28,13 @@ export type Evaluation =
 
 export type Evaluate = (request: CueRequest, options: { readonly cache: boolean }) => Promise<Evaluation>;
 
-interface Job {
-  readonly json: string;
+/** A request as JSON, in two parts. */
+interface Payload {
+  readonly own: string;
+  readonly setting: string;
+}
+
+interface Job extends Payload {
   readonly cacheKey?: string;
   finish(evaluation: Evaluation): void;
   crash(bug: unknown): void;
@@ -59,9 +64,8 @@ export function batchEvaluator(module: CueModule): Evaluate {
     const giveUp = timeouts[MOST_TIMEOUTS - 1];
     if (giveUp) return finishAll(jobs, { diagnostics: giveUp });
     try {
-      const input = `{"requests":[${jobs.map((job) => job.json).join(',')}]}`;
       const args = ['export', 'query.cue', 'json:', '-', '-e', 'results'];
-      const result = await runCue(module, args, input, (jobs.length - 1) * SECONDS_PER_EXTRA_REQUEST);
+      const result = await runCue(module, args, batchJson(jobs), (jobs.length - 1) * SECONDS_PER_EXTRA_REQUEST);
       if ('stdout' in result) succeed(jobs, parseExactJson(result.stdout) as EvaluatedApp[]);
       else await retryWithoutFailures(jobs, result.errors);
     } catch (caught) {
@@ -89,23 +93,32 @@ export function batchEvaluator(module: CueModule): Evaluate {
     await Promise.all([run(jobs.slice(0, half)), run(jobs.slice(half))]);
   }
 
-  const enqueue = (json: string, cacheKey?: string): Promise<Evaluation> =>
+  const enqueue = (payload: Payload, cacheKey?: string): Promise<Evaluation> =>
     new Promise((finish, crash) => {
-      if (waiting.push({ json, cacheKey, finish, crash }) === 1) setImmediate(flush);
+      if (waiting.push({ ...payload, cacheKey, finish, crash }) === 1) setImmediate(flush);
     });
 
-  return (request, { cache }) => {
-    const json = toCueJson(request);
-    if (!cache) return enqueue(json);
-    const key = contentKey(module.key, json);
-    let evaluation = started.get(key);
-    if (!evaluation) {
+  return ({ input, release, setting }, { cache }) => {
+    const payload = { own: toCueJson({ input, release }), setting: settingJson(setting) };
+    if (!cache) return enqueue(payload);
+    const key = contentKey(module.key, payload.own, payload.setting);
+    return remember(started, key, () => {
       const value = readCached(key) as EvaluatedApp | undefined;
-      evaluation = value?.output ? Promise.resolve({ value }) : enqueue(json, key);
-      started.set(key, evaluation);
-    }
-    return evaluation;
+      return value?.output ? Promise.resolve({ value }) : enqueue(payload, key);
+    });
   };
+}
+
+const settingTexts = new WeakMap<object, string>();
+
+function settingJson(setting: CueRequest['setting']): string {
+  return remember(settingTexts, setting, () => toCueJson({ global: setting.global, platform: setting.platform }));
+}
+
+function batchJson(jobs: readonly Job[]): string {
+  const settings = [...new Set(jobs.map(({ setting }) => setting))];
+  const requests = jobs.map(({ own, setting }) => `{"own":${own},"setting":${settings.indexOf(setting)}}`);
+  return `{"settings":[${settings.join(',')}],"requests":[${requests.join(',')}]}`;
 }
 
 function finishAll(jobs: readonly Job[], evaluation: Evaluation): void {
