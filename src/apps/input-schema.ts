@@ -90,7 +90,7 @@ function kindOf(shape: Shape): InputKind {
 }
 
 /** The value of a shape that is written out in full; otherwise `undefined`. */
-export function literalOf(shape: Shape): unknown {
+function literalOf(shape: Shape): unknown {
   const parts = conjuncts(shape);
   const values = (shapes: readonly Shape[]): unknown[] | undefined => {
     const literals = shapes.map(literalOf);

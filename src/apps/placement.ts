@@ -7,7 +7,7 @@ import { type ClusterApps, type EnvironmentEntry, isSound, type Sound } from './
 import type { AppType } from './model.js';
 import { envSetting, infraSetting, type Setting } from './setting.js';
 
-export function infraName(cluster: Cluster): string {
+function infraName(cluster: Cluster): string {
   return cluster.resource.spec.global?.pcloudEnvName ?? cluster.name;
 }
 
