@@ -2,6 +2,7 @@ import { createHash, generateKeyPairSync, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FileWrite } from '../tree/write.js';
+import { PRIVATE_FOLDER } from './model.js';
 
 export interface SshKey {
   readonly public: string;
@@ -10,7 +11,6 @@ export interface SshKey {
 
 const KEY_TYPE = 'ssh-ed25519';
 const CIPHER_BLOCK_BYTES = 8;
-const PRIVATE_FOLDER = '.fleetwright';
 
 function uint32(value: number): Buffer {
   const bytes = Buffer.alloc(4);
