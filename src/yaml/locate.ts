@@ -1,12 +1,14 @@
 import { createRequire } from 'node:module';
 import type * as Yaml from 'yaml';
-import type { Location } from '../diagnostics/diagnostic.js';
+import { FleetwrightError, type Location } from '../diagnostics/diagnostic.js';
+import { remember } from '../tools/remember.js';
 import { type FileTree, readText } from '../tree/tree.js';
-import type { DataPath } from './data.js';
+import { type DataPath, isMap } from './data.js';
+import { entriesOf, parseSpans, placeOf, positionOf, rangeOf, type Span, type SpannedYaml } from './spans.js';
 
 let library: typeof Yaml | undefined;
 
-/** The `yaml` package, which knows exact ranges but is slow to load and run: only diagnostics and edits pay for it. */
+/** The `yaml` package, which keeps comments but is slow to load and run: only edits that need it pay for it. */
 export function yamlLibrary(): typeof Yaml {
   library ??= createRequire(import.meta.url)('yaml') as typeof Yaml;
   return library;
@@ -24,55 +26,40 @@ export function below(source: SourceRef, ...path: DataPath): SourceRef {
   return { file: source.file, document: source.document, path: [...source.path, ...path] };
 }
 
-interface Positions {
-  readonly documents: readonly Yaml.Document.Parsed[];
-  readonly lines: Yaml.LineCounter;
-}
+const filesByTree = new WeakMap<FileTree, Map<string, SpannedYaml | null>>();
 
-const positionsByTree = new WeakMap<FileTree, Map<string, Positions>>();
-
-function positionsOf(tree: FileTree, file: string): Positions {
-  const files = positionsByTree.get(tree) ?? new Map<string, Positions>();
-  positionsByTree.set(tree, files);
-  let positions = files.get(file);
-  if (!positions) {
-    const { LineCounter, parseAllDocuments } = yamlLibrary();
-    const lines = new LineCounter();
-    const options = { lineCounter: lines, schema: 'failsafe', uniqueKeys: false, prettyErrors: false };
-    positions = { documents: parseAllDocuments(readText(tree, file) ?? '', options), lines };
-    files.set(file, positions);
-  }
-  return positions;
+function spansOf(tree: FileTree, file: string): SpannedYaml | null {
+  const files = remember(filesByTree, tree, () => new Map());
+  return remember(files, file, () => {
+    try {
+      return parseSpans(readText(tree, file) ?? '', file);
+    } catch (caught) {
+      if (caught instanceof FleetwrightError) return null;
+      throw caught;
+    }
+  });
 }
 
 /**
  * The line and column of a scalar, or of the key above a map or list; with `part: 'key'`, always of the key.
  * A path that is not in the file gives its nearest ancestor that is.
  */
-export function locate(tree: FileTree, source: SourceRef, part: 'key' | 'value' = 'value'): Location {
-  const { isAlias, isMap, isNode, isScalar, isSeq } = yamlLibrary();
-  const { documents, lines } = positionsOf(tree, source.file);
-  const document = documents[source.document];
-  if (!document?.contents) return { file: source.file };
-  const startOf = (node: unknown): number | undefined => (isNode(node) ? node.range?.[0] : undefined);
-
-  const findPair = (node: unknown, key: string): Yaml.Pair | undefined => {
-    if (isAlias(node)) return findPair(node.resolve(document), key);
-    if (isSeq(node)) return node.items.map((item) => findPair(item, key)).find(Boolean);
-    if (!isMap(node)) return undefined;
-    const named = (name: string) => node.items.find((pair) => isScalar(pair.key) && String(pair.key.value) === name);
-    return named(key) ?? findPair(named('<<')?.value, key);
-  };
-
-  let node: unknown = document.contents;
-  let offset = startOf(node);
-  for (const step of source.path) {
-    if (isAlias(node)) node = node.resolve(document);
-    const pair = isSeq(node) ? undefined : findPair(node, String(step));
-    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
-    const onValue = !pair || (part === 'value' && isScalar(node) && node.source !== '');
-    offset = startOf(onValue ? node : pair.key) ?? offset;
+export function locate(tree: FileTree, { file, document, path }: SourceRef, part: 'key' | 'value' = 'value'): Location {
+  const yaml = spansOf(tree, file);
+  const root = yaml?.roots[document];
+  if (!yaml || !root || root.value === null) return { file };
+  let [parent, span, key] = [root, root, ''];
+  let within: Span | undefined;
+  for (const [depth, step] of path.entries()) {
+    const inner = placeOf(yaml, document, path.slice(0, depth + 1));
+    if (!inner) break;
+    // A path that ends in an alias was written where the alias is.
+    const alias = depth === path.length - 1 && inner.alias?.span !== within ? inner.alias?.span : undefined;
+    [parent, span, key, within] = [span, alias ?? inner.span, String(step), inner.alias?.span];
   }
-  const { line, col } = lines.linePos(offset ?? 0);
-  return { file: source.file, line, column: col };
+  const [start, end] = rangeOf(yaml, span);
+  const isScalar = start < end && span !== within && (typeof span.value !== 'object' || span.value === null);
+  const wantsKey = span !== root && isMap(parent.value) && !(part === 'value' && isScalar);
+  const entry = wantsKey ? entriesOf(yaml, parent).find((field) => String(field.key.value) === key) : undefined;
+  return { file, ...positionOf(yaml, entry ? rangeOf(yaml, entry.key)[0] : start) };
 }
