@@ -3,10 +3,11 @@ import { posix } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
 import { openWorkspace, type Workspace, withTree } from '../project/workspace.js';
 import { changedPaths, defaultMergeBase, ignoredPaths, resolveCommit } from '../tools/git.js';
+import { remember } from '../tools/remember.js';
 import { folderTree } from '../tree/folder.js';
 import { gitTree } from '../tree/git.js';
 import { overlayTree } from '../tree/memory.js';
-import { isWithin, subtree } from '../tree/tree.js';
+import { type FileTree, isWithin, subtree } from '../tree/tree.js';
 
 /** The two sides of a diff. */
 export interface DiffSides {
@@ -33,8 +34,8 @@ export function sidesFromGit(workspace: Workspace, revision?: string): DiffSides
   // What git ignores never reaches Flux, and would otherwise look new in every diff.
   const fromRoot = (path: string): string => posix.relative(`/${prefix}`, `/${path}`) || '.';
   const hidden = Object.fromEntries(ignored.map((path) => [path, null]));
-  const files = folderTree(gitRoot);
-  const head = ignored.length > 0 ? withTree(workspace, subtree(overlayTree(files, hidden), prefix)) : workspace;
+  const files = readOnce(folderTree(gitRoot));
+  const head = withTree(workspace, subtree(ignored.length > 0 ? overlayTree(files, hidden) : files, prefix));
 
   // An unchanged file is read from disk: that is quicker, and git's line-ending conversion then touches both sides.
   const changed = changedPaths(gitRoot, commit).map((path) => path.replace(/\/$/, ''));
@@ -47,6 +48,12 @@ export function sidesFromGit(workspace: Workspace, revision?: string): DiffSides
     label: commit.startsWith(branch) ? commit.slice(0, 7) : `${branch} (${commit.slice(0, 7)})`,
     suspects: [...changed, ...stored.links].map(fromRoot),
   };
+}
+
+/** Both sides ask for most files, and looking for clusters asks before building does. */
+function readOnce(tree: FileTree): FileTree {
+  const contents = new Map<string, Uint8Array | undefined>();
+  return { ...tree, read: (path) => remember(contents, path, () => tree.read(path)) };
 }
 
 /** The working tree against a folder that holds the old project, or the old repository around it. */

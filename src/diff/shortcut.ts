@@ -28,6 +28,7 @@ function changedProviders({ base, head }: Sides): ReadonlySet<string> {
   const objectsOf = (places: readonly Placed[] = []): KubeObject[] => places.map(({ rendered }) => rendered.object);
   const differing = (side: Inventory, other: Inventory): string[] =>
     [...side.objects].flatMap(([key, places]) => {
+      if (places.every(({ rendered }, at) => rendered === other.objects.get(key)?.[at]?.rendered)) return [];
       const names = places.flatMap(({ rendered }) => offeredBy(rendered.object).map(([, name]) => name));
       return names.length === 0 || isDeepStrictEqual(objectsOf(places), objectsOf(other.objects.get(key))) ? [] : names;
     });

@@ -11,6 +11,10 @@ function attempt<Answer>(ask: () => Answer): Answer | string {
   }
 }
 
+export function isFile(tree: FileTree, path: string): boolean {
+  return attempt(() => tree.kind(path)) === 'file';
+}
+
 /** Undefined if a walk cannot finish, so that what lies there is not known. */
 function filesAt(tree: FileTree, path: string): string[] | undefined {
   if (attempt(() => tree.kind(path)) !== 'directory') return [path];
