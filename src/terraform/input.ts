@@ -4,7 +4,7 @@ import { type DataMap, isMap } from '../yaml/data.js';
 import { parseExactJson } from './exact-json.js';
 
 /** The most that a plan, state or list of outputs may hold: some 200,000 ordinary resources. */
-export const MAX_INPUT_BYTES = 256 * 1024 * 1024;
+const MAX_INPUT_BYTES = 256 * 1024 * 1024;
 
 /** What the reader expects, for messages. They never quote the input, which holds secrets in clear. */
 export interface InputOrigin {

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { hasErrors } from '../../diagnostics/diagnostic.js';
 import { count } from '../../diagnostics/wording.js';
 import type { Finding, FleetRow, FleetView } from '../../server/api.js';
 import type { Shared } from '../app.js';
@@ -25,9 +26,15 @@ export function FleetPage({ session, fleet, findings }: Shared): VNode {
           ) : (
             <>
               <Diagnostics diagnostics={view.diagnostics} />
-              <Empty icon="fleet" title="No clusters yet">
-                Add one as <code>clusters/NAME/cluster.yaml</code>. This page will follow.
-              </Empty>
+              {hasErrors(view.diagnostics) ? (
+                <Empty icon="error" title="The fleet cannot be read">
+                  Mend the errors above. This page will follow.
+                </Empty>
+              ) : (
+                <Empty icon="fleet" title="No clusters yet">
+                  Add one as <code>clusters/NAME/cluster.yaml</code>. This page will follow.
+                </Empty>
+              )}
             </>
           )
         }
