@@ -66,7 +66,7 @@ describe('secrets', () => {
     const paths = await changedPaths((value) =>
       repo(secret({ stringData: { a: '${pw}' } }), {
         postBuild: { substitute: { pw: value } },
-        patches: [{ target: { kind: 'Secret' }, patch: `[{op: add, path: /data, value: {b: ${base64(value)}}}]` }],
+        patches: [{ target: { kind: 'Secret' }, patch: `- {op: add, path: /data, value: {b: ${base64(value)}}}` }],
       }),
     );
     expect(paths).toEqual([
@@ -75,6 +75,11 @@ describe('secrets', () => {
       'Secret data.a',
       'Secret data.b',
     ]);
+  });
+
+  it('stay hidden in the variables of a Kustomization that does not build', async () => {
+    const paths = await changedPaths((pw) => repo('a: [', { postBuild: { substitute: { pw } } }));
+    expect(paths).toEqual(['Kustomization spec.postBuild.substitute.pw']);
   });
 
   it('show which key of a generated Secret changed', async () => {

@@ -91,10 +91,12 @@ export function withoutSecretVariables(
     .filter(({ object }) => isSecret(object))
     .flatMap(({ object }) => planOf(object).slots.flatMap(({ path, names }) => (path[0] === 'metadata' ? [] : names)));
   const postBuild = mapAt(definition, ['spec', 'postBuild']);
-  if (names.length === 0 || !isMap(postBuild.substitute)) return definition;
+  // If its manifests do not build, any of them might.
+  const isUnknown = states.some((state) => state?.build?.diagnostics.length);
+  if ((names.length === 0 && !isUnknown) || !isMap(postBuild.substitute)) return definition;
   const substitute = mapEntries(postBuild.substitute, (name, value) => [
     name,
-    names.includes(name) ? tokenFor(value) : value,
+    isUnknown || names.includes(name) ? tokenFor(value) : value,
   ]);
   return { ...definition, spec: { ...mapAt(definition, ['spec']), postBuild: { ...postBuild, substitute } } };
 }
