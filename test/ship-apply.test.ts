@@ -100,7 +100,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
       };
       const [one, many] = [await calls(1), await calls(30)];
       expect(many).toEqual(one);
-      expect(many).toHaveLength(4);
+      expect(many).toHaveLength(5);
       expect(many.filter((call) => !call.endsWith('--context=east'))).toEqual([]);
     });
 
@@ -148,7 +148,9 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
 
     it('finishes a run that was killed midway, and still prunes what that run made', async () => {
       const { apply, deploy, live, options } = setUp(['a', 'b', 'c']);
-      const killer = spyOnKubectl('if [ "$1" = apply ]; then head -n 2 | "$real" "$@"; kill -9 $PPID; exit 1; fi');
+      const killer = spyOnKubectl(
+        `if [ "$1" = apply ]; then grep -e '"a-app"' -e '"b-app"' | "$real" "$@" && kill -9 $PPID; exit 1; fi`,
+      );
       expect((await fleetwright(['apply', '--yes'], options(killer.env))).code).toBeNull();
       expect(await live.names('Kustomization')).toEqual(['a-app', 'b-app']);
 
@@ -460,6 +462,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
       const status = async () => (await cli(['status'])).clusters[0];
       write(template('web', undefined, { substitutions: [{ name: 'a', default: '1' }] }));
       commitAll(folder);
+      expect(await status()).toMatchObject({ state: 'unapplied', build: 'outdated' });
       await apply();
       expect(await status()).toMatchObject({ state: 'progressing', build: 'unknown' });
       await reconcile(live);

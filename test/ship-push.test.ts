@@ -248,6 +248,13 @@ describe.skipIf(lacks('docker-registry', 'flux'))('push', () => {
     expect(pulled).toMatchObject({ '.sourceignore': '!*\n', 'templates/web/app/logo.png': 'picture' });
   });
 
+  it('keeps a folder that holds no manifest yet', async () => {
+    const project = simple();
+    writeTree(project.folder, { 'templates/web/app': null });
+    writeTree(project.folder, { 'templates/web/app/README.md': 'To come' });
+    expect(readTree(await pull((await push(project)).artifacts[0].url))).toEqual({ 'templates/web/app/.keep': '' });
+  });
+
   it('warns of a packed file that git ignores', async () => {
     const project = simple();
     writeTree(project.folder, { '.gitignore': '0.yaml\n' });

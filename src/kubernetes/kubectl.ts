@@ -1,11 +1,12 @@
-import { FleetwrightError } from '../diagnostics/diagnostic.js';
+import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { runProgram } from '../tools/run.js';
 import { listAt, mapAt, stringAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 import { kubectlFaults, kubectlTimeout } from './kubectl-faults.js';
+import { storedJson } from './stored-json.js';
 import { isSecret, type KubeObject } from './object.js';
 
-export const FIELD_MANAGER = 'fleetwright';
+const FIELD_MANAGER = 'fleetwright';
 const DEFAULT_TIMEOUT_SECONDS = 30;
 
 export interface KubectlOptions {
@@ -15,7 +16,7 @@ export interface KubectlOptions {
   readonly dryRun?: boolean;
 }
 
-/** Each method is one run of kubectl, or none if it is given nothing. A failure throws a FleetwrightError. */
+/** Each method is one run of kubectl (`apply`, two), or none if it is given nothing. A failure throws a FleetwrightError. */
 export interface Kubectl {
   /** Those of `objects` that exist. Only their kinds and names are sent. */
   get(objects: readonly KubeObject[]): Promise<KubeObject[]>;
@@ -64,7 +65,16 @@ export function kubectlFor(context: string, options: KubectlOptions = {}): Kubec
       return itemsOf(await run(['get', '--ignore-not-found', '-o', 'json', '-f', '-'], objects.map(nameOnly)));
     },
     list: async (resources) => itemsOf(await run(['get', resources.join(','), '--all-namespaces', '-o', 'json'])),
-    apply: (objects) => write(['apply', '--server-side', '--force-conflicts', ...managed], objects),
+    async apply(objects) {
+      // kubectl sends one object at a time, so two of it take little more than half as long.
+      const middle = Math.ceil(objects.length / 2);
+      const args = ['apply', '--server-side', '--force-conflicts', ...managed];
+      const runs = await Promise.allSettled(
+        [objects.slice(0, middle), objects.slice(middle)].map((half) => write(args, half)),
+      );
+      const faults = runs.flatMap((each) => (each.status === 'rejected' ? diagnosticsOf(each.reason) : []));
+      if (faults.length > 0) throw new FleetwrightError(faults);
+    },
     create: (objects) => write(['create', ...managed], objects),
     replace: (objects) => write(['replace', ...managed], objects),
     delete: (objects) => write(['delete', '--ignore-not-found', '--wait=false'], objects.map(nameOnly)),
@@ -78,7 +88,10 @@ function nameOnly({ apiVersion, kind, metadata: { name, namespace } }: KubeObjec
 /** kubectl prints nothing for no object, the object for one, and a List for more. */
 function itemsOf(output: string): KubeObject[] {
   if (output.trim() === '') return [];
-  const parsed: unknown = JSON.parse(output);
+  // The parser's own message would quote the output, which may hold a Secret.
+  const parsed =
+    storedJson(output) ??
+    fail('cluster-refused', 'kubectl did not answer in JSON', { hint: 'Check that no wrapper of it prints to standard output.' });
   return (stringAt(parsed, ['kind']) === 'List' ? listAt(parsed, ['items']) : [parsed]) as KubeObject[];
 }
 

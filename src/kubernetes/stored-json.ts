@@ -1,4 +1,4 @@
-/** JSON that was kept in a cluster, where anyone may have edited it; undefined if it does not parse. */
+/** JSON that comes from a cluster, where anyone may have edited it; undefined if it does not parse. */
 export function storedJson(text: string | undefined): unknown {
   try {
     return JSON.parse(text ?? '');

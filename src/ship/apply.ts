@@ -65,7 +65,7 @@ export async function planApply(working: Workspace, options: ApplyOptions = {}):
       const { name, compiled } = cluster;
       const kubectl = connect(workspace.tree, compiled.cluster, options);
       const shipment = async (): Promise<Shipment | undefined> => (await shipmentOf(name))?.shipment;
-      const owner = ownerName(fleet.project, name);
+      const owner = ownerName(fleet.project.name, name);
       const plan = await planCluster(cluster, { workspace, kubectl, owner, store, shipment, guards: options });
       return { ...cluster, plan, shipment: await shipmentOf(name) };
     }),

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { packTar, type TarEntry } from 'modern-tar';
+import { packTar } from 'modern-tar';
 import { IGNORE_FILE, withoutIgnored } from '../flux/ignore.js';
 import { digestOf, MANIFEST_TYPE } from '../oci/push.js';
 import { memoryTree } from '../tree/memory.js';
@@ -10,7 +10,6 @@ import { stringAt } from '../yaml/data.js';
 const CONFIG_TYPE = 'application/vnd.cncf.flux.config.v1+json';
 const LAYER_TYPE = 'application/vnd.cncf.flux.content.v1.tar+gzip';
 const REVISION = 'org.opencontainers.image.revision';
-/** The digest of the tar before compression, which is the same whichever zlib packed it. */
 const CONTENT = 'fleetwright/content';
 const GZIP_SYSTEM_OFFSET = 9;
 const UNKNOWN_SYSTEM = 255;
@@ -22,46 +21,59 @@ export interface Provenance {
   readonly created: string;
 }
 
+/** What an artifact holds. */
+export interface Contents {
+  /** By path, in order. */
+  readonly files: readonly (readonly [string, Uint8Array])[];
+  /** Of their names and bytes, so that it is known without packing and is the same whichever zlib packs them. */
+  readonly digest: string;
+}
+
 /** A Flux artifact, ready to upload. */
 export interface Artifact {
   readonly manifest: string;
   readonly digest: string;
-  readonly content: string;
   readonly blobs: readonly Uint8Array[];
 }
 
-/** A tar of these files and folders, whose bytes depend on nothing but their names and contents. */
-export function packFiles(tree: FileTree, paths: Iterable<string>): Promise<Uint8Array> {
-  const contents = new Map([...paths].map((path) => [path, tree.read(path)]));
-  if (losesFiles(contents)) contents.set(IGNORE_FILE, Buffer.from('!*\n'));
-  const names = new Set<string>();
-  for (const path of contents.keys()) {
-    for (let name = path; name !== '.' && !names.has(name); name = posix.dirname(name)) names.add(name);
+/** Reads these files and folders, and adds what Flux needs in order to keep them all. */
+export function readContents(tree: FileTree, paths: ReadonlySet<string>): Contents {
+  const files = new Map<string, Uint8Array>();
+  for (const path of paths) {
+    const body = tree.read(path);
+    if (body) files.set(path, body);
   }
-  const neutral = { mtime: new Date(0), uid: 0, gid: 0, uname: '', gname: '' };
-  return packTar(
-    [...names].sort().map((name): TarEntry => {
-      const body = contents.get(name);
-      return body
-        ? { header: { ...neutral, name, type: 'file', mode: 0o644, size: body.length }, body }
-        : { header: { ...neutral, name: `${name}/`, type: 'directory', mode: 0o755, size: 0 } };
-    }),
-  );
-}
-
-/** The project's ignore files are not packed, and without them Flux's defaults would drop images and the like. */
-function losesFiles(contents: ReadonlyMap<string, Uint8Array | undefined>): boolean {
-  const files = [...contents].flatMap(([path, body]) => (body ? [[path, body] as const] : []));
+  // Flux stores files only, so an empty folder would be a missing path.
+  const filled = foldersOf(files.keys());
+  const empty = [...paths].filter((path) => !files.has(path) && !filled.has(path) && path !== '.');
+  for (const folder of empty) files.set(`${folder}/.keep`, new Uint8Array());
+  // The project's ignore files are not packed, and without them Flux's defaults would drop images and the like.
   const kept = withoutIgnored(memoryTree(Object.fromEntries(files)));
-  return files.some(([path]) => kept.kind(path) === undefined);
+  if ([...files.keys()].some((path) => !kept.kind(path))) files.set(IGNORE_FILE, Buffer.from('!*\n'));
+
+  const sorted = [...files].sort(([left], [right]) => (left < right ? -1 : 1));
+  const pieces = sorted.flatMap(([path, body]) => [Buffer.from(`${path}\0${body.length}\0`), body]);
+  return { files: sorted, digest: digestOf(Buffer.concat(pieces)) };
 }
 
-export function makeArtifact(tar: Uint8Array, { source, revision, created }: Provenance): Artifact {
+function foldersOf(files: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const file of files) {
+    for (let folder = posix.dirname(file); folder !== '.'; folder = posix.dirname(folder)) folders.add(folder);
+  }
+  return folders;
+}
+
+/** The artifact's bytes depend on nothing but these arguments. */
+export async function packArtifact(contents: Contents, { source, revision, created }: Provenance): Promise<Artifact> {
+  const neutral = { type: 'file', mode: 0o644, mtime: new Date(0), uid: 0, gid: 0, uname: '', gname: '' } as const;
+  const tar = await packTar(
+    contents.files.map(([name, body]) => ({ header: { ...neutral, name, size: body.length }, body })),
+  );
   const layer = gzipSync(tar);
   layer[GZIP_SYSTEM_OFFSET] = UNKNOWN_SYSTEM;
-  const content = digestOf(tar);
   const config = Buffer.from(
-    JSON.stringify({ architecture: '', os: '', rootfs: { type: 'layers', diff_ids: [content] }, config: {} }),
+    JSON.stringify({ architecture: '', os: '', rootfs: { type: 'layers', diff_ids: [digestOf(tar)] }, config: {} }),
   );
   const descriptor = (mediaType: string, blob: Uint8Array): object => ({
     mediaType,
@@ -74,13 +86,13 @@ export function makeArtifact(tar: Uint8Array, { source, revision, created }: Pro
     config: descriptor(CONFIG_TYPE, config),
     layers: [descriptor(LAYER_TYPE, layer)],
     annotations: {
-      [CONTENT]: content,
+      [CONTENT]: contents.digest,
       'org.opencontainers.image.created': created,
       [REVISION]: revision,
       'org.opencontainers.image.source': source,
     },
   });
-  return { manifest, digest: digestOf(manifest), content, blobs: [config, layer] };
+  return { manifest, digest: digestOf(manifest), blobs: [config, layer] };
 }
 
 /** What a manifest says of itself. An artifact that another tool pushed has no `content`. */

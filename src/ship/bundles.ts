@@ -1,14 +1,16 @@
 import { compileFleet } from '../compile/fleet.js';
 import type { FluxBuild } from '../flux/model.js';
+import { isFluxKustomization } from '../kubernetes/object.js';
 import { readClusterFiles } from '../project/clusters.js';
-import type { Cluster } from '../project/model.js';
+import type { Cluster, Project } from '../project/model.js';
 import type { Workspace } from '../project/workspace.js';
-import type { RenderedCluster, RenderedObject } from '../render/model.js';
+import type { RenderedCluster } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
 import { remember } from '../tools/remember.js';
+import { joinPath } from '../tree/tree.js';
 import { stringAt } from '../yaml/data.js';
-import type { PreparedCluster } from './prepare.js';
-import { type Checkout, namesCommit, type OciSettings, tagger } from './revision.js';
+import type { PreparedCluster, PreparedFleet } from './prepare.js';
+import { namesCommit, type OciSettings, tagger } from './revision.js';
 import type { FleetOptions } from './target.js';
 
 /** A cluster that was not selected, but reads the same tag or, if its file is broken, may. */
@@ -31,10 +33,14 @@ export interface Bundle {
   readonly paths: ReadonlySet<string>;
 }
 
+interface Reader {
+  readonly build: FluxBuild;
+  readonly folder: string;
+}
+
 /** Groups the selected OCI clusters by what they pull. */
 export async function findBundles(
-  checkout: Checkout,
-  clusters: readonly PreparedCluster[],
+  { checkout, project, clusters }: PreparedFleet,
   options: FleetOptions,
 ): Promise<Bundle[]> {
   const { workspace, working } = checkout;
@@ -56,11 +62,13 @@ export async function findBundles(
   const shipped = unselected(workspace);
   // A rollback also moves a cluster that has joined the tag since.
   const others = workspace === working ? shipped : [...shipped, ...unselected(working)];
-  const sharers = shipped.filter(({ name, resource }) => {
-    const oci = resource?.spec.oci;
-    return oci && groups.has(addressOf(name, oci));
-  });
-  const buildsOfSharers = await buildsOf(workspace, sharers, options);
+  const partial = new Set(
+    [...groups].filter(([, { members }]) => !readsAll(members, project)).map(([address]) => address),
+  );
+  const sharers = shipped.filter(
+    ({ name, resource }) => resource?.spec.oci && partial.has(addressOf(name, resource.spec.oci)),
+  );
+  const readersOfSharers = await readersOf(workspace, sharers, options);
 
   return [...groups].map(([address, { cluster, oci, members }]) => {
     const bystanders = others.flatMap(({ name, resource }): Bystander[] => {
@@ -68,11 +76,12 @@ export async function findBundles(
       const theirs = resource.spec.oci;
       return theirs && addressOf(name, theirs) === address ? [{ name, followsCommits: namesCommit(theirs) }] : [];
     });
-    const builds = [
-      ...members.flatMap(({ rendered }) => ownBuilds(rendered)),
-      ...bystanders.flatMap(({ name }) => buildsOfSharers.get(name) ?? []),
+    const readers = [
+      ...members.flatMap(({ rendered }) => readersIn(rendered)),
+      ...bystanders.flatMap(({ name }) => readersOfSharers.get(name) ?? []),
     ];
-    const paths = new Set([...new Set(builds)].flatMap(({ inputs }) => [...inputs]));
+    const folders = new Map(readers.map(({ build, folder }) => [build, folder]));
+    const paths = new Set([...folders].flatMap(([{ inputs }, folder]) => [folder, ...inputs]));
     return {
       cluster,
       oci,
@@ -84,26 +93,38 @@ export async function findBundles(
   });
 }
 
-/** The builds that read the cluster's artifact, and not a git source of the same repository. */
-function ownBuilds({ kustomizations }: RenderedCluster): FluxBuild[] {
-  const readsGit = ({ object }: RenderedObject): boolean =>
-    stringAt(object, ['spec', 'sourceRef', 'kind']) === 'GitRepository';
-  return kustomizations.flatMap(({ definition, build }) => (build && !readsGit(definition) ? build : []));
+/** The Kustomizations that read the cluster's artifact, and not a git source of the same repository. */
+function readersIn({ kustomizations }: RenderedCluster): Reader[] {
+  return kustomizations.flatMap(({ definition: { object }, build }) => {
+    if (!build || stringAt(object, ['spec', 'sourceRef', 'kind']) === 'GitRepository') return [];
+    return { build, folder: build.artifact.origin(joinPath(stringAt(object, ['spec', 'path']) ?? '.')) };
+  });
+}
+
+/**
+ * Whether these clusters read every file that any cluster could, so that the others need not be built.
+ * A folder always reads the same files, but a Kustomization in it may take its path from a cluster's values.
+ */
+function readsAll(members: readonly PreparedCluster[], { templates }: Project): boolean {
+  const readers = members.flatMap(({ rendered }) => readersIn(rendered));
+  const leaves = readers.filter(({ build }) => !build.objects.some(({ object }) => isFluxKustomization(object)));
+  const folders = new Set(leaves.map(({ folder }) => folder));
+  return [...templates.values()].every(({ parts }) => parts.every(({ path }) => folders.has(path)));
 }
 
 /** Faults are left out: a cluster that has one cannot be applied, so nothing points it at this artifact. */
-async function buildsOf(
+async function readersOf(
   workspace: Workspace,
   clusters: readonly { readonly name: string }[],
   { compatibility }: FleetOptions,
-): Promise<Map<string, FluxBuild[]>> {
-  const builds = new Map<string, FluxBuild[]>();
-  if (clusters.length === 0) return builds;
+): Promise<Map<string, Reader[]>> {
+  const readers = new Map<string, Reader[]>();
+  if (clusters.length === 0) return readers;
   const fleet = await compileFleet(workspace, {
     compatibility,
     filter: { clusters: clusters.map(({ name }) => name) },
   });
   const renderer = await openRenderer(workspace, { fleet, strictSubstitution: false });
-  for (const start of renderer.starts) builds.set(start.name, ownBuilds(await renderer.render(start, () => false)));
-  return builds;
+  for (const start of renderer.starts) readers.set(start.name, readersIn(await renderer.render(start, () => false)));
+  return readers;
 }

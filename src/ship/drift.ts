@@ -1,22 +1,51 @@
 // Whether a cluster runs what the working tree builds. `undefined` means that it cannot be told.
 import { posix } from 'node:path';
-import { describeObject, isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
+import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import { findManifest } from '../oci/push.js';
 import type { Workspace } from '../project/workspace.js';
 import { changedPaths, findCommit } from '../tools/git.js';
 import { remember } from '../tools/remember.js';
 import { mapAt, valueAt } from '../yaml/data.js';
-import { describeManifest, makeArtifact, type Provenance, packFiles } from './artifact.js';
+import { describeManifest, type Provenance, packArtifact, readContents } from './artifact.js';
 import type { Bundle } from './bundles.js';
-import type { FluxObjects } from './health.js';
-import { covers } from './ownership.js';
+import { fluxObjectsOf, isTerminating, sourceName } from './plan.js';
+import { namesCommit } from './revision.js';
+import type { CompiledCluster } from '../compile/model.js';
+import { type FluxObjects, fluxOwner, indexObjects } from './health.js';
+import { covers, isOwnedBy } from './ownership.js';
 import type { PreparedCluster } from './prepare.js';
 import { clientFor, repositoryFor } from './shipment.js';
 import type { FleetOptions } from './target.js';
 
-/** The names of the wanted objects that are absent or differ. */
-export function differingObjects(wanted: readonly KubeObject[], live: FluxObjects): string[] {
-  return wanted.filter((object) => !isAsBuilt(live.get(describeObject(object)), object)).map(describeObject);
+/** A cluster's Flux objects against its build, by name. */
+export interface ObjectComparison {
+  readonly present: readonly string[];
+  /** A git cluster's root Kustomization, which is not in the build that it applies. */
+  readonly roots: readonly string[];
+  readonly leftovers: readonly string[];
+  readonly differences: readonly string[];
+}
+
+export function compareObjects(compiled: CompiledCluster, live: FluxObjects, owner: string): ObjectComparison {
+  const { oci } = compiled.cluster.resource.spec;
+  const built = new Map(indexObjects(fluxObjectsOf(compiled)));
+  const source = built.get(sourceName(compiled));
+  // A tag that names a commit moves on with every commit, so the files behind it are compared instead.
+  if (source && oci && namesCommit(oci)) {
+    built.set(sourceName(compiled), { ...source, spec: { ...mapAt(source, ['spec']), ref: undefined } });
+  }
+  const present = [...built.keys()].filter((name) => live.has(name));
+  const roots = [...new Set([...live].flatMap(([name, object]) => (built.has(name) && fluxOwner(object)) || []))];
+  const leftovers = [...live]
+    .filter(([name, object]) => !built.has(name) && !isTerminating(object))
+    .filter(([, object]) => isOwnedBy(object, owner) || roots.includes(fluxOwner(object) ?? ''))
+    .map(([name]) => name);
+  const differing = [...built].filter(([name, object]) => !isAsBuilt(live.get(name), object));
+  const differences = [
+    ...differing.map(([name]) => `${name} ${live.has(name) ? 'differs' : 'is not applied'}`),
+    ...leftovers.map((name) => `${name} has left the build`),
+  ];
+  return { present, roots, leftovers, differences };
 }
 
 function isAsBuilt(live: KubeObject | undefined, wanted: KubeObject): boolean {
@@ -42,13 +71,13 @@ export function artifactMatcher(
   provenance: Provenance,
   options: FleetOptions,
 ): (digest: string) => Promise<boolean> {
-  const packed = packFiles(tree, paths).then((tar) => makeArtifact(tar, provenance));
+  const contents = readContents(tree, paths);
+  const packed = packArtifact(contents, provenance);
   const answers = new Map<string, Promise<boolean>>();
   async function matches(digest: string): Promise<boolean> {
-    const artifact = await packed;
-    if (digest === artifact.digest) return true;
+    if (digest === (await packed).digest) return true;
     const found = await findManifest(await clientFor(oci, options), repositoryFor(oci), digest, 'pull');
-    return describeManifest(found?.manifest).content === artifact.content;
+    return describeManifest(found?.manifest).content === contents.digest;
   }
   return (digest) => remember(answers, digest, () => matches(digest));
 }

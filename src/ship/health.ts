@@ -62,7 +62,11 @@ export function fluxOwner({ metadata: { labels } }: KubeObject): string | undefi
   return name && `Kustomization/${labels?.['kustomize.toolkit.fluxcd.io/namespace']}/${name}`;
 }
 
-export function sourceOf(object: KubeObject): string | undefined {
+export function isReaderOf(source: string, object: KubeObject | undefined): boolean {
+  return object !== undefined && isFluxKustomization(object) && sourceOf(object) === source;
+}
+
+function sourceOf(object: KubeObject): string | undefined {
   const reference =
     valueAt(object, ['spec', 'sourceRef']) ??
     valueAt(object, ['spec', 'chartRef']) ??

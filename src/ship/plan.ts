@@ -2,11 +2,11 @@ import type { CompiledCluster } from '../compile/model.js';
 import { type Diagnostic, error, warning } from '../diagnostics/diagnostic.js';
 import { count, listNames } from '../diagnostics/wording.js';
 import type { Kubectl } from '../kubernetes/kubectl.js';
-import { describeObject, isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
+import { describeObject, type KubeObject } from '../kubernetes/object.js';
 import type { RenderedCluster } from '../render/model.js';
 import { mapAt, valueAt } from '../yaml/data.js';
 import { changeOf, describeChange, type Merge, mergeInto, type ObjectChange } from './changes.js';
-import { type FluxObjects, fluxOwner, sourceOf } from './health.js';
+import { type FluxObjects, fluxOwner, isReaderOf } from './health.js';
 import { type Inventory, readInventory, withInventory } from './inventory.js';
 import { describeDeletions, holdingsOf, isProtected } from './losses.js';
 import { annotated, covers, isOwnedBy, ownershipFaults, REQUESTED_AT, stamped } from './ownership.js';
@@ -63,7 +63,7 @@ export function isAppliedByFlux(compiled: CompiledCluster, live: FluxObjects): b
   return compiled.sourceRef.kind === 'GitRepository' && fluxObjectsOf(compiled).some(isFluxOwned);
 }
 
-/** The Flux objects as they are to be in the cluster. The source comes last, so that new values are there first. */
+/** The Flux objects as they are to be in the cluster. The source comes last, so that new values tend to be there first. */
 function wantedObjects(compiled: CompiledCluster, source: SourceSettings, live: FluxObjects): KubeObject[] {
   const name = sourceName(compiled);
   const built = fluxObjectsOf(compiled);
@@ -172,8 +172,8 @@ function dataLossFaults(deletions: readonly ObjectChange[]): Diagnostic[] {
 /** Kustomizations that read our source without being in the build, such as those that Kustodian never pruned. */
 function strayWarnings({ compiled, live }: PlanInput, known: ReadonlySet<string>): Diagnostic[] {
   const strays = [...live]
-    .filter(([name, object]) => !known.has(name) && isFluxKustomization(object) && !isTerminating(object))
-    .filter(([, object]) => !fluxOwner(object) && sourceOf(object) === sourceName(compiled))
+    .filter(([name, object]) => !known.has(name) && isReaderOf(sourceName(compiled), object))
+    .filter(([, object]) => !fluxOwner(object) && !isTerminating(object))
     .map(([name]) => name);
   if (strays.length === 0 || compiled.sourceRef.kind !== 'OCIRepository') return [];
   return [

@@ -2,6 +2,7 @@ import { createChecker } from '../check/checker.js';
 import { compileFleet } from '../compile/fleet.js';
 import type { CompiledCluster } from '../compile/model.js';
 import { type Diagnostic, FleetwrightError, hasErrors } from '../diagnostics/diagnostic.js';
+import type { Project } from '../project/model.js';
 import type { Workspace } from '../project/workspace.js';
 import type { RenderedCluster } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
@@ -21,7 +22,7 @@ export interface PreparedCluster {
 
 export interface PreparedFleet {
   readonly checkout: Checkout;
-  readonly project: string;
+  readonly project: Project;
   readonly clusters: readonly PreparedCluster[];
   /** Warnings only. */
   readonly diagnostics: readonly Diagnostic[];
@@ -45,5 +46,5 @@ export async function prepareFleet(working: Workspace, options: ShipOptions): Pr
   }
   const { diagnostics } = checker.finish(renderer.diagnostics);
   if (hasErrors(diagnostics)) throw new FleetwrightError(diagnostics);
-  return { checkout, project: project.name, clusters, diagnostics };
+  return { checkout, project, clusters, diagnostics };
 }

@@ -21,11 +21,12 @@ export interface PushResult {
 
 /** A tag that cannot be pushed has no shipment, and an error that names its clusters. */
 export async function planShipments(
-  { checkout, project, clusters }: PreparedFleet,
+  fleet: PreparedFleet,
   options: ShipOptions,
 ): Promise<{ readonly shipments: readonly PlannedShipment[]; readonly diagnostics: readonly Diagnostic[] }> {
-  const bundles = await findBundles(checkout, clusters, options);
-  const provenance = provenanceOf(checkout, project);
+  const { checkout, project } = fleet;
+  const bundles = await findBundles(fleet, options);
+  const provenance = provenanceOf(checkout, project.name);
   const outcomes = await pLimit(DEFAULT_CONCURRENCY).map(bundles, (bundle) =>
     attempt(bundle.selected, () => planShipment(checkout, bundle, provenance, options)),
   );

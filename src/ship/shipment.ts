@@ -6,12 +6,14 @@ import { findManifest, pushBlob, pushManifest } from '../oci/push.js';
 import { normalizeHost, parseReference, type Repository } from '../oci/reference.js';
 import { pullLogin } from '../secrets/pull-secret.js';
 import { ignoredPaths } from '../tools/git.js';
-import { isWithin, joinPath, leavesRoot } from '../tree/tree.js';
+import { type FileTree, isWithin, joinPath } from '../tree/tree.js';
 import { below, locate } from '../yaml/locate.js';
-import { describeManifest, makeArtifact, type Provenance, packFiles } from './artifact.js';
+import { describeManifest, type Provenance, packArtifact, readContents } from './artifact.js';
 import type { Bundle } from './bundles.js';
 import { type Checkout, namesCommit, type OciSettings, requireClean, requireTag } from './revision.js';
 import type { FleetOptions } from './target.js';
+
+const LOCAL_FOLDER = '.fleetwright';
 
 /** What a push does to one tag. */
 export interface Shipment {
@@ -48,7 +50,7 @@ export async function clientFor(oci: OciSettings, options: FleetOptions): Promis
   return registryClient({ credentials, insecureHosts, timeoutSeconds: options.requestTimeoutSeconds });
 }
 
-/** Packs a bundle and compares it with what its tag holds. Throws if it must not be pushed. */
+/** Compares a bundle with what its tag holds, and packs it if they differ. Throws if it must not be pushed. */
 export async function planShipment(
   checkout: Checkout,
   bundle: Bundle,
@@ -56,64 +58,64 @@ export async function planShipment(
   options: FleetOptions,
 ): Promise<PlannedShipment> {
   const { tree } = checkout.workspace;
-  const { cluster, oci, paths, bystanders } = bundle;
+  const { cluster, oci, paths, bystanders, selected } = bundle;
   const tag = requireTag(checkout, cluster, bundle.tag);
-  const repository = repositoryFor(oci);
-  const place = (field: string) => locate(tree, below(cluster.source, 'spec', 'oci', field));
-  const misspelt = parseReference(`localhost/${repository.path}`)?.path !== repository.path;
-  if (misspelt) {
-    fail('invalid-repository', `"${oci.repository}" is not a repository name`, {
-      ...place('repository'),
-      hint: 'Write it in lower case, with no tag, as in acme/fleet.',
-    });
-  }
-  const outside = [...paths].find(leavesRoot);
-  if (outside !== undefined) {
-    fail('path-outside-root', `${outside} is outside the project, so it cannot be in the artifact`, {
-      hint: 'Move it into the project.',
-    });
-  }
+  const url = `oci://${oci.registry}/${oci.repository}:${tag}`;
+  refuseUnpackable(tree, bundle);
   if (namesCommit(oci)) requireClean(checkout, paths);
 
-  const artifact = makeArtifact(await packFiles(tree, paths), provenance);
+  const contents = readContents(tree, paths);
+  const repository = repositoryFor(oci);
   const client = await clientFor(oci, options);
   const found = await findManifest(client, repository, tag, 'push');
   const held = describeManifest(found?.manifest);
-  const url = `oci://${oci.registry}/${oci.repository}:${tag}`;
+  const movesClusters = found !== undefined && held.content !== contents.digest;
+  const known = { url, tag, clusters: selected, files: contents.files.length };
   // The same files are pushed again only to record a new commit, and never where a tag is expected to stay put.
   const isSameCommit = held.revision?.split('@').at(-1) === provenance.revision.split('@').at(-1);
-  const stays =
-    found && held.content === artifact.content && (isSameCommit || namesCommit(oci) || bystanders.length > 0);
-  const moved = stays ? [] : bystanders.filter(({ followsCommits }) => found || !followsCommits);
-  if (moved.length > 0) {
-    const names = new Set(moved.map(({ name }) => name));
-    fail('shared-tag', `pushing ${url} would also change clusters that are not selected: ${listNames(names)}`, {
-      ...place(oci.tag_strategy === 'manual' ? 'tag' : 'tag_strategy'),
-      hint: 'Select them too, or set tag_strategy to "git-sha" or "cluster", which let clusters move one by one.',
-    });
+  if (found && !movesClusters && (isSameCommit || namesCommit(oci) || bystanders.length > 0)) {
+    return { shipment: { ...known, digest: found.digest, action: 'unchanged' }, movesClusters, push: async () => {} };
   }
 
-  async function upload(): Promise<void> {
-    if (stays) return;
-    await Promise.all(artifact.blobs.map((blob) => pushBlob(client, repository, blob)));
-    await pushManifest(client, repository, tag, artifact.manifest);
+  const moved = bystanders.filter(({ followsCommits }) => found || !followsCommits).map(({ name }) => name);
+  if (moved.length > 0) {
+    fail(
+      'shared-tag',
+      `pushing ${url} would also change clusters that are not selected: ${listNames(new Set(moved))}`,
+      {
+        ...locate(tree, below(cluster.source, 'spec', 'oci', oci.tag_strategy === 'manual' ? 'tag' : 'tag_strategy')),
+        hint: 'Select them too, or set tag_strategy to "git-sha" or "cluster", which let clusters move one by one.',
+      },
+    );
   }
+  const { blobs, manifest, digest } = await packArtifact(contents, provenance);
   let pushed: Promise<void> | undefined;
   return {
-    shipment: {
-      url,
-      tag,
-      digest: stays ? found.digest : artifact.digest,
-      action: stays ? 'unchanged' : found ? 'moved' : 'created',
-      clusters: bundle.selected,
-      files: [...paths].filter((path) => tree.kind(path) === 'file').length,
-    },
-    movesClusters: found !== undefined && held.content !== artifact.content,
-    push: () => {
-      pushed ??= upload();
+    shipment: { ...known, digest, action: found ? 'moved' : 'created' },
+    movesClusters,
+    push() {
+      pushed ??= Promise.all(blobs.map((blob) => pushBlob(client, repository, blob))).then(() =>
+        pushManifest(client, repository, tag, manifest),
+      );
       return pushed;
     },
   };
+}
+
+function refuseUnpackable(tree: FileTree, { cluster, oci, paths }: Bundle): void {
+  const { path } = repositoryFor(oci);
+  if (parseReference(`localhost/${path}`)?.path !== path) {
+    fail('invalid-repository', `"${oci.repository}" is not a repository name`, {
+      ...locate(tree, below(cluster.source, 'spec', 'oci', 'repository')),
+      hint: 'Write it in lower case, with no tag, as in acme/fleet.',
+    });
+  }
+  const file = [...paths].find((each) => isWithin(LOCAL_FOLDER, each));
+  if (file !== undefined) {
+    fail('private-file', `a Kustomization reads ${file}, but ${LOCAL_FOLDER}/ holds private keys and is never pushed`, {
+      hint: 'Take it out of the kustomization.',
+    });
+  }
 }
 
 /** A file that is kept out of git is often kept out for a reason. */

@@ -1,12 +1,10 @@
 import { compileFleet } from '../compile/fleet.js';
-import { type Diagnostic, FleetwrightError, hasErrors, mergeDiagnostics } from '../diagnostics/diagnostic.js';
-import { describeObject } from '../kubernetes/object.js';
+import { type Diagnostic, FleetwrightError, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { isDigest } from '../oci/reference.js';
 import type { Workspace } from '../project/workspace.js';
 import { openRenderer } from '../render/renderer.js';
-import { mapAt } from '../yaml/data.js';
 import { findBundles } from './bundles.js';
-import { artifactMatcher, commitMatcher, differingObjects } from './drift.js';
+import { artifactMatcher, commitMatcher, compareObjects } from './drift.js';
 import {
   diagnose,
   type FluxObjects,
@@ -14,13 +12,15 @@ import {
   healthOf,
   indexObjects,
   type ObjectStatus,
-  sourceOf,
+  isBroken,
+  isReaderOf,
+  rootCause,
 } from './health.js';
 import { listFluxObjects } from './live.js';
-import { isOwnedBy, ownerName, ownershipFaults } from './ownership.js';
-import { fluxObjectsOf, isTerminating, sourceName } from './plan.js';
-import type { PreparedCluster } from './prepare.js';
-import { namesCommit, openCheckout, provenanceOf } from './revision.js';
+import { ownerName, ownershipFaults } from './ownership.js';
+import { fluxObjectsOf, sourceName } from './plan.js';
+import type { PreparedCluster, PreparedFleet } from './prepare.js';
+import { openCheckout, provenanceOf } from './revision.js';
 import {
   type AccessOptions,
   attempt,
@@ -34,8 +34,8 @@ import {
 export interface ClusterStatus {
   readonly name: string;
   readonly context?: string;
-  /** `unknown` could not be read; a diagnostic says why. */
-  readonly state: 'ready' | 'progressing' | 'failed' | 'unknown';
+  /** `unapplied` has no object of the build. `unknown` could not be read; a diagnostic says why. */
+  readonly state: 'ready' | 'progressing' | 'failed' | 'unapplied' | 'unknown';
   /** What its source has fetched. */
   readonly revision?: string;
   /** Whether it runs what the working tree builds. */
@@ -66,7 +66,10 @@ export async function fleetStatus(workspace: Workspace, options: AccessOptions =
     const { name, compiled } = start;
     if (compiled) clusters.push({ name, compiled, rendered: await renderer.render(start, () => false) });
   }
-  const matchFiles = await fileMatcher(workspace, project.name, clusters, options);
+  const matchFiles = await fileMatcher(
+    { checkout: openCheckout(workspace), project, clusters, diagnostics: [] },
+    options,
+  );
 
   const outcomes = await eachCluster(clusters, 'Reading', options, async (cluster) => {
     const kubectl = connect(workspace.tree, cluster.compiled.cluster, options);
@@ -90,15 +93,10 @@ export async function fleetStatus(workspace: Workspace, options: AccessOptions =
   };
 }
 
-async function fileMatcher(
-  workspace: Workspace,
-  project: string,
-  clusters: readonly PreparedCluster[],
-  options: AccessOptions,
-): Promise<FileMatcher> {
-  const checkout = openCheckout(workspace);
-  const provenance = provenanceOf(checkout, project);
-  const bundles = await findBundles(checkout, clusters, options);
+async function fileMatcher(fleet: PreparedFleet, options: AccessOptions): Promise<FileMatcher> {
+  const { workspace } = fleet.checkout;
+  const provenance = provenanceOf(fleet.checkout, fleet.project.name);
+  const bundles = await findBundles(fleet, options);
   const matchers = bundles.map((bundle) => ({
     bundle,
     matches: artifactMatcher(workspace, bundle, provenance, options),
@@ -120,54 +118,28 @@ async function clusterStatus(
 ): Promise<{ readonly status: Omit<ClusterStatus, 'name' | 'context'>; readonly warnings: readonly Diagnostic[] }> {
   const { name, compiled, rendered } = cluster;
   const source = sourceName(compiled);
-  const { oci } = compiled.cluster.resource.spec;
-  // A tag that names a commit moves on with every commit, so the files behind it are compared instead.
-  const built = fluxObjectsOf(compiled).map((object) =>
-    oci && namesCommit(oci) && describeObject(object) === source
-      ? { ...object, spec: { ...mapAt(object, ['spec']), ref: undefined } }
-      : object,
-  );
-  const names = new Set([source, ...built.map(describeObject)]);
-  const present = [...names].flatMap((each) => live.get(each) ?? []);
-  // A git cluster's root Kustomization, which is not in the build that it applies.
-  const roots = built.flatMap((object) => fluxOwner(live.get(describeObject(object)) ?? object) ?? []);
-  const extra = [...live]
-    .filter(([each, object]) => !names.has(each) && !isTerminating(object))
-    .filter(([, object]) => isOwnedBy(object, owner) || roots.includes(fluxOwner(object) ?? ''))
-    .map(([each]) => each);
-  const objects = diagnose([...names, ...roots, ...extra], live);
+  const { present, roots, leftovers, differences: drift } = compareObjects(compiled, live, owner);
+  const objects = diagnose([source, ...present, ...roots, ...leftovers].filter((each) => live.has(each)), live);
 
   const { revision } = healthOf(source, live.get(source));
-  const isRenderable = !hasErrors(rendered.diagnostics);
-  const files = await attempt([name], async () =>
-    revision && isRenderable ? matchFiles(cluster, revision) : undefined,
-  );
-  const isBehind = ({ object, revision: applied }: ObjectStatus): boolean => {
-    const reader = live.get(object);
-    return reader?.kind === 'Kustomization' && sourceOf(reader) === source && applied !== revision;
-  };
+  const renderFaults = rendered.diagnostics.filter(({ severity }) => severity === 'error');
+  const files = await attempt([name], async () => (revision && renderFaults.length === 0 ? matchFiles(cluster, revision) : undefined));
+  const behind = objects.filter((each) => revision && each.revision !== revision && isReaderOf(source, live.get(each.object)));
   const differences = [
     ...(files.result === false ? [`${source} holds other files`] : []),
-    ...differingObjects(built, live).map((each) => `${each} ${live.has(each) ? 'differs' : 'is not applied'}`),
-    ...extra.map((each) => `${each} has left the build`),
-    ...objects.filter((each) => revision && isBehind(each)).map(({ object }) => `${object} is behind its source`),
+    ...drift,
+    ...behind.map(({ object }) => `${object} is behind its source`),
   ];
   const build = differences.length > 0 ? 'outdated' : files.result ? 'current' : 'unknown';
-  const doubts = [
-    ...files.faults,
-    ...rendered.diagnostics.filter(({ severity }) => severity === 'error'),
-    ...ownershipFaults(
-      present.filter((object) => !fluxOwner(object)),
-      owner,
-    ),
-  ];
+  const applied = present.flatMap((each) => live.get(each) ?? []).filter((object) => !fluxOwner(object));
+  const doubts = [...files.faults, ...renderFaults, ...ownershipFaults(applied, owner)];
   return {
-    status: { state: stateOf(objects), revision, build, differences, objects },
+    status: { state: present.length === 0 ? 'unapplied' : stateOf(objects), revision, build, differences, objects },
     warnings: doubts.map((doubt) => ({ ...doubt, severity: 'warning' })),
   };
 }
 
 function stateOf(objects: readonly ObjectStatus[]): ClusterStatus['state'] {
-  if (objects.some(({ state }) => state === 'failed' || state === 'missing')) return 'failed';
+  if (objects.map(rootCause).some(isBroken)) return 'failed';
   return objects.every(({ state }) => state === 'ready' || state === 'suspended') ? 'ready' : 'progressing';
 }

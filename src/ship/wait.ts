@@ -12,7 +12,7 @@ import {
   type ObjectHealth,
   type ObjectStatus,
   rootCause,
-  sourceOf,
+  isReaderOf,
 } from './health.js';
 import { listFluxObjects } from './live.js';
 import { REQUESTED_AT } from './ownership.js';
@@ -38,29 +38,27 @@ export interface Verdict {
 
 /** How far a rollout has come. What Flux says of an earlier revision counts neither for it nor against it. */
 export function judgeRollout(roots: readonly string[], source: string, live: FluxObjects, digest?: string): Verdict {
-  const revision = stringAt(live.get(source), ['status', 'artifact', 'revision']);
-  const isFetched = digest === undefined || Boolean(revision?.endsWith(digest));
-  const readsSource = (name: string): boolean => {
-    const object = live.get(name);
-    return object?.kind === 'Kustomization' && sourceOf(object) === source;
-  };
-  const field = (name: string, key: string): string | undefined => stringAt(live.get(name), ['status', key]);
+  const field = (name: string, ...path: string[]): string | undefined => stringAt(live.get(name), ['status', ...path]);
+  const fetched = field(source, 'artifact', 'revision');
+  const isPushed = (revision?: string): boolean => (digest ? Boolean(revision?.endsWith(digest)) : revision === fetched);
+  const readsSource = (name: string): boolean => isReaderOf(source, live.get(name));
 
-  function isCurrent({ object, revision: applied }: ObjectHealth): boolean {
-    if (object === source) return isFetched;
-    return !readsSource(object) || (isFetched && applied === revision);
+  function isDone({ object, state, revision }: ObjectHealth): boolean {
+    // What has applied the artifact proves that its source fetched it.
+    if (object === source && digest && roots.some((name) => isPushed(field(name, 'lastAppliedRevision')))) return true;
+    return state === 'ready' && (!(object === source || readsSource(object)) || isPushed(revision));
   }
 
   function isFinal({ object, state, reason }: ObjectHealth): boolean {
     if (object === source) {
       const requested = live.get(source)?.metadata.annotations?.[REQUESTED_AT];
       const isHandled = (field(source, 'lastHandledReconcileAt') ?? requested) === requested;
-      return state === 'failed' ? isHandled : state === 'missing' || (state === 'suspended' && !isFetched);
+      return state === 'failed' ? isHandled : state === 'missing' || (state === 'suspended' && !isPushed(fetched));
     }
     // A Kustomization reports ArtifactFailed until it has seen the new artifact, whose paths have been checked.
     if (state !== 'failed' || reason === 'ArtifactFailed') return false;
     const attempted = field(object, 'lastAttemptedRevision');
-    return !readsSource(object) || attempted === undefined || (isFetched && attempted === revision);
+    return !readsSource(object) || attempted === undefined || isPushed(attempted);
   }
 
   const statuses = diagnose(roots, live).filter(({ object }) => roots.includes(object));
@@ -68,7 +66,7 @@ export function judgeRollout(roots: readonly string[], source: string, live: Flu
   return {
     failures: statuses.filter(isFinal).map(rootCause),
     pending: statuses
-      .filter((status) => !isSkipped(status) && !(status.state === 'ready' && isCurrent(status)))
+      .filter((status) => !isSkipped(status) && !isDone(status))
       .map((status) =>
         status.state === 'ready' ? { ...status, message: `it is still at ${status.revision}` } : status,
       ),
