@@ -68,7 +68,8 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
     for (const name of await live.names('Kustomization'))
       await live.setStatus('Kustomization', name, { lastAppliedRevision: revision });
   }
-  const whenApplied = (live) => vi.waitUntil(() => live.get('OCIRepository', SOURCE), { timeout: 60_000 });
+  const whenApplied = (live) =>
+    vi.waitUntil(async () => (await live.get('OCIRepository', SOURCE)) && live.get('Kustomization', 'web-app'), { timeout: 60_000, interval: 200 });
 
   describe('apply', () => {
     it('creates, changes nothing the second time, and prunes only its own', async () => {
@@ -394,7 +395,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
       const { apply, write, cluster, live, name } = setUp();
       const later = namespaceOn(west, name);
       write(cluster('edge', ['web'], { context: 'west' }));
-      const rollout = apply(['-c', 'prod', '-c', 'edge', '--wait']);
+      const rollout = apply(['-c', 'prod', '-c', 'edge', '--wait', '--timeout', '90s']);
       await whenApplied(live);
       expect(await later.names('Kustomization')).toEqual([]);
       await reconcile(live);
@@ -417,7 +418,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
     it('stops at the first failure', async () => {
       const { apply, write, cluster, live, name } = setUp();
       write(cluster('edge', ['web'], { context: 'west' }));
-      const rollout = apply(['-c', 'prod', '-c', 'edge', '--wait']);
+      const rollout = apply(['-c', 'prod', '-c', 'edge', '--wait', '--timeout', '90s']);
       await whenApplied(live);
       await live.setStatus('Kustomization', 'web-app', { ready: 'False', reason: 'BuildFailed', message: 'no luck' });
       const result = await rollout;

@@ -219,27 +219,31 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on a real API
       expect(await live.get('Secret', 'web-app-secrets')).toEqual(before);
     });
 
-    it.skipIf(lacks('cue'))("brings apps' keys to their Secrets, and keeps a generated one that is not on this machine", async () => {
-      const cwd = tempCopy('examples/apps');
-      const op = fakeOnePassword({ 'op://platform/uploads-host-key/private-key': 'MARKED\nkey' });
-      const cli = (...args) => fleetwrightJson(args, { cwd, env: { ...server.env, ...op.env } });
-      const install = ['app', 'install', 'dropbox', '--id', 'own', '--namespace', 'own', '--set', 'network=Private'];
-      expect(await cli(...install)).toMatchObject({ code: 0 });
-      expect(await cli('apply', '--yes', '--context', server.context)).toMatchObject({ code: 0 });
-      const secrets = async () => (await Promise.all(['acme-dropbox', 'own'].map((name) => namespaceOn(server, name).list('Secret')))).flat();
-      const before = await secrets();
-      const [referenced, generated] = before.map((secret) => Object.values(decoded(secret)).join());
-      expect(referenced).toContain(btoa('MARKED\nkey'));
-      expect(generated).toContain(btoa('-----BEGIN OPENSSH PRIVATE KEY---'));
-      expect((await cli('status', '--context', server.context)).clusters[0].differences).toEqual([]);
+    it.skipIf(lacks('cue'))(
+      "brings apps' keys to their Secrets, and keeps a generated one that is not on this machine",
+      async () => {
+        const cwd = tempCopy('examples/apps');
+        const op = fakeOnePassword({ 'op://platform/uploads-host-key/private-key': 'MARKED\nkey' });
+        const cli = (...args) => fleetwrightJson(args, { cwd, env: { ...server.env, ...op.env } });
+        const install = ['app', 'install', 'dropbox', '--id', 'own', '--namespace', 'own', '--set', 'network=Private'];
+        expect(await cli(...install)).toMatchObject({ code: 0 });
+        expect(await cli('apply', '--yes', '--context', server.context)).toMatchObject({ code: 0 });
+        const secrets = async () =>
+          (await Promise.all(['acme-dropbox', 'own'].map((name) => namespaceOn(server, name).list('Secret')))).flat();
+        const before = await secrets();
+        const [referenced, generated] = before.map((secret) => Object.values(decoded(secret)).join());
+        expect(referenced).toContain(btoa('MARKED\nkey'));
+        expect(generated).toContain(btoa('-----BEGIN OPENSSH PRIVATE KEY---'));
+        expect((await cli('status', '--context', server.context)).clusters[0].differences).toEqual([]);
 
-      writeTree(cwd, { '.fleetwright': null, 'clusters/home/apps/metrics.yaml': null });
-      const again = await cli('apply', '--yes', '--context', server.context);
-      expect(messageOf(again, 'secret-kept')).toContain('Secret own/');
-      expect(messageOf(again, 'data-loss')).toContain('would delete HelmRelease/');
-      expect((await cli('secrets', 'sync', '--context', server.context)).code).toBe(0);
-      expect(await secrets()).toEqual(before);
-    });
+        writeTree(cwd, { '.fleetwright': null, 'clusters/home/apps/metrics.yaml': null });
+        const again = await cli('apply', '--yes', '--context', server.context);
+        expect(messageOf(again, 'secret-kept')).toContain('Secret own/');
+        expect(messageOf(again, 'data-loss')).toContain('would delete HelmRelease/');
+        expect((await cli('secrets', 'sync', '--context', server.context)).code).toBe(0);
+        expect(await secrets()).toEqual(before);
+      },
+    );
 
     it('writes no value that Flux would damage', async () => {
       const { sync, live } = setUp(usesAll([fromOnePassword()]));

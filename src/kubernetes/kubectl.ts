@@ -3,8 +3,8 @@ import { runProgram } from '../tools/run.js';
 import { listAt, mapAt, stringAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 import { kubectlFaults, kubectlTimeout } from './kubectl-faults.js';
-import { storedJson } from './stored-json.js';
 import { isSecret, type KubeObject } from './object.js';
+import { storedJson } from './stored-json.js';
 
 const FIELD_MANAGER = 'fleetwright';
 const DEFAULT_TIMEOUT_SECONDS = 30;
@@ -91,7 +91,9 @@ function itemsOf(output: string): KubeObject[] {
   // The parser's own message would quote the output, which may hold a Secret.
   const parsed =
     storedJson(output) ??
-    fail('cluster-refused', 'kubectl did not answer in JSON', { hint: 'Check that no wrapper of it prints to standard output.' });
+    fail('cluster-refused', 'kubectl did not answer in JSON', {
+      hint: 'Check that no wrapper of it prints to standard output.',
+    });
   return (stringAt(parsed, ['kind']) === 'List' ? listAt(parsed, ['items']) : [parsed]) as KubeObject[];
 }
 

@@ -7,11 +7,11 @@ import type { ObjectChange } from './changes.js';
 import { type ClusterPlan, planCluster } from './cluster-plan.js';
 import { ownerName } from './ownership.js';
 import type { Guards } from './plan.js';
-import { type PreparedCluster, prepareFleet, type ShipOptions } from './prepare.js';
+import { type PreparedCluster, type PreparedFleet, prepareFleet, type ShipOptions } from './prepare.js';
 import { planShipments } from './push.js';
 import { collisions } from './secret-plan.js';
 import type { PlannedShipment, Shipment } from './shipment.js';
-import { connect, contextOf, eachCluster, inClusters, refuseSharedContext, type WriteOptions } from './target.js';
+import { type ClusterAttempt, connect, contextOf, eachCluster, inClusters, refuseSharedContext, type WriteOptions } from './target.js';
 import { waitForCluster } from './wait.js';
 
 export interface ApplyOptions extends ShipOptions, WriteOptions, Guards {
@@ -54,21 +54,10 @@ export async function planApply(working: Workspace, options: ApplyOptions = {}):
   const { workspace } = fleet.checkout;
   refuseSharedContext(fleet.clusters, options);
   refuseSharedLogin(fleet.clusters.map(({ compiled }) => compiled.cluster));
-  const store = options.skipSecrets ? undefined : secretStore(options.requestTimeoutSeconds);
   const shipping = planShipments(fleet, options);
-  const shipmentOf = async (name: string): Promise<PlannedShipment | undefined> =>
-    (await shipping).shipments.find(({ shipment }) => shipment.clusters.includes(name));
-
   const [{ shipments, diagnostics: shippingFaults }, planned] = await Promise.all([
     shipping,
-    eachCluster(fleet.clusters, 'Reading', options, async (cluster): Promise<Step> => {
-      const { name, compiled } = cluster;
-      const kubectl = connect(workspace.tree, compiled.cluster, options);
-      const shipment = async (): Promise<Shipment | undefined> => (await shipmentOf(name))?.shipment;
-      const owner = ownerName(fleet.project.name, name);
-      const plan = await planCluster(cluster, { workspace, kubectl, owner, store, shipment, guards: options });
-      return { ...cluster, plan, shipment: await shipmentOf(name) };
-    }),
+    planSteps(fleet, shipping, options),
   ]);
   const steps = planned.map(({ cluster, result }): Step => result ?? cluster);
   const refusals = [
@@ -96,6 +85,24 @@ export async function planApply(working: Workspace, options: ApplyOptions = {}):
   };
   const runnable = steps.filter((_, index) => clusters[index]?.state === 'planned');
   return { ...plan, run: () => runSteps(workspace, plan, runnable, options) };
+}
+
+function planSteps(
+  { checkout: { workspace }, project, clusters }: PreparedFleet,
+  shipping: Promise<{ readonly shipments: readonly PlannedShipment[] }>,
+  options: ApplyOptions,
+): Promise<ClusterAttempt<PreparedCluster, Step>[]> {
+  const store = options.skipSecrets ? undefined : secretStore(options.requestTimeoutSeconds);
+  return eachCluster(clusters, 'Reading', options, async (cluster) => {
+    const { name, compiled } = cluster;
+    const kubectl = connect(workspace.tree, compiled.cluster, options);
+    const planned = async (): Promise<PlannedShipment | undefined> =>
+      (await shipping).shipments.find(({ shipment }) => shipment.clusters.includes(name));
+    const shipment = async (): Promise<Shipment | undefined> => (await planned())?.shipment;
+    const owner = ownerName(project.name, name);
+    const plan = await planCluster(cluster, { workspace, kubectl, owner, store, shipment, guards: options });
+    return { ...cluster, plan, shipment: await planned() };
+  });
 }
 
 function failedIn(diagnostics: readonly Diagnostic[]): Set<string> {

@@ -49,17 +49,17 @@ export async function planCluster(cluster: PreparedCluster, scope: PlanScope): P
   const secretMerges = secrets.flatMap(({ merge }) => merge ?? []);
   const { tag, digest } = (await scope.shipment()) ?? {};
   const source = { tag, digest, pullSecret: needs.find(isPullSecret)?.name };
-  const isFluxs = isAppliedByFlux(compiled, live);
-  const objects = isFluxs
+  const isFluxManaged = isAppliedByFlux(compiled, live);
+  const objects = isFluxManaged
     ? leftToFlux(built)
     : await planObjects(kubectl, { compiled, rendered, owner, source, ledger, live }, guards);
 
   const contents = [...objects.merges, ...secretMerges];
   const placed = [...contents.map(({ object }) => object), ...objects.apply];
-  const folders = namespaceMerges([...missingNamespaces(placed, live), ...(isFluxs ? [] : namespaces)], live);
+  const namespaceWrites = namespaceMerges([...missingNamespaces(placed, live), ...(isFluxManaged ? [] : namespaces)], live);
   return {
     changes: [
-      ...folders.map(({ action, object }) => changeOf(action, object)),
+      ...namespaceWrites.map(({ action, object }) => changeOf(action, object)),
       ...secrets.map(({ change }) => change),
       ...objects.changes,
     ],
@@ -70,8 +70,8 @@ export async function planCluster(cluster: PreparedCluster, scope: PlanScope): P
     },
     diagnostics: [...secrets.flatMap(({ diagnostics }) => diagnostics), ...objects.diagnostics],
     async write(dryRun) {
-      await writeMerges(kubectl, [...folders, ...contents], dryRun);
-      await kubectl.apply(dryRun ? judgeable(objects.apply, folders) : objects.apply);
+      await writeMerges(kubectl, [...namespaceWrites, ...contents], dryRun);
+      await kubectl.apply(dryRun ? judgeable(objects.apply, namespaceWrites) : objects.apply);
       await kubectl.delete(objects.prune);
     },
   };

@@ -1,5 +1,6 @@
 // Whether a cluster runs what the working tree builds. `undefined` means that it cannot be told.
 import { posix } from 'node:path';
+import type { CompiledCluster } from '../compile/model.js';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import { findManifest } from '../oci/push.js';
 import type { Workspace } from '../project/workspace.js';
@@ -8,12 +9,11 @@ import { remember } from '../tools/remember.js';
 import { mapAt, valueAt } from '../yaml/data.js';
 import { describeManifest, type Provenance, packArtifact, readContents } from './artifact.js';
 import type { Bundle } from './bundles.js';
-import { fluxObjectsOf, isTerminating, sourceName } from './plan.js';
-import { namesCommit } from './revision.js';
-import type { CompiledCluster } from '../compile/model.js';
 import { type FluxObjects, fluxOwner, indexObjects } from './health.js';
 import { covers, isOwnedBy } from './ownership.js';
+import { fluxObjectsOf, isTerminating, sourceName } from './plan.js';
 import type { PreparedCluster } from './prepare.js';
+import { namesCommit } from './revision.js';
 import { clientFor, repositoryFor } from './shipment.js';
 import type { FleetOptions } from './target.js';
 

@@ -11,9 +11,9 @@ import {
   fluxOwner,
   healthOf,
   indexObjects,
-  type ObjectStatus,
   isBroken,
   isReaderOf,
+  type ObjectStatus,
   rootCause,
 } from './health.js';
 import { listFluxObjects } from './live.js';
@@ -119,12 +119,19 @@ async function clusterStatus(
   const { name, compiled, rendered } = cluster;
   const source = sourceName(compiled);
   const { present, roots, leftovers, differences: drift } = compareObjects(compiled, live, owner);
-  const objects = diagnose([source, ...present, ...roots, ...leftovers].filter((each) => live.has(each)), live);
+  const objects = diagnose(
+    [source, ...present, ...roots, ...leftovers].filter((each) => live.has(each)),
+    live,
+  );
 
   const { revision } = healthOf(source, live.get(source));
   const renderFaults = rendered.diagnostics.filter(({ severity }) => severity === 'error');
-  const files = await attempt([name], async () => (revision && renderFaults.length === 0 ? matchFiles(cluster, revision) : undefined));
-  const behind = objects.filter((each) => revision && each.revision !== revision && isReaderOf(source, live.get(each.object)));
+  const files = await attempt([name], async () =>
+    revision && renderFaults.length === 0 ? matchFiles(cluster, revision) : undefined,
+  );
+  const behind = objects.filter(
+    (each) => revision && each.revision !== revision && isReaderOf(source, live.get(each.object)),
+  );
   const differences = [
     ...(files.result === false ? [`${source} holds other files`] : []),
     ...drift,

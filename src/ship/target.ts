@@ -57,9 +57,13 @@ export function inClusters(clusters: readonly string[], diagnostics: readonly Di
 }
 
 /** The result of some work, or the faults that ended it. */
-export interface Attempt<Result> {
+interface Attempt<Result> {
   readonly result?: Result;
   readonly faults: readonly Diagnostic[];
+}
+
+export interface ClusterAttempt<Item, Result> extends Attempt<Result> {
+  readonly cluster: Item;
 }
 
 export async function attempt<Result>(
@@ -79,7 +83,7 @@ export function eachCluster<Item extends { readonly name: string }, Result>(
   doing: string,
   { concurrency = DEFAULT_CONCURRENCY, onProgress }: AccessOptions,
   work: (cluster: Item) => Promise<Result>,
-): Promise<(Attempt<Result> & { readonly cluster: Item })[]> {
+): Promise<ClusterAttempt<Item, Result>[]> {
   let done = 0;
   return pLimit(concurrency).map(clusters, async (cluster) => {
     onProgress?.(`${doing} ${cluster.name} (${done} of ${clusters.length} done)`);

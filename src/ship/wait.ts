@@ -9,16 +9,16 @@ import {
   diagnose,
   type FluxObjects,
   indexObjects,
+  isReaderOf,
   type ObjectHealth,
   type ObjectStatus,
   rootCause,
-  isReaderOf,
 } from './health.js';
 import { listFluxObjects } from './live.js';
 import { REQUESTED_AT } from './ownership.js';
 import { fluxObjectsOf, sourceName } from './plan.js';
 
-export const DEFAULT_WAIT_SECONDS = 600;
+const DEFAULT_WAIT_SECONDS = 600;
 const FIRST_POLL_MS = 250;
 const LONGEST_POLL_MS = 4000;
 
@@ -40,7 +40,8 @@ export interface Verdict {
 export function judgeRollout(roots: readonly string[], source: string, live: FluxObjects, digest?: string): Verdict {
   const field = (name: string, ...path: string[]): string | undefined => stringAt(live.get(name), ['status', ...path]);
   const fetched = field(source, 'artifact', 'revision');
-  const isPushed = (revision?: string): boolean => (digest ? Boolean(revision?.endsWith(digest)) : revision === fetched);
+  const isPushed = (revision?: string): boolean =>
+    digest ? Boolean(revision?.endsWith(digest)) : revision === fetched;
   const readsSource = (name: string): boolean => isReaderOf(source, live.get(name));
 
   function isDone({ object, state, revision }: ObjectHealth): boolean {
@@ -74,7 +75,7 @@ export function judgeRollout(roots: readonly string[], source: string, live: Flu
   };
 }
 
-export function notReady({ object, state, reason, message }: ObjectHealth): Diagnostic {
+function notReady({ object, state, reason, message }: ObjectHealth): Diagnostic {
   const what = state === 'failed' ? `failed (${reason ?? 'no reason given'})` : 'is not ready';
   return error('not-ready', `${object} ${what}: ${message ?? 'no message'}`, {
     hint: 'Mend the cause and apply again, or roll back with "fleetwright apply --revision REV".',
