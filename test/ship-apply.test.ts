@@ -69,7 +69,10 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
       await live.setStatus('Kustomization', name, { lastAppliedRevision: revision });
   }
   const whenApplied = (live) =>
-    vi.waitUntil(async () => (await live.get('OCIRepository', SOURCE)) && live.get('Kustomization', 'web-app'), { timeout: 60_000, interval: 200 });
+    vi.waitUntil(async () => (await live.get('OCIRepository', SOURCE)) && live.get('Kustomization', 'web-app'), {
+      timeout: 60_000,
+      interval: 200,
+    });
 
   describe('apply', () => {
     it('creates, changes nothing the second time, and prunes only its own', async () => {

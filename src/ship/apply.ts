@@ -11,7 +11,15 @@ import { type PreparedCluster, type PreparedFleet, prepareFleet, type ShipOption
 import { planShipments } from './push.js';
 import { collisions } from './secret-plan.js';
 import type { PlannedShipment, Shipment } from './shipment.js';
-import { type ClusterAttempt, connect, contextOf, eachCluster, inClusters, refuseSharedContext, type WriteOptions } from './target.js';
+import {
+  type ClusterAttempt,
+  connect,
+  contextOf,
+  eachCluster,
+  inClusters,
+  refuseSharedContext,
+  type WriteOptions,
+} from './target.js';
 import { waitForCluster } from './wait.js';
 
 export interface ApplyOptions extends ShipOptions, WriteOptions, Guards {

@@ -56,7 +56,10 @@ export async function planCluster(cluster: PreparedCluster, scope: PlanScope): P
 
   const contents = [...objects.merges, ...secretMerges];
   const placed = [...contents.map(({ object }) => object), ...objects.apply];
-  const namespaceWrites = namespaceMerges([...missingNamespaces(placed, live), ...(isFluxManaged ? [] : namespaces)], live);
+  const namespaceWrites = namespaceMerges(
+    [...missingNamespaces(placed, live), ...(isFluxManaged ? [] : namespaces)],
+    live,
+  );
   return {
     changes: [
       ...namespaceWrites.map(({ action, object }) => changeOf(action, object)),

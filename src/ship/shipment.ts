@@ -1,3 +1,4 @@
+import { PRIVATE_FOLDER } from '../apps/model.js';
 import { type Diagnostic, fail, warning } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { type RegistryClient, registryClient } from '../oci/client.js';
@@ -12,8 +13,6 @@ import { describeManifest, type Provenance, packArtifact, readContents } from '.
 import type { Bundle } from './bundles.js';
 import { type Checkout, namesCommit, type OciSettings, requireClean, requireTag } from './revision.js';
 import type { FleetOptions } from './target.js';
-
-const LOCAL_FOLDER = '.fleetwright';
 
 /** What a push does to one tag. */
 export interface Shipment {
@@ -110,11 +109,15 @@ function refuseUnpackable(tree: FileTree, { cluster, oci, paths }: Bundle): void
       hint: 'Write it in lower case, with no tag, as in acme/fleet.',
     });
   }
-  const file = [...paths].find((each) => isWithin(LOCAL_FOLDER, each));
+  const file = [...paths].find((each) => isWithin(PRIVATE_FOLDER, each));
   if (file !== undefined) {
-    fail('private-file', `a Kustomization reads ${file}, but ${LOCAL_FOLDER}/ holds private keys and is never pushed`, {
-      hint: 'Take it out of the kustomization.',
-    });
+    fail(
+      'private-file',
+      `a Kustomization reads ${file}, but ${PRIVATE_FOLDER}/ holds private keys and is never pushed`,
+      {
+        hint: 'Take it out of the kustomization.',
+      },
+    );
   }
 }
 
