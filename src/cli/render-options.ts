@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseFluxVersion } from '../flux/version.js';
 import type { Workspace } from '../project/workspace.js';
 import { readAssumed } from '../render/assume.js';
+import type { ObjectFilter } from '../render/filter.js';
 import type { RenderOptions } from '../render/model.js';
 import { entryOption, entryPaths, pathOnDisk } from './entry-option.js';
 import { addProjectOptions, loadOptions, type ProjectOptions, repeated } from './options.js';
@@ -32,6 +33,27 @@ export function addRenderOptions(command: Command): Command {
     .option('--strict-substitute', 'make an undefined variable an error, as Flux does from 2.9')
     .addOption(new Option('--engine <engine>', 'what builds kustomizations').choices(['builtin', 'kustomize']))
     .option('--allow-remote', 'let kustomize fetch remote bases and files');
+}
+
+export interface ObjectOptions {
+  readonly kustomization?: readonly string[];
+  readonly namespace?: readonly string[];
+  readonly kind?: readonly string[];
+}
+
+export function addObjectOptions(command: Command): Command {
+  return command
+    .option(
+      '-k, --kustomization <name>',
+      'only these Kustomizations, by [NAMESPACE/]NAME or glob (repeatable)',
+      repeated,
+    )
+    .option('-n, --namespace <name>', 'only objects in these namespaces (repeatable)', repeated)
+    .option('--kind <kind>', 'only objects of these kinds (repeatable)', repeated);
+}
+
+export function objectFilter({ kustomization, namespace, kind }: ObjectOptions): ObjectFilter {
+  return { kustomizations: kustomization, namespaces: namespace, kinds: kind };
 }
 
 /** Reads the files of `--assume`, and throws if one is at fault. */

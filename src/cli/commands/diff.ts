@@ -8,9 +8,16 @@ import { formatDiffText } from '../../diff/text.js';
 import { action } from '../action.js';
 import type { PlanFile } from '../diff/plans.js';
 import { examples, formatOption, repeated, wholeNumber } from '../options.js';
-import { addRenderOptions, type RenderCliOptions, renderOptions } from '../render-options.js';
+import {
+  addObjectOptions,
+  addRenderOptions,
+  type ObjectOptions,
+  objectFilter,
+  type RenderCliOptions,
+  renderOptions,
+} from '../render-options.js';
 
-interface Options extends RenderCliOptions {
+interface Options extends RenderCliOptions, ObjectOptions {
   readonly base?: string;
   readonly baseDir?: string;
   readonly failOn?: Gate;
@@ -18,9 +25,6 @@ interface Options extends RenderCliOptions {
   readonly maxSize: number;
   readonly terraformPlan?: readonly PlanFile[];
   readonly allow?: readonly string[];
-  readonly kustomization?: readonly string[];
-  readonly namespace?: readonly string[];
-  readonly kind?: readonly string[];
 }
 
 function planFile(text: string, previous: readonly PlanFile[] = []): PlanFile[] {
@@ -39,15 +43,8 @@ export function define(command: Command): void {
       "add a plan's changes, and what its outputs change (repeatable)",
       planFile,
     )
-    .option('--allow <address>', 'let this Terraform deletion or replacement pass --fail-on (repeatable)', repeated)
-    .option(
-      '-k, --kustomization <name>',
-      'only these Kustomizations, by NAME, NAMESPACE/NAME or glob (repeatable)',
-      repeated,
-    )
-    .option('-n, --namespace <name>', 'only objects in these namespaces (repeatable)', repeated)
-    .option('--kind <kind>', 'only objects of these kinds (repeatable)', repeated);
-  addRenderOptions(command)
+    .option('--allow <address>', 'let this Terraform deletion or replacement pass --fail-on (repeatable)', repeated);
+  addRenderOptions(addObjectOptions(command))
     .addOption(formatOption('markdown', 'html'))
     .option('--full', 'show long values, every variant and every cluster name')
     .option('--max-size <bytes>', 'trim Markdown to this size', wholeNumber(MIN_MARKDOWN_BYTES), DEFAULT_MARKDOWN_BYTES)
@@ -71,7 +68,7 @@ export function define(command: Command): void {
         const { base, head, label, suspects } = planned?.sides ?? opened;
         const found = await diffFleet(base, head, {
           ...renderOptions(options, workspace()),
-          objects: { kustomizations: options.kustomization, namespaces: options.namespace, kinds: options.kind },
+          objects: objectFilter(options),
           suspects,
           plannedValues: planned?.values,
           onProgress: (done, total) => progress.show(`Comparing cluster ${done + 1} of ${total}`),

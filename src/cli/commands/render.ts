@@ -7,30 +7,27 @@ import { type Listing, listClusters } from '../../render/listing.js';
 import { writeRender } from '../../render/output.js';
 import { openRenderer } from '../../render/renderer.js';
 import { action, type Outcome } from '../action.js';
-import { clusterFilter, dryRunOption, examples, formatOption, repeated } from '../options.js';
+import { clusterFilter, dryRunOption, examples, formatOption } from '../options.js';
 import { clustersJson, clustersYaml, renderSummary } from '../render/format.js';
-import { addRenderOptions, type RenderCliOptions, renderOptions } from '../render-options.js';
+import {
+  addObjectOptions,
+  addRenderOptions,
+  type ObjectOptions,
+  objectFilter,
+  type RenderCliOptions,
+  renderOptions,
+} from '../render-options.js';
 
-interface Options extends RenderCliOptions {
-  readonly kustomization?: readonly string[];
-  readonly namespace?: readonly string[];
-  readonly kind?: readonly string[];
+interface Options extends RenderCliOptions, ObjectOptions {
   readonly out?: string;
   readonly dryRun?: boolean;
 }
 
 export function define(command: Command): void {
   command
-    .option(
-      '-k, --kustomization <name>',
-      'only these Kustomizations, by [NAMESPACE/]NAME or glob (repeatable)',
-      repeated,
-    )
-    .option('-n, --namespace <name>', 'only objects in these namespaces (repeatable)', repeated)
-    .option('--kind <kind>', 'only objects of these kinds (repeatable)', repeated)
     .option('--out <dir>', 'write CLUSTER/NAMESPACE/KUSTOMIZATION.yaml there, in place of printing')
     .addOption(dryRunOption('with --out: show what would change, and write nothing'));
-  addRenderOptions(command)
+  addRenderOptions(addObjectOptions(command))
     .addOption(formatOption())
     .addHelpText(
       'after',
@@ -40,7 +37,7 @@ export function define(command: Command): void {
       action<Options>(async ({ options, workspace, progress, usageError }) => {
         if (options.out === '') usageError('--out needs a folder');
         const renderer = await openRenderer(workspace(), renderOptions(options, workspace()));
-        const filter = { kustomizations: options.kustomization, namespaces: options.namespace, kinds: options.kind };
+        const filter = objectFilter(options);
         const listing = await listClusters(renderer, filter, (name, done) =>
           progress.show(`Rendering ${name} (${done + 1} of ${renderer.starts.length})`),
         );

@@ -16,7 +16,7 @@ const specText = (object: KubeObject, ...path: string[]): string | undefined =>
   stringAt(object, ['spec', ...path]) || undefined;
 
 /** The chart that a HelmRelease, HelmChart or OCIRepository names itself. */
-export function ownChart(object: KubeObject): Chart | undefined {
+function ownChart(object: KubeObject): Chart | undefined {
   const chart = (path?: string, version?: string): Chart | undefined =>
     path === undefined ? undefined : { name: posix.basename(path), version };
   if (isHelmRelease(object))

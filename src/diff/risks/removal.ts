@@ -89,7 +89,7 @@ export function moveRisks(from: Placed, to: Placed, fate: Fate, base: Inventory)
   if (fate.outcome === 'kept') return [];
   const lost = loss(from.object, base);
   const renamed = fate.outcome === 'pruned' && fate.with !== undefined;
-  const remedy = renamed ? `give ${applierOf(from)} deletionPolicy: Orphan` : ANNOTATE;
+  const remedy = renamed ? `set deletionPolicy: Orphan on ${applierOf(from)}` : ANNOTATE;
   return [
     {
       code: 'moved',
