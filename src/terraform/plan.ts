@@ -6,7 +6,7 @@ import type { ChangeKind, OutputChange, Plan, PlannedResource, ResourceChange } 
 const REMEDY =
   'Run "terraform plan -out=tfplan", then "terraform show -json tfplan > plan.json" (or the same with tofu).';
 
-const KINDS_BY_ACTIONS = new Map<string, ChangeKind>([
+const KINDS_BY_ACTIONS = new Map<string | undefined, ChangeKind>([
   ['no-op', 'no-op'],
   ['create', 'create'],
   ['read', 'read'],
@@ -78,7 +78,7 @@ function hasActions(change: unknown): change is RawChange {
 }
 
 function kindOf(actions: readonly string[]): ChangeKind {
-  return KINDS_BY_ACTIONS.get(actions.join()) ?? 'unknown';
+  return KINDS_BY_ACTIONS.get(actions.length === 1 ? actions[0] : actions.join()) ?? 'unknown';
 }
 
 const text = (value: unknown): string | undefined => (typeof value === 'string' && value !== '' ? value : undefined);
