@@ -32,6 +32,21 @@ export function wholeNumber(least: number, most = Infinity): (text: string) => n
   };
 }
 
+const UNIT_SECONDS = { '': 1, s: 1, m: 60, h: 3600 };
+const LONGEST_SECONDS = 24 * 3600;
+
+/** The parser of a time limit, which gives seconds. */
+export function duration(text: string): number {
+  const [, amount, unit = ''] = /^(\d+)([smh]?)$/.exec(text) ?? [];
+  const seconds = Number(amount) * UNIT_SECONDS[unit as keyof typeof UNIT_SECONDS];
+  if (seconds >= 1 && seconds <= LONGEST_SECONDS) return seconds;
+  throw new InvalidArgumentError('Give a time from 1s to 24h, as in 90s or 5m.');
+}
+
+export function requestTimeoutOption(): Option {
+  return new Option('--request-timeout <time>', 'the time limit of each request (default: 30s)').argParser(duration);
+}
+
 export interface ClusterOptions {
   readonly cluster?: readonly string[];
   readonly selector?: string;

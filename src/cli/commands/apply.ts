@@ -4,17 +4,10 @@ import { plainStyle } from '../../diagnostics/format.js';
 import { count } from '../../diagnostics/wording.js';
 import { type ApplyResult, planApply } from '../../ship/apply.js';
 import { action, type Context, type Outcome, printDiagnostics } from '../action.js';
-import { dryRunOption, examples } from '../options.js';
+import { dryRunOption, duration, examples } from '../options.js';
 import { formatOutcome, formatPlan } from '../ship/changes.js';
 import { canAsk, confirm } from '../ship/confirm.js';
-import {
-  addAccessOptions,
-  duration,
-  nonEmpty,
-  type ShipCliOptions,
-  shipOptions,
-  takeOverOption,
-} from '../ship/options.js';
+import { addAccessOptions, nonEmpty, type ShipCliOptions, shipOptions, takeOverOption } from '../ship/options.js';
 import { writeOutput } from '../terminal.js';
 
 interface Options extends ShipCliOptions {

@@ -8,7 +8,7 @@ import { openWorkspace, type Workspace } from '../../project/workspace.js';
 import { leavesRoot } from '../../tree/tree.js';
 import type { Context } from '../action.js';
 import { entryOption } from '../entry-option.js';
-import { addClusterOptions, compatibilityOption, repeated, wholeNumber } from '../options.js';
+import { addClusterOptions, compatibilityOption, repeated, requestTimeoutOption, wholeNumber } from '../options.js';
 import { type RenderCliOptions, renderOptions } from '../render-options.js';
 
 export interface ScopeOptions extends RenderCliOptions {
@@ -21,7 +21,7 @@ export interface RegistryCliOptions extends ScopeOptions {
   readonly major?: boolean;
   readonly insecureRegistry?: readonly string[];
   readonly concurrency?: number;
-  readonly timeout?: number;
+  readonly requestTimeout?: number;
 }
 
 export function nameOption(): Option {
@@ -43,7 +43,7 @@ export function addRegistryOptions(command: Command): Command {
     .option('--major', 'allow major steps too')
     .option('--insecure-registry <host>', 'use plain HTTP for this registry (repeatable)', repeated)
     .option('--concurrency <n>', 'requests at a time to each registry (default: 32)', wholeNumber(1, 256))
-    .option('--timeout <seconds>', 'time limit of each request (default: 30)', wholeNumber(1, 3600));
+    .addOption(requestTimeoutOption());
 }
 
 /** The workspace, and the library's options for `outdated` and `update`. */
@@ -59,7 +59,7 @@ export function registryRequest(context: Context<RegistryCliOptions>): [Workspac
       step: STEPS.find((step) => options[step]),
       insecureHosts: options.insecureRegistry,
       concurrency: options.concurrency,
-      timeoutSeconds: options.timeout,
+      timeoutSeconds: options.requestTimeout,
       onProgress: (answered, asked) => progress.show(`Asking registries: ${answered} of ${asked}`),
     },
   ];

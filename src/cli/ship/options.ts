@@ -1,7 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { WriteOptions } from '../../ship/target.js';
 import type { Context } from '../action.js';
-import { addProjectOptions, formatOption, loadOptions, type ProjectOptions, wholeNumber } from '../options.js';
+import {
+  addProjectOptions,
+  formatOption,
+  loadOptions,
+  type ProjectOptions,
+  requestTimeoutOption,
+  wholeNumber,
+} from '../options.js';
 
 export interface ShipCliOptions extends ProjectOptions {
   readonly requestTimeout?: number;
@@ -9,17 +16,6 @@ export interface ShipCliOptions extends ProjectOptions {
   readonly concurrency?: number;
   readonly dryRun?: boolean;
   readonly takeOver?: boolean;
-}
-
-const UNIT_SECONDS = { '': 1, s: 1, m: 60, h: 3600 };
-const LONGEST_SECONDS = 24 * 3600;
-
-/** The parser of a time limit, which gives seconds. */
-export function duration(text: string): number {
-  const [, amount, unit = ''] = /^(\d+)([smh]?)$/.exec(text) ?? [];
-  const seconds = Number(amount) * UNIT_SECONDS[unit as keyof typeof UNIT_SECONDS];
-  if (seconds >= 1 && seconds <= LONGEST_SECONDS) return seconds;
-  throw new InvalidArgumentError('Give a time from 1s to 24h, as in 90s or 5m.');
 }
 
 /** An unset shell variable must not pass for a choice. */
@@ -30,9 +26,7 @@ export function nonEmpty(text: string): string {
 
 /** For every command that reaches a registry, a secret store or a cluster. */
 export function addFleetOptions(command: Command): Command {
-  return addProjectOptions(command)
-    .option('--request-timeout <time>', 'the time limit of each request (default: 30s)', duration)
-    .addOption(formatOption());
+  return addProjectOptions(command).addOption(requestTimeoutOption()).addOption(formatOption());
 }
 
 /** For every command that reaches a cluster. */
