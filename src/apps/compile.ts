@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Diagnostic, hasErrors, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { isSystemNamespace, neverPrunedNamespace } from '../kubernetes/namespace.js';
 import { describeObject, type KubeObject, objectKey } from '../kubernetes/object.js';
 import type { Cluster } from '../project/model.js';
 import { Report } from '../project/report.js';
@@ -9,7 +10,7 @@ import { below, locate, type SourceRef } from '../yaml/locate.js';
 import { checkClaims } from './claims.js';
 import { type ClusterApps, isSound, readClusterApps } from './cluster-apps.js';
 import { type Catalog, evaluateInstances, openCatalog } from './instance.js';
-import { namespaceObject, releaseObjects, sourceObject } from './objects.js';
+import { releaseObjects, sourceObject } from './objects.js';
 import { chartSources } from './placement.js';
 
 export interface AppObject {
@@ -66,9 +67,8 @@ async function compileCluster(
   ];
   const namespaces = new Map<string, AppObject>();
   for (const { name, source } of wanted) {
-    const isGiven = name === 'default' || name.startsWith('kube-') || name === cluster.defaults.flux_namespace;
-    if (!isGiven && !namespaces.has(name))
-      namespaces.set(name, { object: namespaceObject(name), source, role: 'namespace' });
+    if (!isSystemNamespace(name, cluster.defaults.flux_namespace) && !namespaces.has(name))
+      namespaces.set(name, { object: neverPrunedNamespace(name), source, role: 'namespace' });
   }
   return {
     name: cluster.name,

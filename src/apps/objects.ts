@@ -29,12 +29,6 @@ export function releaseObjects({ id, value, secretPaths }: EvaluatedInstance): K
   });
 }
 
-/** Deleting a Namespace deletes all inside it, so Flux may not. */
-export function namespaceObject(name: string): KubeObject {
-  const annotations = { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' };
-  return { apiVersion: 'v1', kind: 'Namespace', metadata: { name, annotations } };
-}
-
 /** `undefined` if the source is the cluster's own git repository, and the cluster does not say where that is. */
 export function sourceObject(cluster: Cluster, source: ChartSource): KubeObject | undefined {
   const { kind, name, namespace, secretRef, interval = cluster.defaults.flux_reconciliation_interval } = source;

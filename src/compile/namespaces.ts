@@ -1,13 +1,12 @@
 import { error, FleetwrightError } from '../diagnostics/diagnostic.js';
+import { isSystemNamespace, neverPrunedNamespace } from '../kubernetes/namespace.js';
 import type { Cluster, Dialect, InstancePart } from '../project/model.js';
 import { below } from '../yaml/locate.js';
 import type { Manifests } from './manifests.js';
 import type { CompiledObject } from './model.js';
-import { NEVER_PRUNE } from './preservation.js';
 
 export function asksForNamespace({ part, namespace }: InstancePart, cluster: Cluster, dialect: Dialect): boolean {
-  const isSystem =
-    namespace === 'default' || namespace === cluster.defaults.flux_namespace || namespace.startsWith('kube-');
+  const isSystem = isSystemNamespace(namespace, cluster.defaults.flux_namespace);
   return (part.spec.namespace?.create ?? dialect === '1.0') && !isSystem;
 }
 
@@ -44,7 +43,7 @@ export function namespaceObjects(
     ]);
   }
   return [...wanted].reverse().map(([name, { source }]) => ({
-    object: { apiVersion: 'v1', kind: 'Namespace', metadata: { name, annotations: NEVER_PRUNE } },
+    object: neverPrunedNamespace(name),
     role: 'namespace',
     source: below(source, 'namespace'),
   }));

@@ -1,9 +1,9 @@
+import { NEVER_PRUNE } from '../kubernetes/namespace.js';
 import type { Dialect } from '../project/model.js';
 import type { FluxPatch } from '../project/schema/flux.js';
 import type { Preservation } from '../project/schema/template.js';
 import { emitYaml } from '../yaml/emit.js';
 
-export const NEVER_PRUNE = { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' } as const;
 const PRESERVE_LABEL = { 'kustodian.io/preserve': 'true' };
 const STATEFUL_KINDS = ['PersistentVolumeClaim', 'Secret', 'ConfigMap'];
 
