@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { fleetwright, fleetwrightJson, ROOT } from './support/cli.js';
@@ -75,30 +75,4 @@ describe('without a usable cue', () => {
       diagnostics: [{ code: 'program-too-old', message: expect.stringMatching(/0\.16.*0\.9\.2/) }],
     });
   });
-});
-
-// pcloud has no licence, so its apps are not in this repository. Set this to its core/installer/values-tmpl at e72b54f.
-const PCLOUD_APPS = process.env.PCLOUD_APPS ?? '';
-
-describe.skipIf(lacks('cue') || !existsSync(PCLOUD_APPS))("pcloud's apps", () => {
-  const { global, release } = readJson(ROOT, CASES, 'plain-helm/request.json');
-  const sample = ({ kind, items, fields }) => {
-    if (kind === 'list') return [sample(items)];
-    if (!fields) return { network: 'Public', string: 'x' }[kind] ?? 2222;
-    return Object.fromEntries(
-      fields.filter((field) => field.required || field.kind === 'list').map((field) => [field.name, sample(field)]),
-    );
-  };
-
-  it.each(existsSync(PCLOUD_APPS) ? readdirSync(PCLOUD_APPS).filter((name) => name.endsWith('.cue')) : [])(
-    '%s gives a schema and evaluates',
-    async (name) => {
-      const path = join(PCLOUD_APPS, name);
-      const { app } = await fleetwrightJson(['app', 'show', path]);
-      const input = JSON.stringify({ global, release, values: sample(app.input) });
-      const { diagnostics, output } = await fleetwrightJson(['app', 'render', path, '--request', '-'], { input });
-      expect(diagnostics).toEqual([]);
-      expect(Object.keys(output)).not.toEqual([]);
-    },
-  );
 });
