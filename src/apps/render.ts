@@ -1,4 +1,4 @@
-import type { DataMap } from '../yaml/data.js';
+import { type DataMap, withValueAt } from '../yaml/data.js';
 import { emitYaml } from '../yaml/emit.js';
 import { loadApp } from './evaluator.js';
 import { isSecretField, maskStrings } from './faults.js';
@@ -16,7 +16,6 @@ import type {
 import type { AppRequest } from './schema.js';
 import { envSetting, infraSetting } from './setting.js';
 import { generateSshKey } from './ssh-key.js';
-import { withValueAt } from './values.js';
 
 /** What an app was evaluated with. */
 export interface InstanceRecord {

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../diagnostics/diagnostic.js';
-import { type DataMap, type DataPath, formatPath, valueAt } from '../yaml/data.js';
+import { type DataMap, type DataPath, formatPath, valueAt, withValueAt } from '../yaml/data.js';
 import type { EvaluatedApp, HelmRelease } from './model.js';
 import type { SecretInput } from './references.js';
-import { differingPaths, withValueAt } from './values.js';
+import { differingPaths } from './values.js';
 
 // The two rounds share no character and differ in length, so whatever an app computes from a secret differs too.
 const ROUNDS = [

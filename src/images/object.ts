@@ -6,7 +6,7 @@ import { type FoundImage, fieldChanges, spreadReference } from '../oci/image-fie
 import { parseRange } from '../oci/range.js';
 import { formatReference, type ImageReference, parseReference, referenceFault } from '../oci/reference.js';
 import { parseVersion } from '../oci/version.js';
-import { type DataPath, valueAt } from '../yaml/data.js';
+import { type DataPath, withValueAt } from '../yaml/data.js';
 
 /** Dotted paths under a HelmRelease's `spec.values`, as Flux v1's annotations give them. */
 export interface ImageMapping {
@@ -25,7 +25,7 @@ export interface SetOptions {
 export function withImage<Parsed>(object: Parsed, container: string, image: string, options: SetOptions = {}): Parsed {
   const found = containerOf(object, container);
   const changes = fieldChanges(object, found, replacementFor(found, image, options));
-  return changes.reduce((changed: unknown, { path, value }) => withValue(changed, path, value), object) as Parsed;
+  return changes.reduce((changed: unknown, { path, value }) => withValueAt(changed, path, value), object) as Parsed;
 }
 
 /** Where a HelmRelease's values hold the parts of a container's image. */
@@ -123,10 +123,4 @@ function referenceOf(image: string): ImageReference {
       hint: 'Write it as [HOST/]PATH[:TAG][@sha256:HEX].',
     })
   );
-}
-
-function withValue(parent: unknown, [step, ...rest]: DataPath, value: string): unknown {
-  if (step === undefined) return value;
-  const child = withValue(valueAt(parent, [step]), rest, value);
-  return Array.isArray(parent) ? parent.with(Number(step), child) : { ...(parent as object), [step]: child };
 }

@@ -40,6 +40,18 @@ export function setKey<Value>(map: Record<string, Value>, key: string, value: No
   else map[key] = value;
 }
 
+/** A copy of `target` with `value` at `path`. Missing maps on the way are made; `undefined` removes a key. */
+export function withValueAt<Target>(target: Target, path: DataPath, value: unknown): Target {
+  const [key, ...rest] = path;
+  if (key === undefined) return value as Target;
+  const child = withValueAt(valueAt(target, [key]), rest, value);
+  if (Array.isArray(target)) return target.map((item, index) => (index === Number(key) ? child : item)) as Target;
+  const copy: DataMap = isMap(target) ? { ...target } : {};
+  if (child === undefined) delete copy[key];
+  else setKey<unknown>(copy, String(key), child);
+  return copy as Target;
+}
+
 /** `spec.containers[0].name`, with odd keys quoted. */
 export function formatPath(path: DataPath): string {
   const step = (key: string | number, index: number): string => {

@@ -47,6 +47,12 @@ describe('setScalars', () => {
 
   const anchored = 'a: &map\n  tag: &tag old\nb: *tag\nc:\n  <<: [*map]\n';
 
+  it('finds the anchor of an alias that comments follow', () => {
+    const text = 'a: &v one\nb: *v # Same.\n\n# Next.\nc: [*v , *v]\nd: *v\n# End.\n';
+    expect(edit(text, ['a', 'two']).moved.map(({ path }) => path.join('.'))).toEqual(['b', 'c.0', 'c.1', 'd']);
+    expect(insert(text, 'e', 'x')).toBe(text.replace('# End', 'e: x\n# End'));
+  });
+
   it('names the aliases that move with an anchor', () => {
     expect(edit(anchored, ['a.tag', 'new']).moved).toEqual([at('b'), at('c.tag')]);
   });

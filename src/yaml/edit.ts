@@ -1,6 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { diagnosticsOf, fail, type Location } from '../diagnostics/diagnostic.js';
 import { type DataPath, formatPath, valueAt } from './data.js';
 import { emitInline, scalarStyle } from './emit-scalar.js';
+import { toJson } from './json.js';
+import { parseYaml } from './parse.js';
 import { type Place, parseSpans, placeOf, positionOf, rangeOf, type Span, type SpannedYaml } from './spans.js';
 
 /** A value within a YAML stream. */
@@ -28,7 +31,7 @@ export function setScalars(yaml: SpannedYaml, edits: readonly ScalarEdit[]): Edi
   const values = new Map(placed.flatMap(({ edit, place }) => (place.alias ? [] : [[place.span, edit.value] as const])));
   const splices = new Map<Span, Splice>();
   for (const { edit, place } of placed) {
-    if (!place.alias) splices.set(place.span, rewrite(yaml, place, edit.value));
+    if (!place.alias) splices.set(place.span, rewriteScalar(yaml, place, edit.value));
     else if (values.get(place.span) !== edit.value) refuseAlias(yaml, edit, place);
   }
 
@@ -62,8 +65,21 @@ export function replaceRange(yaml: SpannedYaml, start: number, end: number, text
   return { start, end, text: start === end && yaml.text[start - 1] !== ' ' ? ` ${text}` : text };
 }
 
+/** Makes a splice that must leave `value` at `target`, or nothing for `undefined`, and every other value as it was. */
+export function spliceValue(yaml: SpannedYaml, splice: Splice, target: DocumentPath, value: unknown): SpannedYaml {
+  const after = applySplices(yaml, [splice]);
+  const isOnPath = ({ document, path }: DocumentPath): boolean =>
+    document === target.document &&
+    path.slice(0, target.path.length).every((step, index) => step === target.path[index]);
+  const expected = value === undefined ? undefined : parseYaml(toJson(value), undefined, 'verbatim')[0];
+  const holds = isDeepStrictEqual(valueAt(after.documents[target.document], target.path), expected);
+  return holds && differences(yaml, after).every(isOnPath)
+    ? after
+    : refuseUnsafe(yaml, positionOf(yaml, splice.start).line);
+}
+
 /** Makes the splices and parses the result. */
-export function applySplices(yaml: SpannedYaml, splices: readonly Splice[]): SpannedYaml {
+function applySplices(yaml: SpannedYaml, splices: readonly Splice[]): SpannedYaml {
   let text = '';
   let kept = 0;
   for (const splice of splices.toSorted((a, b) => a.start - b.start)) {
@@ -78,7 +94,7 @@ export function applySplices(yaml: SpannedYaml, splices: readonly Splice[]): Spa
 }
 
 /** The outermost values that two streams do not share. */
-export function differences(before: SpannedYaml, after: SpannedYaml): DocumentPath[] {
+function differences(before: SpannedYaml, after: SpannedYaml): DocumentPath[] {
   const found: DocumentPath[] = [];
   const compare = (left: unknown, right: unknown, path: DataPath): void => {
     if (Object.is(left, right)) return;
@@ -136,14 +152,15 @@ function scalarPlace(yaml: SpannedYaml, { document, path }: DocumentPath): Place
   });
 }
 
-function rewrite(yaml: SpannedYaml, { span, inFlow }: Place, value: string): Splice {
+/** New text for a scalar, in the style that it has if that can hold the text. */
+export function rewriteScalar(yaml: SpannedYaml, { span, inFlow }: Place, value: string): Splice {
   const [start, end] = rangeOf(yaml, span);
   const written = yaml.text.slice(start, end);
+  const isPrintable = /^[ -~]*$/.test(value);
   if (written.startsWith('"')) return { start, end, text: doubleQuoted(value) };
-  if (written.startsWith("'") && /^[ -~]*$/.test(value))
-    return { start, end, text: `'${value.replaceAll("'", "''")}'` };
+  if (written.startsWith("'") && isPrintable) return { start, end, text: `'${value.replaceAll("'", "''")}'` };
   const body = /^([|>].*[\r\n]\s*)(.*)/.exec(written);
-  if (body?.[1] && body[2] === span.value) {
+  if (body?.[1] && body[2] === span.value && isPrintable && /^\S/.test(value)) {
     return { start: start + body[1].length, end: start + body[0].length, text: value };
   }
   return replaceRange(yaml, start, end, plainOrQuoted(value, inFlow));

@@ -73,6 +73,8 @@ export function rangeOf({ text }: SpannedYaml, { from, to }: Span): [start: numb
   LEAD.lastIndex = from;
   const lead = LEAD.exec(text)?.[0].slice(0, to - from) ?? '';
   const start = from + lead.length;
+  // The parser ends an alias only after the comments that follow it.
+  if (start < to && text[start] === '*') return [start, start + text.slice(start, to).search(/\s|$/)];
   if (start < to) return [start, start + text.slice(start, to).trimEnd().length];
   const empty = from + lead.replace(/#.*/g, (comment) => ' '.repeat(comment.length)).trimEnd().length;
   return [empty, empty];

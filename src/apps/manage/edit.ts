@@ -1,19 +1,15 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Document } from 'yaml';
 import type { Workspace } from '../../project/workspace.js';
 import { writeFiles, writing } from '../../tree/write.js';
 import { type DataMap, type DataPath, valueAt } from '../../yaml/data.js';
-import { refuseUnsafe } from '../../yaml/edit.js';
-import { emitYaml } from '../../yaml/emit.js';
-import { yamlLibrary } from '../../yaml/locate.js';
-import { parseSpans } from '../../yaml/spans.js';
+import { insertValue } from '../../yaml/insert.js';
+import { removeKey, replaceValue } from '../../yaml/replace.js';
+import { parseSpans, type SpannedYaml } from '../../yaml/spans.js';
 import { keyWrites, type SshKey } from '../ssh-key.js';
-import { differingPaths, withValueAt } from '../values.js';
+import { differingPaths } from '../values.js';
 
 const VALUES = ['spec', 'values'];
-// The failsafe schema leaves every scalar as the text that it is.
-const AS_TEXT = { schema: 'failsafe' } as const;
 
 /** A change to a project that has been checked, and not yet made. As JSON it holds no secret. */
 export interface PlannedEdit {
@@ -44,47 +40,22 @@ export function plannedEdit(
   };
 }
 
-/** An instance file's text with other values. Comments, and the way that each unchanged value is written, stay. */
+/** An instance file's text with other values. Only the values that differ are touched. */
 export function withNewValues(text: string, file: string, before: Readonly<DataMap>, after: Readonly<DataMap>): string {
-  const changed = differingPaths(before, after);
-  if (changed.length === 0) return text;
   const original = parseSpans(text, file);
-  const index = original.documents.findIndex((data) => data !== null);
-  // The splicing editors cannot remove a key or replace a list, so the file is printed again.
-  const documents = yamlLibrary().parseAllDocuments(text.replace(/\r\n?/g, '\n'), AS_TEXT);
-  for (const path of changed) setValue(documents[index] ?? refuseUnsafe(original), path, after);
-  const edited = print(documents) ?? refuseUnsafe(original);
-
-  const expected = changed.reduce(
-    (data, path) => withValueAt(data, [...VALUES, ...path], valueAt(after, path)),
-    original.documents[index],
-  );
-  if (asText(parseSpans(edited, file).documents[index]) !== asText(expected)) refuseUnsafe(original);
-  return text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
-}
-
-function setValue(document: Document, path: DataPath, values: Readonly<DataMap>): void {
-  const { isMap, isNode, parseDocument } = yamlLibrary();
-  const nodeAt = (inValues: DataPath): unknown => document.getIn([...VALUES, ...inValues], true);
-  // Where the way down is not a plain map, as with `values:` and nothing after it, the value there is replaced whole.
-  const blocked = path.findIndex((_, depth) => !isMap(nodeAt(path.slice(0, depth))));
-  const reached = blocked < 0 ? path : path.slice(0, blocked);
-  const value = valueAt(values, reached);
-  if (value === undefined) return void document.deleteIn([...VALUES, ...reached]);
-  const [old, node] = [nodeAt(reached), parseDocument(emitYaml({ value }), AS_TEXT).get('value', true)];
-  if (isNode(old) && isNode(node)) node.comment = old.comment;
-  document.setIn([...VALUES, ...reached], node);
-}
-
-function print(documents: readonly Document[]): string | undefined {
-  try {
-    return documents.map((document) => document.toString({ lineWidth: 0, flowCollectionPadding: false })).join('');
-  } catch {
-    return undefined; // The edit removed an anchor that is still used.
-  }
-}
-
-/** Files are read so that a number and its text are the same value. */
-function asText(data: unknown): string {
-  return JSON.stringify(data, (_key, value) => (typeof value === 'object' ? value : String(value)));
+  const document = original.documents.findIndex((data) => data !== null);
+  const write = (yaml: SpannedYaml, changed: DataPath): SpannedYaml => {
+    const written = (inValues: DataPath): unknown => valueAt(yaml.documents[document], [...VALUES, ...inValues]);
+    // A map that is written as text, as in `auth: "{enabled: true}"`, is replaced whole.
+    const inText = changed.findIndex((_, depth) => typeof written(changed.slice(0, depth)) === 'string');
+    const path = inText < 0 ? changed : changed.slice(0, inText);
+    const [target, value] = [{ document, path: [...VALUES, ...path] }, valueAt(after, path)];
+    if (written(path) === undefined) return value === undefined ? yaml : insertValue(yaml, target, value);
+    return value === undefined ? removeKey(yaml, target) : replaceValue(yaml, target, value);
+  };
+  // Removals come last, so that a block is not emptied to `{}` on the way.
+  const isRemoval = (path: DataPath): number => Number(valueAt(after, path) === undefined);
+  return differingPaths(before, after)
+    .sort((a, b) => isRemoval(a) - isRemoval(b))
+    .reduce(write, original).text;
 }

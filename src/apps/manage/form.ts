@@ -1,13 +1,13 @@
 import { type Diagnostic, FleetwrightError } from '../../diagnostics/diagnostic.js';
 import type { FileTree } from '../../tree/tree.js';
-import { type DataMap, valueAt } from '../../yaml/data.js';
+import { type DataMap, valueAt, withValueAt } from '../../yaml/data.js';
 import type { ClusterApps, InstanceEntry, Sound } from '../cluster-apps.js';
 import { checkValues } from '../input.js';
 import { type Catalog, type EvaluatedInstance, evaluateInstance } from '../instance.js';
 import type { InputType, Network } from '../model.js';
 import { settingOf } from '../placement.js';
 import { generateSshKey, type SshKey } from '../ssh-key.js';
-import { mergeValues, withValueAt } from '../values.js';
+import { mergeValues } from '../values.js';
 import { errorsIn } from './clusters.js';
 import type { PlannedEdit } from './edit.js';
 import type { InstanceSummary } from './list.js';

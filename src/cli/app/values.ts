@@ -1,9 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { InstanceForm, InstancePlan } from '../../apps/manage/plan.js';
 import type { AppDiagnostic } from '../../apps/model.js';
-import { withValueAt } from '../../apps/values.js';
 import { diagnosticsOf, FleetwrightError } from '../../diagnostics/diagnostic.js';
-import { type DataPath, valueAt } from '../../yaml/data.js';
+import { type DataPath, valueAt, withValueAt } from '../../yaml/data.js';
 import { scalarReaders } from '../../yaml/scalars.js';
 import { readDataFile } from './files.js';
 import { planWithPrompts } from './prompt.js';
