@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { buildCli } from './build-cli.mjs';
 import { buildWeb } from './build-web.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -10,19 +11,7 @@ for (const folder of ['cli', 'lib', 'web'])
   rmSync(new URL(`../dist/${folder}`, import.meta.url), { recursive: true, force: true });
 
 await Promise.all([
-  // One chunk per command, dependencies included: a run loads only the code that it uses.
-  build({
-    ...node,
-    entryPoints: ['src/cli/main.ts'],
-    outdir: 'dist/cli',
-    splitting: true,
-    minifySyntax: true,
-    minifyWhitespace: !process.env.FLEETWRIGHT_READABLE_BUILD,
-    // Bundled CommonJS dependencies call require() for Node's own modules.
-    banner: {
-      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-    },
-  }),
+  buildCli(node),
   build({ ...node, entryPoints: ['src/index.ts'], outdir: 'dist/lib', packages: 'external' }),
   buildWeb(),
 ]);

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { error } from '../diagnostics/diagnostic.js';
 import { toJson } from '../yaml/json.js';
@@ -16,18 +15,14 @@ for (const stream of [process.stdout, process.stderr]) {
 const [first, ...rest] = process.argv.slice(2);
 const args = first === undefined || first === 'help' ? [...rest, '--help'] : [first, ...rest];
 
-try {
-  await createProgram().parseAsync(args, { from: 'user' });
-} catch (caught) {
+createProgram().parseAsync(args, { from: 'user' }).catch(reportUsage);
+
+/** Commander has printed the cause to standard error by now. */
+function reportUsage(caught: unknown): void {
   if (!(caught instanceof CommanderError)) throw caught;
-  if (caught.exitCode !== 0) {
-    process.exitCode = EXIT_USAGE;
-    if (/(?:^|\0)--format[=\0]json(?:\0|$)/.test(args.join('\0'))) {
-      const message =
-        caught.code === 'commander.help' ? 'a command is missing' : caught.message.replace(/^error: /, '');
-      process.stdout.write(
-        `${toJson({ diagnostics: [error('usage', message, { hint: 'Add --help for usage.' })] }, 2)}\n`,
-      );
-    }
-  }
+  if (caught.exitCode === 0) return;
+  process.exitCode = EXIT_USAGE;
+  if (!/(?:^|\0)--format[=\0]json(?:\0|$)/.test(args.join('\0'))) return;
+  const message = caught.code === 'commander.help' ? 'a command is missing' : caught.message.replace(/^error: /, '');
+  process.stdout.write(`${toJson({ diagnostics: [error('usage', message, { hint: 'Add --help for usage.' })] }, 2)}\n`);
 }

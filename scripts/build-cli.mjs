@@ -1,0 +1,36 @@
+import { writeFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+import { build } from 'esbuild';
+
+/** dist/cli: the launcher, one bundle with its dependencies, and that bundle's bytecode. */
+export async function buildCli(common) {
+  // CommonJS, because Node's module loader for ESM costs more than some commands do.
+  const options = { ...common, format: 'cjs' };
+  await build({ ...options, entryPoints: ['src/cli/main.cts'], outfile: 'dist/cli/main.js' });
+  const { outputFiles } = await build({
+    ...options,
+    entryPoints: ['src/cli/run.ts'],
+    write: false,
+    minifySyntax: true,
+    minifyWhitespace: !process.env.FLEETWRIGHT_READABLE_BUILD,
+    // A module that is imported dynamically is still set up only then, so a run pays only for its own command.
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__url' },
+    banner: { js: `(function(require,__file){'use strict';const __url=require('node:url').pathToFileURL(__file).href;` },
+    footer: { js: '})' },
+  });
+  const source = outputFiles[0].text;
+  const write = (name, content) => writeFileSync(`${common.absWorkingDir}/dist/cli/${name}`, content);
+  write('package.json', '{ "type": "commonjs" }\n');
+  write('bundle.js', source);
+  write('bundle.bytecode', bytecodeOf(source));
+}
+
+function bytecodeOf(source) {
+  // V8 compiles a function at its first call unless told otherwise, and accepts bytecode only under the same flags.
+  setFlagsFromString('--no-lazy');
+  const script = new Script(source);
+  setFlagsFromString('--lazy');
+  return script.createCachedData();
+}
