@@ -6,15 +6,13 @@ import type { CompiledCluster } from './model.js';
 
 // Kustomizations that differ only in their values share one `metadata`, which stands for their common text.
 const frameTexts = new WeakMap<KubeObject['metadata'], string>();
-const valueTexts = new WeakMap<object, string>();
 
 function emitKustomization(object: Kustomization): string {
   const { postBuild } = object.spec;
   const frame = remember(frameTexts, object.metadata, () =>
     emitYaml({ ...object, spec: { ...object.spec, postBuild: undefined } }),
   );
-  if (!postBuild) return frame;
-  return frame + remember(valueTexts, postBuild, () => emitYaml({ spec: { postBuild } }).slice('spec:\n'.length));
+  return postBuild ? frame + emitYaml({ spec: { postBuild } }).slice('spec:\n'.length) : frame;
 }
 
 /** A cluster's objects as one YAML stream. */

@@ -71,16 +71,20 @@ export function kustomizationFrame(input: KustomizationInput, workloads: () => r
 /** The frame with the part's values. It shares the frame's `metadata` and the fields of its `spec`. */
 export function withValues(frame: Kustomization, part: InstancePart, dialect: Dialect): Kustomization {
   const substitute: Record<string, string> = {};
-  for (const [name, { text }] of part.values) setKey(substitute, name, text);
+  part.values.forEach(({ text }, name) => {
+    setKey(substitute, name, text);
+  });
   if (dialect === '1.15') substitute.namespace = part.namespace;
   const postBuild: DataMap = part.values.size > 0 || dialect === '1.15' ? { substitute } : {};
   // Later references win, and a template's own secrets are the more specific.
-  const substituteFrom = [
-    ...(part.flux.substituteFrom ?? []),
-    ...secretsOf(part).map((name) => ({ kind: 'Secret', name })),
-  ];
+  const substituteFrom = (part.flux.substituteFrom ?? []).concat(
+    secretsOf(part).map((name) => ({ kind: 'Secret' as const, name })),
+  );
   if (substituteFrom.length > 0) postBuild.substituteFrom = substituteFrom;
-  return postBuild.substitute || postBuild.substituteFrom ? { ...frame, spec: { ...frame.spec, postBuild } } : frame;
+  if (!postBuild.substitute && !postBuild.substituteFrom) return frame;
+  // A spread that adds a key gives each result a hidden class of its own, which slows every later stage.
+  const spec = Object.assign({}, frame.spec, { postBuild });
+  return { apiVersion: frame.apiVersion, kind: frame.kind, metadata: frame.metadata, spec };
 }
 
 function secretsOf({ name, part, values }: InstancePart): string[] {

@@ -3,7 +3,7 @@ import { applyObject, isSubstituted } from '../flux/apply-object.js';
 import { buildKustomization } from '../flux/build.js';
 import type { Artifact, FluxBuild, FluxObject } from '../flux/model.js';
 import { planOf } from '../flux/plan.js';
-import { variableSources, variablesOf } from '../flux/variables.js';
+import { INLINE_VARIABLES, variableSources, variablesOf } from '../flux/variables.js';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import type { Cluster, TemplatePart } from '../project/model.js';
 import { WORKLOAD_KINDS } from '../project/schema/scheduling.js';
@@ -26,12 +26,14 @@ interface Holders {
   readonly build: FluxBuild;
   /** The Namespaces, and the Flux Kustomizations that may bring more. */
   readonly objects: readonly FluxObject[];
+  /** The variables in those, and what they come to for each set of values. */
+  readonly variables: readonly string[];
+  readonly held: Map<string, HeldNamespaces>;
 }
 
 /** The two things that `build` must know of templates' manifests. Each folder is built once. */
 export class Manifests {
-  private readonly holders = new WeakMap<KubeObject['metadata'], Holders>();
-  private readonly held = new WeakMap<KubeObject, HeldNamespaces>();
+  private readonly holders = new Map<KubeObject['metadata'], Holders>();
   private readonly workloadsByBuild = new WeakMap<FluxBuild, Workload[]>();
 
   constructor(private readonly workspace: Workspace) {}
@@ -52,15 +54,15 @@ export class Manifests {
 
   /** The Namespaces that a Kustomization applies, or those below it that read the same source. */
   namespaces(cluster: Cluster, definition: FluxObject, above: readonly string[] = []): HeldNamespaces {
-    return remember(this.held, definition.object, () => {
-      // Kustomizations that differ only in their values share one `metadata`, and so one build.
-      const { build, objects } = remember(this.holders, definition.object.metadata, () => {
-        const built = buildKustomization(clusterArtifact(this.workspace, cluster), definition);
-        return {
-          build: built,
-          objects: built.objects.filter(({ object }) => isNamespace(object) || isFluxKustomization(object)),
-        };
-      });
+    // Kustomizations that differ only in their values share one `metadata`, and so one build.
+    const { build, objects, variables, held } = remember(this.holders, definition.object.metadata, () => {
+      const build = buildKustomization(clusterArtifact(this.workspace, cluster), definition);
+      const objects = build.objects.filter(({ object }) => isNamespace(object) || isFluxKustomization(object));
+      return { build, objects, variables: objects.flatMap(({ object }) => planOf(object).names), held: new Map() };
+    });
+    const values = valueAt(definition.object, INLINE_VARIABLES);
+    const key = JSON.stringify([values === undefined, ...variables.map((name) => valueAt(values, [name]))]);
+    return remember(held, key, () => {
       const names: string[] = [];
       const faults = [...build.diagnostics];
       const trail = [...above, definition.object.metadata.name];

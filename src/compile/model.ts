@@ -5,7 +5,10 @@ import type { SourceRef } from '../yaml/locate.js';
 
 /** An object that `build` writes, and what it was made from. */
 export interface CompiledObject {
-  /** Equal Kustomizations of different clusters are the same object, so work on them can be cached by identity. */
+  /**
+   * Equal Kustomizations of different clusters are the same object, so work on them can be cached by identity.
+   * Those that differ only in `postBuild` share one `metadata`.
+   */
   readonly object: KubeObject;
   readonly role: 'source' | 'namespace' | 'kustomization' | 'app';
   /** The place in the project that asks for it. */

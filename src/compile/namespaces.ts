@@ -21,7 +21,9 @@ export function namespaceObjects(
   manifests: Manifests,
 ): CompiledObject[] {
   const askers = kustomizations.filter(({ part }) => part && asksForNamespace(part, cluster, dialect));
-  const wanted = new Map(askers.toReversed().map((asker) => [asker.part?.namespace ?? '', asker]));
+  const wanted = new Map<string, CompiledObject>();
+  for (const asker of askers)
+    if (asker.part && !wanted.has(asker.part.namespace)) wanted.set(asker.part.namespace, asker);
   const unread: CompiledObject[] = [];
   const look = (kustomization: CompiledObject): void => {
     const { names, faults } = manifests.namespaces(cluster, kustomization);
@@ -42,7 +44,7 @@ export function namespaceObjects(
       error('namespace-undecided', message, { file: unread[0].source.file, hint }),
     ]);
   }
-  return [...wanted].reverse().map(([name, { source }]) => ({
+  return [...wanted].map(([name, { source }]) => ({
     object: neverPrunedNamespace(name),
     role: 'namespace',
     source: below(source, 'namespace'),

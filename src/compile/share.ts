@@ -10,11 +10,17 @@ interface Frame {
   readonly byValues: Map<string, Kustomization>;
 }
 
+/** The frames of one part of a template, and what the last one asked for was made from. */
+interface PartFrames {
+  readonly byKey: Map<string, Frame>;
+  last?: { readonly clusterId: number; readonly part: InstancePart; readonly frame: Frame };
+}
+
 type WorkloadFinder = (cluster: Cluster, part: TemplatePart) => readonly Workload[];
 
 /** Makes Flux Kustomizations, each distinct one once: a fleet is few templates times many clusters. */
 export class SharedKustomizations {
-  private readonly frames = new Map<TemplatePart, Map<string, Frame>>();
+  private readonly frames = new Map<TemplatePart, PartFrames>();
   private readonly idsByText = new Map<string, number>();
   private readonly idsByObject = new Map<object, number>();
   private readonly dialect: Dialect;
@@ -27,21 +33,34 @@ export class SharedKustomizations {
 
   /** Gives a function from each of the cluster's parts to its Kustomization. */
   forCluster(cluster: Cluster): (template: Template, part: InstancePart) => Kustomization {
-    const { dialect } = this;
     const { path, tag, commit } = gitSource(cluster) ?? {};
     const clusterId = this.idOf([cluster.defaults, sourceRefOf(cluster), path, tag, commit]);
     return (template, part) => {
-      const { name, namespace, dependsOn, flux, preservation, scheduling } = part;
-      const key = `${clusterId} ${name} ${namespace} ${this.idOf(dependsOn)} ${this.idOf(flux)} ${this.idOf(preservation)} ${this.idOf(scheduling)}`;
-      const frames = remember(this.frames, part.part, () => new Map<string, Frame>());
-      const { frame, byValues } = remember(frames, key, () => ({
-        frame: kustomizationFrame({ dialect, cluster, template, part }, () => this.findWorkloads(cluster, part.part)),
-        byValues: new Map(),
-      }));
-      let values = '';
-      for (const [valueName, { text }] of part.values) values += `${valueName} ${text.length} ${text}`;
-      return remember(byValues, values, () => withValues(frame, part, dialect));
+      const { frame, byValues } = this.frameOf(clusterId, cluster, template, part);
+      const key = valuesKey(part);
+      let kustomization = byValues.get(key);
+      if (!kustomization) {
+        kustomization = withValues(frame, part, this.dialect);
+        byValues.set(key, kustomization);
+      }
+      return kustomization;
     };
+  }
+
+  private frameOf(clusterId: number, cluster: Cluster, template: Template, part: InstancePart): Frame {
+    const frames = remember(this.frames, part.part, newPartFrames);
+    // Most clusters are like the one before, and are told so without building a key.
+    if (frames.last?.clusterId === clusterId && hasSameSettings(frames.last.part, part)) return frames.last.frame;
+    const { name, namespace, dependsOn, flux, preservation, scheduling } = part;
+    const key = [clusterId, name, namespace, ...[dependsOn, flux, preservation, scheduling].map((it) => this.idOf(it))];
+    const frame = remember(frames.byKey, key.join(' '), () => ({
+      frame: kustomizationFrame({ dialect: this.dialect, cluster, template, part }, () =>
+        this.findWorkloads(cluster, part.part),
+      ),
+      byValues: new Map(),
+    }));
+    frames.last = { clusterId, part, frame };
+    return frame;
   }
 
   /** The same number for settings with the same content. */
@@ -51,4 +70,28 @@ export class SharedKustomizations {
       remember(this.idsByText, JSON.stringify(settings), () => this.idsByText.size),
     );
   }
+}
+
+function newPartFrames(): PartFrames {
+  return { byKey: new Map() };
+}
+
+function hasSameSettings(left: InstancePart, right: InstancePart): boolean {
+  return (
+    left.name === right.name &&
+    left.namespace === right.namespace &&
+    left.dependsOn === right.dependsOn &&
+    left.flux === right.flux &&
+    left.preservation === right.preservation &&
+    left.scheduling === right.scheduling
+  );
+}
+
+/** The values that differ from the part's defaults. */
+function valuesKey({ part, values }: InstancePart): string {
+  let key = '';
+  values.forEach(({ text }, name) => {
+    if (text !== part.declarations.get(name)?.fallback?.text) key += `${name} ${text.length} ${text}`;
+  });
+  return key;
 }

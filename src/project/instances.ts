@@ -48,25 +48,21 @@ export function resolveInstance(
   report: Report,
 ): Instance {
   const { name, written } = stack;
-  const entryValues = written.flatMap(valuesOf);
-  const sets = [
-    ...scope.groupValues,
-    ...entryValues.filter(({ layer }) => layer === 'group-entry'),
-    ...scope.clusterValues,
-    ...entryValues.filter(({ layer }) => layer === 'entry'),
-  ];
+  const context = { sets: valueSets(written, scope), dialect: scope.dialect, instance: name, excused: scope.excused };
   const mover = written.findLast(({ entry }) => entry.namespace !== undefined);
   const parts = template.parts.map((part, index): InstancePart => {
     const name = names[index] as string;
     const namespace = mover?.entry.namespace ?? part.spec.namespace?.default ?? 'default';
-    const context = { sets, dialect: scope.dialect, instance: stack.name, excused: scope.excused };
+    const { flux, preservation, scheduling } = settingsOf(part, written, scope, report);
     return {
       part,
       name,
       namespace,
       values: resolveValues(part, context, report),
       dependsOn: scope.dependencies.get(name) ?? [],
-      ...settingsOf(part, written, scope, report),
+      flux,
+      preservation,
+      scheduling,
     };
   });
   return {
@@ -113,13 +109,25 @@ function settingsOf(
   return { flux: flux ?? NO_FLUX_SETTINGS, preservation, scheduling: scheduling?.disabled ? undefined : scheduling };
 }
 
-function valuesOf({ entry: { values }, source, group }: WrittenEntry): ValueSet[] {
-  if (!values) return [];
-  return [
-    group === undefined
-      ? { layer: 'entry', values, source }
-      : { layer: 'group-entry', values, source, via: () => group },
-  ];
+/** Lowest first. The cluster's own entry, if it has one, is the last that is written. */
+function valueSets(written: readonly WrittenEntry[], { groupValues, clusterValues }: ClusterScope): ValueSet[] {
+  const sets = groupValues.slice();
+  let own: ValueSet | undefined;
+  for (const layer of written) {
+    const set = valuesOf(layer);
+    if (layer.group === undefined) own = set;
+    else if (set) sets.push(set);
+  }
+  for (const set of clusterValues) sets.push(set);
+  if (own) sets.push(own);
+  return sets;
+}
+
+function valuesOf({ entry: { values }, source, group }: WrittenEntry): ValueSet | undefined {
+  if (!values) return undefined;
+  return group === undefined
+    ? { layer: 'entry', values, source }
+    : { layer: 'group-entry', values, source, via: () => group };
 }
 
 /** Checks what an instance's entries say against its template, and against each other. */
@@ -130,9 +138,8 @@ export function checkEntries(
   report: Report,
 ): void {
   for (const layer of written) {
-    for (const set of valuesOf(layer)) {
-      reportUnknownValues(set, template.declared, { owner: `the template "${template.name}"`, dialect }, report);
-    }
+    const set = valuesOf(layer);
+    if (set) reportUnknownValues(set, template.declared, { owner: `the template "${template.name}"`, dialect }, report);
     for (const partName of layer.entry.kustomizations ? Object.keys(layer.entry.kustomizations) : []) {
       const partNames = template.parts.map((part) => part.name);
       if (partNames.includes(partName)) continue;

@@ -107,12 +107,8 @@ function withProfile(node: Node, profile: NodeProfile | undefined, prefix: strin
   const inherited = (profile?.taints ?? []).filter(
     ({ key, effect }) => !own.some((taint) => taint.key === key && taint.effect === effect),
   );
-  return {
-    ...node,
-    labels,
-    taints: [...inherited, ...own],
-    annotations: { ...profile?.annotations, ...node.annotations },
-  };
+  const annotations = { ...profile?.annotations, ...node.annotations };
+  return Object.assign({}, node, { labels, taints: [...inherited, ...own], annotations });
 }
 
 export function checkRequirements(

@@ -26,6 +26,29 @@ export interface ValueContext {
   readonly excused: ReadonlySet<string>;
 }
 
+/** A value from a `values` map. A fleet has very many, and few are ever asked where they were written. */
+class GivenValue implements Value {
+  readonly text: string;
+  readonly layer: ValueLayer;
+
+  constructor(
+    private readonly set: ValueSet,
+    private readonly name: string,
+    readonly overrides: Value | undefined,
+  ) {
+    this.text = set.values[name] as string;
+    this.layer = set.layer;
+  }
+
+  get source(): SourceRef {
+    return below(this.set.source, 'values', this.name);
+  }
+
+  get via(): string | undefined {
+    return this.set.via?.(this.name);
+  }
+}
+
 /** In the 1.15 dialect `${namespace}` is always the kustomization's namespace, whatever is declared or given. */
 export function isBuiltIn(name: string, dialect: Dialect): boolean {
   return name === 'namespace' && dialect === '1.15';
@@ -43,15 +66,8 @@ export function resolveValues(part: TemplatePart, context: ValueContext, report:
       continue;
     }
     let value = declaration.fallback;
-    for (const { layer, values: given, source, via } of context.sets) {
-      if (!Object.hasOwn(given, name)) continue;
-      value = {
-        text: given[name] as string,
-        layer,
-        source: below(source, 'values', name),
-        via: via?.(name),
-        overrides: value,
-      };
+    for (const set of context.sets) {
+      if (Object.hasOwn(set.values, name)) value = new GivenValue(set, name, value);
     }
     if (value) {
       values.set(name, value);
@@ -67,28 +83,28 @@ export function resolveValues(part: TemplatePart, context: ValueContext, report:
 }
 
 function checkValue({ name, substitution }: Declaration, value: Value, report: Report): void {
-  const at = value.source;
   if (value.layer === 'group' || value.layer === 'group-entry') {
     for (let rival = value.overrides; rival?.layer === value.layer; rival = rival.overrides) {
-      if (rival.text !== value.text) reportDisagreement(`the value "${name}"`, [rival.via, value.via], at, report);
+      if (rival.text !== value.text)
+        reportDisagreement(`the value "${name}"`, [rival.via, value.via], value.source, report);
     }
   }
   if (isSecretSubstitution(substitution)) {
     report.warning('secret-overridden', `"${name}" is a secret, but this literal overrides its store`, {
-      at,
+      at: value.source,
       sensitive: true,
       hint: 'The literal is written in clear into the build. Remove it, unless it is no real secret.',
     });
   } else if (substitution.type === 'namespace' && !DNS_LABEL.test(value.text)) {
     report.error('invalid-namespace', `"${name}" must be a namespace name, and "${value.text}" is not`, {
-      at,
+      at: value.source,
       hint: 'Use at most 63 lower-case letters, digits and "-", with a letter or digit at each end.',
     });
   } else if (substitution.type === 'version' || substitution.type === 'helm') {
     warnIfOutsideConstraint(substitution, value, report);
   } else if (value.text.trimEnd().includes('\n')) {
     report.warning('value-loses-newlines', `Flux deletes the line breaks in "${name}" when it substitutes`, {
-      at,
+      at: value.source,
       hint: 'Put it on one line, or move the text into a manifest.',
     });
   }

@@ -18,6 +18,7 @@ export function readGoNumber(text: string): number | bigint | undefined {
   const first = text.charCodeAt(0);
   // Digits, `+`, `-` and `.` lie between 43 and 57.
   if (!(first >= 43 && first <= 57)) return undefined;
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
   if (/^[-+]?\.(?:inf|Inf|INF)$/.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
   if (/^\.(?:nan|NaN|NAN)$/.test(text)) return Number.NaN;
   const digits = text.replaceAll('_', '');
@@ -30,16 +31,25 @@ export function readGoNumber(text: string): number | bigint | undefined {
   return FLOAT.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : undefined;
 }
 
+/** Most text starts with a letter and is longer than any of YAML's words, and needs no look-up. */
+function isOrdinary(text: string): boolean {
+  return text.length > 5 && text.charCodeAt(0) > 57;
+}
+
+function wordOrNumber(text: string, booleans: ReadonlyMap<string, boolean>): unknown {
+  if (isOrdinary(text)) return text;
+  return NULLS.has(text) ? null : (booleans.get(text) ?? readGoNumber(text) ?? text);
+}
+
 export const scalarReaders = {
   /** Manifests as kustomize reads them: `yes` and `on` are strings. */
-  kustomize: (text) => (NULLS.has(text) ? null : (BOOLEANS.get(text) ?? readGoNumber(text) ?? text)),
+  kustomize: (text) => wordOrNumber(text, BOOLEANS),
   /** YAML 1.1, as kubectl, Helm and Flux's substitution read it: `yes` and `on` are booleans. */
-  kubernetes: (text) => (NULLS.has(text) ? null : (YAML_1_1_BOOLEANS.get(text) ?? readGoNumber(text) ?? text)),
+  kubernetes: (text) => wordOrNumber(text, YAML_1_1_BOOLEANS),
   /** Project files: a number or boolean only where printing it gives the same text, so `1.10` and `007` survive. */
   verbatim: (text) => {
-    if (NULLS.has(text)) return null;
-    const value = BOOLEANS.get(text) ?? readGoNumber(text);
-    return typeof value !== 'bigint' && value !== undefined && String(value) === text ? value : text;
+    const value = wordOrNumber(text, BOOLEANS);
+    return value === null || (typeof value !== 'bigint' && String(value) === text) ? value : text;
   },
 } as const satisfies Record<string, ScalarReader>;
 
