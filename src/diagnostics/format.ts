@@ -17,6 +17,9 @@ export interface DiagnosticFormat {
 // A fault in a file that may hold secret values is reported by position only.
 const MAY_HOLD_SECRETS = /kind["']?\s*:\s*["']?Secret\b|secretGenerator|stringData|PRIVATE KEY/;
 const CREDENTIAL_LINE = /(?:password|passwd|secret|token|api_?key|credential)\w*["']?\s*[:=]\s*[^\s{]|:\/\/[^\s/]+@/i;
+// A secret substitution's default is a secret too.
+const DECLARES_SECRETS = /\b(?:1password|doppler)\b|\bsecret["']?\s*:/;
+const DEFAULT_LINE = /\bdefault["']?\s*:/;
 const EXCERPT_WIDTH = 160;
 
 /** A diagnostic as text for a terminal: the cause, the place with an excerpt, the clusters and the remedy. */
@@ -52,7 +55,8 @@ function excerptOf({ file, line, sensitive }: Diagnostic, { readSource }: Diagno
   const source = readSource?.(file);
   if (source === undefined || MAY_HOLD_SECRETS.test(source)) return undefined;
   const excerpt = source.split(/\r?\n/, line)[line - 1];
-  return excerpt === undefined || CREDENTIAL_LINE.test(excerpt) ? undefined : excerpt;
+  if (excerpt === undefined || CREDENTIAL_LINE.test(excerpt)) return undefined;
+  return DEFAULT_LINE.test(excerpt) && DECLARES_SECRETS.test(source) ? undefined : excerpt;
 }
 
 /** A diagnostic as a GitHub Actions workflow command. `prefix` leads from the repository root to the project. */
