@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { IGNORABLE_CODES, RULE_CODES } from '../src/check/codes.js';
+import { RULE_CODES } from '../src/check/codes.js';
 import { brief } from './support/check.js';
 import { fleetwright, fleetwrightJson, mustRun, ROOT } from './support/cli.js';
 import { commitAll, readTree, tempFolder, writeTree } from './support/files.js';
@@ -137,6 +137,11 @@ describe('check in a project', () => {
     expect((await fleetwrightJson(['check', '-c', 'a'], { cwd })).code).toBe(0);
   });
 
+  it('finds a template file that Flux would apply with the manifests', async () => {
+    const result = await check({ [TEMPLATE]: template({ path: '.', substitutions: [level] }) });
+    expect(brief(result)).toEqual([`error unknown-api ${TEMPLATE}`]);
+  });
+
   it('prints GitHub annotations', async () => {
     const { code, stdout } = await fleetwright(['check', '--format', 'github'], { cwd: fleet(MISSPELT) });
     expect(code).toBe(1);
@@ -155,17 +160,22 @@ describe('silencing', () => {
     ).toMatchObject(silenced);
   });
 
-  it('refuses an unknown code', async () => {
+  it('refuses a misspelt rule', async () => {
     const { code, stderr } = await fleetwright(['check', '--ignore', 'unknown-feild'], { cwd: fleet() });
     expect([code, stderr]).toEqual([2, expect.stringContaining('Did you mean "unknown-field"?')]);
-    expect(await check({ 'kustodian.yaml': project({ check: { ignore: ['yaml-syntax'] } }) })).toMatchObject({
+    expect(await check({ 'kustodian.yaml': project({ check: { ignore: ['crd_order'] } }) })).toMatchObject({
       code: 1,
       diagnostics: [{ code: 'unknown-rule', file: 'kustodian.yaml', line: 9 }],
     });
   });
 
+  it('takes the code of any warning that an earlier stage gives', async () => {
+    const result = await check({ 'clusters/new/clusters.yaml': 'a: b' }, '--ignore', 'misnamed-file,unused-value');
+    expect(result).toMatchObject({ code: 0, diagnostics: [], summary: { ignored: 1 } });
+  });
+
   it('cannot hide a failure to load or render', async () => {
-    const all = IGNORABLE_CODES.join(',');
+    const all = [...RULE_CODES, 'yaml-syntax'].join(',');
     expect((await check({ [MANIFEST]: 'a: [' }, '--ignore', all)).code).toBe(1);
     expect((await check({ [TEMPLATE]: template({ depends_on: ['app'] }) }, '--ignore', all)).code).toBe(1);
   });

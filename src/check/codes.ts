@@ -1,3 +1,5 @@
+import { distance } from 'fastest-levenshtein';
+
 /** The rules of `check`. docs/check.md says what each finds. */
 export const RULE_CODES = [
   'unknown-field',
@@ -23,24 +25,11 @@ export const RULE_CODES = [
 
 export type RuleCode = (typeof RULE_CODES)[number];
 
-/** What loading and rendering warn of. Their errors leave a cluster unchecked, so those are never left out. */
-const EARLIER_WARNINGS = [
-  'dialect-inferred',
-  'helm-values-unknown',
-  'invalid-constraint',
-  'invalid-tag-pattern',
-  'misnamed-file',
-  'namespace-ignored',
-  'no-clusters',
-  'no-effect',
-  'no-kustomizations',
-  'not-rendered',
-  'nothing-preserved',
-  'outside-constraint',
-  'secret-overridden',
-  'unknown-variables',
-  'unused-value',
-  'value-loses-newlines',
-];
-
-export const IGNORABLE_CODES: readonly string[] = [...RULE_CODES, ...EARLIER_WARNINGS];
+/**
+ * The rule that `code` is a slip of the fingers for. Any other code passes, since every earlier stage has warnings of
+ * its own, and a code that matches nothing hides nothing.
+ */
+export function misspeltRule(code: string): RuleCode | undefined {
+  if (RULE_CODES.some((rule) => rule === code)) return undefined;
+  return RULE_CODES.find((rule) => distance(rule, code.toLowerCase().replaceAll('_', '-')) <= 2);
+}

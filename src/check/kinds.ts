@@ -1,5 +1,5 @@
 import type { KubeObject } from '../kubernetes/object.js';
-import { type CustomKind, describeKind, type KindInfo, kindKey } from '../kubernetes/schema/catalog.js';
+import { type CustomKind, describeKind, type KindInfo, kindKey, type Refusal } from '../kubernetes/schema/catalog.js';
 import { remember } from '../tools/remember.js';
 import type { FileTree } from '../tree/tree.js';
 import { findCrds } from './crds.js';
@@ -12,6 +12,14 @@ export interface ObjectType {
   readonly key: string;
   readonly isFlux: boolean;
 }
+
+const PROJECT_APIS = ['kustodian.io/v1', 'fleetwright/v1'];
+const NOT_A_MANIFEST: Refusal = {
+  code: 'unknown-api',
+  field: 'apiVersion',
+  problem: "Flux would apply this file of the project's, and no cluster knows its kind",
+  hint: 'Move the manifests to a folder of their own, or list them in a kustomization.yaml.',
+};
 
 /** Finds a kind's schema: in the cluster's own CRDs, those given, those built in, then any in the repository. */
 export class KindCatalog {
@@ -43,6 +51,7 @@ export class KindCatalog {
   }
 
   #lookUp({ apiVersion, kind, key }: ObjectType, clusterCrd: CustomKind | undefined): KindInfo {
+    if (PROJECT_APIS.includes(apiVersion)) return { refusal: NOT_A_MANIFEST };
     const info = describeKind(apiVersion, kind, clusterCrd ?? this.#given.get(key));
     if (info.clusterScoped !== undefined || info.refusal) return info;
     this.#found ??= findCrds(this.#tree);

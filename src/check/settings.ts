@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
-import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
-import { suggest } from '../diagnostics/wording.js';
+import { type Diagnostic, error, type Location } from '../diagnostics/diagnostic.js';
 import type { CustomKind } from '../kubernetes/schema/catalog.js';
 import type { Project } from '../project/model.js';
 import type { Workspace } from '../project/workspace.js';
 import { folderTree } from '../tree/folder.js';
 import { joinPath, leavesRoot } from '../tree/tree.js';
 import { below, locate } from '../yaml/locate.js';
-import { IGNORABLE_CODES } from './codes.js';
+import { misspeltRule } from './codes.js';
 import { type CrdSource, readCrds } from './crds.js';
 
 export interface CheckSettings {
@@ -33,17 +32,15 @@ export function resolveSettings(
 ): ResolvedSettings {
   const { tree } = workspace;
   const own = project?.resource.spec?.check;
-  const placeOf = (field: string, index: number) =>
+  const placeOf = (field: string, index: number): Location =>
     project ? locate(tree, below(project.source, 'spec', 'check', field, index)) : {};
   const ownCodes = own?.ignore ?? [];
   const codes = [...ownCodes, ...(given.ignore ?? [])];
   const unknownCodes = codes.flatMap((code, index) => {
-    if (IGNORABLE_CODES.includes(code)) return [];
-    const details = {
-      ...(index < ownCodes.length && placeOf('ignore', index)),
-      hint: suggest(code, IGNORABLE_CODES, 'codes'),
-    };
-    return [error('unknown-rule', `"${code}" is not a rule that can be ignored`, details)];
+    const meant = misspeltRule(code);
+    if (!meant) return [];
+    const place = index < ownCodes.length ? placeOf('ignore', index) : {};
+    return [error('unknown-rule', `there is no rule "${code}"`, { ...place, hint: `Did you mean "${meant}"?` })];
   });
   const { kinds, diagnostics } = readCrds([
     ...(own?.crds ?? []).map((path, index) => ({ tree, path: joinPath(path), namedAt: () => placeOf('crds', index) })),

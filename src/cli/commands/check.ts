@@ -1,9 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError } from 'commander';
-import { IGNORABLE_CODES } from '../../check/codes.js';
+import { misspeltRule } from '../../check/codes.js';
 import { checkFleet } from '../../check/fleet.js';
 import type { CheckSummary } from '../../check/summary.js';
-import { count, listNames, suggest } from '../../diagnostics/wording.js';
+import { count, listNames } from '../../diagnostics/wording.js';
 import { action } from '../action.js';
 import { pathOnDisk } from '../entry-option.js';
 import { examples, formatOption, repeated } from '../options.js';
@@ -17,7 +17,7 @@ interface Options extends RenderCliOptions {
 export function define(command: Command): void {
   addRenderOptions(command)
     .option('--crds <path>', 'a file or folder of CRDs to check objects against (repeatable)', repeated)
-    .option('--ignore <code>', 'leave out the findings of a rule (repeatable)', parseCodes)
+    .option('--ignore <code>', "leave out a rule's findings, or any warning (repeatable)", parseCodes)
     .addOption(formatOption('github'))
     .addHelpText(
       'after',
@@ -44,11 +44,9 @@ export function define(command: Command): void {
 
 function parseCodes(text: string, previous: readonly string[] = []): string[] {
   const codes = text.split(',').map((code) => code.trim());
-  const unknown = codes.find((code) => !IGNORABLE_CODES.includes(code));
-  if (unknown === undefined) return [...previous, ...codes];
-  throw new InvalidArgumentError(
-    `That is not a rule that can be ignored. ${suggest(unknown, IGNORABLE_CODES, 'codes')}`,
-  );
+  const meant = codes.map(misspeltRule).find(Boolean);
+  if (meant) throw new InvalidArgumentError(`Did you mean "${meant}"?`);
+  return [...previous, ...codes];
 }
 
 function describe(summary: CheckSummary): string {
