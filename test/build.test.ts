@@ -93,6 +93,13 @@ describe('build', () => {
     ]);
   });
 
+  it("warns where a gone cluster's folder stays, since Flux would prune all that it has", async () => {
+    const folder = small();
+    await build(folder);
+    writeTree(folder, { 'clusters/two': null, 'generated/two/README.md': 'notes' });
+    expect(await build(folder)).toMatchObject({ code: 0, diagnostics: [{ code: 'folder-left' }] });
+  });
+
   it('overwrites no file that it did not write, and follows no link', async () => {
     const [folder, elsewhere] = [small(), tempFolder()];
     const out = tempFolder({ 'two/kustomization.yaml': 'mine' });

@@ -1,6 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { type Diagnostic, diagnosticsOf, error, FleetwrightError, hasErrors } from '../diagnostics/diagnostic.js';
+import {
+  type Diagnostic,
+  diagnosticsOf,
+  error,
+  FleetwrightError,
+  hasErrors,
+  warning,
+} from '../diagnostics/diagnostic.js';
+import { count } from '../diagnostics/wording.js';
 import { type ClusterFilter, isFiltered } from '../project/select.js';
 import { GENERATED_FOLDER, gitSource } from '../project/source.js';
 import type { Workspace } from '../project/workspace.js';
@@ -95,6 +103,19 @@ function wouldEmpty({ name, objects }: CompiledCluster, folder: string): boolean
   return existsSync(before) && /^kind: (?:Kustomization|HelmRelease)\s*$/m.test(readFileSync(before, 'utf8'));
 }
 
+/** Where a cluster's folder is gone, Flux stops. Where it is there without its objects, Flux deletes them all. */
+export function leftoverWarnings(changes: readonly OutputChange[], folder: string): Diagnostic[] {
+  const gone = changes.filter(({ path, action }) => action === 'deleted' && path.endsWith(`/${OBJECTS_FILE}`));
+  return gone
+    .map(({ path }) => clusterOf(path))
+    .filter((name) => existsSync(join(folder, name)))
+    .map((name) =>
+      warning('folder-left', `the cluster "${name}" is gone, but files that are not ours keep its output folder`, {
+        hint: `Remove ${join(folder, name)} before you commit: Flux would delete all that the cluster runs.`,
+      }),
+    );
+}
+
 /** One error for all the output files that `build` would change. */
 export function staleErrors(changes: readonly OutputChange[], folder: string): Diagnostic[] {
   const reasons = { created: 'is missing', updated: 'is out of date', deleted: 'is no longer part of the build' };
@@ -103,8 +124,7 @@ export function staleErrors(changes: readonly OutputChange[], folder: string): D
   );
   const [first] = stale;
   if (!first) return [];
-  const others =
-    stale.length > 1 ? `, and ${stale.length - 1} more ${stale.length > 2 ? 'files are' : 'file is'} stale` : '';
+  const others = stale.length > 1 ? `, and ${count(stale.length - 1, 'more file is', 'more files are')} stale` : '';
   const file = joinPath(folder, first.path);
   return [
     error('stale-output', `${file} ${first.reason}${others}`, {

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { emitCluster } from '../../compile/emit.js';
 import { compileFleet } from '../../compile/fleet.js';
 import type { CompiledFleet } from '../../compile/model.js';
-import { staleErrors, writeBuild } from '../../compile/output.js';
+import { leftoverWarnings, staleErrors, writeBuild } from '../../compile/output.js';
 import { diagnosticsOf, hasErrors } from '../../diagnostics/diagnostic.js';
 import { count, printableLine } from '../../diagnostics/wording.js';
 import { GENERATED_FOLDER } from '../../project/source.js';
@@ -79,7 +79,11 @@ function write(fleet: CompiledFleet, { options, workspace }: Context<BuildOption
       json: () => ({ clusters: fleet.clusters.map(({ name }) => ({ name })), files }),
       text: () =>
         dryRun ? changed.map(({ action, path }) => `would be ${action}: ${printableLine(join(shown, path))}\n`) : '',
-      diagnostics: [...fleet.diagnostics, ...(check ? staleErrors(changed, relative(workspace().root, out)) : [])],
+      diagnostics: [
+        ...fleet.diagnostics,
+        ...(check ? staleErrors(changed, relative(workspace().root, out)) : []),
+        ...(dryRun ? [] : leftoverWarnings(changed, out)),
+      ],
       summary: `${count(fleet.clusters.length, 'cluster')}, ${count(objects, 'object')} in ${shown}: ${result}.`,
     };
   } catch (caught) {
