@@ -32,6 +32,7 @@ export function resolveDependencies(
   const dependencies = new Map<string, readonly Dependency[]>();
   const edges = new Map<string, Edge[]>();
   const owners = new Map<string, string>();
+  checkInstanceNames(instances, report);
   for (const instance of instances) {
     for (const [index, part] of instance.template?.parts.entries() ?? []) {
       const name = instance.names[index] as string;
@@ -57,11 +58,26 @@ export function resolveDependencies(
   return dependencies;
 }
 
+/** In the 1.0 dialect an unlisted template runs under its own name, which an entry may have taken. */
+function checkInstanceNames(instances: readonly NamedInstance[], report: Report): void {
+  const seen = new Map<string, NamedInstance>();
+  for (const instance of instances) {
+    const { name, template } = instance;
+    const other = seen.get(name);
+    seen.set(name, instance);
+    if (!other || !template) continue;
+    report.error('name-collision', `this template and an instance of "${other.templateName}" both run as "${name}"`, {
+      at: below(template.source, 'metadata', 'name'),
+      hint: 'The 1.0 dialect deploys every template that no entry mentions. Rename the instance.',
+    });
+  }
+}
+
 function checkName(name: string, owner: string, part: TemplatePart, owners: Map<string, string>, report: Report): void {
   const at = below(part.source, 'name');
   const rename = `Rename one, or set kustomizations.${part.name}.flux.name in the cluster's entry.`;
   const other = owners.get(name);
-  // A part that is listed twice has its own error.
+  // Two parts or two instances of one name have their own error.
   if (other !== undefined && other !== owner) {
     report.error('name-collision', `${other} and ${owner} would both be the Kustomization "${name}"`, {
       at,

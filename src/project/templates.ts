@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
-import { type Diagnostic, diagnosticsOf, hasErrors } from '../diagnostics/diagnostic.js';
-import { suggest } from '../diagnostics/wording.js';
+import { type Diagnostic, diagnosticsOf } from '../diagnostics/diagnostic.js';
+import { nearest, suggest } from '../diagnostics/wording.js';
 import { preferredApiVersion } from '../kubernetes/kinds.js';
 import { type FileTree, joinPath, leavesRoot } from '../tree/tree.js';
 import { below, locate, type SourceRef } from '../yaml/locate.js';
 import { checkVersionRules } from './constraints.js';
 import { findTemplateFiles } from './discover.js';
+import { schemaFaults } from './issues.js';
 import type { Declaration, Template, TemplatePart, Value } from './model.js';
 import { Report, reportDuplicates } from './report.js';
 import { nameIn, type ResourceDocument, readResource } from './resource.js';
@@ -18,6 +19,7 @@ export interface TemplateFile {
   readonly document: ResourceDocument<TemplateResource>;
   readonly template?: Template;
   readonly diagnostics: readonly Diagnostic[];
+  /** A fault may have cost it some declarations, so clusters' values cannot be judged against it. */
   readonly broken: boolean;
 }
 
@@ -44,10 +46,17 @@ export function readTemplates(projectReport: Report): Map<string, TemplateFile> 
       document,
       template,
       diagnostics: report.diagnostics,
-      broken: hasErrors(report.diagnostics),
+      broken: !resource || (document.diagnostics.length > 0 && touchesDeclarations(document.data)),
     });
   }
   return files;
+}
+
+/** Whether a schema fault lies in a list of declarations, or is a misspelling of its key. */
+function touchesDeclarations(data: unknown): boolean {
+  return schemaFaults(templateSchema, data).some(({ path }) =>
+    path.some((step) => nearest(String(step), ['substitutions', 'versions'])),
+  );
 }
 
 function readParts({ spec }: TemplateResource, folder: string, source: SourceRef, report: Report): TemplatePart[] {

@@ -32,7 +32,7 @@ export function checkUndeployed(
       (diagnostic): Diagnostic => ({
         ...diagnostic,
         severity: 'warning',
-        hint: `${diagnostic.hint} No cluster deploys "${name}" yet.`,
+        hint: `${diagnostic.hint ?? ''} No cluster deploys "${name}" yet.`.trimStart(),
       }),
     );
   });

@@ -51,7 +51,7 @@ function typeHint(type: SchemaType, value: unknown, wanted: string): string {
   return typeof value === 'string' && type !== 'object' ? `Write ${wanted}, without quotes.` : `Write ${wanted} here.`;
 }
 
-const QUANTITY = /^\s*(?=\S)[+-]?\d*(?:\.\d*)?(?:[KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?\s*$/;
+export const QUANTITY = /^\s*(?=\S)[+-]?\d*(?:\.\d*)?(?:[KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?\s*$/;
 const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 const DATE_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/i;
 

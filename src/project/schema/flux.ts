@@ -1,8 +1,22 @@
 import * as z from 'zod';
+import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
+import { parseYaml } from '../../yaml/parse.js';
 import { dnsLabel, dnsSubdomain, duration, flag, ignored, nonEmptyText, text } from './common.js';
 
+function isPatch(patch: string): boolean {
+  try {
+    return parseYaml(patch, undefined).every((document) => typeof document === 'object');
+  } catch (caught) {
+    diagnosticsOf(caught);
+    return false;
+  }
+}
+
 const patchSchema = z.strictObject({
-  patch: nonEmptyText,
+  patch: nonEmptyText.refine(
+    isPatch,
+    'is not a patch\nWrite a partial object, or a list of JSON patch operations, as valid YAML under "patch: |".',
+  ),
   target: z
     .strictObject({
       group: text.optional(),

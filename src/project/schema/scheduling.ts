@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { QUANTITY } from '../../kubernetes/schema/values.js';
 import { flag, nonEmptyText, text, textMap } from './common.js';
 
 export const WORKLOAD_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'CronJob'] as const;
@@ -26,7 +27,15 @@ const podAffinity = z.strictObject({
   preferred: z.array(z.strictObject({ weight, pod_affinity_term: podTerm })).optional(),
 });
 
-const resourcesSchema = z.strictObject({ requests: textMap.optional(), limits: textMap.optional() });
+const quantities = textMap.superRefine((amounts, context) => {
+  for (const [name, amount] of Object.entries(amounts)) {
+    // Flux substitutes after it patches.
+    if (QUANTITY.test(amount) || amount.includes('${')) continue;
+    const message = 'is not a quantity\nWrite a number and a unit, as in 250m or 512Mi.';
+    context.addIssue({ code: 'custom', path: [name], message });
+  }
+});
+const resourcesSchema = z.strictObject({ requests: quantities.optional(), limits: quantities.optional() });
 export type Resources = z.infer<typeof resourcesSchema>;
 
 const placementSchema = z.strictObject({
