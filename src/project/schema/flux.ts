@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
 import { parseYaml } from '../../yaml/parse.js';
-import { dnsLabel, dnsSubdomain, duration, flag, ignored, nonEmptyText, text } from './common.js';
+import { dnsLabel, dnsSubdomain, duration, flag, ignored, text } from './common.js';
 
 function isPatch(patch: string): boolean {
   try {
@@ -13,10 +13,13 @@ function isPatch(patch: string): boolean {
 }
 
 const patchSchema = z.strictObject({
-  patch: nonEmptyText.refine(
-    isPatch,
-    'is not a patch\nWrite a partial object, or a list of JSON patch operations, as valid YAML under "patch: |".',
-  ),
+  patch: z
+    .string()
+    .min(1)
+    .refine(
+      isPatch,
+      'is not a patch\nWrite a partial object, or a list of JSON patch operations, as valid YAML under "patch: |".',
+    ),
   target: z
     .strictObject({
       group: text.optional(),
