@@ -31,6 +31,8 @@ describe('errors', () => {
     ['invalid-field', 'at most 63', [clusterFile('Prod')]],
     ['invalid-field', 'Add "tag"', [clusterFile('prod', { oci: { ...OCI, tag_strategy: 'manual' } })]],
     ['invalid-field', 'Add "git" or "oci"', [clusterFile('prod', { oci: undefined })]],
+    ['invalid-field', 'patch: |', [clusterFile('prod', { flux: { patches: [{ patch: 'a: [' }] } })]],
+    ['invalid-field', '512Mi', [clusterFile('prod', { scheduling: { resources: { limits: { memory: '512MB' } } } })]],
     ['missing-field', 'Add "namespace"', [web({ depends_on: [{ raw: { name: 'x' } }] }), deploys('web')]],
     ['null-value', 'Give it a value', [declares({ name: 'a' }), deploys({ name: 'web', values: { a: null } })]],
     ['unknown-template', 'Did you mean "web"?', [web(), deploys('wbe')]],
@@ -142,6 +144,38 @@ describe('errors', () => {
     expect(project.clusters.map(({ name }) => name)).toEqual(['fine']);
   });
 
+  it.each([
+    ['a bad variable name', { substitutions: [{ name: 'image-tag', default: '1' }] }, 'invalid-field'],
+    ['an unknown type', { substitutions: [{ name: 'a', type: '1pasword', ref: 'op://a/b/c' }] }, 'invalid-field'],
+    ['a bad reference', { substitutions: [{ name: 'a', type: '1password', ref: 'op://a' }] }, 'invalid-field'],
+    ['a bad namespace', { namespace: { default: 'Web' } }, 'invalid-field'],
+    ['a missing field', { health_checks: [{ kind: 'Deployment' }] }, 'missing-field'],
+  ])('checks the rest of a template that has %s', (_fault, fields, code) => {
+    expect(faults(web({ ...fields, path: './gone', depends_on: ['db'] }), deploys('web'))).toEqual(
+      [code, 'missing-path', 'unknown-dependency'].map((each) => `error ${each}`),
+    );
+  });
+
+  it('checks the rest of a cluster and a node that have faults', () => {
+    const node = nodeFile('prod', 'n', { role: 'wrker', profile: 'big' });
+    expect(faults(web(), deploys('wbe', { name: 'Web', template: 'web' }), node)).toEqual(
+      ['invalid-field', 'unknown-template', 'invalid-field', 'unknown-profile'].map((code) => `error ${code}`),
+    );
+  });
+
+  it('judges values against a faulty template, unless its declarations are in doubt', () => {
+    const entry = deploys({ name: 'web', values: { hots: 'a' } });
+    expect(faults(web({ timeout: '1d', substitutions: [{ name: 'host' }] }), entry)).toEqual(
+      ['invalid-field', 'undeclared-value', 'missing-value'].map((code) => `error ${code}`),
+    );
+    expect(faults(web({ substitution: [{ name: 'hots' }] }), entry)).toEqual(['error unknown-key']);
+  });
+
+  it('refuses an instance that takes the name of a template which 1.0 deploys unlisted', () => {
+    const parts = [web(), templateFiles('db'), deploys({ name: 'web', template: 'db' })];
+    expect(faults(projectFile({ compatibility: '1.0' }), ...parts)).toEqual(['error name-collision']);
+  });
+
   it("leaves out another cluster's faults under a filter", () => {
     const workspace = projectOf(clusterFile('good'), clusterFile('bad', { typo: 1 }));
     expect(loadProject(workspace, { filter: { clusters: ['good'] } }).diagnostics).toEqual([]);
@@ -168,6 +202,12 @@ describe('warnings', () => {
     ],
     ['no-clusters', [web()]],
   ])('%s', (code, parts) => expect(faults(...parts)).toEqual([`warning ${code}`]));
+
+  it("warns of a source that would replace Flux's own", () => {
+    const withGit = (git) => clusterFile('prod', { git, defaults: { oci_repository_name: 'flux-system' } });
+    expect(faults(withGit({ owner: 'a', repository: 'b' }))).toEqual(['warning replaces-bootstrap']);
+    expect(faults(withGit({ source: 'flux-system' }))).toEqual([]);
+  });
 
   it('judges a variant tag by its numbers', () => {
     expect(faults(declares({ ...version, default: '1.25-alpine' }), deploys('web'))).toEqual([]);

@@ -1,11 +1,12 @@
 import type * as z from 'zod';
 import { type Diagnostic, diagnosticsOf, error } from '../diagnostics/diagnostic.js';
 import { type FileTree, readText } from '../tree/tree.js';
-import { isMap, setKey, stringAt, valueAt } from '../yaml/data.js';
+import { stringAt, valueAt } from '../yaml/data.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import { parseYaml } from '../yaml/parse.js';
-import { type SchemaFault, schemaFaults } from './issues.js';
+import { schemaFaults } from './issues.js';
 import { Report } from './report.js';
+import { salvage } from './salvage.js';
 
 /** One document of a project file. */
 export interface ResourceDocument<Resource> {
@@ -80,22 +81,7 @@ function checkDocument<Resource>(
     const sensitive = path.includes('values') || path.includes('default');
     report.error(code, message, { at: below(source, ...path), onKey: code === 'unknown-key', hint, sensitive });
   }
-  const resource = schema.safeParse(withoutFaults(data, all)).data;
-  return { resource, data, source, diagnostics: report.diagnostics };
-}
-
-/** Drops the faulty fields, so that the rest of the document can be checked in the same run. */
-function withoutFaults(data: unknown, faults: readonly SchemaFault[]): unknown {
-  const copy = structuredClone(data);
-  for (const { path } of faults) {
-    const parent = valueAt(copy, path.slice(0, -1));
-    if (!isMap(parent)) continue;
-    const key = String(path.at(-1));
-    // A faulty value is still given: dropping it would report it again, as missing.
-    if (path.at(-2) === 'values' || key === 'default') setKey(parent, key, '');
-    else delete parent[key];
-  }
-  return copy;
+  return { resource: salvage(schema, data), data, source, diagnostics: report.diagnostics };
 }
 
 /** The name in a document that may be broken. */
