@@ -89,6 +89,26 @@ describe.skipIf(lacks('cue'))('describeApp', () => {
     ]);
   });
 
+  it.each([
+    '#Input: {size: int | *1, owner: {name: string}}\ninput: #Input',
+    '#Base: {size: int | *1}\ninput: {#Base, owner: name: string}',
+    'input: I={size: int | *1, owner: {name: string, _of: I.size}}',
+    'input: close({size: int | *1, owner: name: string})',
+    'input: {#Owner: name: string, size: int | *1, owner: #Owner}',
+  ])('reads the fields that definitions give in %j', async (text) => {
+    expect((await describeApp(appOf(text))).input.fields).toMatchObject([
+      { name: 'size', kind: 'int', default: 1 },
+      { name: 'owner', kind: 'struct', required: true, fields: [{ name: 'name', kind: 'string' }] },
+    ]);
+  });
+
+  it('tells an input that cannot be read from one with no fields', async () => {
+    expect((await describeApp(appOf('name: "plain"'))).input.fields).toEqual([]);
+    await expect(describeApp(appOf('\ninput: matchN(1, [{a!: int}, {b!: int}])'))).rejects.toMatchObject({
+      diagnostics: [{ code: 'invalid-app', line: 2 }],
+    });
+  });
+
   it('gives metadata, with placeholders for what an instance decides', async () => {
     expect(await describeApp(appOf(RICH))).toMatchObject({
       type: 'infra',

@@ -1,6 +1,7 @@
-import { FleetwrightError } from '../diagnostics/diagnostic.js';
+import { FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { contentKey, readCached, writeCached } from './cue/cache.js';
 import { ANYTHING, conjuncts, membersOf, parseDefinition, type Shape } from './cue/definition.js';
+import { findField } from './cue/errors.js';
 import { type CueModule, cueModule, runCue } from './cue/run.js';
 import { appFaults } from './faults.js';
 import { inputSchema } from './input-schema.js';
@@ -45,7 +46,7 @@ const FIELDS = [
 type Definitions = (field: (typeof FIELDS)[number]) => Shape;
 
 export async function outlineApp(app: AppSource): Promise<AppOutline> {
-  return outlineOf(await readDefinitions(cueModule(app, 'describe')));
+  return outlineOf(app, await readDefinitions(cueModule(app, 'describe')));
 }
 
 /** An app's metadata and input schema. Throws a FleetwrightError if the app is broken. */
@@ -55,7 +56,7 @@ export async function describeApp(app: AppSource): Promise<AppDescription> {
     readDefinitions(module),
     query(module, ['export', 'query.cue', '-e', 'metadata']),
   ]);
-  const { type, input } = outlineOf(definitions);
+  const { type, input } = outlineOf(app, definitions);
   return {
     id: app.name,
     path: app.path,
@@ -89,10 +90,18 @@ async function readDefinitions(module: CueModule): Promise<Definitions> {
   return (field) => parseDefinition(sections[FIELDS.indexOf(field)] ?? '');
 }
 
-function outlineOf(definitions: Definitions): AppOutline {
+function outlineOf(app: AppSource, definitions: Definitions): AppOutline {
+  const input = inputSchema(definitions('input'));
+  const isComputed = conjuncts(definitions('input')).some(({ type }) => type === 'expression');
+  if (isComputed && !input.fields?.length && !input.items) {
+    fail('invalid-app', `app "${app.name}": its input is computed, so its fields cannot be read`, {
+      ...findField(app, ['input']),
+      hint: 'Write "input" as a struct, or as a reference to one.',
+    });
+  }
   return {
     type: textOf(definitions('appType')) === 'infra' ? 'infra' : 'env',
-    input: inputSchema(definitions('input')),
+    input,
     hasIngress: membersOf(definitions('ingress')).length > 0,
   };
 }

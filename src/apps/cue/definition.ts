@@ -81,6 +81,11 @@ function readBlock(tokens: readonly Token[], outer: Scope): Shape {
     const name = tokens[1]?.text ?? '';
     bindings.set(name, { path: /cue:path: (\S+)/.exec(comment)?.[1] ?? name, tokens: tokens.slice(3) });
   }
+  // A closed struct is printed as `_#def`, a hidden definition beside it.
+  for (const { tokens } of declarations) {
+    const [{ text: name = '' } = {}, colon, ...value] = tokens;
+    if (/^[_#]/.test(name) && colon?.text === ':') bindings.set(name, { path: name, tokens: value });
+  }
   const parts = declarations
     .filter((declaration) => !isClause(declaration, 'let', 'import') && declaration.tokens[0]?.type !== 'attribute')
     .map((declaration) => readDeclaration(declaration, { ...outer, bindings }));
@@ -125,6 +130,8 @@ function conditional(shape: Shape): Shape {
 }
 
 function readExpression(tokens: readonly Token[], scope: Scope): Shape {
+  const hasAlias = tokens[1]?.text === '=';
+  if (hasAlias) return readExpression(tokens.slice(2), scope);
   const options = splitAt(tokens, ({ text }) => text === '|');
   if (options.length > 1) {
     const shapes = options.map((option) => readExpression(option.slice(option[0]?.text === '*' ? 1 : 0), scope));
@@ -184,7 +191,10 @@ function follow(reference: string, scope: Scope): Shape | undefined {
   const [name = '', ...selectors] = reference.split('.');
   const binding = scope.bindings.get(name);
   if (!binding || scope.following.includes(name)) return undefined;
-  let shape = readExpression(binding.tokens, { ...scope, following: [...scope.following, name] });
+  let shape = readDeclaration(
+    { tokens: binding.tokens, comment: '' },
+    { ...scope, following: [...scope.following, name] },
+  );
   for (const selector of selectors) {
     const parts = membersOf(shape).flatMap((member) => (member.name === selector ? [member.shape] : []));
     if (parts.length === 0) return undefined;
@@ -198,6 +208,8 @@ function follow(reference: string, scope: Scope): Shape | undefined {
 function textOf(tokens: readonly Token[], scope: Scope): string {
   const spell = ({ type, text, children }: Token): string => {
     if (type === '(') return `(${textOf(children, scope)})`;
+    // `cue def` may print what a reference leads to in place of its name.
+    if (type === '{') return '…';
     if (type !== 'word') return text.replace(/\s*\n\s*/g, ' ');
     const [name = '', ...selectors] = text.split('.');
     const path = scope.bindings
