@@ -7,9 +7,18 @@ export function mergeValues(base: Readonly<DataMap>, changes: Readonly<DataMap>)
   for (const [key, change] of Object.entries(changes)) {
     const before = valueAt(base, [key]);
     if (change === null) delete merged[key];
-    else setKey(merged, key, isMap(change) ? mergeValues(isMap(before) ? before : {}, change) : change);
+    else if (!isMap(change)) setKey(merged, key, change);
+    else if (isMap(before) || !onlyRemoves(change))
+      setKey<unknown>(merged, key, mergeValues(isMap(before) ? before : {}, change));
   }
   return merged;
+}
+
+/** Such a change must not make the maps that lead to what it removes. */
+function onlyRemoves(change: unknown): boolean {
+  return (
+    change === null || (isMap(change) && Object.keys(change).length > 0 && Object.values(change).every(onlyRemoves))
+  );
 }
 
 /** The outermost places where two values differ. A list counts as one value, since Helm replaces a list whole. */
