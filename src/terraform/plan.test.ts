@@ -111,6 +111,8 @@ describe('values', () => {
       json: JSON.stringify({ a: secret }),
       url: `https://h/?p=${encodeURIComponent(secret)}`,
       data: Buffer.from(secret).toString('base64'),
+      logins: ['', 'u:', 'us:', 'use:'].map((user) => Buffer.from(`${user}${secret}@host`).toString('base64')),
+      lower: secret.toLowerCase(),
       byKey: { [secret]: 1 },
       admin_password: 'never marked',
       open: 'shown',
@@ -119,6 +121,6 @@ describe('values', () => {
     expect(shown.filter((attribute) => attribute.after !== '(sensitive value)')).toEqual([
       { path: 'open', after: 'shown' },
     ]);
-    expect(shown).toHaveLength(8);
+    expect(shown).toHaveLength(13);
   });
 });

@@ -43,7 +43,14 @@ export function secretTest(values: Iterable<unknown>): SecretTest {
 function spellingsOf(secret: string): string[] {
   const bytes = Buffer.from(secret);
   const base64 = bytes.toString('base64').replace(/=+$/, '');
-  return [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(bytes.toString()), base64];
+  const plain = [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(bytes.toString()), base64];
+  if (secret.length < 2 * SHORTEST_EMBEDDED) return plain;
+  return [...plain, secret.toLowerCase(), secret.toUpperCase(), ...base64Within(bytes)];
+}
+
+/** Within longer text, as in `user:password`, base64 spells bytes by where they fall in its groups of three. */
+function base64Within(bytes: Buffer): string[] {
+  return [0, 1, 2].map((start) => bytes.toString('base64', start, bytes.length - ((bytes.length - start) % 3)));
 }
 
 function* scalarsOf(value: unknown): Generator<string> {
