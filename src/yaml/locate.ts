@@ -1,18 +1,8 @@
-import { createRequire } from 'node:module';
-import type * as Yaml from 'yaml';
 import { FleetwrightError, type Location } from '../diagnostics/diagnostic.js';
 import { remember } from '../tools/remember.js';
 import { type FileTree, readText } from '../tree/tree.js';
 import { type DataPath, isMap } from './data.js';
 import { entriesOf, parseSpans, placeOf, positionOf, rangeOf, type Span, type SpannedYaml } from './spans.js';
-
-let library: typeof Yaml | undefined;
-
-/** The `yaml` package, which keeps comments but is slow to load and run: only edits that need it pay for it. */
-export function yamlLibrary(): typeof Yaml {
-  library ??= createRequire(import.meta.url)('yaml') as typeof Yaml;
-  return library;
-}
 
 /** Where a value was written, cheap to carry around; `locate` turns it into a line and column. */
 export interface SourceRef {
