@@ -30,6 +30,16 @@ describe.each(readdirSync(CASES))('the case %s', (name) => {
 });
 
 describe('images list', () => {
+  it('reads the JSON files that are resources of a kustomization, and no others', async () => {
+    const pod = JSON.stringify({ kind: 'Pod', spec: { containers: [{ name: 'app', image: 'nginx:1.25' }] } });
+    const folder = tempFolder({
+      'app/kustomization.yaml': 'resources: [../pod.json, https://example.invalid/a.json]',
+      'pod.json': pod,
+      'other.json': pod,
+    });
+    expect(await images(folder, 'list')).toMatchObject({ code: 0, images: [{ file: 'pod.json' }] });
+  });
+
   it('gives file, line, container and object, and skips what only looks like manifests', async () => {
     const folder = tempFolder({
       'apps/web.yml': deployment('web', 'nginx:1.25'),

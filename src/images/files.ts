@@ -3,15 +3,16 @@ import { join, posix } from 'node:path';
 import { type Diagnostic, diagnosticsOf, error, fail, warning } from '../diagnostics/diagnostic.js';
 import { type Workspace, withTree } from '../project/workspace.js';
 import { overlayTree } from '../tree/memory.js';
-import { type FileTree, readText, walkFiles } from '../tree/tree.js';
+import { type FileTree, isWithin, joinPath, readText, walkFiles } from '../tree/tree.js';
 import { writeFiles } from '../tree/write.js';
+import { listAt } from '../yaml/data.js';
 import { parseSpans, type SpannedYaml } from '../yaml/spans.js';
 import type { FileEdit } from './model.js';
 
 const MANIFEST_FILE = /\.ya?ml$|(?:^|\/)Kustomization$/;
 const TOOL_FOLDERS = new Set(['node_modules', '.cache', '.direnv', '.github', '.terraform', '.venv']);
 // Most files of a repository hold none of these words, and need not be parsed.
-const MAY_NAME_IMAGES = /image|HelmRe|HelmChart|OCIRepository/;
+const MAY_NAME_IMAGES = /image|HelmRe|HelmChart|OCIRepository|^[^#\n]*\.json\b/m;
 
 /** Parses the files at or below `paths` that may name an image. One that cannot be read is added to `diagnostics`. */
 export function readManifestFiles(
@@ -28,18 +29,40 @@ export function readManifestFiles(
       MANIFEST_FILE.test(file),
     );
   });
-  return [...new Set(files)].flatMap((file) => {
-    let text = '';
-    try {
-      text = readText(tree, file) ?? '';
-      return named.has(file) || MAY_NAME_IMAGES.test(text) ? [parseSpans(text, file)] : [];
-    } catch (caught) {
-      const faults = diagnosticsOf(caught);
-      const line = faults[0]?.line;
-      diagnostics.push(...(!named.has(file) && isTemplateSyntax(text, line) ? [skippedTemplate(file, line)] : faults));
-      return [];
-    }
-  });
+  // The set grows while it is read: a JSON file counts once a kustomization names it.
+  const pending = new Set(files);
+  const parsed: SpannedYaml[] = [];
+  for (const file of pending) {
+    const yaml = readIfRelevant(tree, file, named.has(file), diagnostics);
+    if (!yaml) continue;
+    parsed.push(yaml);
+    for (const json of jsonResources(yaml)) if (paths.some((path) => isWithin(path, json))) pending.add(json);
+  }
+  return parsed;
+}
+
+function readIfRelevant(
+  tree: FileTree,
+  file: string,
+  isNamed: boolean,
+  diagnostics: Diagnostic[],
+): SpannedYaml | undefined {
+  let text = '';
+  try {
+    text = readText(tree, file) ?? '';
+    return isNamed || MAY_NAME_IMAGES.test(text) ? parseSpans(text, file) : undefined;
+  } catch (caught) {
+    const faults = diagnosticsOf(caught);
+    const line = faults[0]?.line;
+    diagnostics.push(...(!isNamed && isTemplateSyntax(text, line) ? [skippedTemplate(file, line)] : faults));
+    return undefined;
+  }
+}
+
+function jsonResources({ file = '', documents }: SpannedYaml): string[] {
+  return listAt(documents, [0, 'resources'])
+    .filter((resource) => typeof resource === 'string' && /^[^:]*\.json$/.test(resource))
+    .map((resource) => joinPath(posix.dirname(file), String(resource)));
 }
 
 export function parseFile(tree: FileTree, file: string): SpannedYaml {
