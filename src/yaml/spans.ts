@@ -44,6 +44,7 @@ const VERBATIM = schemaFor(scalarReaders.verbatim);
 const NO_CHILDREN: readonly Span[] = [];
 
 const lineStarts = new WeakMap<SpannedYaml, number[]>();
+const entriesBySpan = new WeakMap<Span, { key: Span; value: Span }[]>();
 const valuesByKey = new WeakMap<Span, Map<string, Span>>();
 
 export function parseSpans(text: string, file: string | undefined): SpannedYaml {
@@ -81,11 +82,13 @@ export function rangeOf({ text }: SpannedYaml, { from, to }: Span): [start: numb
 }
 
 /** A map's keys and values as written, merge keys included. */
-export function entriesOf({ text }: SpannedYaml, { children }: Span): { key: Span; value: Span }[] {
-  return children.flatMap((key, index) => {
-    const value = children[index + 1];
-    return value && COLON.test(text.slice(key.to, value.from)) ? [{ key, value }] : [];
-  });
+export function entriesOf({ text }: SpannedYaml, span: Span): readonly { key: Span; value: Span }[] {
+  return remember(entriesBySpan, span, () =>
+    span.children.flatMap((key, index) => {
+      const value = span.children[index + 1];
+      return value && COLON.test(text.slice(key.to, value.from)) ? [{ key, value }] : [];
+    }),
+  );
 }
 
 export function isFlow(yaml: SpannedYaml, span: Span): boolean {
