@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
 import { error, warning } from '../diagnostics/diagnostic.js';
 import { nearest } from '../diagnostics/wording.js';
-import { type FileTree, joinPath, walkFiles } from '../tree/tree.js';
+import { type FileTree, walkFiles } from '../tree/tree.js';
 import type { Report } from './report.js';
 
 const isYaml = (name: string): boolean => /\.ya?ml$/.test(name);
+/** Tools keep their own files, and links to their caches, in folders such as `.terraform`. */
+const isVisible = (folder: string): boolean => !posix.basename(folder).startsWith('.');
 
 /** The YAML files directly in a folder, in name order. */
 export function yamlFilesIn(tree: FileTree, folder: string): string[] {
@@ -42,25 +44,40 @@ export function findClusterFiles(report: Report): string[] {
     const path = `clusters/${name}`;
     const file = kind === 'directory' ? findYamlFile(path, 'cluster', report) : undefined;
     if (file) return [file];
-    const strays = kind === 'file' ? [path] : report.tree.list(path).map((entry) => joinPath(path, entry.name));
-    for (const stray of strays) warnIfMisnamed(stray, 'Cluster', report);
+    for (const stray of kind === 'file' ? [path] : walkFiles(report.tree, path, isVisible))
+      warnIfMisnamed(stray, 'Cluster', report);
     return [];
   });
 }
 
-function warnIfMisnamed(file: string, kind: 'Template' | 'Cluster', report: Report): void {
-  if (report.tree.kind(file) !== 'file') return;
-  const expected = `${kind.toLowerCase()}.yaml`;
-  const name = posix.basename(file);
-  const holdsKind = (): boolean => {
-    const text = Buffer.from(report.tree.read(file) ?? []).toString();
-    return text.includes('kustodian.io/') && new RegExp(`^kind: *["']?${kind}\\b`, 'm').test(text);
-  };
-  if (!nearest(name, [expected]) && !name.startsWith(expected) && !(isYaml(name) && holdsKind())) return;
-  report.add(
-    warning('misnamed-file', `${file} is ignored, but looks like a ${kind}`, {
-      file,
-      hint: `A ${kind} is read from a file named ${expected}, in a folder of its own.`,
-    }),
+/** A group that is passed over takes its templates from every cluster that it selects. */
+export function findGroupFiles(report: Report): string[] {
+  const files = yamlFilesIn(report.tree, 'groups');
+  for (const stray of walkFiles(report.tree, 'groups', isVisible)) {
+    if (!files.includes(stray)) warnIfMisnamed(stray, 'ClusterGroup', report);
+  }
+  return files;
+}
+
+const PLACES = {
+  Template: 'templates/NAME/template.yaml',
+  Cluster: 'clusters/NAME/cluster.yaml',
+  ClusterGroup: 'groups/NAME.yaml',
+};
+
+function warnIfMisnamed(file: string, kind: keyof typeof PLACES, report: Report): void {
+  const [name, expected] = [posix.basename(file), posix.basename(PLACES[kind])];
+  // Further below `clusters`, such a name is more likely a manifest of Flux's, or of a database operator's.
+  const nameTells = kind === 'Template' || (kind === 'Cluster' && file.split('/').length <= 3);
+  const isNamedAlike = nameTells && (nearest(name, [expected]) !== undefined || name.startsWith(expected));
+  if (!isNamedAlike && !(/\.ya?ml$/i.test(name) && holdsKind(report.tree, file, kind))) return;
+  const hint = `A ${kind} is read from ${PLACES[kind]}.`;
+  report.add(warning('misnamed-file', `${file} is ignored, but looks like a ${kind}`, { file, hint }));
+}
+
+function holdsKind(tree: FileTree, file: string, kind: string): boolean {
+  const text = Buffer.from(tree.read(file) ?? []).toString();
+  return (
+    /kustodian\.io\/v1|fleetwright\/v1/.test(text) && new RegExp(`^\\uFEFF?kind: *["']?${kind}\\b`, 'm').test(text)
   );
 }

@@ -3,7 +3,7 @@ import { type LabelMatcher, parseSelector } from '../kubernetes/selector.js';
 import { byName } from '../tree/tree.js';
 import { type DataPath, formatPath, isMap, valueAt } from '../yaml/data.js';
 import { below, locate, type SourceRef } from '../yaml/locate.js';
-import { yamlFilesIn } from './discover.js';
+import { findGroupFiles } from './discover.js';
 import { type Report, reportDuplicates } from './report.js';
 import { readResources } from './resource.js';
 import { type ClusterGroupResource, clusterGroupSchema, type LabelSelector } from './schema/group.js';
@@ -19,7 +19,7 @@ export interface Group {
 /** The groups, by name: that is the order in which their lists add up. */
 export function readGroups(report: Report): Group[] {
   const groups: Group[] = [];
-  for (const file of yamlFilesIn(report.tree, 'groups')) {
+  for (const file of findGroupFiles(report)) {
     for (const { resource, source: root, diagnostics } of readResources(report.tree, file, clusterGroupSchema)) {
       report.add(...diagnostics);
       if (!resource) continue;

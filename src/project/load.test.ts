@@ -195,6 +195,8 @@ describe('warnings', () => {
     ['missing-path', [web({ path: './gone' }), deploys()]],
     ['unknown-dependency', [web({ depends_on: ['gone'] }), deploys()]],
     ['misnamed-file', [deploys(), { 'templates/web/templates.yaml': 'a: 1' }]],
+    ['misnamed-file', [deploys(), { 'clusters/eu/dev/cluster.yaml': 'apiVersion: kustodian.io/v1\nkind: Cluster' }]],
+    ['misnamed-file', [deploys(), { 'groups/prod/group.yaml': 'apiVersion: fleetwright/v1\nkind: ClusterGroup' }]],
     ['misnamed-file', [deploys(), { 'clusters/dev/dev.yaml': 'apiVersion: kustodian.io/v1\nkind: Cluster' }]],
     [
       'no-effect',
