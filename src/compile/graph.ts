@@ -1,5 +1,7 @@
 import type { KubeObject } from '../kubernetes/object.js';
+import { depthFirst } from '../tools/depth-first.js';
 import { remember } from '../tools/remember.js';
+import { byName } from '../tree/tree.js';
 import { listAt, stringAt } from '../yaml/data.js';
 import type { CompiledCluster } from './model.js';
 
@@ -35,15 +37,17 @@ export function dependencyGraph({ objects, cluster }: CompiledCluster): GraphNod
     for (const target of dependsOn) remember(nodes, idOf(kind, target), () => ({ name: target, kind, dependsOn: [] }));
   }
 
+  const edgesOf = (id: string): { to: string }[] => {
+    const { kind = '', dependsOn = [] } = nodes.get(id) ?? {};
+    return dependsOn.map((target) => ({ to: idOf(kind, target) }));
+  };
   const steps = new Map<string, number>();
-  const stepOf = (kind: string, name: string): number =>
-    remember(steps, idOf(kind, name), () => {
-      // Set first, so that a cycle among releases, which `check` reports, ends here.
-      steps.set(idOf(kind, name), 0);
-      return 1 + Math.max(0, ...(nodes.get(idOf(kind, name))?.dependsOn ?? []).map((target) => stepOf(kind, target)));
-    });
-  const placed = [...nodes.values()].map((node) => ({ ...node, step: stepOf(node.kind, node.name) }));
-  return placed.sort((left, right) => left.step - right.step || (left.name < right.name ? -1 : 1));
+  // An edge that closes a cycle among releases, which `check` reports, counts for nothing.
+  for (const id of depthFirst(nodes.keys(), edgesOf).order) {
+    steps.set(id, 1 + Math.max(0, ...edgesOf(id).map(({ to }) => steps.get(to) ?? 0)));
+  }
+  const placed = [...nodes].map(([id, node]) => ({ ...node, step: steps.get(id) ?? 1 }));
+  return placed.sort((left, right) => left.step - right.step || byName(left, right));
 }
 
 function qualified(reference: unknown, from: KubeObject, fluxNamespace: string): string {

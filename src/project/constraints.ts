@@ -1,4 +1,5 @@
 import { isSemver, parseRange } from '../oci/range.js';
+import { remember } from '../tools/remember.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import type { Value } from './model.js';
 import type { Report } from './report.js';
@@ -34,9 +35,8 @@ export function warnIfOutsideConstraint(
 ): void {
   const { name, constraint } = substitution;
   if (constraint === undefined) return;
-  const known = verdicts.get(substitution) ?? new Map<string, boolean>();
-  if (!known.has(value.text)) verdicts.set(substitution, known.set(value.text, satisfies(value.text, constraint)));
-  if (known.get(value.text)) return;
+  const known = remember(verdicts, substitution, () => new Map());
+  if (remember(known, value.text, () => satisfies(value.text, constraint))) return;
   report.warning('outside-constraint', `${name} is ${value.text}, which is outside its constraint ${constraint}`, {
     at: value.source,
     hint: "Choose a version within the range, or widen the template's constraint.",

@@ -1,4 +1,5 @@
 import { listNames, suggest } from '../diagnostics/wording.js';
+import { depthFirst } from '../tools/depth-first.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import type { Dependency, Template, TemplatePart } from './model.js';
 import type { Report } from './report.js';
@@ -14,7 +15,7 @@ export interface NamedInstance {
 }
 
 interface Edge {
-  readonly target: string;
+  readonly to: string;
   readonly at: SourceRef;
 }
 
@@ -50,7 +51,7 @@ export function resolveDependencies(
       const local = resolved.filter(([{ namespace = context.fluxNamespace }]) => namespace === context.fluxNamespace);
       edges.set(
         name,
-        local.map(([{ name: target }, at]) => ({ target, at })),
+        local.map(([{ name: to }, at]) => ({ to, at })),
       );
     }
   }
@@ -159,26 +160,13 @@ function reportCycles(
   owners: ReadonlyMap<string, string>,
   report: Report,
 ): void {
-  const finished = new Set<string>();
-  const trail = new Set<string>();
-  const visit = (name: string): void => {
-    if (finished.has(name)) return;
-    trail.add(name);
-    for (const { target, at } of edges.get(name) ?? []) {
-      if (!trail.has(target)) {
-        visit(target);
-        continue;
-      }
-      const path = [...trail];
-      const cycle = [...path.slice(path.indexOf(target)), target].map((step) => owners.get(step));
-      report.error('dependency-cycle', `dependency cycle: ${cycle.join(' -> ')}`, {
-        at,
-        hint: 'Each would wait for the next for ever. Remove one of these dependencies.',
-      });
-    }
-    trail.delete(name);
-    finished.add(name);
-  };
   // In name order, so that clusters which list their templates differently report the same cycle.
-  for (const name of [...edges.keys()].sort()) visit(name);
+  for (const cycle of depthFirst([...edges.keys()].sort(), (name) => edges.get(name) ?? []).cycles) {
+    const closing = cycle.at(-1) as Edge;
+    const steps = [closing, ...cycle].map(({ to }) => owners.get(to));
+    report.error('dependency-cycle', `dependency cycle: ${steps.join(' -> ')}`, {
+      at: closing.at,
+      hint: 'Each would wait for the next for ever. Remove one of these dependencies.',
+    });
+  }
 }

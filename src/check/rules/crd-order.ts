@@ -1,4 +1,5 @@
 import type { RenderedKustomization } from '../../render/model.js';
+import { remember } from '../../tools/remember.js';
 import type { Reporter } from '../findings.js';
 import { type Inventory, kustomizationName, type Member } from '../inventory.js';
 import { KUSTOMIZATION } from '../links.js';
@@ -37,27 +38,24 @@ function predecessors(
   const children = new Map<Member | undefined, Member[]>();
   for (const member of objects.values()) {
     const parent = definitionOf(member.owner);
-    if (parent && member.facts.type.key === KUSTOMIZATION)
-      children.set(parent, [...(children.get(parent) ?? []), member]);
+    if (parent && member.facts.type.key === KUSTOMIZATION) remember(children, parent, () => []).push(member);
   }
   const answers = new Map<Member, Set<Member>>();
-  return (start) => {
-    const known = answers.get(start);
-    if (known) return known;
-    // A set's loop also visits what is added during it.
-    const applied = new Set([start]);
-    const ready = new Set<Member>();
-    const markReady = (member: Member | undefined): void => {
-      if (!member || ready.has(member)) return;
-      ready.add(member);
-      applied.add(member);
-      if (waitsForChildren(member)) children.get(member)?.forEach(markReady);
-    };
-    for (const member of applied) {
-      for (const { key } of member.facts.links?.dependencies ?? []) markReady(objects.get(key));
-      applied.add(definitionOf(member.owner) ?? member);
-    }
-    answers.set(start, applied);
-    return applied;
-  };
+  return (start) =>
+    remember(answers, start, () => {
+      // A set's loop also visits what is added during it.
+      const applied = new Set([start]);
+      const ready = new Set<Member>();
+      const markReady = (member: Member | undefined): void => {
+        if (!member || ready.has(member)) return;
+        ready.add(member);
+        applied.add(member);
+        if (waitsForChildren(member)) children.get(member)?.forEach(markReady);
+      };
+      for (const member of applied) {
+        for (const { key } of member.facts.links?.dependencies ?? []) markReady(objects.get(key));
+        applied.add(definitionOf(member.owner) ?? member);
+      }
+      return applied;
+    });
 }

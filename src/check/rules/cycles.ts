@@ -1,3 +1,5 @@
+import { depthFirst } from '../../tools/depth-first.js';
+import { remember } from '../../tools/remember.js';
 import type { DataPath } from '../../yaml/data.js';
 import { specOf } from '../fields.js';
 import type { Reporter } from '../findings.js';
@@ -21,29 +23,7 @@ export function checkCycles({ members, fluxObjects }: Inventory, report: Reporte
   // The compiler has refused any cycle that is all of its own Kustomizations.
   if (!members.some((member) => !member.isCompiled && mayWait(member))) return;
   const waits = waitsOf(fluxObjects);
-  const finished = new Set<Member>();
-  // A stack in place of recursion, since a chain may be as long as the cluster is large.
-  const trail: { readonly member: Member; next: number }[] = [];
-  const depths = new Map<Member, number>();
-  const enter = (member: Member): void => {
-    if (!finished.has(member) && waits.has(member)) depths.set(member, trail.push({ member, next: 0 }) - 1);
-  };
-  for (const start of waits.keys()) {
-    enter(start);
-    for (let step = trail.at(-1); step; step = trail.at(-1)) {
-      const wait = waits.get(step.member)?.[step.next++];
-      const depth = wait && !finished.has(wait.to) ? depths.get(wait.to) : undefined;
-      if (!wait) {
-        finished.add(step.member);
-        trail.pop();
-      } else if (depth === undefined) enter(wait.to);
-      else
-        reportCycle(
-          trail.slice(depth).flatMap(({ member, next }) => waits.get(member)?.[next - 1] ?? []),
-          report,
-        );
-    }
-  }
+  for (const cycle of depthFirst(waits.keys(), (member) => waits.get(member) ?? []).cycles) reportCycle(cycle, report);
 }
 
 function mayWait({ facts: { links, type } }: Member): boolean {
@@ -52,11 +32,7 @@ function mayWait({ facts: { links, type } }: Member): boolean {
 
 function waitsOf(objects: Inventory['fluxObjects']): Map<Member, Wait[]> {
   const waits = new Map<Member, Wait[]>();
-  const add = (wait: Wait): void => {
-    const known = waits.get(wait.from);
-    if (known) known.push(wait);
-    else waits.set(wait.from, [wait]);
-  };
+  const add = (wait: Wait): void => void remember(waits, wait.from, () => []).push(wait);
   for (const member of objects.values()) {
     if (!mayWait(member)) continue;
     for (const { key, path } of member.facts.links?.dependencies ?? []) {
