@@ -1,6 +1,5 @@
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
 import { build } from 'esbuild';
 
 /** dist/cli: the launcher, one bundle with its dependencies, and that bundle's bytecode. */
@@ -17,20 +16,14 @@ export async function buildCli(common) {
     // A module that is imported dynamically is still set up only then, so a run pays only for its own command.
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__url' },
-    banner: { js: `(function(require,__file){'use strict';const __url=require('node:url').pathToFileURL(__file).href;` },
+    banner: {
+      js: `(function(require,__file){'use strict';const __url=require('node:url').pathToFileURL(__file).href;`,
+    },
     footer: { js: '})' },
   });
   const source = outputFiles[0].text;
   const write = (name, content) => writeFileSync(`${common.absWorkingDir}/dist/cli/${name}`, content);
   write('package.json', '{ "type": "commonjs" }\n');
   write('bundle.js', source);
-  write('bundle.bytecode', bytecodeOf(source));
-}
-
-function bytecodeOf(source) {
-  // V8 compiles a function at its first call unless told otherwise, and accepts bytecode only under the same flags.
-  setFlagsFromString('--no-lazy');
-  const script = new Script(source);
-  setFlagsFromString('--lazy');
-  return script.createCachedData();
+  execFileSync(process.execPath, ['scripts/bytecode.mjs'], { cwd: common.absWorkingDir, stdio: 'pipe' });
 }

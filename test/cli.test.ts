@@ -89,3 +89,9 @@ it('says which programs are present, and how to get the others', async () => {
     expect.objectContaining({ name: 'helm', present: false, install: expect.stringContaining('helm.sh') }),
   );
 });
+
+it('starts from bytecode that this Node accepts', async () => {
+  const probe = `const read = (name) => fs.readFileSync(name);
+    new vm.Script(String(read('bundle.js')), { cachedData: read('bundle.bytecode') }).cachedDataRejected`;
+  expect((await run(process.execPath, ['-p', probe], { cwd: join(ROOT, 'dist/cli') })).stdout).toBe('false\n');
+});

@@ -4,7 +4,7 @@ import { formatDiagnostic, formatGithubAnnotation, type Style } from '../diagnos
 import { printable } from '../diagnostics/wording.js';
 import { openWorkspace, type Workspace } from '../project/workspace.js';
 import { readText } from '../tree/tree.js';
-import { toJson } from '../yaml/json.js';
+import { jsonDocument } from './json-document.js';
 import { type ProgressLine, progressLine, styleFor, writeOutput } from './terminal.js';
 
 export interface Context<Options> {
@@ -96,22 +96,4 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[], workspace: 
   process.stderr.write(
     diagnostics.map((diagnostic) => `${formatDiagnostic(diagnostic, { style, readSource })}\n`).join(''),
   );
-}
-
-/** One JSON document in pieces, a list item at a time: a whole fleet can exceed the longest possible string. */
-function* jsonDocument(fields: object): Generator<string> {
-  const nested = (value: unknown, indent: string): string => toJson(value, 2).replaceAll('\n', `\n${indent}`);
-  let separator = '{';
-  for (const [name, value] of Object.entries(fields)) {
-    if (value === undefined) continue;
-    yield `${separator}\n  ${JSON.stringify(name)}: `;
-    separator = ',';
-    if (Array.isArray(value) && value.length > 0) {
-      for (const [index, item] of value.entries()) yield `${index === 0 ? '[' : ','}\n    ${nested(item, '    ')}`;
-      yield '\n  ]';
-    } else {
-      yield nested(value, '  ');
-    }
-  }
-  yield '\n}\n';
 }

@@ -8,5 +8,5 @@ interface CommandModule {
 /** Loads a command's code from `commands/`. Only the command that runs pays for its imports. */
 export async function loadCommand(command: Command): Promise<void> {
   const { define }: CommandModule = await import(`./commands/${command.name()}.ts`);
-  define(command);
+  define(command.helpCommand(false));
 }
