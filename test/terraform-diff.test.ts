@@ -49,6 +49,7 @@ describe.skipIf(lacks('tofu'))('the example, with the real tofu', () => {
     await plan('region=us-east');
     const { code, stdout } = await fleetwright([...DIFF, '--fail-on', 'danger'], { cwd });
     expect(code).toBe(1);
+    expect(stdout).toContain('Risks: 1 danger, 0 warnings');
     expect(stdout).toMatch(/replace +terraform_data\.load_balancer/);
     expect(stdout).toContain('loadBalancerIP: 203.0.113.10 → (known after apply)');
     expect(stdout).toContain('caused by the Terraform output network.ingress_ip');

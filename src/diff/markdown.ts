@@ -20,7 +20,6 @@ export const MIN_MARKDOWN_BYTES = 500;
 
 export interface MarkdownLayout extends Layout {
   readonly maxBytes?: number;
-  readonly plans?: readonly ClusterPlanSummary[];
 }
 
 /** A part that is shown whole or cut whole. */

@@ -28,6 +28,7 @@ export interface RiskGroup extends Risk {
 }
 
 export interface Layout {
+  readonly plans?: readonly ClusterPlanSummary[];
   /** Leave nothing out: every line of a long value, every variant and every cluster's name. */
   readonly full?: boolean;
 }
@@ -63,7 +64,10 @@ const clustersOf = (items: readonly { readonly clusters: readonly string[] }[]):
 
 /** The lines that lead a report: clusters, objects, images and risks. */
 export function summaryLines({ summary, changes, diagnostics }: DiffReport, layout: Layout = {}): string[] {
-  const { reached, added, removed, incomplete, created, updated, deleted, leftBehind, dangers, warnings } = summary;
+  const { reached, added, removed, incomplete, created, updated, deleted, leftBehind } = summary;
+  const planned = (layout.plans ?? []).flatMap((plan) => plan.summary.changes).filter(({ allowed }) => !allowed);
+  const dangers = summary.dangers + planned.filter(({ risk }) => risk === 'danger').length;
+  const warnings = summary.warnings + planned.filter(({ risk }) => risk === 'warning').length;
   const listed = (label: string, clusters: readonly string[]): string[] =>
     clusters.length > 0 ? [`${label}: ${clusterList(clusters, layout)}`] : [];
   const scope = [...listed('Added', added), ...listed('Removed', removed), ...listed('Not fully compared', incomplete)];

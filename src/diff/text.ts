@@ -1,18 +1,14 @@
 import type { Paint, Style } from '../diagnostics/format.js';
 import { listNames, printableLine } from '../diagnostics/wording.js';
 import { formatPlanText } from '../terraform/format.js';
-import type { ClusterPlanSummary, DiffReport } from './model.js';
+import type { DiffReport } from './model.js';
 import { clusterList, type Layout, type Line, planLine, riskGroups, sections, summaryLines } from './present.js';
 
 const PAINTS: Record<Line['sign'], Paint> = { '+': 'green', '-': 'red', '~': 'yellow', ' ': 'dim', '@': 'cyan' };
 const ACTIONS = { create: 'green', update: 'yellow', delete: 'red' } as const;
 
-interface TextLayout extends Layout {
-  readonly plans?: readonly ClusterPlanSummary[];
-}
-
 /** A report for a terminal, a line at a time: the summary, any Terraform plans, the risks, then each object. */
-export function* formatDiffText(report: DiffReport, style: Style, layout: TextLayout = {}): Generator<string> {
+export function* formatDiffText(report: DiffReport, style: Style, layout: Layout = {}): Generator<string> {
   const { plans = [] } = layout;
   const painted = (paint: Paint, text: string): string => style(paint, printableLine(text));
   for (const line of [...summaryLines(report, layout), ...plans.map(planLine)]) yield `${painted('bold', line)}\n`;
