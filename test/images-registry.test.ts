@@ -59,6 +59,12 @@ describe.skipIf(lacks('docker-registry')).each([false, true])(
       expect(readTree(folder)).toEqual(files('2.0.0', digests['2.0.0'], pin));
     });
 
+    it('says that an image with no tag cannot be pinned', async () => {
+      const folder = tempFolder({ 'web.yaml': deployment('web', `${registry.host}/acme/web`) });
+      const report = await images(folder, ['update', '--pin', '--request-timeout', '1m'], registry.env);
+      expect(report).toMatchObject({ code: 0, updates: [], diagnostics: [{ code: 'cannot-pin' }] });
+    });
+
     if (!password) return;
     it('fails with a wrong password, and does not show it', async () => {
       const auth = btoa('tester:hunter2');

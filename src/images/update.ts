@@ -37,12 +37,14 @@ async function decide(use: ImageUse, lookup: Lookup, tree: FileTree, options: Up
   const { verdict, ...judged } = await judge(use, lookup, options.step);
   const diagnostics = [...judged.diagnostics];
   const tag = verdict.status === 'outdated' ? verdict.allowed : reference.tag;
-  if (verdict.status === 'failed' || tag === undefined) return { diagnostics };
+  if (verdict.status === 'failed') return { diagnostics };
+  const lacksPin = options.pin && !reference.digest && listed.kind === 'image';
+  if (tag === undefined) return { diagnostics: lacksPin ? [cannotPin(use)] : [] };
   if (listed.heldBy)
     return { diagnostics: tag === reference.tag ? [] : [warnOfHeld({ use, to: { ...reference, tag } })] };
 
   let needsDigest = reference.digest !== undefined && (tag !== reference.tag || options.refresh);
-  if (options.pin && !reference.digest && listed.kind === 'image') {
+  if (lacksPin) {
     needsDigest = use.in === 'manifest' ? canPin(use.found) : isOnlyUsedAsTag(tree, use);
     if (!needsDigest) diagnostics.push(cannotPin(use));
   }
@@ -65,9 +67,10 @@ function isOnlyUsedAsTag(tree: FileTree, { folders, listed }: ValueUse): boolean
 }
 
 function cannotPin(use: ImageUse): Diagnostic {
-  const cause = use.in === 'value' ? 'the value is used for more than a tag' : 'it has no field for a digest';
-  return warning('cannot-pin', `"${use.listed.container}" gets no digest: ${cause}`, {
-    ...placeOfUse(use),
-    hint: use.in === 'value' ? 'Give the other uses a value of their own.' : 'Add that field, with the current digest.',
-  });
+  const because = (cause: string, hint: string): Diagnostic =>
+    warning('cannot-pin', `"${use.listed.container}" gets no digest: ${cause}`, { ...placeOfUse(use), hint });
+  if (use.reference.tag === undefined) return because('it has no tag', 'Give it one, even if that is "latest".');
+  return use.in === 'value'
+    ? because('the value is used for more than a tag', 'Give the other uses a value of their own.')
+    : because('it has no field for a digest', 'Add that field, with the current digest.');
 }
