@@ -98,6 +98,15 @@ describe.skipIf(lacks('cue'))('app', () => {
     );
   });
 
+  it('updates a file in place, keeping its byte order mark, line ends and spacing', async () => {
+    const { cwd, json } = example();
+    const file = 'clusters/home/apps/team-notes.yaml';
+    const saved = `\ufeff${readTree(cwd)[file].replace('subdomain: ', 'subdomain:   ').replaceAll('\n', '\r\n')}`;
+    writeTree(cwd, { [file]: saved });
+    await json('app update team-notes --set subdomain=wiki --unset auth.groups');
+    expect(readTree(cwd)[file]).toBe(saved.replace(':   notes', ':   wiki').replace('      groups: staff\r\n', ''));
+  });
+
   it.each([
     ['install dropbox --set network=Public', 'port-conflict'],
     ['install dropbox --set network=Private --set port=80', 'invalid-input'],

@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import { type Diagnostic, diagnosticsOf, error, fail, warning } from '../diagnostics/diagnostic.js';
 import { type Workspace, withTree } from '../project/workspace.js';
 import { overlayTree } from '../tree/memory.js';
-import { type FileTree, isWithin, joinPath, readText, walkFiles } from '../tree/tree.js';
+import { type FileTree, isWithin, joinPath, readText, walkFiles, withMarkOf } from '../tree/tree.js';
 import { writeFiles } from '../tree/write.js';
 import { listAt } from '../yaml/data.js';
 import { parseSpans, type SpannedYaml } from '../yaml/spans.js';
@@ -89,7 +89,7 @@ export function writeEdits({ root, tree }: Workspace, edits: readonly FileEdit[]
         hint: 'Run it again.',
       });
     }
-    contents.set(realpathSync(join(root, file)), tree.read(file)?.[0] === 0xef ? `\ufeff${after}` : after);
+    contents.set(realpathSync(join(root, file)), withMarkOf(tree, file, after));
   }
   writeFiles([...contents].map(([path, content]) => ({ path, content })));
 }

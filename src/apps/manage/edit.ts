@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Workspace } from '../../project/workspace.js';
+import { withMarkOf } from '../../tree/tree.js';
 import { writeFiles, writing } from '../../tree/write.js';
 import { type DataMap, type DataPath, valueAt } from '../../yaml/data.js';
 import { insertValue } from '../../yaml/insert.js';
@@ -20,14 +21,17 @@ export interface PlannedEdit {
 }
 
 export function plannedEdit(
-  { root }: Workspace,
+  { root, tree }: Workspace,
   files: PlannedEdit['files'],
   keys: readonly SshKey[] = [],
 ): PlannedEdit {
   return {
     files,
     write() {
-      const entries = Object.entries(files).map(([path, content]) => ({ path: join(root, path), content }));
+      const entries = Object.entries(files).map(([path, content]) => ({
+        path: join(root, path),
+        content: content && withMarkOf(tree, path, content),
+      }));
       // Keys first: an instance must never name a key that was not kept.
       const [ignoreFile, ...keyFiles] = keyWrites(root, keys);
       if (ignoreFile) writeFiles([ignoreFile]);
