@@ -86,6 +86,27 @@ describe('finding clusters', () => {
     expect(codes).toEqual(['not-rendered']);
   });
 
+  it('does not take switched-off or archived Kustomizations for clusters', async () => {
+    const { statuses, codes } = await discover({
+      ...APP,
+      'flux/apps.yaml': yaml(kustomization('apps', './apps')),
+      'apps/kustomization.yaml': 'resources: [on/ks.yaml]',
+      'apps/on/ks.yaml': yaml(kustomization('on', './app')),
+      'apps/off/ks.yaml': yaml(kustomization('off', './app')),
+      '.archive/old.yaml': yaml(kustomization('old', './gone')),
+    });
+    expect([statuses, codes]).toEqual([{ apps: 'rendered', on: 'rendered' }, ['not-rendered']]);
+  });
+
+  it("does not take another source's root for this repository's", async () => {
+    const { statuses } = await discover({
+      ...APP,
+      'clusters/a/tenant.yaml': yaml(kustomization('tenant', './', { sourceRef: { kind: 'Bucket', name: 'b' } })),
+      'clusters/a/apps.yaml': yaml(kustomization('apps', './app')),
+    });
+    expect(statuses).toEqual({ apps: 'rendered', tenant: 'external' });
+  });
+
   it('tells clusters of one name apart by their paths', async () => {
     const files = {
       ...APP,

@@ -1,21 +1,30 @@
 import { posix } from 'node:path';
-import { type Diagnostic, diagnosticsOf, warning } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnosticsOf, FleetwrightError, warning } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
+import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { buildKustomization, type FluxBuildOptions } from '../flux/build.js';
-import type { Artifact, FluxBuild } from '../flux/model.js';
+import type { Artifact } from '../flux/model.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { findKustomizationFile } from '../kustomize/kustomization-file.js';
+import { type FileTree, isWithin, joinPath, readText, walkFiles } from '../tree/tree.js';
 import { isMap, stringAt, valueAt } from '../yaml/data.js';
 import { parseYaml } from '../yaml/parse.js';
 import type { Found } from './discover.js';
 
 const CLUSTER_FOLDER = /^(?:.*\/)?clusters\/[^/]+?(?=\/|\.ya?ml$)/;
+const HIDDEN_FOLDER = /(?:^|\/)\.[^./][^/]*\//;
+const KUSTOMIZATION = /^[^#\n]*apiVersion["']?: *["']?kustomize\.toolkit\.fluxcd\.io\//m;
+const SUPPORTING = /^(?:apiVersion: *["']?source\.\w+\.fluxcd\.io\/|kind: *["']?(?:ConfigMap|Secret|Namespace)\b)/m;
 
 interface Candidate {
   readonly file: string;
   readonly name: string;
-  readonly build: FluxBuild;
+  /** Its `spec.path`, and the files that it reads. None if its source is most likely another repository. */
+  readonly applies?: { readonly folder: string; readonly files: ReadonlySet<string> };
 }
+
+const reads = (parent: Candidate, child: Candidate): boolean =>
+  parent.file !== child.file && parent.applies?.files.has(child.file) === true;
 
 /** The clusters of a repository that has no bootstrap files: the Flux Kustomizations that no other one renders. */
 export function findRoots(
@@ -28,8 +37,12 @@ export function findRoots(
     text.includes('kustomize.toolkit.fluxcd.io/') ? candidatesIn(repository, file, text, options, diagnostics) : [],
   );
   const all = outermost(candidates);
-  const inClusters = all.filter(({ file }) => CLUSTER_FOLDER.test(file));
-  const roots = inClusters.length > 0 ? inClusters : all;
+  const parents = candidates.filter((parent) => candidates.some((child) => reads(parent, child)));
+  const roots = [
+    ({ file }: Candidate) => !HIDDEN_FOLDER.test(file),
+    ({ file }: Candidate) => CLUSTER_FOLDER.test(file),
+    (root: Candidate) => !parents.some((parent) => leavesOut(parent, root)),
+  ].reduce((left, isLikely) => (left.some(isLikely) ? left.filter(isLikely) : left), all);
   if (roots.length < all.length) diagnostics.push(unreached(all.filter((root) => !roots.includes(root))));
   // With no `clusters/NAME` to go by, Kustomizations that share a name must belong to different clusters.
   const namesRepeat = new Set(roots.map(({ name }) => name)).size < roots.length;
@@ -43,6 +56,12 @@ export function findRoots(
     foundIn: files[0],
     folder,
   }));
+}
+
+/** A Kustomization among another's children, which that one does not list, is switched off. */
+function leavesOut({ file, applies }: Candidate, root: Candidate): boolean {
+  if (!applies || applies.folder === '.' || posix.dirname(file) === posix.dirname(root.file)) return false;
+  return isWithin(applies.folder, root.file) && !applies.files.has(root.file);
 }
 
 function unreached(strays: readonly Candidate[]): Diagnostic {
@@ -72,15 +91,18 @@ function candidatesIn(
     // A patch for a Kustomization looks like one, but seldom names a source.
     if (!isFlux || name === undefined || !isMap(valueAt(data, ['spec', 'sourceRef']))) return [];
     const definition = { object: data as KubeObject, source: { file, document, path: [] }, patches: [] };
-    const namespace = stringAt(data, ['metadata', 'namespace']);
-    return { file, name: `${namespace}/${name}`, build: buildKustomization(repository, definition, options) };
+    const candidate = { file, name: `${stringAt(data, ['metadata', 'namespace'])}/${name}` };
+    const path = joinPath(stringAt(data, ['spec', 'path']) ?? '.');
+    // Every source has a root, so that path says nothing of whether the source is this repository.
+    const isBootstrapped = stringAt(data, ['spec', 'sourceRef', 'name']) === FLUX_NAMESPACE;
+    if (path === '.' && !isBootstrapped && !findKustomizationFile(repository.tree, '.')) return candidate;
+    const { inputs } = buildKustomization(repository, definition, options);
+    return { ...candidate, applies: { folder: repository.origin(path), files: inputs } };
   });
 }
 
 /** Those that no other reads; and of those that only read each other, enough to reach the rest. */
 function outermost(candidates: readonly Candidate[]): Candidate[] {
-  const reads = (parent: Candidate, child: Candidate): boolean =>
-    parent.file !== child.file && parent.build.inputs.has(child.file);
   const unread = candidates.filter((child) => !candidates.some((parent) => reads(parent, child)));
   const reached = new Set<Candidate>();
   const reach = (parent: Candidate): void => {
@@ -103,15 +125,31 @@ function entriesAround(
   texts: ReadonlyMap<string, string>,
   candidates: readonly Candidate[],
 ): string[] {
-  const isFree = (file: string): boolean => !candidates.some(({ build }) => build.inputs.has(file));
+  const isFree = (file: string): boolean => !candidates.some(({ applies }) => applies?.files.has(file));
   const entries = [...new Set(files.map((file) => posix.dirname(file)))].flatMap((folder) => {
     const own = files.filter((file) => posix.dirname(file) === folder);
     const listing = texts.get(findKustomizationFile(repository.originTree, folder) ?? '');
-    if (own.every((file) => listing?.includes(posix.basename(file)))) return [folder];
+    if (own.some((file) => listing?.includes(posix.basename(file)))) return [folder];
     const beside = [...texts].filter(([file, text]) => posix.dirname(file) === folder && SUPPORTING.test(text));
     return [...own, ...beside.map(([file]) => file).filter(isFree)];
   });
   return [...new Set(entries)];
 }
 
-const SUPPORTING = /^(?:apiVersion: *["']?source\.\w+\.fluxcd\.io\/|kind: *["']?(?:ConfigMap|Secret|Namespace)\b)/m;
+/** Whether a file, or one in a folder, holds the kind of object that `findRoots` starts from. */
+export function looksLikeEntry(tree: FileTree, path: string): boolean {
+  if (tree.kind(path) === 'directory') return [...walkFiles(tree, path)].some((file) => looksLikeEntry(tree, file));
+  const text = manifestText(tree, path);
+  return KUSTOMIZATION.test(text) || SUPPORTING.test(text);
+}
+
+/** Our own output is no input. A file that cannot be read is reported by the Kustomization that needs it, if one does. */
+export function manifestText(tree: FileTree, file: string): string {
+  try {
+    const text = (/\.ya?ml$/.test(file) && readText(tree, file)) || '';
+    return text.startsWith('# Generated by fleetwright render ') ? '' : text;
+  } catch (caught) {
+    if (caught instanceof FleetwrightError) return '';
+    throw caught;
+  }
+}
