@@ -82,6 +82,17 @@ describe('diff of a project', () => {
     expect(outline(report)).toContain('update Deployment/web');
   });
 
+  it('compares the other templates when the change mends one', async () => {
+    const cwd = tempCopy('examples/fleet');
+    editFile(cwd, 'templates/postgres/template.yaml', 'wait: false', 'wait: [');
+    commitAll(cwd);
+    editFile(cwd, 'templates/postgres/template.yaml', 'wait: [', 'wait: false');
+    editFile(cwd, 'templates/shop/template.yaml', '1.27.4', '1.27.5');
+    const report = await fleetwrightJson(['diff'], { cwd });
+    expect([report.code, codes(report), report.summary.incomplete.length]).toEqual([0, ['base-failed'], 3]);
+    expect(outline(report)).toEqual(['update Kustomization/shop-web', 'update Deployment/web']);
+  });
+
   it('calls a new dialect a danger', async () => {
     const cwd = committedExample();
     editFile(cwd, 'kustodian.yaml', '"1.15"', '"1.0"');

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import type { Coverage } from './coverage.js';
 import { fieldChanges } from './fields.js';
-import { applierOf, ownerName, type Placed, type Sides } from './inventory.js';
+import { applierOf, inSameCluster, ownerName, type Placed, type Sides } from './inventory.js';
 import type { Change, Risk } from './model.js';
 import { type Fate, fateOf, skipReason, suspension } from './pruning.js';
 import { immutableRisks } from './risks/immutable.js';
@@ -28,33 +28,41 @@ export function compareCluster(sides: Comparison): ClusterChange[] {
   const changes = new Map<string, ClusterChange[]>();
   const doomed: Placed[] = [];
   const generated = new Map<string, Placed>();
+  const add = (key: string, ...found: ClusterChange[]): void => {
+    if (found.length > 0) changes.set(key, [...(changes.get(key) ?? []), ...found]);
+  };
   for (const [key, before] of base.objects) {
-    const after = head.objects.get(key);
-    if (after) {
-      const found = isUntouched(before, after) ? [] : updates(before, after, sides);
-      if (found.length > 0) changes.set(key, found);
-      continue;
-    }
-    const { placed, fate } = worstFate(before, sides);
+    const after = head.objects.get(key) ?? [];
+    if (isUntouched(before, after)) continue;
+    const staying = before.filter((placed) => isAmong(placed, after));
+    const stayed = after.filter((placed) => isAmong(placed, before));
+    add(key, ...updates(staying, stayed, sides));
+    const leaving = before.filter((placed) => !staying.includes(placed));
+    if (leaving.length === 0) continue;
+    const { placed, fate } = worstFate(leaving, sides);
     // Another Kustomization, which the change did not reach, may apply it too.
-    if (!sides.isGone(placed) || head.placesOf(placed.rendered.object).length > 0) continue;
-    changes.set(key, [deletion(placed, fate, sides)]);
+    if (!sides.isGone(placed) || isAmong(placed, head.placesOf(placed.rendered.object))) continue;
+    add(key, deletion(placed, fate, sides));
     if (fate.outcome === 'pruned') doomed.push(placed);
     if (withoutHash(key) !== key) generated.set(withoutHash(key), placed);
   }
-  for (const [key, [placed]] of head.objects) {
-    if (!placed || base.objects.has(key) || !sides.isNew(placed) || base.placesOf(placed.rendered.object).length > 0)
-      continue;
-    changes.set(key, [creation(placed, generated.get(withoutHash(key)), sides)]);
+  for (const [key, after] of head.objects) {
+    const placed = after.find((one) => !isAmong(one, base.objects.get(key) ?? []));
+    if (!placed || !sides.isNew(placed) || isAmong(placed, base.placesOf(placed.rendered.object))) continue;
+    add(key, creation(placed, generated.get(withoutHash(key)), sides));
   }
-  for (const { object: parent } of doomed) {
-    for (const inside of contentsOf(parent, base)) {
-      if (doomed.some(({ key }) => key === inside.key)) continue;
-      changes.set(inside.key, [{ ...identify('delete', inside), risks: [collateralRisk(parent)] }]);
+  const doomedKeys = new Set(doomed.map(({ key }) => key));
+  for (const parent of doomed) {
+    for (const inside of contentsOf(parent.object, base)) {
+      if (doomedKeys.has(inside.key) || !inSameCluster(parent, inside)) continue;
+      changes.set(inside.key, [{ ...identify('delete', inside), risks: [collateralRisk(parent.object)] }]);
     }
   }
   return [...changes.values()].flat();
 }
+
+const isAmong = (placed: Placed, others: readonly Placed[]): boolean =>
+  others.some((other) => inSameCluster(placed, other));
 
 /** The quick way out for most objects: the renderer gave both sides the very same thing. */
 function isUntouched(before: readonly Placed[], after: readonly Placed[]): boolean {

@@ -167,16 +167,62 @@ describe('failures', () => {
   });
 });
 
-it('sees a deletion when a dropped Kustomization leaves its file in a repository with no bootstrap files', async () => {
-  const files = {
-    'root.yaml': kustomization('parent'),
-    'parent/kustomization.yaml': { resources: ['c.yaml', 'app.yaml'] },
-    'parent/c.yaml': config({}),
-    'parent/app.yaml': kustomization('app'),
-    'app/all.yaml': object('PersistentVolumeClaim', 'data'),
+describe('a repository with no bootstrap files', () => {
+  const claim = { 'app/all.yaml': object('PersistentVolumeClaim', 'data') };
+  const dropped = ['delete PersistentVolumeClaim/data danger:deletes-data', 'delete Kustomization/app'];
+  const roots = {
+    ...claim,
+    'clusters/a/app.yaml': kustomization('app'),
+    'clusters/a/other.yaml': kustomization('other'),
+    'other/c.yaml': config({}),
   };
-  expect(outline(await diffOf(files, { 'parent/kustomization.yaml': { resources: ['c.yaml'] } }))).toEqual([
-    'delete PersistentVolumeClaim/data danger:deletes-data',
-    'delete Kustomization/app',
-  ]);
+  const listing = (...resources) => ({ 'clusters/a/kustomization.yaml': { resources } });
+
+  it('shows a Kustomization that its parent drops, although its file stays', async () => {
+    const files = {
+      ...claim,
+      'root.yaml': kustomization('parent'),
+      'parent/kustomization.yaml': { resources: ['c.yaml', 'app.yaml'] },
+      'parent/c.yaml': config({}),
+      'parent/app.yaml': kustomization('app'),
+    };
+    expect(outline(await diffOf(files, { 'parent/kustomization.yaml': { resources: ['c.yaml'] } }))).toEqual(dropped);
+  });
+
+  it.each(['', '# apiVersion: kustomize.toolkit.fluxcd.io/v1\n'])(
+    'shows a root whose file becomes %j',
+    async (text) => {
+      expect(outline(await diffOf(roots, { 'clusters/a/app.yaml': text }))).toEqual(dropped);
+    },
+  );
+
+  it('fails on a root whose file is past recognition', async () => {
+    const report = await diffOf(roots, { 'clusters/a/app.yaml': 'a: [' });
+    expect([outline(report), severities(report)]).toEqual([[], ['error']]);
+  });
+
+  it("shows roots that the cluster's kustomization.yaml drops", async () => {
+    const files = { ...roots, ...listing('app.yaml', 'other.yaml') };
+    expect(outline(await diffOf(files, listing('other.yaml')))).toEqual(dropped);
+    expect((await diffOf(files, listing())).summary.deleted).toBe(4);
+  });
+});
+
+describe('identity', () => {
+  it('ignores the namespace of a kind that has none', async () => {
+    const volume = (namespace) => object('PersistentVolume', 'v', { metadata: { namespace } });
+    const space = object('Namespace', 'shop');
+    expect(outline(await diffOf(repo([volume('shop'), space]), repo([volume(undefined)])))).toEqual([
+      'delete Namespace/shop danger:deletes-data',
+    ]);
+  });
+
+  it('tells apart the objects that a hub applies to different clusters', async () => {
+    const spoke = (name) => kustomization(name, { kubeConfig: { secretRef: { name } } });
+    const claim = object('PersistentVolumeClaim', 'data');
+    const both = { ...cluster('hub', [spoke('a'), spoke('b')]), 'a/all.yaml': claim, 'b/all.yaml': claim };
+    const one = { ...both, 'a/all.yaml': [] };
+    expect(outline(await diffOf(both, one))).toEqual(['delete PersistentVolumeClaim/data danger:deletes-data']);
+    expect(outline(await diffOf(one, both))).toEqual(['create PersistentVolumeClaim/data']);
+  });
 });

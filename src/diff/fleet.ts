@@ -48,7 +48,7 @@ async function reportOn(context: Context, onProgress: DiffOptions['onProgress'])
     onProgress?.(index, pairs.length);
     const result = await diffCluster(pair, context);
     if (result && pairing.omissions?.matterTo(result.sides)) return undefined;
-    if (!result || result.coverage.incomplete) incomplete.push(name);
+    if (!result || result.coverage.incomplete || pairing.base.failed.includes(name)) incomplete.push(name);
     if (dialect && pair.base?.length !== 0 && pair.head?.length !== 0) groups.add(name, dialect);
     for (const change of result?.changes ?? []) groups.add(name, change);
     for (const diagnostic of result?.coverage.diagnostics ?? []) diagnostics.push({ ...diagnostic, clusters: [name] });

@@ -1,19 +1,30 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
+import { isClusterScoped } from '../kubernetes/kinds.js';
 import { type KubeObject, objectKey } from '../kubernetes/object.js';
 import type { RenderedCluster, RenderedKustomization, RenderedObject } from '../render/model.js';
-import { mapAt } from '../yaml/data.js';
+import { mapAt, valueAt } from '../yaml/data.js';
 import { withSecretTokens } from './secrets.js';
 
 // They only repeat which Kustomization or HelmRelease applies an object, which a report says in its own words.
 const OWNER_LABEL = /^(?:kustomize|helm)\.toolkit\.fluxcd\.io\/name(?:space)?$/;
+
+/** The API server ignores a namespace on a kind that has none. */
+function asStored(object: KubeObject): KubeObject {
+  if (object.metadata.namespace === undefined || !isClusterScoped(object.apiVersion, object.kind)) return object;
+  const { namespace: _, ...metadata } = object.metadata;
+  return { ...object, metadata };
+}
+
+export const identityOf = (object: KubeObject): string => objectKey(asStored(object));
 
 const comparables = new WeakMap<RenderedObject, KubeObject>();
 
 function comparable(rendered: RenderedObject): KubeObject {
   let object = comparables.get(rendered);
   if (!object) {
-    const masked = withSecretTokens(rendered);
+    const masked = asStored(withSecretTokens(rendered));
     const { labels, annotations, creationTimestamp: _, ...metadata } = masked.metadata;
     const unlessEmpty = (field: string, map: unknown): object => {
       const entries = Object.entries(mapAt(map, [])).filter(([key]) => !OWNER_LABEL.test(key));
@@ -37,7 +48,7 @@ export class Placed {
     /** None for an object that the cluster starts from. */
     readonly owner?: RenderedKustomization,
   ) {
-    this.key = objectKey(rendered.object);
+    this.key = identityOf(rendered.object);
   }
 
   /** In the form that is compared and reported, with tokens for secrets. Most objects are never looked at. */
@@ -89,6 +100,15 @@ export function applierOf({ owner, release }: Placed): string {
   return owner ? `Kustomization ${ownerName(owner)}` : "the cluster's entry";
 }
 
+/** Whether two objects of one name are one object: a Kustomization with `kubeConfig` applies to another cluster. */
+export function inSameCluster(left: Placed, right: Placed): boolean {
+  const target = ({ owner }: Placed): unknown => {
+    const kubeConfig = valueAt(owner?.definition.object, ['spec', 'kubeConfig']);
+    return kubeConfig && [owner?.namespace, kubeConfig];
+  };
+  return isDeepStrictEqual(target(left), target(right)) || applierOf(left) === applierOf(right);
+}
+
 /** The union of some renders of one cluster; of none, for a cluster that this side does not have. */
 export function takeInventory(renders: readonly RenderedCluster[]): Inventory {
   const objects = new Map<string, Placed[]>();
@@ -120,13 +140,14 @@ export function takeInventory(renders: readonly RenderedCluster[]): Inventory {
       return [...objects.values()].flat().filter(({ rendered }) => answersQuery(rendered.object, query));
     },
     placesOf(object) {
-      asked.push({ kind: object.kind, namespace: object.metadata.namespace, name: object.metadata.name });
-      return objects.get(objectKey(object)) ?? [];
+      asked.push({ kind: object.kind, namespace: asStored(object).metadata.namespace, name: object.metadata.name });
+      return objects.get(identityOf(object)) ?? [];
     },
   };
 }
 
-export function answersQuery({ kind, metadata }: KubeObject, query: Query): boolean {
+export function answersQuery(object: KubeObject, query: Query): boolean {
+  const { kind, metadata } = asStored(object);
   return (
     (query.kind ?? kind) === kind &&
     (query.name ?? metadata.name) === metadata.name &&

@@ -2,13 +2,16 @@
 import { type Diagnostic, hasErrors, warning } from '../diagnostics/diagnostic.js';
 import type { FluxBuild } from '../flux/model.js';
 import { selectClusters } from '../project/select.js';
-import type { Workspace } from '../project/workspace.js';
+import { type Workspace, withTree } from '../project/workspace.js';
 import type { ClusterStart, Renderer, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
+import { differingFiles, isFile } from '../tree/compare.js';
+import { overlayTree } from '../tree/memory.js';
 import { byName, isWithin } from '../tree/tree.js';
 import { baseFaults } from './coverage.js';
 import type { Compilation } from './project.js';
 import type { Reach } from './reach.js';
+import { alignedStart, matchStarts } from './starts.js';
 
 /**
  * One cluster on both sides. A side that lacks it has no start, and one that could not compile it has `undefined`.
@@ -42,11 +45,26 @@ export async function pairClusters(
   // A filter applies to both sides at once: a cluster that it matches on one side only has not come or gone.
   const renderer = await openRenderer(head, { ...options, filter: undefined, fleet });
   const reuse = { renderer, unaffected: (build: FluxBuild) => !reach.touches(build) };
-  const old = await openRenderer(base, { ...options, filter: undefined, fleet: isShared ? fleet : undefined, reuse });
+  const open = (side: Workspace): Promise<Renderer> =>
+    openRenderer(side, { ...options, filter: undefined, fleet: isShared ? fleet : undefined, reuse });
+  const asItWas = await open(base);
+  const mayMend = areProjects && !isShared && !hasErrors(renderer.diagnostics);
+  const mended = mayMend ? withMendedTemplates(base, head, asItWas.diagnostics) : undefined;
+  const old = mended ? { ...(await open(mended)), diagnostics: asItWas.diagnostics, failed: asItWas.failed } : asItWas;
   const renderers = { base: old, head: renderer, parts, omissions };
   if (!isShared) return { ...renderers, ...pairAndSelect({ ...base, renderer: old }, { ...head, renderer }, options) };
   const pairs = renderer.starts.map((start) => ({ name: start.name, base: [start], head: [start] }));
   return { ...renderers, pairs, diagnostics: renderer.diagnostics };
+}
+
+/** One broken template stops all its clusters from compiling. With the head's in its place, the rest can be compared. */
+function withMendedTemplates(base: Workspace, head: Workspace, faults: readonly Diagnostic[]): Workspace | undefined {
+  const broken = faults.flatMap(({ severity, file }) =>
+    severity === 'error' && file && isWithin('templates', file) && isFile(head.tree, file) ? file : [],
+  );
+  const files = differingFiles(base.tree, head.tree, broken) ?? [];
+  const contents = Object.fromEntries(files.map((file) => [file, head.tree.read(file) ?? null]));
+  return files.length > 0 ? withTree(base, overlayTree(base.tree, contents)) : undefined;
 }
 
 interface Side extends Workspace {
@@ -122,7 +140,9 @@ function foundPairs(base: Side, head: Side, baseDiagnostics: readonly Diagnostic
     const old = partners.get(start);
     if (!old) return { name, base: counterpart(start, base, baseBroken), head: [start] };
     if (!start.compiled && !old.compiled) {
-      return { name, base: [withoutStrays(old, start, head)], head: [withoutStrays(start, old, base)] };
+      const before = { start: old, tree: base.tree };
+      const after = { start, tree: head.tree };
+      return { name, base: [alignedStart(before, after)], head: [alignedStart(after, before)] };
     }
     return { name, base: [old, ...carriedOver(start, base)], head: [start, ...carriedOver(old, head)] };
   });
@@ -134,35 +154,4 @@ function foundPairs(base: Side, head: Side, baseDiagnostics: readonly Diagnostic
     if (!known.has(name)) pairs.push({ name, base: undefined, head: undefined });
   }
   return pairs.sort(byName);
-}
-
-/** A project's clusters go by name. A repository's are named after their paths, which a change can shift. */
-function matchStarts(base: readonly ClusterStart[], head: readonly ClusterStart[]): Map<ClusterStart, ClusterStart> {
-  const isOnlyCluster = base.length === 1 && head.length === 1 && !(base[0]?.compiled && head[0]?.compiled);
-  const identities: ((start: ClusterStart) => string | undefined)[] = [
-    ({ entries }) => entries.join('\n'),
-    ({ name }) => (isOnlyCluster ? 'only' : name),
-    ({ foundIn }) => foundIn,
-  ];
-  const partners = new Map<ClusterStart, ClusterStart>();
-  const free = new Set(base);
-  for (const identity of identities) {
-    const candidates = new Map([...free].map((start) => [identity(start), start]));
-    for (const start of head) {
-      const old = identity(start) && !partners.has(start) ? candidates.get(identity(start)) : undefined;
-      if (old && free.delete(old)) partners.set(start, old);
-    }
-  }
-  return partners;
-}
-
-/**
- * Without bootstrap files, a Kustomization that nothing applies is taken for a root. One whose file is also on the
- * other side, and is no root there, has instead been dropped by its parent or has yet to be added to it.
- */
-function withoutStrays(start: ClusterStart, other: ClusterStart, otherSide: Side): ClusterStart {
-  const isRoot = (entry: string): boolean =>
-    other.entries.some((root) => isWithin(root, entry) || isWithin(entry, root));
-  const entries = start.entries.filter((entry) => isRoot(entry) || !existsIn(otherSide, entry));
-  return entries.length > 0 ? { ...start, entries } : start;
 }

@@ -1,8 +1,9 @@
 import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.js';
-import { isFluxKustomization, objectKey } from '../kubernetes/object.js';
+import { isFluxKustomization } from '../kubernetes/object.js';
 import { type ObjectFilter, ObjectPicker } from '../render/filter.js';
 import type { KustomizationChoice, RenderedCluster, RenderedKustomization } from '../render/model.js';
 import type { ClusterChange } from './cluster.js';
+import { identityOf } from './inventory.js';
 
 /** `render`'s filters by Kustomization, namespace and kind. Risks are still judged on the whole cluster. */
 export interface Selection {
@@ -19,9 +20,9 @@ export function selectionOf(filter: ObjectFilter = {}): Selection | undefined {
     choose: picker.choice ?? (() => true),
     narrow(changes, renders) {
       const listed = renders.flatMap((render) => picker.of(withDefinitions(render)).kustomizations);
-      const keys = new Set(listed.flatMap(({ objects }) => objects.map(({ object }) => objectKey(object))));
+      const keys = new Set(listed.flatMap(({ objects }) => objects.map(({ object }) => identityOf(object))));
       return changes.filter(({ apiVersion, kind, namespace, name }) =>
-        keys.has(objectKey({ apiVersion, kind, metadata: { namespace, name } })),
+        keys.has(identityOf({ apiVersion, kind, metadata: { namespace, name } })),
       );
     },
     // After a failure, what a filter asks for may be in the part that is missing.

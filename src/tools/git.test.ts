@@ -39,8 +39,9 @@ describe('git', () => {
     expect(repository.defaultMergeBase(folder)).toEqual({ commit: fork, branch: 'main' });
   });
 
-  it('gives a command that mends a shallow clone', () => {
+  it.each(['main', 'feature'])('gives a command that mends a shallow clone of a checkout of %s', (branch) => {
     const { folder, fork } = upstream();
+    git(folder, 'checkout', '-q', branch);
     const clone = shallowClone(folder);
     const fault = faultOf(() => repository.defaultMergeBase(clone));
     expect(fault.code).toBe('shallow-clone');

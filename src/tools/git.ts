@@ -102,12 +102,18 @@ function defaultBranch(folder: string): string | undefined {
   return target || ref;
 }
 
+/** A shallow clone of a checkout takes the branch under review for the default one, and would pass every gate. */
+function comparesWithItself(folder: string, branch: string, base: string): boolean {
+  const isUsual = USUAL_DEFAULTS.some((name) => `/${branch}`.endsWith(`/${name}`));
+  return !isUsual && base === headCommit(folder) && isShallow(folder) && !isDirty(folder);
+}
+
 /** Where HEAD left the default branch. */
 export function defaultMergeBase(folder: string): { readonly commit: string; readonly branch: string } {
   const ref = defaultBranch(folder);
   const branch = ref?.replace(/^refs\/(?:remotes|heads)\//, '');
   const commit = ref && headCommit(folder) && ask(folder, ['merge-base', 'HEAD', ref]);
-  if (commit && branch) return { commit, branch };
+  if (commit && branch && !comparesWithItself(folder, branch, commit)) return { commit, branch };
 
   if (headCommit(folder) === undefined) {
     fail('no-base', 'there is no commit to compare with', { hint: 'Make one with `git commit`, or give --base-dir.' });
@@ -115,9 +121,11 @@ export function defaultMergeBase(folder: string): { readonly commit: string; rea
   const shallow = isShallow(folder);
   const remote = remoteNames(folder)[0] ?? 'origin';
   const fetch = `git fetch ${shallow ? '--unshallow ' : ''}${remote} '+refs/heads/*:refs/remotes/${remote}/*'`;
-  const cause = branch ? `has no commit that HEAD shares with ${branch}` : 'has no default branch to compare with';
+  const cause =
+    branch && !commit ? `has no commit that HEAD shares with ${branch}` : 'has no default branch to compare with';
+  const setHead = commit ? ` && git remote set-head ${remote} main` : '';
   return fail(shallow ? 'shallow-clone' : 'no-base', `this ${shallow ? 'shallow ' : ''}clone ${cause}`, {
-    hint: `Name the base with --base, or fetch it: ${fetch}${shallow ? '\nIn GitHub Actions, check out with fetch-depth: 0.' : ''}`,
+    hint: `Name the base with --base, or fetch it: ${fetch}${setHead}${shallow ? '\nIn GitHub Actions, check out with fetch-depth: 0.' : ''}`,
   });
 }
 

@@ -241,6 +241,12 @@ describe('warnings', () => {
     ]);
   });
 
+  it("for an image that Helm's values give only a tag, and not for a later date", async () => {
+    const release = (tag) => object('HelmRelease', 'db', { spec: { values: { server: { image: { tag } } } } });
+    expect(await changeOf(release('2.0.0'), release('1.9.0'))).toEqual(['update HelmRelease/db warning:downgrade']);
+    expect(await changeOf(release('20240101'), release('20240202'))).toEqual(['update HelmRelease/db']);
+  });
+
   it('for a binding that is new or gains a subject', async () => {
     const binding = (...names) =>
       object('RoleBinding', 'b', {

@@ -1,8 +1,8 @@
-import type { KubeObject } from '../../kubernetes/object.js';
+import { isHelmRelease, type KubeObject } from '../../kubernetes/object.js';
 import { findImages } from '../../oci/find.js';
 import { imageName } from '../../oci/reference.js';
 import { parseVersion, versionStep } from '../../oci/version.js';
-import { valueAt } from '../../yaml/data.js';
+import { type DataPath, formatPath, mapAt, valueAt } from '../../yaml/data.js';
 import type { Inventory, Sides } from '../inventory.js';
 import type { Risk, VersionChange } from '../model.js';
 import { chartOf } from './release.js';
@@ -18,11 +18,22 @@ interface Versioned {
 
 const lastPart = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
 
+/** Helm values often give just `image.tag`, and leave the image's name to the chart. */
+function loneTags(values: unknown, path: DataPath): Versioned[] {
+  return Object.entries(mapAt(values, [])).flatMap(([key, value]): Versioned[] => {
+    const { tag, repository, name } = mapAt(value, []);
+    if (key !== 'image' || typeof tag !== 'string' || repository || name) return loneTags(value, [...path, key]);
+    const slot = formatPath(['values', ...path, key]);
+    return [{ type: 'image', slot, name: slot, text: `${slot}:${tag}`, version: tag.split('@')[0] }];
+  });
+}
+
 function versionedIn(object: KubeObject, side: Inventory): Versioned[] {
   const found = findImages(object).map(({ kind, container, image, reference }): Versioned => {
     const text = kind === 'image' ? image : (reference.tag ?? reference.digest ?? '');
     return { type: kind, slot: container, name: imageName(reference), text, version: reference.tag };
   });
+  if (isHelmRelease(object)) found.push(...loneTags(valueAt(object, ['spec', 'values']), []));
   const chart = valueAt(object, ['spec', 'chartRef']) === undefined ? undefined : chartOf(object, side);
   if (!chart?.version) return found;
   return [...found, { type: 'chart', slot: 'chartRef', name: chart.name, text: chart.version, version: chart.version }];
@@ -62,7 +73,8 @@ function stepRisk(from: Versioned, to: Versioned): Risk | undefined {
     const hint = 'Check that the older version can read the data and schemas that the newer one wrote.';
     return { code: 'downgrade', severity: 'warning', message: `${subject} goes down ${way}`, hint };
   }
-  if (step !== 'major') return undefined;
+  // A date or a build number has no major version.
+  if (step !== 'major' || /^\d{5}/.test(to.version)) return undefined;
   const hint = 'Read its upgrade notes for breaking changes, and try it on one cluster first.';
   return { code: 'major-upgrade', severity: 'warning', message: `${subject} crosses a major version, ${way}`, hint };
 }
