@@ -1,21 +1,42 @@
 // The public API. Everything exported here keeps working in every later release; docs/library.md describes it.
 
+export { readApp } from './apps/catalog.js';
+export { type AppDescription, describeApp } from './apps/describe.js';
+export type { AppSource, InputField, InputType } from './apps/model.js';
+export { type RenderedApp, renderApp } from './apps/render.js';
+export type { AppRequest } from './apps/schema.js';
 export {
   type AppInstanceResource,
   appInstanceSchema,
   type EnvironmentResource,
   environmentSchema,
 } from './apps/schema.js';
-export { compileFleet } from './compile/fleet.js';
-export { dependencyGraph, type GraphNode } from './compile/graph.js';
-export type { CompiledCluster, CompiledFleet, CompiledObject } from './compile/model.js';
-export { type WriteOptions, writeBuild } from './compile/output.js';
 export { type Diagnostic, FleetwrightError, hasErrors, type Location } from './diagnostics/diagnostic.js';
 export { formatDiagnostic } from './diagnostics/format.js';
+export type { Change, DiffReport, Risk } from './diff/model.js';
+export { listImages } from './images/inventory.js';
+export type { ListedImage } from './images/model.js';
+export { type ImageMapping, imageMapping, mapImage, withImage } from './images/object.js';
+export { findImagesInText, setImageInText } from './images/text.js';
 export type { KubeObject } from './kubernetes/object.js';
-export { type ExplainedValue, explainCluster, type ValueOrigin } from './project/explain.js';
-export { type LoadedProject, type LoadOptions, loadProject } from './project/load.js';
-export type { Cluster, Dialect, Instance, Project, Template, Value } from './project/model.js';
+export {
+  type BuildOptions,
+  type BuiltCluster,
+  build,
+  type CheckOptions,
+  type CheckResult,
+  check,
+  type DiffOptions,
+  diff,
+  type FleetResult,
+  type RenderedCluster,
+  type RenderOptions,
+  render,
+} from './library.js';
+export { findImages } from './oci/find.js';
+export type { FoundImage } from './oci/image-fields.js';
+export { formatReference, type ImageReference, parseReference } from './oci/reference.js';
+export type { Dialect } from './project/model.js';
 export { type ClusterResource, clusterSchema } from './project/schema/cluster.js';
 export { type ClusterGroupResource, clusterGroupSchema } from './project/schema/group.js';
 export {
@@ -57,8 +78,9 @@ export {
   validateTemplate,
 } from './project/validate.js';
 export { openWorkspace, type Workspace, withTree } from './project/workspace.js';
+export type { Plan, PlannedResource, ResourceChange } from './terraform/model.js';
 export { parsePlan, plannedResources, readPlan } from './terraform/plan.js';
-export { providerSettings } from './terraform/provider.js';
-export { selectChanges, summarisePlan } from './terraform/summary.js';
+export { type ProviderSettings, providerSettings } from './terraform/provider.js';
+export { selectChanges } from './terraform/summary.js';
 export { memoryTree, overlayTree } from './tree/memory.js';
 export type { FileTree } from './tree/tree.js';

@@ -6,9 +6,9 @@ import { mustRun, ROOT, run } from './support/cli.js';
 import { commitAll, tempFolder } from './support/files.js';
 
 const CONSUMER = `
-import { compileFleet, type Diagnostic, isVersionSubstitution, nodeFromResource, openWorkspace, validateNode } from 'fleetwright';
+import { build, type Diagnostic, isVersionSubstitution, nodeFromResource, openWorkspace, validateNode } from 'fleetwright';
 
-const fleet = await compileFleet(openWorkspace('fleet'));
+const fleet = await build(openWorkspace('fleet'));
 const diagnostics: readonly Diagnostic[] = fleet.diagnostics;
 const node = validateNode({ apiVersion: 'kustodian.io/v1', kind: 'Node', metadata: { name: 'n', cluster: 'c' }, spec: { role: 'worker', address: 'a' } });
 // @ts-expect-error The types are real: a role is no number.

@@ -1,0 +1,106 @@
+// The pipeline's commands as functions. Each gives what its command prints as JSON, so the stages stay free to change.
+import { checkFleet } from './check/fleet.js';
+import type { CheckSettings } from './check/settings.js';
+import type { CheckSummary } from './check/summary.js';
+import { compileFleet } from './compile/fleet.js';
+import { type Diagnostic, mergeDiagnostics } from './diagnostics/diagnostic.js';
+import { type DiffSides, sidesFromGit } from './diff/base.js';
+import { diffFleet } from './diff/fleet.js';
+import type { DiffReport } from './diff/model.js';
+import type { KubeObject } from './kubernetes/object.js';
+import type { LoadOptions } from './project/load.js';
+import type { Workspace } from './project/workspace.js';
+import type { ObjectFilter } from './render/filter.js';
+import { listClusters } from './render/listing.js';
+import { maskObject } from './render/mask.js';
+import type { RenderOptions as StageOptions } from './render/model.js';
+import { openRenderer } from './render/renderer.js';
+
+export type BuildOptions = LoadOptions;
+
+export interface RenderOptions
+  extends Pick<
+    StageOptions,
+    | 'filter'
+    | 'compatibility'
+    | 'entries'
+    | 'sources'
+    | 'fluxVersion'
+    | 'strictSubstitution'
+    | 'helm'
+    | 'engine'
+    | 'allowRemote'
+  > {
+  /** Only these objects. `filter` picks clusters. */
+  readonly objects?: ObjectFilter;
+}
+
+export type CheckOptions = Omit<RenderOptions, 'objects'> & CheckSettings;
+
+export interface DiffOptions extends RenderOptions {
+  /** A git revision, or other files. By default the merge base with the default branch. */
+  readonly base?: string | Workspace;
+}
+
+export interface FleetResult<Cluster> {
+  readonly clusters: readonly Cluster[];
+  /** The selected clusters whose content is unknown, which is not the same as empty. */
+  readonly failed: readonly string[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface BuiltCluster {
+  readonly name: string;
+  readonly objects: readonly KubeObject[];
+}
+
+export interface RenderedCluster {
+  readonly name: string;
+  readonly kustomizations: readonly {
+    readonly name: string;
+    readonly namespace: string;
+    /** Only a `rendered` one has a known content. */
+    readonly status: 'rendered' | 'failed' | 'external' | 'unselected';
+    /** With secret values masked. */
+    readonly objects: readonly KubeObject[];
+  }[];
+}
+
+export interface CheckResult {
+  readonly summary: CheckSummary;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** A project's Flux objects. It writes no file. */
+export async function build(workspace: Workspace, options: BuildOptions = {}): Promise<FleetResult<BuiltCluster>> {
+  const { clusters, failed, diagnostics } = await compileFleet(workspace, options);
+  const built = clusters.map(({ name, objects }) => ({ name, objects: objects.map(({ object }) => object) }));
+  return { clusters: built, failed, diagnostics };
+}
+
+/** What Flux would apply to each cluster. */
+export async function render(workspace: Workspace, options: RenderOptions = {}): Promise<FleetResult<RenderedCluster>> {
+  const listing = await listClusters(await openRenderer(workspace, options), options.objects ?? {});
+  const clusters = listing.clusters.map(({ name, kustomizations }) => ({
+    name,
+    kustomizations: kustomizations.map(({ name, namespace, status, objects }) => ({
+      name,
+      namespace,
+      status,
+      objects: objects.map(maskObject),
+    })),
+  }));
+  return { clusters, failed: listing.failed, diagnostics: mergeDiagnostics(listing.diagnostics) };
+}
+
+/** The faults that Flux or the API server would meet. */
+export function check(workspace: Workspace, options: CheckOptions = {}): Promise<CheckResult> {
+  return checkFleet(workspace, options);
+}
+
+/** What going from the base to `workspace` does to every cluster. */
+export async function diff(workspace: Workspace, { base, ...options }: DiffOptions = {}): Promise<DiffReport> {
+  const sides: Omit<DiffSides, 'label'> =
+    typeof base === 'object' ? { base, head: workspace } : sidesFromGit(workspace, base);
+  return diffFleet(sides.base, sides.head, { ...options, suspects: sides.suspects });
+}
