@@ -173,6 +173,12 @@ describe('init', () => {
     expect(wired).toEqual([true, true, true]);
   });
 
+  it('puts nothing into a cluster folder that Flux may be applying', async () => {
+    const folder = tempFolder({ 'clusters/dev/apps.yaml': 'mine' });
+    expect((await fleetwright(['init', folder])).code).toBe(0);
+    expect(readTree(join(folder, 'clusters'))).toEqual({ 'dev/apps.yaml': 'mine' });
+  });
+
   it('never overwrites', async () => {
     const folder = tempFolder({ '.gitignore': 'mine' });
     mkdirSync(join(folder, 'clusters'));

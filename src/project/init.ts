@@ -3,10 +3,12 @@ import { basename, join, resolve } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
 import { packagePath } from '../tools/assets.js';
 import { folderTree } from '../tree/folder.js';
-import { readText, walkFiles } from '../tree/tree.js';
+import { isWithin, readText, walkFiles } from '../tree/tree.js';
 import { writeFiles, writing } from '../tree/write.js';
 import { emitInline } from '../yaml/emit-scalar.js';
 import { PROJECT_FILES } from './workspace.js';
+
+const STARTER_CLUSTER = 'clusters/dev';
 
 export interface InitFile {
   readonly path: string;
@@ -25,7 +27,11 @@ export function initProject(folder: string, { dryRun = false }: { readonly dryRu
       hint: 'Nothing was written. Choose another folder.',
     });
   }
-  const starter = [...starterFiles(basename(root) || 'fleet')];
+  // That folder may be one that Flux applies already, and a cluster.yaml there would stop it.
+  const hasOwnCluster = exists(STARTER_CLUSTER) && folderTree(root).list(STARTER_CLUSTER).length > 0;
+  const starter = [...starterFiles(basename(root) || 'fleet')].filter(
+    ([path]) => !(hasOwnCluster && isWithin(STARTER_CLUSTER, path)),
+  );
   const files = starter.map(([path]): InitFile => ({ path, action: exists(path) ? 'kept' : 'created' }));
   const missing = starter.filter(([path]) => !exists(path));
   if (!dryRun) writeFiles(missing.map(([path, content]) => ({ path: join(root, path), content })));

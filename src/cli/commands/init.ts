@@ -15,7 +15,9 @@ export function define(command: Command): void {
         const files = initProject(folder, options);
         const steps = [
           `Started a project in ${folder}. Next, in that folder:`,
-          '  1. Put the address of your repository in clusters/dev/cluster.yaml.',
+          files.some(({ path }) => path.startsWith('clusters/'))
+            ? '  1. Put the address of your repository in clusters/dev/cluster.yaml.'
+            : '  1. Describe a cluster in clusters/NAME/cluster.yaml. clusters/dev is in use, and was left alone.',
           '  2. Run "fleetwright check", then "fleetwright build".',
           '  3. For the pull request workflow, add fleetwright to a package.json and commit its lockfile.',
         ];
