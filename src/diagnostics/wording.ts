@@ -24,8 +24,11 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
   let best: string | undefined;
   let bestDistance = Math.max(2, Math.floor(name.length / 3)) + 1;
   for (const candidate of candidates) {
-    const candidateDistance = distance(folded, fold(candidate));
-    if (candidateDistance < bestDistance) [best, bestDistance] = [candidate, candidateDistance];
+    const other = fold(candidate);
+    const candidateDistance = distance(folded, other);
+    if (candidateDistance >= bestDistance) continue;
+    // Any two short names are a few edits apart.
+    if ([...folded].some((letter) => other.includes(letter))) [best, bestDistance] = [candidate, candidateDistance];
   }
   return best;
 }
