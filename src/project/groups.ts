@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
 import { type LabelMatcher, parseSelector } from '../kubernetes/selector.js';
 import { byName } from '../tree/tree.js';
@@ -62,9 +63,11 @@ export interface GroupSettings {
 
 // These add up, or in the case of values are judged where they are used.
 const NEVER_IN_CONFLICT = new Set(['patches', 'substituteFrom', 'values']);
+// One of these replaces another whole, so two that differ in any part disagree.
+const NOT_MERGED = new Set<unknown>(['decryption', 'affinity']);
 
 function leafPaths(value: unknown, path: DataPath = []): DataPath[] {
-  if (!isMap(value)) return value === undefined ? [] : [path];
+  if (!isMap(value) || NOT_MERGED.has(path.at(-1))) return value === undefined ? [] : [path];
   return Object.keys(value).flatMap((key) => (NEVER_IN_CONFLICT.has(key) ? [] : leafPaths(value[key], [...path, key])));
 }
 
@@ -77,10 +80,10 @@ export function reportGroupConflicts(
 ): void {
   for (const [index, later] of given.entries()) {
     for (const path of index === 0 ? [] : leafPaths(later.settings)) {
-      const valueIn = ({ settings }: GroupSettings): string | undefined => JSON.stringify(valueAt(settings, path));
+      const valueIn = ({ settings }: GroupSettings): unknown => valueAt(settings, path);
       const earlier = given
         .slice(0, index)
-        .find((other) => valueIn(other) !== undefined && valueIn(other) !== valueIn(later));
+        .find((other) => valueIn(other) !== undefined && !isDeepStrictEqual(valueIn(other), valueIn(later)));
       if (!earlier || valueAt(own, path) !== undefined) continue;
       const setting = `${formatPath(path)} of ${subject}`;
       reportDisagreement(setting, [earlier.group, later.group], below(later.source, ...path), report);

@@ -156,6 +156,14 @@ describe('errors', () => {
     );
   });
 
+  it('reports a null value once, whatever its type asks of it', () => {
+    const template = declares({ name: 'a', type: 'namespace' }, { name: 'b', type: 'version', constraint: '^1' });
+    expect(faults(template, deploys({ name: 'web', values: { a: null, b: null } }))).toEqual([
+      'error null-value',
+      'error null-value',
+    ]);
+  });
+
   it('checks the rest of a cluster and a node that have faults', () => {
     const node = nodeFile('prod', 'n', { role: 'wrker', profile: 'big' });
     expect(faults(web(), deploys('wbe', { name: 'Web', template: 'web' }), node)).toEqual(
@@ -314,6 +322,12 @@ describe('groups', () => {
     const parts = [declares({ name: 'a' }), one, groupFile('two', { values: { a: '2' } })];
     expect(faults(...parts, deploys())).toEqual(['error group-conflict']);
     expect(valuesOf(load(...parts, clusterFile('prod', { values: { a: '3' } })))).toEqual({ a: '3' });
+  });
+
+  it('refuses two groups that give different parts of a setting which does not merge', () => {
+    const decrypts = (name, fields) => groupFile(name, { flux: { decryption: { provider: 'sops', ...fields } } });
+    const groups = [decrypts('a', { secretRef: { name: 'age' } }), decrypts('b', {})];
+    expect(faults(deploys(), ...groups)).toEqual(['error group-conflict']);
   });
 
   it('refuses a disagreement on a setting too', () => {

@@ -108,7 +108,14 @@ export function loadNarrowed({ tree, root }: Workspace, options: LoadOptions, na
     clusters,
     failed,
   };
-  return { project, diagnostics: mergeDiagnostics(diagnostics) };
+  return { project, diagnostics: withoutEchoes(mergeDiagnostics(diagnostics)) };
+}
+
+/** A null value is read on as empty text. What that text breaks is no fault of its own. */
+function withoutEchoes(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const placeOf = ({ file, line, column }: Diagnostic): string => `${file}:${line}:${column}`;
+  const nulls = new Set(diagnostics.filter(({ code }) => code === 'null-value').map(placeOf));
+  return diagnostics.filter((diagnostic) => diagnostic.code === 'null-value' || !nulls.has(placeOf(diagnostic)));
 }
 
 function listedInput(file: ClusterFile, allGroups: readonly Group[]): ClusterInput {

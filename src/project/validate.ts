@@ -14,7 +14,7 @@ export type Validation<Resource> =
 
 export type Validator<Resource> = (document: unknown) => Validation<Resource>;
 
-export function validatorFor<Resource>(schema: z.ZodType<Resource>): Validator<Resource> {
+function validatorFor<Resource>(schema: z.ZodType<Resource>): Validator<Resource> {
   return (document) => {
     const parsed = schema.safeParse(document);
     if (parsed.success) return { success: true, data: parsed.data, diagnostics: [] };

@@ -3,9 +3,10 @@ import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
 import { parseYaml } from '../../yaml/parse.js';
 import { dnsLabel, dnsSubdomain, duration, flag, ignored, text } from './common.js';
 
-function isPatch(patch: string): boolean {
+function isYaml(source: string): boolean {
   try {
-    return parseYaml(patch, undefined).every((document) => typeof document === 'object');
+    parseYaml(source, undefined);
+    return true;
   } catch (caught) {
     diagnosticsOf(caught);
     return false;
@@ -16,10 +17,7 @@ const patchSchema = z.strictObject({
   patch: z
     .string()
     .min(1)
-    .refine(
-      isPatch,
-      'is not a patch\nWrite a partial object, or a list of JSON patch operations, as valid YAML under "patch: |".',
-    ),
+    .refine(isYaml, 'is not valid YAML\nWrite a partial object, or a list of JSON patch operations, under "patch: |".'),
   target: z
     .strictObject({
       group: text.optional(),

@@ -62,4 +62,3 @@ export const globalSchema = z.strictObject({
   ingressPublic: dnsSubdomain.optional().describe('The public ingress class; by default PCLOUDENVNAME-ingress-public.'),
   sources: z.array(chartSourceSchema).optional().describe("The repositories that infra apps' charts come from."),
 });
-export type ClusterGlobal = z.infer<typeof globalSchema>;

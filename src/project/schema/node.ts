@@ -3,7 +3,6 @@ import { dnsSubdomain, KUSTODIAN_API, metadataSchema, nonEmptyText, sshSchema, t
 import { TAINT_EFFECTS } from './scheduling.js';
 
 const taintSchema = z.strictObject({ key: nonEmptyText, value: text.optional(), effect: z.enum(TAINT_EFFECTS) });
-export type Taint = z.infer<typeof taintSchema>;
 
 const marks = { labels: textMap.optional(), taints: z.array(taintSchema).optional(), annotations: textMap.optional() };
 
