@@ -62,7 +62,10 @@ function readOutput(
   }
   const output = outputs.get(name);
   if (!output) {
-    const others = outputs.size > 0 ? suggest(name, outputs.keys(), 'outputs') : 'It has none: has it been applied?';
+    const others =
+      outputs.size > 0
+        ? suggest(name, outputs.keys(), 'outputs')
+        : 'The state has no outputs: apply the configuration first.';
     const hint = `${others} Terraform leaves out an output that is null.`;
     return { code: 'terraform-missing-output', message: `Terraform has no output "${name}"`, hint };
   }

@@ -5,6 +5,7 @@ import { parseExactJson } from './exact-json.js';
 
 /** The most that a plan, state or list of outputs may hold: some 200,000 ordinary resources. */
 const MAX_INPUT_BYTES = 256 * 1024 * 1024;
+const MAX_DEPTH = 200;
 
 /** What the reader expects, for messages. They never quote the input, which holds secrets in clear. */
 export interface InputOrigin {
@@ -51,6 +52,18 @@ function refuseLargeInput(size: number, file: string | undefined): void {
     file,
     hint: 'Split the configuration, or plan part of it with -target.',
   });
+}
+
+/** For work that walks values. A summary does not, and is spared the cost. */
+export function refuseDeepNesting(value: unknown, file: string | undefined, depth = 0): void {
+  if (typeof value !== 'object' || value === null) return;
+  if (depth === MAX_DEPTH) {
+    fail('terraform-input-too-large', `the input nests more than ${MAX_DEPTH} levels deep`, {
+      file,
+      hint: 'Check that the file is as Terraform wrote it.',
+    });
+  }
+  for (const part of Object.values(value)) refuseDeepNesting(part, file, depth + 1);
 }
 
 /** Parses one of Terraform's JSON documents, and names what was given instead if it is none. */

@@ -4,7 +4,7 @@ import { diagnosticsOf, fail } from '../diagnostics/diagnostic.js';
 import { programSetting } from '../tools/programs.js';
 import { type RunResult, runProgram } from '../tools/run.js';
 import { type DataMap, isMap, mapAt, valueAt } from '../yaml/data.js';
-import { checkFormatVersion, type InputOrigin, parseDocument, refuseInput } from './input.js';
+import { checkFormatVersion, type InputOrigin, parseDocument, refuseDeepNesting, refuseInput } from './input.js';
 import type { Plan } from './model.js';
 
 export interface Output {
@@ -29,6 +29,7 @@ export function parseOutputs(input: string | Uint8Array, file?: string): Outputs
   if (!entries.every(([, entry]) => isMap(entry) && ('value' in entry || 'sensitive' in entry))) {
     refuseInput('terraform-wrong-input', 'this JSON is neither a list of outputs nor state', origin);
   }
+  refuseDeepNesting(entries, file);
   return new Map(entries.map(([name, entry]) => [name, outputOf(entry)]));
 }
 

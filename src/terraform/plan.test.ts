@@ -103,6 +103,11 @@ describe('values', () => {
     ]);
   });
 
+  it('refuses values that nest without end', () => {
+    const after = JSON.parse(`${'['.repeat(300)}${']'.repeat(300)}`);
+    expect(() => attributes(planOf([change('a.b', ['create'], { after })]))).toThrow(/more than 200 levels/);
+  });
+
   it('scrubs unmarked copies of a secret, in any common spelling', () => {
     const secret = 'CANARY "p@ss"';
     const after = {

@@ -1,6 +1,14 @@
 import { fail } from '../diagnostics/diagnostic.js';
 import { type DataMap, type DataPath, isMap, listAt, mapAt, stringAt, valueAt } from '../yaml/data.js';
-import { checkFormatVersion, type InputOrigin, inputFile, parseDocument, readInput, refuseInput } from './input.js';
+import {
+  checkFormatVersion,
+  type InputOrigin,
+  inputFile,
+  parseDocument,
+  readInput,
+  refuseDeepNesting,
+  refuseInput,
+} from './input.js';
 import type { ChangeKind, OutputChange, Plan, PlannedResource, ResourceChange } from './model.js';
 
 const REMEDY =
@@ -122,6 +130,7 @@ function asPath(steps: unknown): DataPath {
 function outputChanges(document: DataMap, origin: InputOrigin): OutputChange[] {
   const entries = document.output_changes ?? {};
   if (!isMap(entries)) return refuseMalformed('output_changes', 'is not a map', origin);
+  refuseDeepNesting(entries, origin.file);
   return Object.entries(entries).map(([name, change]) => {
     if (!hasActions(change)) return refuseMalformed('output_changes', 'has an entry with no list of actions', origin);
     // Plans before format 0.2 have no masks, and mark only the output itself.

@@ -5,6 +5,7 @@ import { remember } from '../tools/remember.js';
 import { type DataPath, formatPath, isMap, listAt, mapAt, stringAt, valueAt } from '../yaml/data.js';
 import { parseResourceAddress } from './address.js';
 import { type Certainty, type Evaluation, evaluate, isExpression, moduleConfiguration } from './expressions.js';
+import { refuseDeepNesting } from './input.js';
 import { type Plan, SENSITIVE_TEXT } from './model.js';
 import { certainSecrets, isCredential, type SecretTest, scrub } from './secrets.js';
 
@@ -57,6 +58,7 @@ export function providerSettings(
         hint: 'Before Terraform 1.2, a plan omits providers that are inherited or have no block. Plan with a later version.',
       });
     }
+    refuseDeepNesting([configuration, plan.document.variables], plan.file);
     return describeProvider(plan, configuration, (text) => {
       lookups.isSecret ??= certainSecrets(plan);
       return lookups.isSecret(text);

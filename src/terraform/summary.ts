@@ -3,6 +3,7 @@ import { count, listNames, nearest } from '../diagnostics/wording.js';
 import { formatPath } from '../yaml/data.js';
 import { addressMatcher } from './address.js';
 import { type ShownValues, showValues } from './attributes.js';
+import { refuseDeepNesting } from './input.js';
 import { marksAnything } from './masks.js';
 import type { ChangeKind, OutputChange, Plan, ResourceChange, ResourceIdentity, ValueChange } from './model.js';
 import { suspectedSecrets } from './secrets.js';
@@ -78,6 +79,7 @@ export function summarisePlan(plan: Plan, options: SummaryOptions = {}): PlanSum
   refuseUnknownAddresses(plan, options.addresses ?? []);
   const isFiltered = Boolean(options.actions || options.kinds || options.addresses);
   const allowed = (options.allow ?? []).map(addressMatcher);
+  if (options.values) refuseDeepNesting(plan.document, plan.file);
   const isSecret = options.values ? suspectedSecrets(plan) : undefined;
   const withValues = <Summary>(summary: Summary, change: ValueChange): Summary =>
     isSecret ? { ...summary, ...showValues(change, isSecret) } : summary;
