@@ -1,7 +1,7 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { fail } from '../diagnostics/diagnostic.js';
 import { type DataMap, isMap } from '../yaml/data.js';
-import { parseExactJson } from './exact-json.js';
+import { parseExactJson } from '../yaml/exact-json.js';
 
 /** The most that a plan, state or list of outputs may hold: some 200,000 ordinary resources. */
 const MAX_INPUT_BYTES = 256 * 1024 * 1024;

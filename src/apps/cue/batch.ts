@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { type Diagnostic, diagnosticsOf } from '../../diagnostics/diagnostic.js';
 import { remember } from '../../tools/remember.js';
+import { parseExactJson } from '../../yaml/exact-json.js';
 import type { EvaluatedApp } from '../model.js';
 import { contentKey, readCached, writeCached } from './cache.js';
 import type { CueError } from './errors.js';
-import { parseExactJson, toCueJson } from './json.js';
+import { toCueJson } from './json.js';
 import { type CueModule, runCue } from './run.js';
 
 // A process costs about as much as eight evaluations, and its memory grows with each one.

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
 import { cacheFolder } from '../../tools/cache.js';
 import { writeFiles } from '../../tree/write.js';
+import { parseExactJson } from '../../yaml/exact-json.js';
 import { toJson } from '../../yaml/json.js';
-import { parseExactJson } from './json.js';
 
 export function contentKey(...parts: readonly string[]): string {
   return createHash('sha256').update(parts.join('\0')).digest('hex');

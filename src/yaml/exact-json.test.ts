@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { toJson } from '../yaml/json.js';
 import { parseExactJson } from './exact-json.js';
+import { toJson } from './json.js';
 
 it('keeps large integers exact, and leaves digits within strings alone', () => {
   const large = fc.bigInt({ min: 2n ** 53n, max: 10n ** 30n });
