@@ -1,7 +1,7 @@
 import type { KubeObject } from '../kubernetes/object.js';
 import type { Cluster } from '../project/model.js';
 import type { ClusterResource } from '../project/schema/cluster.js';
-import { type Git, gitSource, sourceUrl } from '../project/source.js';
+import { type Git, gitSource, ROOT_KUSTOMIZATION, sourceUrl } from '../project/source.js';
 import { joinPath } from '../tree/tree.js';
 import type { CompiledCluster } from './model.js';
 
@@ -53,7 +53,7 @@ export function rootKustomization(cluster: Cluster, outputFolder: string): KubeO
   return {
     apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
     kind: 'Kustomization',
-    metadata: { name: 'fleetwright', namespace: flux_namespace },
+    metadata: { name: ROOT_KUSTOMIZATION, namespace: flux_namespace },
     spec: {
       interval: flux_reconciliation_interval,
       path: pathInSource(cluster, joinPath(outputFolder, cluster.name)),

@@ -219,6 +219,16 @@ describe('warnings', () => {
     expect(faults(withGit({ source: 'flux-system' }))).toEqual([]);
   });
 
+  it("guards the names of a git cluster's root and bootstrap Kustomizations", () => {
+    const named = (name) =>
+      clusterFile('prod', {
+        git: { source: 'repo' },
+        templates: [{ name: 'web', kustomizations: { app: { flux: { name } } } }],
+      });
+    expect(faults(web(), named('flux-system'))).toEqual(['warning replaces-bootstrap']);
+    expect(faults(web(), named('fleetwright'))).toEqual(['error name-collision']);
+  });
+
   it('judges a variant tag by its numbers', () => {
     expect(faults(declares({ ...version, default: '1.25-alpine' }), deploys('web'))).toEqual([]);
   });

@@ -1,5 +1,6 @@
 import { type Diagnostic, error, hasErrors, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { listAt, stringAt } from '../yaml/data.js';
+import { checkBootstrapNames } from './bootstrap.js';
 import { type ClusterFile, readClusterFiles } from './clusters.js';
 import { inferDialect } from './dialect.js';
 import { findYamlFile } from './discover.js';
@@ -91,6 +92,7 @@ export function loadNarrowed({ tree, root }: Workspace, options: LoadOptions, na
     report.add(...input.file.diagnostics);
     for (const name of templatesOf(input)) report.add(...(templates.get(name)?.diagnostics ?? []));
     const cluster = input.file.resource && resolveCluster(input, input.file.resource, scope, report);
+    if (cluster) checkBootstrapNames(cluster, report);
     if (cluster && !allFail && !hasErrors(report.diagnostics)) clusters.push(cluster);
     else failed.push(input.name);
     diagnostics.push(...report.diagnostics.map((diagnostic) => ({ ...diagnostic, clusters: [input.name] })));

@@ -15,7 +15,6 @@ import type { ClusterResource } from './schema/cluster.js';
 import type { Entry } from './schema/entry.js';
 import type { NodeProfile } from './schema/node.js';
 import { BUILT_IN_DEFAULTS, type ProjectResource } from './schema/project.js';
-import { warnIfSourceIsBootstrap } from './source.js';
 import type { TemplateFile } from './templates.js';
 import { readTerraformValues } from './terraform-values.js';
 import { reportUnknownValues, type ValueSet } from './values.js';
@@ -62,7 +61,6 @@ export function resolveCluster(
   const { name, labels, folder, source } = file;
   const defaults = { ...BUILT_IN_DEFAULTS, ...project.resource.spec?.defaults, ...resource.spec.defaults };
   checkClusterFile(resource, below(source, 'spec'), report);
-  warnIfSourceIsBootstrap({ resource, source, defaults }, report);
   for (const stack of stacks) checkStack(stack, project, report);
 
   const deployed = stacks.filter(({ enabled }) => enabled);
