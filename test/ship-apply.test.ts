@@ -68,6 +68,8 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
     for (const name of await live.names('Kustomization'))
       await live.setStatus('Kustomization', name, { lastAppliedRevision: revision });
   }
+  /** Says as Flux would that a Kustomization holds nothing, so that it may be deleted without a flag. */
+  const listAsEmpty = (live, name) => live.setStatus('Kustomization', name, { inventory: { entries: [] } });
   const whenApplied = (live) =>
     vi.waitUntil(async () => (await live.get('OCIRepository', SOURCE)) && live.get('Kustomization', 'web-app'), {
       timeout: 60_000,
@@ -89,6 +91,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
       await live.create(stranger('copied', { annotations: { 'fleetwright/owner': `${name}/prod` } }));
       await live.remove('Kustomization', 'reused-app');
       await live.create(stranger('reused-app'));
+      await listAsEmpty(live, 'old-app');
       deploy(['web']);
       expect(actions(await apply())).toMatchObject({ 'old-app': 'deleted', 'web-app': 'unchanged' });
       expect(await live.names('Kustomization')).toEqual(['copied', 'reused-app', 'theirs', 'web-app']);
@@ -143,6 +146,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
       const { spec } = await live.get('Kustomization', find('Kustomization').metadata.name);
       expect([spec.interval, spec.namePrefix]).toEqual(['10m', undefined]);
 
+      await listAsEmpty(live, 'web-app');
       deploy(['other']);
       expect(actions(await apply())['web-app']).toBe('deleted');
       expect((await live.get('OCIRepository', SOURCE)).spec.secretRef).toEqual({ name: 'kustodian-oci-registry' });
@@ -158,6 +162,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
       expect((await fleetwright(['apply', '--yes'], options(killer.env))).code).toBeNull();
       expect(await live.names('Kustomization')).toEqual(['a-app', 'b-app']);
 
+      await listAsEmpty(live, 'a-app');
       deploy(['b', 'c']);
       const beforePrune = spyOnKubectl('if [ "$1" = delete ]; then kill -9 $PPID; exit 1; fi');
       expect((await fleetwright(['apply', '--yes'], options(beforePrune.env))).code).toBeNull();
@@ -249,6 +254,25 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
       expect(await live.names('Kustomization')).toEqual(['web-app']);
     });
 
+    it('takes a Kustomization to hold data until Flux has listed its objects, and then changes no cluster', async () => {
+      const { apply, deploy, write, cluster, live, name } = setUp(['web', 'old', 'kept']);
+      write(template('kept', undefined, { prune: false }));
+      await apply();
+      deploy(['web']);
+      write(cluster('edge', ['web'], { context: 'west' }));
+      const spy = spyOnKubectl();
+      const refused = await apply([], spy.env);
+      expect(refused).toMatchObject({ code: 1, clusters: [{ state: 'skipped' }, { state: 'failed' }] });
+      expect(errorCodes(refused)).toEqual(['data-loss']);
+      expect(messageOf(refused, 'data-loss')).toMatch(/--allow-data-loss.*old-app.*Flux has not listed/);
+      expect(spy.calls().filter((call) => !call.startsWith('get '))).toEqual([]);
+      expect(registry.log().split(`"PUT /v2/${name}/manifests/`)).toHaveLength(2);
+
+      await listAsEmpty(live, 'old-app');
+      expect((await apply(['-c', 'prod'])).code).toBe(0);
+      expect(await live.names('Kustomization')).toEqual(['web-app']);
+    });
+
     it('guards data that Flux would prune from a Kustomization that stays, unless the cluster protects it', async () => {
       const { apply, write, name } = setUp();
       write(template('web', [configMap('web'), volumeClaim('uploads')]));
@@ -280,6 +304,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
     it('empties a cluster only on purpose', async () => {
       const { apply, deploy, live } = setUp();
       await apply();
+      await listAsEmpty(live, 'web-app');
       deploy([]);
       expect(errorCodes(await apply(['--allow-data-loss']))).toEqual(['empty-build']);
       expect(await live.names('Kustomization')).toEqual(['web-app']);
@@ -328,6 +353,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
         );
       await vi.waitUntil(isEnforced, { timeout: 60_000, interval: 200 });
 
+      await listAsEmpty(live, 'old-app');
       write(template('banned'));
       deploy(['banned']);
       for (const args of [['--dry-run'], []])
@@ -373,6 +399,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
       await apply();
       expect((await live.get('OCIRepository', SOURCE)).spec.ref).toEqual({ tag: `sha1-${second.slice(0, 7)}` });
 
+      await listAsEmpty(live, 'db-app');
       write({ 'templates/web/template.yaml': 'broken: [' });
       expect((await apply(['--revision', 'HEAD~1'])).artifacts).toMatchObject([
         { action: 'unchanged', digest: artifacts[0].digest },

@@ -6,7 +6,7 @@ import { secretStore } from '../secrets/store.js';
 import type { ObjectChange } from './changes.js';
 import { type ClusterPlan, planCluster } from './cluster-plan.js';
 import { ownerName } from './ownership.js';
-import type { Guards } from './plan.js';
+import { DATA_LOSS, type Guards } from './plan.js';
 import { type PreparedCluster, type PreparedFleet, prepareFleet, type ShipOptions } from './prepare.js';
 import { planShipments } from './push.js';
 import { collisions } from './secret-plan.js';
@@ -34,7 +34,7 @@ export interface ApplyOptions extends ShipOptions, WriteOptions, Guards {
 export interface ClusterResult {
   readonly name: string;
   readonly context?: string;
-  /** `planned` has not been written to; `skipped` came after a failure in a rollout; `ready` was waited for. */
+  /** `planned` has not been written to; `skipped` was held back by another's failure; `ready` was waited for. */
   readonly state: 'planned' | 'applied' | 'ready' | 'failed' | 'skipped';
   readonly changes: readonly ObjectChange[];
 }
@@ -82,8 +82,11 @@ export async function planApply(working: Workspace, options: ApplyOptions = {}):
   ];
   const failed = failedIn(own);
   const stop = options.wait ? steps.findIndex(({ name }) => failed.has(name)) : -1;
+  // A change that loses data in one cluster is in doubt for all of them.
+  const losesData = refusals.some(({ code }) => code === DATA_LOSS);
   const clusters = steps.map(({ name, compiled, plan }, index): ClusterResult => {
-    const state = failed.has(name) ? 'failed' : stop >= 0 && index > stop ? 'skipped' : 'planned';
+    const isSkipped = losesData || (stop >= 0 && index > stop);
+    const state = failed.has(name) ? 'failed' : isSkipped ? 'skipped' : 'planned';
     return { name, context: contextOf(compiled.cluster, options), state, changes: plan?.changes ?? [] };
   });
   const plan = {

@@ -53,11 +53,13 @@ export function holdingsOf({ objects }: RenderedKustomization): string[] {
   return objects.flatMap(({ object }) => (mayHoldData(object) && !isProtected(object) ? idOf(object) : []));
 }
 
-/** What Flux says that a Kustomization applied or, until it has said, what the last apply gave it. */
+function isListedByFlux(kustomization: KubeObject): boolean {
+  return Array.isArray(valueAt(kustomization, ['status', 'inventory', 'entries']));
+}
+
+/** What Flux says that a Kustomization applied or, until it has said, the data that the last apply gave it. */
 function appliedBy(live: KubeObject, inventory: Inventory): KubeObject[] {
-  if (valueAt(live, ['status', 'inventory']) === undefined) {
-    return (inventory.get(describeObject(live)) ?? []).map((id) => objectOfId(id));
-  }
+  if (!isListedByFlux(live)) return (inventory.get(describeObject(live)) ?? []).map((id) => objectOfId(id));
   return listAt(live, ['status', 'inventory', 'entries']).map((entry) =>
     objectOfId(stringAt(entry, ['id']) ?? '', stringAt(entry, ['v'])),
   );
@@ -105,6 +107,16 @@ async function withoutSpared(kubectl: Kubectl, losses: readonly Loss[]): Promise
   }));
 }
 
+/**
+ * Why deleting this object may take data that no list shows. Our own record cannot clear a Kustomization: a push, a
+ * commit or another tool may have given it more since.
+ */
+function unknownContent(object: KubeObject): string | undefined {
+  if (orphaningReason(object)) return undefined;
+  if (isHelmRelease(object)) return 'Flux uninstalls its chart';
+  return isFluxKustomization(object) && !isListedByFlux(object) ? 'Flux has not listed what it holds' : undefined;
+}
+
 /** The deletion of each of `leaving`, with what it takes along, and then the data that Flux will prune by itself. */
 export async function describeDeletions(
   kubectl: Kubectl,
@@ -123,9 +135,10 @@ export async function describeDeletions(
       const note = `Flux prunes it, since it has left ${describeObject(applier)}`;
       return objects.map((object) => ({ ...changeOf('deleted', object, note), data: [describeObject(object)] }));
     }
-    const isRelease = isHelmRelease(applier) && !orphaningReason(applier);
-    const deletion = changeOf('deleted', applier, isRelease ? 'Flux uninstalls its chart' : undefined);
-    const data = isRelease ? [applier] : objects.filter(mayHoldData);
-    return [{ ...deletion, takes: objects.map(describeObject), data: data.map(describeObject) }];
+    const doubt = unknownContent(applier);
+    const data = [...(doubt ? [applier] : []), ...objects.filter(mayHoldData)];
+    return [
+      { ...changeOf('deleted', applier, doubt), takes: objects.map(describeObject), data: data.map(describeObject) },
+    ];
   });
 }

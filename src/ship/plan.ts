@@ -11,6 +11,8 @@ import { type Inventory, readInventory, withInventory } from './inventory.js';
 import { describeDeletions, holdingsOf, isProtected } from './losses.js';
 import { annotated, covers, isOwnedBy, ownershipFaults, REQUESTED_AT, stamped } from './ownership.js';
 
+export const DATA_LOSS = 'data-loss';
+
 export interface Guards {
   /** Go on although data is deleted. */
   readonly allowDataLoss?: boolean;
@@ -162,8 +164,8 @@ function dataLossFaults(deletions: readonly ObjectChange[]): Diagnostic[] {
     if (!deletion.data?.length) return [];
     const name = describeChange(deletion);
     const data = deletion.data.filter((each) => each !== name);
-    const loss = data.length > 0 ? listNames(data) : 'the data that it holds';
-    return error('data-loss', `this would delete ${name}, and with it ${loss}`, {
+    const loss = data.length > 0 ? listNames(data) : `any data that it holds (${deletion.note})`;
+    return error(DATA_LOSS, `without --allow-data-loss, refusing to delete ${name}, and with it ${loss}`, {
       hint: 'If that is meant, add --allow-data-loss. To keep the data, first apply with "preservation" set.',
     });
   });
