@@ -262,7 +262,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
       write(cluster('edge', ['web'], { context: 'west' }));
       const spy = spyOnKubectl();
       const refused = await apply([], spy.env);
-      expect(refused).toMatchObject({ code: 1, clusters: [{ state: 'skipped' }, { state: 'failed' }] });
+      expect(refused).toMatchObject({ code: 1, artifacts: [], clusters: [{ state: 'skipped' }, { state: 'failed' }] });
       expect(errorCodes(refused)).toEqual(['data-loss']);
       expect(messageOf(refused, 'data-loss')).toMatch(/--allow-data-loss.*old-app.*Flux has not listed/);
       expect(spy.calls().filter((call) => !call.startsWith('get '))).toEqual([]);
@@ -381,6 +381,21 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
         ['cluster-timeout', 'silent'],
       ]);
       expect(await live.names('Kustomization')).toEqual(['web-app']);
+    });
+
+    it('checks with the objects that it is told to assume', async () => {
+      const { apply, write } = setUp();
+      const theirs = stranger('theirs', { namespace: 'default' });
+      const source = { kind: 'GitRepository', metadata: { name: 'other', namespace: 'default' } };
+      write(template('web', [{ apiVersion: 'kustomize.toolkit.fluxcd.io/v1', ...theirs }]), {
+        'held.yaml': {
+          apiVersion: 'source.toolkit.fluxcd.io/v1',
+          ...source,
+          spec: { url: 'https://example.com/other' },
+        },
+      });
+      expect(errorCodes(await apply())).toEqual(['missing-source']);
+      expect(errorCodes(await apply(['--assume', 'held.yaml']))).toEqual([]);
     });
 
     it('applies nothing if the push fails', async () => {

@@ -89,12 +89,14 @@ export async function planApply(working: Workspace, options: ApplyOptions = {}):
     const state = failed.has(name) ? 'failed' : isSkipped ? 'skipped' : 'planned';
     return { name, context: contextOf(compiled.cluster, options), state, changes: plan?.changes ?? [] };
   });
+  const runnable = steps.filter((_, index) => clusters[index]?.state === 'planned');
   const plan = {
-    artifacts: shipments.map(({ shipment }) => shipment),
+    artifacts: shipments
+      .filter((each) => runnable.some((step) => step.shipment === each))
+      .map(({ shipment }) => shipment),
     clusters,
     diagnostics: mergeDiagnostics([...fleet.diagnostics, ...own]),
   };
-  const runnable = steps.filter((_, index) => clusters[index]?.state === 'planned');
   return { ...plan, run: () => runSteps(workspace, plan, runnable, options) };
 }
 

@@ -4,12 +4,12 @@ import type { CompiledCluster } from '../compile/model.js';
 import { type Diagnostic, FleetwrightError, hasErrors } from '../diagnostics/diagnostic.js';
 import type { Project } from '../project/model.js';
 import type { Workspace } from '../project/workspace.js';
-import type { RenderedCluster } from '../render/model.js';
+import type { RenderedCluster, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
 import { type Checkout, openCheckout } from './revision.js';
 import type { FleetOptions } from './target.js';
 
-export interface ShipOptions extends FleetOptions {
+export interface ShipOptions extends FleetOptions, Pick<RenderOptions, 'assume'> {
   /** Ship the project as it is at this git revision, in place of the working tree. */
   readonly revision?: string;
 }
@@ -35,7 +35,7 @@ export async function prepareFleet(working: Workspace, options: ShipOptions): Pr
   const fleet = await compileFleet(workspace, options);
   const { project } = fleet;
   if (!project) throw new FleetwrightError(fleet.diagnostics);
-  const renderer = await openRenderer(workspace, { fleet, strictSubstitution: false });
+  const renderer = await openRenderer(workspace, { fleet, assume: options.assume, strictSubstitution: false });
   const checker = createChecker(workspace, { project });
   const clusters: PreparedCluster[] = [];
   for (const start of renderer.starts) {

@@ -7,28 +7,27 @@ import { action, type Context, type Outcome, printDiagnostics } from '../action.
 import { dryRunOption, duration, examples } from '../options.js';
 import { formatOutcome, formatPlan } from '../ship/changes.js';
 import { canAsk, confirm } from '../ship/confirm.js';
-import { addAccessOptions, nonEmpty, type ShipCliOptions, shipOptions, takeOverOption } from '../ship/options.js';
+import { addAccessOptions, shipOptions, takeOverOption } from '../ship/options.js';
+import { addSourceOptions, type SourceCliOptions, sourceOptions } from '../ship/source-options.js';
 import { writeOutput } from '../terminal.js';
 
-interface Options extends ShipCliOptions {
+interface Options extends SourceCliOptions {
   readonly yes?: boolean;
   readonly wait?: boolean;
   readonly timeout?: number;
-  readonly revision?: string;
   readonly skipSecrets?: boolean;
   readonly allowDataLoss?: boolean;
   readonly allowEmpty?: boolean;
 }
 
 export function define(command: Command): void {
-  addAccessOptions(command)
+  addSourceOptions(addAccessOptions(command))
     .option('-y, --yes', 'do not ask')
     .addOption(dryRunOption('show the plan and have the API server judge it, and change nothing'))
     .option('--wait', 'take the clusters in the order given, wait for each to be ready, and stop at a failure')
     .option('--timeout <time>', 'how long --wait waits for each cluster (default: 10m)', duration)
-    .option('--revision <rev>', 'apply the project as it is at this git revision, to roll back', nonEmpty)
     .option('--skip-secrets', "leave the clusters' Secrets as they are")
-    .option('--allow-data-loss', 'go on although volumes, Helm releases or other data would be deleted')
+    .option('--allow-data-loss', 'delete Kustomizations, HelmReleases and volumes although they may hold data')
     .option('--allow-empty', 'go on although the build leaves a cluster nothing to run')
     .addOption(takeOverOption())
     .addHelpText(
@@ -40,9 +39,9 @@ export function define(command: Command): void {
 
 async function apply(context: Context<Options>): Promise<Outcome> {
   const { options, style, progress } = context;
-  const { wait, timeout, revision, skipSecrets, allowDataLoss, allowEmpty } = options;
+  const { wait, timeout, skipSecrets, allowDataLoss, allowEmpty } = options;
   if (timeout !== undefined && !wait) context.usageError('--timeout needs --wait');
-  const settings = { wait, waitSeconds: timeout, revision, skipSecrets, allowDataLoss, allowEmpty };
+  const settings = { ...sourceOptions(context), wait, waitSeconds: timeout, skipSecrets, allowDataLoss, allowEmpty };
   const plan = await planApply(context.workspace(), { ...shipOptions(context), ...settings });
   progress.clear();
   const isJson = options.format === 'json';

@@ -51,6 +51,7 @@ function heading({ name, context }: ClusterResult, style: Style): string {
 
 export function formatPlan({ artifacts, clusters }: ApplyResult, style: Style): string[] {
   return [
+    `${style('bold', 'Plan')}\n`,
     ...artifacts.map(formatShipment),
     ...clusters.flatMap((cluster) => {
       const { state, changes } = cluster;
