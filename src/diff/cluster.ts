@@ -9,7 +9,7 @@ import { immutableRisks } from './risks/immutable.js';
 import { oldPathRisks } from './risks/path.js';
 import { rbacRisks } from './risks/rbac.js';
 import { releaseRisks } from './risks/release.js';
-import { collateralRisk, contentsOf, deletionRisks, leftBehindRisk, moveRisks } from './risks/removal.js';
+import { collateral, collateralRisk, deletionRisks, leftBehindRisk, moveRisks } from './risks/removal.js';
 import { replicaRisks } from './risks/replicas.js';
 import { versionChanges } from './risks/versions.js';
 import { withoutSecretVariables } from './secrets.js';
@@ -51,12 +51,8 @@ export function compareCluster(sides: Comparison): ClusterChange[] {
     if (!placed || !sides.isNew(placed) || isAmong(placed, base.placesOf(placed.rendered.object))) continue;
     add(key, creation(placed, generated.get(withoutHash(key)), sides));
   }
-  const doomedKeys = new Set(doomed.map(({ key }) => key));
-  for (const parent of doomed) {
-    for (const inside of contentsOf(parent.object, base)) {
-      if (doomedKeys.has(inside.key) || !inSameCluster(parent, inside)) continue;
-      changes.set(inside.key, [{ ...identify('delete', inside), risks: [collateralRisk(parent.object)] }]);
-    }
+  for (const [inside, parent] of collateral(doomed, base)) {
+    changes.set(inside.key, [{ ...identify('delete', inside), risks: [collateralRisk(parent)] }]);
   }
   return [...changes.values()].flat();
 }

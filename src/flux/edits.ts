@@ -90,6 +90,9 @@ export function editKustomization(top: Readonly<DataMap>, spec: Readonly<DataMap
     fromSpec.set(field, [specField]);
   };
   const add = (field: string, entryOf: (item: unknown, list: readonly unknown[]) => Entry | undefined): void => {
+    if (!Array.isArray(spec[field] ?? [])) {
+      fail('invalid-kustomization', `spec.${field} is not a list`, { hint: 'Start each of its entries with "- ".' });
+    }
     const existing = kustomization[field] ?? [];
     if (!Array.isArray(existing)) return; // The engine reports that.
     const list = [...existing];

@@ -355,6 +355,11 @@ describe('bad input', () => {
     expect(diagnostics[3].hint).toContain('Did you mean "app"?');
   });
 
+  it('refuses patches that are not a list', async () => {
+    const ks = yaml(kustomization('app', './app', { patches: { patch: '[]' } }));
+    expect((await render({ ...APP, 'ks.yaml': ks })).codes).toEqual(['invalid-kustomization']);
+  });
+
   it('refuses Kustomizations that apply each other', async () => {
     const [a, b] = [yaml(kustomization('a', './a')), yaml(kustomization('b', './b'))];
     const files = { 'a/b.yaml': b, 'b/a.yaml': a };

@@ -8,7 +8,7 @@ import {
   type KubeObject,
 } from '../../kubernetes/object.js';
 import { stringAt } from '../../yaml/data.js';
-import { applierOf, type Inventory, ownerName, type Placed, type Sides } from '../inventory.js';
+import { applierOf, type Inventory, inSameCluster, ownerName, type Placed, type Sides } from '../inventory.js';
 import type { Risk } from '../model.js';
 import { type Fate, fluxProtection, isSet, orphaningReason } from '../pruning.js';
 
@@ -16,12 +16,36 @@ const ANNOTATE = 'annotate it kustomize.toolkit.fluxcd.io/prune: disabled';
 const SEPARATELY = 'in a change of its own, and let Flux apply that first';
 
 /** The declared objects that Kubernetes deletes with a Namespace or CRD, whatever protects them from Flux. */
-export function contentsOf(object: KubeObject, side: Inventory): Placed[] {
+function contentsOf(object: KubeObject, side: Inventory): Placed[] {
   if (object.kind === 'Namespace' && object.apiVersion === 'v1') return side.find({ namespace: object.metadata.name });
   if (object.kind !== 'CustomResourceDefinition') return [];
   const group = stringAt(object, ['spec', 'group']);
   const kind = stringAt(object, ['spec', 'names', 'kind']) ?? '';
   return side.find({ kind }).filter((placed) => groupOf(placed.object.apiVersion) === group);
+}
+
+/** All that goes with the pruned objects although it is still declared, each with the Namespace or CRD to blame. */
+export function collateral(pruned: readonly Placed[], base: Inventory): Map<Placed, KubeObject> {
+  const gone = new Set(pruned.map(({ key }) => key));
+  const causes = new Map<Placed, KubeObject>();
+  const takeAlong = (parent: Placed, cause: KubeObject, applied: readonly Placed[] = []): void => {
+    const contents = contentsOf(parent.object, base).filter((placed) => inSameCluster(parent, placed));
+    for (const inside of [...contents, ...applied]) {
+      if (gone.has(inside.key)) continue;
+      gone.add(inside.key);
+      causes.set(inside, cause);
+      takeAlong(inside, cause, finalized(inside.object, base));
+    }
+  };
+  for (const parent of pruned) takeAlong(parent, parent.object);
+  return causes;
+}
+
+/** What Flux prunes when this object is deleted, if it is a Kustomization. */
+function finalized(definition: KubeObject, base: Inventory): Placed[] {
+  if (!isFluxKustomization(definition) || orphaningReason(definition)) return [];
+  const applier = `Kustomization ${ownerName(definition.metadata)}`;
+  return base.find({}).filter((placed) => applierOf(placed) === applier && !fluxProtection(placed.object));
 }
 
 function holds(object: KubeObject): string | undefined {
@@ -86,7 +110,9 @@ function kustomizationRisks(definition: KubeObject, sides: Sides): Risk[] {
 
 /** For an object that one applier drops while another declares it. Flux runs the two in no fixed order. */
 export function moveRisks(from: Placed, to: Placed, fate: Fate, base: Inventory): Risk[] {
-  if (fate.outcome === 'kept') return [];
+  // A cluster's entry stands for its bootstrap Kustomization, so nothing moves when that is written down.
+  const isBootstrapped = !from.owner && to.owner?.definition.source.file.endsWith('gotk-sync.yaml');
+  if (fate.outcome === 'kept' || isBootstrapped) return [];
   const lost = loss(from.object, base);
   const renamed = fate.outcome === 'pruned' && fate.with !== undefined;
   const remedy = renamed ? `set deletionPolicy: Orphan on ${applierOf(from)}` : ANNOTATE;
@@ -105,7 +131,7 @@ export function collateralRisk(parent: KubeObject): Risk {
   return {
     code: 'deleted-with-parent',
     severity: 'danger',
-    message: `it is deleted with ${describeObject(parent)}, whatever protects it from pruning`,
+    message: `it is deleted along with ${describeObject(parent)}, although Flux would otherwise keep it`,
     hint: `Keep the ${parent.kind}, or ${ANNOTATE} ${SEPARATELY}.`,
   };
 }

@@ -105,7 +105,27 @@ describe('deletions', () => {
   });
 });
 
+it('follows a deleted Namespace through a Kustomization inside it', async () => {
+  const sourceRef = { kind: 'GitRepository', name: 'flux-system', namespace: 'flux-system' };
+  const files = {
+    ...cluster('prod', [kustomization('tenants'), kustomization('app', { sourceRef }, { namespace: 'team' })]),
+    'tenants/all.yaml': object('Namespace', 'team'),
+    'app/all.yaml': claim(),
+  };
+  expect(outline(await diffOf(files, { 'tenants/all.yaml': [] }))).toEqual([
+    'delete Namespace/team danger:deletes-data',
+    'delete PersistentVolumeClaim/data danger:deleted-with-parent',
+    'delete Kustomization/app danger:deleted-with-parent',
+  ]);
+});
+
 describe('moves', () => {
+  it('do not include bootstrapping', async () => {
+    const files = repo(claim());
+    const report = await diffOf({ ...files, 'clusters/prod/flux-system/gotk-sync.yaml': '' }, files);
+    expect(report.summary.dangers).toBe(0);
+  });
+
   const two = (one, other) => ({
     ...cluster('prod', [kustomization('one'), kustomization('other')]),
     'one/all.yaml': one,
