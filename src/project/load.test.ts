@@ -210,6 +210,7 @@ describe('warnings', () => {
       'no-effect',
       [web({ auth: {} }), clusterFile('prod', { flux: { controllers: {} }, plugins: [{ name: 'other' }] })],
     ],
+    ['unused-group', [deploys(), groupFile('g', { selector: { tier: 'prdo' } })]],
     ['no-clusters', [web()]],
   ])('%s', (code, parts) => expect(faults(...parts)).toEqual([`warning ${code}`]));
 

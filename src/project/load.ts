@@ -1,5 +1,6 @@
 import { type Diagnostic, error, hasErrors, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { listAt, stringAt } from '../yaml/data.js';
+import { below } from '../yaml/locate.js';
 import { checkBootstrapNames } from './bootstrap.js';
 import { type ClusterFile, readClusterFiles } from './clusters.js';
 import { inferDialect } from './dialect.js';
@@ -75,7 +76,7 @@ export function loadNarrowed({ tree, root }: Workspace, options: LoadOptions, na
   }));
 
   const scope: ProjectScope = { resource, dialect, templates, profiles, wirings: new Map(), narrowing };
-  checkGroups(groups, scope, shared);
+  checkGroups(groups, new Set(inputs.flatMap((input) => input.groups)), scope, shared);
   const deployed = new Set(inputs.flatMap(templatesOf));
   const undeployed = [...templates.values()].filter(({ name }) => !deployed.has(name));
   shared.add(...checkUndeployed(undeployed, templates, inputs, tree));
@@ -132,11 +133,22 @@ function templatesOf({ file, stacks }: ClusterInput): string[] {
   return [...stacks.filter(({ enabled }) => enabled).map(({ template }) => template), ...guessed];
 }
 
-function checkGroups(groups: readonly Group[], { templates, dialect }: ProjectScope, report: Report): void {
+function checkGroups(
+  groups: readonly Group[],
+  used: ReadonlySet<Group>,
+  { templates, dialect }: ProjectScope,
+  report: Report,
+): void {
   const files = [...templates.values()];
   const declared = new Set(files.flatMap(({ template }) => [...(template?.declared ?? [])]));
   for (const group of groups) {
     checkEntryNames(group.spec.templates, group.source, report);
+    if (!used.has(group)) {
+      report.warning('unused-group', `the group "${group.name}" selects no cluster`, {
+        at: below(group.source, 'selector'),
+        hint: "Compare the selector with the clusters' metadata.labels.",
+      });
+    }
     if (files.some(({ broken }) => broken)) continue;
     for (const set of groupValues(group)) reportUnknownValues(set, declared, { owner: 'no template', dialect }, report);
   }

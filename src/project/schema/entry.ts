@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { dnsLabel, flag, textMap } from './common.js';
+import { isMap } from '../../yaml/data.js';
+import { DNS_LABEL, dnsLabel, flag, textMap } from './common.js';
 import { fluxSettingsSchema, namedFluxSettingsSchema } from './flux.js';
 import { schedulingSchema } from './scheduling.js';
 import { preservationSchema } from './template.js';
 
-/** One item of a cluster's or a group's `templates`. */
-export const entrySchema = z.strictObject({
+const anyEntry = z.strictObject({
   name: dnsLabel.describe('The template, or with "template" the name of this instance of it.'),
   template: dnsLabel.optional(),
   enabled: flag.optional(),
@@ -24,4 +24,18 @@ export const entrySchema = z.strictObject({
     )
     .optional(),
 });
-export type Entry = z.infer<typeof entrySchema>;
+export type Entry = z.infer<typeof anyEntry>;
+
+/** Most entries are a name and some text values. A large fleet has so many that those get a short cut past zod. */
+function plainEntry(input: unknown): Entry | typeof z.INVALID {
+  if (!isMap(input)) return z.INVALID;
+  const { name, values } = input;
+  if (typeof name !== 'string' || !DNS_LABEL.test(name)) return z.INVALID;
+  const size = Object.keys(input).length;
+  if (size === 1) return { name };
+  const isText = size === 2 && isMap(values) && Object.values(values).every((value) => typeof value === 'string');
+  return isText ? { name, values: { ...values } as Record<string, string> } : z.INVALID;
+}
+
+/** One item of a cluster's or a group's `templates`. */
+export const entrySchema = z.withParser(anyEntry, plainEntry);
