@@ -107,6 +107,15 @@ describe.skipIf(lacks('cue'))('app', () => {
     expect(readTree(cwd)[file]).toBe(saved.replace(':   notes', ':   wiki').replace('      groups: staff\r\n', ''));
   });
 
+  it('merges maps that are written as text, in the file or in a flag', async () => {
+    const { cwd, json } = example();
+    editFile(cwd, 'clusters/home/apps/team-notes.yaml', /auth:.*/s, 'auth: "{enabled: true}"\n');
+    const { instance } = await json('app update team-notes --set auth.groups=ops');
+    expect(instance.values.auth).toEqual({ enabled: true, groups: 'ops' });
+    const again = await json('app update team-notes --set auth={"groups":"dev"}');
+    expect(again.instance.values.auth).toEqual({ enabled: true, groups: 'dev' });
+  });
+
   it.each([
     ['install dropbox --set network=Public', 'port-conflict'],
     ['install dropbox --set network=Private --set port=80', 'invalid-input'],
@@ -115,6 +124,7 @@ describe.skipIf(lacks('cue'))('app', () => {
     ['install node-metrics --env acme', 'wrong-app-type'],
     ['update team-notes --set network=Nope', 'unknown-network'],
     ['update team-notes --set __proto__.x=1', 'unknown-input'],
+    ['update team-notes --set auth={enabled:true} --set auth.groups=a', 'invalid-input'],
     ['update team-notes --unset replica', 'unknown-input'],
     ['update uploads --set hostKey.private=hunter2', 'secret-in-values'],
     ['remove team-note', 'unknown-instance'],

@@ -63,6 +63,16 @@ export function checkValues(schema: InputType, values: Readonly<DataMap>, rules:
   return { values: value, input, secrets: walk.secrets, missingKeys: walk.missingKeys, faults: walk.faults };
 }
 
+/** Reads the maps that are written as text, as `--set 'auth={enabled: true}'` gives one, so that they can be merged. */
+export function withMapsRead(struct: InputType, values: Readonly<DataMap>): DataMap {
+  const read = (key: string, given: unknown): unknown => {
+    const type = struct.fields?.find(({ name }) => name === key) ?? struct.items ?? ANY;
+    const value = IS_OF_KIND[type.kind] === isMap ? readAs(type.kind, given) : undefined;
+    return isMap(value) ? withMapsRead(type, value) : given;
+  };
+  return Object.fromEntries(Object.entries(values).map(([key, given]) => [key, read(key, given)]));
+}
+
 function check(field: Field, given: unknown, path: DataPath, walk: Walk): Checked {
   if (given === null && (field.kind === 'any' || field.nullable)) return { value: null, input: null };
   const value = walk.stored ? readAs(field.kind, given) : given;

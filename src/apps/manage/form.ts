@@ -2,7 +2,7 @@ import { type Diagnostic, FleetwrightError } from '../../diagnostics/diagnostic.
 import type { FileTree } from '../../tree/tree.js';
 import { type DataMap, valueAt, withValueAt } from '../../yaml/data.js';
 import type { ClusterApps, InstanceEntry, Sound } from '../cluster-apps.js';
-import { checkValues } from '../input.js';
+import { checkValues, withMapsRead } from '../input.js';
 import { type Catalog, type EvaluatedInstance, evaluateInstance } from '../instance.js';
 import type { InputType, Network } from '../model.js';
 import { settingOf } from '../placement.js';
@@ -55,7 +55,7 @@ export async function formFor(
     networks,
     values: spec.values ?? {},
     async plan(changes) {
-      const given = mergeValues(spec.values ?? {}, changes);
+      const given = mergeValues(withMapsRead(input, spec.values ?? {}), withMapsRead(input, changes));
       const checked = checkValues(input, given, { networks, stored: true });
       // Removing a misspelt input would otherwise do nothing, silently.
       const strays = checkValues(input, changes, { networks, stored: true }).faults.filter(

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { InstanceForm, InstancePlan } from '../../apps/manage/plan.js';
 import type { AppDiagnostic } from '../../apps/model.js';
-import { diagnosticsOf, FleetwrightError } from '../../diagnostics/diagnostic.js';
-import { type DataPath, valueAt, withValueAt } from '../../yaml/data.js';
+import { diagnosticsOf, FleetwrightError, fail } from '../../diagnostics/diagnostic.js';
+import { type DataMap, type DataPath, formatPath, isMap, valueAt, withValueAt } from '../../yaml/data.js';
 import { scalarReaders } from '../../yaml/scalars.js';
 import { readDataFile } from './files.js';
 import { planWithPrompts } from './prompt.js';
@@ -46,11 +46,26 @@ export function addValueOptions(command: Command): Command {
     .option('--no-input', 'never ask, even on a terminal');
 }
 
+/** A path into a value that was given whole would drop the rest of that value. */
+function assign(values: DataMap, { path, value }: Assignment): DataMap {
+  const isWhole = (given: unknown): boolean => given !== undefined && !isMap(given);
+  const depth = path.findIndex((_, index) => isWhole(valueAt(values, path.slice(0, index))));
+  if (depth < 0) return withValueAt(values, path, value);
+  const whole = formatPath(path.slice(0, depth));
+  return fail(
+    'invalid-input',
+    `input ${formatPath(path)} lies within ${whole}, which is also given or unset as a whole`,
+    {
+      hint: `Give all of ${whole} in one place.`,
+    },
+  );
+}
+
 /** Plans with the values from the file, then the flags, then on a terminal the user's answers. */
 export async function planWithValues(form: InstanceForm, options: ValueOptions): Promise<InstancePlan> {
   const file = options.values === undefined ? undefined : readDataFile(options.values, 'verbatim');
   const assignments = [...(options.unset ?? []), ...(options.set ?? [])];
-  const changes = assignments.reduce((all, { path, value }) => withValueAt(all, path, value), file?.data ?? {});
+  const changes = assignments.reduce(assign, file?.data ?? {});
   const interactive = options.input && options.format !== 'json' && process.stdin.isTTY && process.stderr.isTTY;
   const place = (fault: AppDiagnostic): AppDiagnostic => {
     const { field } = fault;
