@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fleetwright, floor, race, ratio, scratchFolder } from '../measure.mjs';
+import { fleetwright, race, ratio, scratchFolder } from '../measure.mjs';
+import { onBothFleets } from '../scaling.mjs';
 
 const MAX_REPORT_LINES = 60;
 
@@ -20,15 +21,17 @@ function diffAfterEdit(folder, file, from, to) {
   return contender;
 }
 
-export default function suite({ fleet, repo, runs }) {
-  const folder = fleet(1000, 50);
+function editedFleet(folder) {
   git(folder, 'init', '-q');
   git(folder, 'add', '-A');
   git(folder, 'commit', '-qm', 'Fleet');
   // Every cluster has its own value in the edited field, which is the most work for one edit.
-  const ours = diffAfterEdit(folder, 'templates/ingress/config/configmap.yaml', 'https://', 'https://www.');
-  const times = race({ ours, floor: floor(folder) }, runs);
-  const rows = [ratio('diff of one edited manifest, 1,000 × 50', times.ours, 'floor', times.floor, 2.5)];
+  return diffAfterEdit(folder, 'templates/ingress/config/configmap.yaml', 'https://', 'https://www.');
+}
+
+export default function suite(context) {
+  const { repo, runs } = context;
+  const rows = onBothFleets('diff of one edited manifest', editedFleet, { large: 2.5 }, context);
   if (!repo) return rows;
 
   const copy = scratchFolder();

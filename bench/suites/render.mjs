@@ -1,18 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { fleetwright, floor, race, ratio, scratchFolder } from '../measure.mjs';
+import { fleetwright, race, ratio, scratchFolder } from '../measure.mjs';
+import { onBothFleets } from '../scaling.mjs';
 
-export default function suite({ fleet, repo, runs }) {
-  const compare = (work, folder) => {
-    const times = race({ ours: fleetwright('render', '-p', folder), floor: floor(folder) }, runs);
-    return ratio(work, times.ours, 'floor', times.floor);
-  };
-  return [
-    compare('render 100 × 50', fleet(100, 50)),
-    compare('render 1,000 × 50', fleet(1000, 50)),
-    ...(repo ? [besideFlux(repo, runs)] : []),
-  ];
+export default function suite(context) {
+  const rows = onBothFleets('render', (folder) => fleetwright('render', '-p', folder), {}, context);
+  return context.repo ? [...rows, besideFlux(context.repo, context.runs)] : rows;
 }
 
 /** The repository's first cluster, which flux is told where to find and we are not. */
