@@ -23,6 +23,7 @@ describe.skipIf(lacks('docker-registry', 'flux'))('push', () => {
     const response = await fetch(`${open.url}/v2/${name}/manifests/${tag}`, { headers });
     return response.ok ? response.json() : undefined;
   };
+  const uploads = ({ name }) => open.log().split(`"POST /v2/${name}/blobs/uploads/`).length - 1;
   async function pull(url, env) {
     const folder = tempFolder();
     await mustRun('flux', ['pull', 'artifact', url, '--output', folder], { env });
@@ -128,14 +129,13 @@ describe.skipIf(lacks('docker-registry', 'flux'))('push', () => {
       },
     });
 
-    const uploads = () => open.log().match(new RegExp(`"POST /v2/${project.name}/blobs/uploads/`, 'g'))?.length;
     expect((await push(project)).artifacts).toEqual([{ ...planned.artifacts[0], action: 'unchanged' }]);
     commitAll(project.folder, 'Change no manifest');
     expect((await push(project)).artifacts[0].action).toBe('moved');
-    expect(uploads()).toBe(2);
+    expect(uploads(project)).toBe(2);
   });
 
-  it('tags by each strategy', async () => {
+  it('tags by each strategy, and uploads a blob that tags share once', async () => {
     const project = newProject(open.host);
     const strategies = {
       a: { tag_strategy: 'cluster' },
@@ -158,6 +158,7 @@ describe.skipIf(lacks('docker-registry', 'flux'))('push', () => {
     const { artifacts } = await push(project);
     expect(artifacts.map(({ tag }) => tag)).toEqual(['a', `sha1-${commit.slice(0, 7)}`, 'v1.2.0', 'stable']);
     expect(await manifest(project, 'latest')).toBeUndefined();
+    expect(uploads(project)).toBe(2);
   });
 
   it('refuses to name a commit after files that are not in it', async () => {

@@ -239,7 +239,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on a real API
         writeTree(cwd, { '.fleetwright': null, 'clusters/home/apps/metrics.yaml': null });
         const again = await cli('apply', '--yes', '--context', server.context);
         expect(messageOf(again, 'secret-kept')).toContain('Secret own/');
-        expect(messageOf(again, 'data-loss')).toContain('would delete HelmRelease/');
+        expect(messageOf(again, 'data-loss')).toContain('refusing to delete HelmRelease/');
         expect((await cli('secrets', 'sync', '--context', server.context)).code).toBe(0);
         expect(await secrets()).toEqual(before);
       },

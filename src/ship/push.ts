@@ -4,7 +4,7 @@ import type { Workspace } from '../project/workspace.js';
 import { findBundles } from './bundles.js';
 import { type PreparedFleet, prepareFleet, type ShipOptions } from './prepare.js';
 import { provenanceOf } from './revision.js';
-import { ignoredFileWarnings, type PlannedShipment, planShipment, type Shipment } from './shipment.js';
+import { ignoredFileWarnings, type PlannedShipment, planShipment, type Shipment, type Uploads } from './shipment.js';
 import { attempt, DEFAULT_CONCURRENCY } from './target.js';
 
 export interface PushOptions extends ShipOptions {
@@ -27,8 +27,9 @@ export async function planShipments(
   const { checkout, project } = fleet;
   const bundles = await findBundles(fleet, options);
   const provenance = provenanceOf(checkout, project.name);
+  const uploads: Uploads = new Map();
   const outcomes = await pLimit(DEFAULT_CONCURRENCY).map(bundles, (bundle) =>
-    attempt(bundle.selected, () => planShipment(checkout, bundle, provenance, options)),
+    attempt(bundle.selected, () => planShipment(checkout, bundle, provenance, uploads, options)),
   );
   return {
     shipments: outcomes.flatMap(({ result }) => result ?? []),

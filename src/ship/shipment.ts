@@ -3,10 +3,11 @@ import { type Diagnostic, fail, warning } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { type RegistryClient, registryClient } from '../oci/client.js';
 import { dockerLogin } from '../oci/credentials.js';
-import { findManifest, pushBlob, pushManifest } from '../oci/push.js';
+import { digestOf, findManifest, pushBlob, pushManifest } from '../oci/push.js';
 import { normalizeHost, parseReference, type Repository } from '../oci/reference.js';
 import { pullLogin } from '../secrets/pull-secret.js';
 import { ignoredPaths } from '../tools/git.js';
+import { remember } from '../tools/remember.js';
 import { type FileTree, isWithin, joinPath } from '../tree/tree.js';
 import { below, locate } from '../yaml/locate.js';
 import { describeManifest, type Provenance, packArtifact, readContents } from './artifact.js';
@@ -35,6 +36,12 @@ export interface PlannedShipment {
   push(): Promise<void>;
 }
 
+/**
+ * One run's blob uploads, by repository and digest. Tags often share their blobs, and a registry may refuse a
+ * manifest while a blob that it names is being written again.
+ */
+export type Uploads = Map<string, Promise<boolean>>;
+
 export function repositoryFor({ registry, repository }: OciSettings): Repository {
   const [host, ...path] = `${registry}/${repository}`.split('/');
   return { host: normalizeHost(host), path: path.join('/') };
@@ -54,6 +61,7 @@ export async function planShipment(
   checkout: Checkout,
   bundle: Bundle,
   provenance: Provenance,
+  uploads: Uploads,
   options: FleetOptions,
 ): Promise<PlannedShipment> {
   const { tree } = checkout.workspace;
@@ -88,14 +96,16 @@ export async function planShipment(
     );
   }
   const { blobs, manifest, digest } = await packArtifact(contents, provenance);
+  const upload = (blob: Uint8Array): Promise<boolean> =>
+    remember(uploads, `${repository.host}/${repository.path}@${digestOf(blob)}`, () =>
+      pushBlob(client, repository, blob),
+    );
   let pushed: Promise<void> | undefined;
   return {
     shipment: { ...known, digest, action: found ? 'moved' : 'created' },
     movesClusters,
     push() {
-      pushed ??= Promise.all(blobs.map((blob) => pushBlob(client, repository, blob))).then(() =>
-        pushManifest(client, repository, tag, manifest),
-      );
+      pushed ??= Promise.all(blobs.map(upload)).then(() => pushManifest(client, repository, tag, manifest));
       return pushed;
     },
   };
