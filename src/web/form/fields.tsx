@@ -65,11 +65,7 @@ function Field(given: FieldProps): VNode {
     <>
       {type.description && <p>{type.description}</p>}
       {type.secret && <p>A reference to a secret store, never the secret itself.</p>}
-      {type.constraint && (
-        <p>
-          Must satisfy <code>{type.constraint}</code>
-        </p>
-      )}
+      {type.constraint && <Constraint text={type.constraint} />}
     </>
   );
   return (
@@ -152,5 +148,15 @@ function SshKey({ value }: { value: unknown }): VNode {
   if (publicKey) return <code class="place">{publicKey}</code>;
   return (
     <p class="field-notes">A key pair will be generated. Its private half stays out of git, and out of this page.</p>
+  );
+}
+
+/** A lone pattern is shown without CUE's operator and quotes. */
+function Constraint({ text }: { text: string }): VNode {
+  const pattern = /^=~ ?"([^"\\]*)"$/.exec(text)?.[1];
+  return (
+    <p>
+      Must {pattern ? 'match' : 'satisfy'} <code>{pattern ?? text}</code>
+    </p>
   );
 }
