@@ -22,6 +22,8 @@ export async function buildWeb() {
     build({
       ...web,
       entryPoints: ['report.tsx'],
+      format: 'cjs',
+      outExtension: { '.js': '.cjs' },
       define: { REPORT_STYLES: JSON.stringify(styles.outputFiles[0].text) },
     }),
   ]);

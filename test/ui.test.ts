@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { fleetwright, mustRun, ROOT } from './support/cli.js';
+import { CLI, mustRun, ROOT } from './support/cli.js';
 import { commitAll, editFile, git, readTree, tempCopy, tempFolder, writeTree } from './support/files.js';
 import { lacks } from './support/programs.js';
 import { launchChromium, openPage, serveUi } from './support/ui.js';
@@ -64,7 +64,7 @@ describe.skipIf(lacks('chromium'))('the page, in Chromium', () => {
     await page.getByText(HOSTILE).first().waitFor();
     expect(await page.locator('.changes h2').first().innerText()).toBe('Risks');
 
-    const report = (await fleetwright(['diff', '--format', 'html'], { cwd: folder })).stdout;
+    const report = await mustRun(process.execPath, [CLI, 'diff', '--format', 'html'], { cwd: folder });
     const file = await openPage(browser, pathToFileURL(join(tempFolder({ 'diff.html': report }), 'diff.html')));
     expect(await file.page.locator('.notices').first().innerText()).toBe(
       await page.locator('.notices').first().innerText(),
