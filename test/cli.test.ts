@@ -81,6 +81,18 @@ it('completes commands, flags and cluster names', async () => {
   expect((await run('bash', ['-n'], { input: script.stdout })).code).toBe(0);
 });
 
+it('completes the cluster names of the project that -p gives', async () => {
+  for (const words of [
+    ['-p', cwd, 'build', '--cluster', 'st'],
+    ['build', '--project', cwd, '-c', 'st'],
+    ['build', `--project=${cwd}`, '-c', 'st'],
+    ['explain', '-p', cwd, 'st'],
+  ]) {
+    const { stdout } = await fleetwright(['complete', '--', ...words], { cwd: tempFolder() });
+    expect(stdout, words.join(' ')).toMatch(/^staging\b/m);
+  }
+});
+
 it('says which programs are present, and how to get the others', async () => {
   const { code, programs } = await fleetwrightJson(['doctor'], { env: { FLEETWRIGHT_HELM: '/no/such/helm' } });
   expect(code).toBe(0);

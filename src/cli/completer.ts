@@ -1,3 +1,4 @@
+import { parseArgs } from 'node:util';
 import type { RootCommand } from '@bomb.sh/tab';
 import tab from '@bomb.sh/tab/commander';
 import { Command } from 'commander';
@@ -7,7 +8,7 @@ import { openWorkspace } from '../project/workspace.js';
 import { loadCommand } from './load-command.js';
 
 /** Completion for every command of the program that `current` belongs to, cluster names included. */
-export async function completer(current: Command): Promise<RootCommand> {
+export async function completer(current: Command, typed: readonly string[] = []): Promise<RootCommand> {
   const program = current.parent ?? current;
   // The library adds commands of its own, so it gets a copy.
   const copy = new Command(program.name());
@@ -19,15 +20,21 @@ export async function completer(current: Command): Promise<RootCommand> {
   root.commands.delete('complete');
   for (const command of root.commands.values()) {
     for (const cluster of [command.options.get('cluster'), command.arguments.get('cluster')]) {
-      if (cluster) cluster.handler = completeClusters;
+      if (cluster) cluster.handler = (offer) => completeClusters(offer, projectIn(typed));
     }
   }
   return root;
 }
 
-function completeClusters(offer: (value: string, description: string) => void): void {
+function projectIn(words: readonly string[]): string | undefined {
+  const options = { project: { type: 'string', short: 'p' } } as const;
+  const { project } = parseArgs({ args: [...words], options, strict: false }).values;
+  return typeof project === 'string' ? project : undefined;
+}
+
+function completeClusters(offer: (value: string, description: string) => void, folder: string | undefined): void {
   try {
-    for (const { name, resource } of readClusterFiles(openWorkspace().tree).files) if (resource) offer(name, '');
+    for (const { name, resource } of readClusterFiles(openWorkspace(folder).tree).files) if (resource) offer(name, '');
   } catch (caught) {
     diagnosticsOf(caught); // A broken project is no reason to disturb the shell.
   }
