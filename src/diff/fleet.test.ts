@@ -19,6 +19,13 @@ describe('meaning', () => {
     expect([report.changes, report.diagnostics]).toEqual([[], []]);
   });
 
+  it('takes an Ingress that leaves the extensions group as the same object', async () => {
+    const ingress = (apiVersion) => object('Ingress', 'web', { apiVersion });
+    const report = await diffOf(repo(ingress('extensions/v1beta1')), repo(ingress('networking.k8s.io/v1')));
+    expect(outline(report)).toEqual(['update Ingress/web']);
+    expect(report.changes[0].fields.map(({ path }) => path)).toEqual(['apiVersion']);
+  });
+
   it('matches list items by name, and reports their order only where it matters', async () => {
     const [a, b] = [
       { name: 'a', image: 'a' },

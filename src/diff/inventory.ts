@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
-import { isClusterScoped } from '../kubernetes/kinds.js';
+import { isClusterScoped, preferredApiVersion } from '../kubernetes/kinds.js';
 import { type KubeObject, objectKey } from '../kubernetes/object.js';
 import type { RenderedCluster, RenderedKustomization, RenderedObject } from '../render/model.js';
 import { mapAt, valueAt } from '../yaml/data.js';
@@ -17,7 +17,11 @@ function asStored(object: KubeObject): KubeObject {
   return { ...object, metadata };
 }
 
-export const identityOf = (object: KubeObject): string => objectKey(asStored(object));
+/** The kinds of the `extensions` group have each moved to another, and both groups name one stored object. */
+export function identityOf(object: KubeObject): string {
+  const successor = object.apiVersion === 'extensions/v1beta1' && preferredApiVersion(object.kind);
+  return objectKey(asStored(successor ? { ...object, apiVersion: successor } : object));
+}
 
 const comparables = new WeakMap<RenderedObject, KubeObject>();
 

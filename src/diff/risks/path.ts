@@ -1,10 +1,10 @@
 import { listNames } from '../../diagnostics/wording.js';
 import { buildKustomization } from '../../flux/build.js';
-import { describeObject, isFluxKustomization, objectKey } from '../../kubernetes/object.js';
+import { describeObject, isFluxKustomization } from '../../kubernetes/object.js';
 import { joinPath, walkFiles } from '../../tree/tree.js';
 import { stringAt, valueAt } from '../../yaml/data.js';
 import { sameMeaning } from '../compare.js';
-import { ownerName, type Placed, type Sides } from '../inventory.js';
+import { identityOf, ownerName, type Placed, type Sides } from '../inventory.js';
 import type { Risk } from '../model.js';
 import { fluxProtection, isSet } from '../pruning.js';
 
@@ -27,11 +27,11 @@ export function oldPathRisks(before: Placed, after: Placed, { base, head }: Side
   // Git has no empty folders.
   if (between.diagnostics.length > 0 || walkFiles(current.artifact.tree, from).next().done) return [];
   const [stays, wanted] = [between, current].map(
-    ({ objects }) => new Set(objects.map(({ object }) => objectKey(object))),
+    ({ objects }) => new Set(objects.map(({ object }) => identityOf(object))),
   );
   const exposed = old.objects
     .map(({ object }) => object)
-    .filter((object) => wanted?.has(objectKey(object)) && !stays?.has(objectKey(object)) && !fluxProtection(object));
+    .filter((object) => wanted?.has(identityOf(object)) && !stays?.has(identityOf(object)) && !fluxProtection(object));
   if (exposed.length === 0) return [];
   return [
     {
