@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { CLI, fleetwrightJson, mustRun, ROOT } from './support/cli.js';
-import { deployment, kustomization, object, outline, yamlFiles } from './support/diff.js';
+import { deployment, kustomization, object, outline } from './support/diff.js';
 import { commitAll, tempFolder, writeTree } from './support/files.js';
+import { yamlFiles } from './support/flux-repo.js';
 
 const [, start, ...rest] = readFileSync(join(ROOT, 'docs/adopting.md'), 'utf8').split(/^## /m);
 const steps = rest.filter((section) => /^\d\./.test(section));

@@ -2,8 +2,9 @@ import { cpSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { fleetwright, fleetwrightJson, ROOT } from './support/cli.js';
-import { cluster, deployment, kustomization, object, outline, yamlFiles } from './support/diff.js';
+import { cluster, deployment, kustomization, object, outline } from './support/diff.js';
 import { commitAll, editFile, git, tempCopy, tempFolder, writeTree } from './support/files.js';
+import { yamlFiles } from './support/flux-repo.js';
 import { lacks } from './support/programs.js';
 
 const DEPLOYMENT = 'templates/shop/web/deployment.yaml';

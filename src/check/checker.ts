@@ -3,6 +3,7 @@ import type { KubeObject } from '../kubernetes/object.js';
 import type { InstancePart, Project } from '../project/model.js';
 import type { Workspace } from '../project/workspace.js';
 import type { RenderedCluster, RenderedKustomization } from '../render/model.js';
+import { remember } from '../tools/remember.js';
 import { mayIgnore, withoutEchoes } from './earlier.js';
 import { samePath } from './fields.js';
 import { type Finding, Findings, type Reporter } from './findings.js';
@@ -87,9 +88,7 @@ function checkObjects(
   const byOwner = new Map<RenderedKustomization | undefined, Finding[]>();
   for (const member of members) {
     for (const finding of findingsOf(member, flux, wasQuoted)) {
-      const found = byOwner.get(member.owner) ?? [];
-      byOwner.set(member.owner, found);
-      found.push(finding);
+      remember(byOwner, member.owner, () => []).push(finding);
     }
   }
   for (const finding of byOwner.get(undefined) ?? []) report(finding, undefined);

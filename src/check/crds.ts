@@ -3,6 +3,7 @@ import { type Diagnostic, diagnosticsOf, error, fail, type Location } from '../d
 import { type CustomKind, customKind, isCrd } from '../kubernetes/schema/catalog.js';
 import { type FileTree, readText, walkFiles } from '../tree/tree.js';
 import { type DataMap, formatPath, isMap, listAt, mapAt, valueAt } from '../yaml/data.js';
+import { isYamlFile } from '../yaml/file-name.js';
 import { locate } from '../yaml/locate.js';
 import { parseYaml } from '../yaml/parse.js';
 
@@ -82,7 +83,7 @@ export function findCrds(tree: FileTree): Map<string, CustomKind> {
   const filesBelow = (folder: string): readonly string[] =>
     quietly(() => [...walkFiles(tree, folder, (path) => !/(?:^|\/)(?:\.[^/]+|node_modules)$/.test(path))]);
   const specs = new Map<string, Readonly<DataMap> | undefined>();
-  for (const file of filesBelow('.').filter((path) => /\.ya?ml$/.test(path))) {
+  for (const file of filesBelow('.').filter(isYamlFile)) {
     for (const spec of quietly(() => crdSpecsIn(tree, file))) {
       const { key } = customKind(spec);
       specs.set(key, !specs.has(key) || isDeepStrictEqual(specs.get(key), spec) ? spec : undefined);

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { placeKey } from '../diagnostics/diagnostic.js';
 
 /** Any other error of an earlier stage means that something went unchecked, so it always stands. */
 export function mayIgnore({ severity, code }: Diagnostic): boolean {
@@ -13,14 +14,13 @@ const EFFECTS = new Map([
 
 /** Joins the earlier stages' diagnostics to the rules'. Where both met the same fault, keeps the one that says more. */
 export function withoutEchoes(earlier: readonly Diagnostic[], own: readonly Diagnostic[]): Diagnostic[] {
-  const placeOf = ({ file, line, column }: Diagnostic): string => `${file}:${line}:${column}`;
   const causes = new Map(
-    own.map((diagnostic) => [`${EFFECTS.get(diagnostic.code)} ${placeOf(diagnostic)}`, diagnostic]),
+    own.map((diagnostic) => [`${EFFECTS.get(diagnostic.code)} ${placeKey(diagnostic)}`, diagnostic]),
   );
   const kept = earlier.filter((diagnostic) => {
-    const cause = causes.get(`${diagnostic.code} ${placeOf(diagnostic)}`);
+    const cause = causes.get(`${diagnostic.code} ${placeKey(diagnostic)}`);
     return !cause || (diagnostic.severity === 'error' && cause.severity !== 'error');
   });
-  const failures = new Set(kept.filter(({ severity, line }) => severity === 'error' && line).map(placeOf));
-  return [...kept, ...own.filter((diagnostic) => !failures.has(placeOf(diagnostic)))];
+  const failures = new Set(kept.filter(({ severity, line }) => severity === 'error' && line).map(placeKey));
+  return [...kept, ...own.filter((diagnostic) => !failures.has(placeKey(diagnostic)))];
 }

@@ -3,6 +3,7 @@ import { count } from '../diagnostics/wording.js';
 import { locateField } from '../flux/locate.js';
 import type { FluxObject, Provenance } from '../flux/model.js';
 import { describeObject, isSecret } from '../kubernetes/object.js';
+import { compareText } from '../tools/compare-text.js';
 import { remember } from '../tools/remember.js';
 import type { FileTree } from '../tree/tree.js';
 import type { DataPath } from '../yaml/data.js';
@@ -105,6 +106,5 @@ function toDiagnostic(tree: FileTree, { first, clusters, subjects }: Occurrences
 }
 
 function byPlace(left: Location, right: Location): number {
-  const [leftFile = '', rightFile = ''] = [left.file, right.file];
-  return leftFile === rightFile ? (left.line ?? 0) - (right.line ?? 0) : leftFile < rightFile ? -1 : 1;
+  return compareText(left.file, right.file) || (left.line ?? 0) - (right.line ?? 0);
 }

@@ -13,6 +13,7 @@ import { readText } from '../tree/tree.js';
 import { listAt, mapAt, stringAt, valueAt } from '../yaml/data.js';
 import { parseYaml } from '../yaml/parse.js';
 import { clusterArtifact } from './artifact.js';
+import { podSpecPath } from './pod-spec.js';
 import type { Workload } from './scheduling.js';
 import { pathInSource, sourceRefOf } from './source.js';
 
@@ -110,13 +111,13 @@ function workloadOf({ object, source }: FluxObject, { originTree }: Artifact): W
     source.path,
   );
   const original = stringAt(written, ['kind']) === kind ? written : object;
-  const pod = valueAt(object, kind === 'CronJob' ? ['spec', 'jobTemplate', 'spec', 'template'] : ['spec', 'template']);
+  const podSpec = valueAt(object, podSpecPath(kind));
   return [
     {
       kind,
       names: [stringAt(original, ['metadata', 'name']) ?? metadata.name, metadata.name],
       namespace: stringAt(original, ['metadata', 'namespace']),
-      containers: listAt(pod, ['spec', 'containers']).flatMap((container) => stringAt(container, ['name']) ?? []),
+      containers: listAt(podSpec, ['containers']).flatMap((container) => stringAt(container, ['name']) ?? []),
     },
   ];
 }

@@ -1,5 +1,5 @@
 import type { Placement } from '../project/schema/scheduling.js';
-import { type DataMap, isMap } from '../yaml/data.js';
+import { type DataMap, type DataPath, isMap } from '../yaml/data.js';
 
 type Affinity = NonNullable<Placement['affinity']>;
 
@@ -36,6 +36,11 @@ function affinityOf({ node, pod, pod_anti }: Affinity): DataMap | undefined {
     podAffinity: rules(camelCased(pod?.required), pod?.preferred),
     podAntiAffinity: rules(camelCased(pod_anti?.required), pod_anti?.preferred),
   });
+}
+
+/** Where a workload of this kind holds its pod's spec. */
+export function podSpecPath(kind: string): DataPath {
+  return kind === 'CronJob' ? ['spec', 'jobTemplate', 'spec', 'template', 'spec'] : ['spec', 'template', 'spec'];
 }
 
 /** The fields of a pod's spec that a placement sets, with the given container entries. */

@@ -1,9 +1,9 @@
 import { preferredApiVersion } from '../kubernetes/kinds.js';
 import type { FluxPatch } from '../project/schema/flux.js';
 import { type Placement, type Resources, type Scheduling, WORKLOAD_KINDS } from '../project/schema/scheduling.js';
-import { valueAt } from '../yaml/data.js';
+import { valueAt, withValueAt } from '../yaml/data.js';
 import { emitYaml } from '../yaml/emit.js';
-import { podSpecOf } from './pod-spec.js';
+import { podSpecOf, podSpecPath } from './pod-spec.js';
 
 /** A workload as a Kustomization's patches meet it: before its namespace, prefix and substitution. */
 export interface Workload {
@@ -88,12 +88,10 @@ function patch(placement: Placement, containers: readonly ContainerPatch[], targ
   const spec = podSpecOf(placement, containers);
   if (!spec) return [];
   const { kind } = target;
-  const template = { template: { spec } };
   const body = {
     apiVersion: preferredApiVersion(kind),
     kind,
     metadata: { name: target.name === undefined || target.name.includes('\\') ? 'placeholder' : target.name },
-    spec: kind === 'CronJob' ? { jobTemplate: { spec: template } } : template,
   };
-  return [{ patch: emitYaml(body), target }];
+  return [{ patch: emitYaml(withValueAt(body, podSpecPath(kind), spec)), target }];
 }

@@ -30,6 +30,11 @@ export function warning(code: string, message: string, details: DiagnosticDetail
   return { severity: 'warning', code, message, ...details };
 }
 
+/** Equal for diagnostics that point at the same place. */
+export function placeKey({ file, line, column }: Location): string {
+  return `${file}:${line}:${column}`;
+}
+
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
   return diagnostics.some((diagnostic) => diagnostic.severity === 'error');
 }

@@ -1,20 +1,20 @@
 import { distance } from 'fastest-levenshtein';
 
-// toLocaleString would start ICU, which takes as long as a small command's whole work.
-function grouped(amount: number): string {
+/** `12,700`. toLocaleString would start ICU, which takes as long as a small command's whole work. */
+export function formatNumber(amount: number): string {
   return String(amount).replace(/\B(?=(?:\d{3})+$)/g, ',');
 }
 
 /** `1 cluster`, `3 clusters`. */
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  return `${grouped(amount)} ${amount === 1 ? singular : plural}`;
+  return `${formatNumber(amount)} ${amount === 1 ? singular : plural}`;
 }
 
 /** `a, b, c and 7 more`. */
 export function listNames(names: Iterable<string>, limit = 8): string {
   const all = [...names];
   if (all.length <= limit) return all.join(', ');
-  return `${all.slice(0, limit).join(', ')} and ${grouped(all.length - limit)} more`;
+  return `${all.slice(0, limit).join(', ')} and ${formatNumber(all.length - limit)} more`;
 }
 
 /** The candidate that `name` is most likely a misspelling of. */

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
+import { remember } from '../tools/remember.js';
 import type { Coverage } from './coverage.js';
 import { fieldChanges } from './fields.js';
 import { applierOf, inSameCluster, ownerName, type Placed, type Sides } from './inventory.js';
@@ -29,7 +30,7 @@ export function compareCluster(sides: Comparison): ClusterChange[] {
   const doomed: Placed[] = [];
   const generated = new Map<string, Placed>();
   const add = (key: string, ...found: ClusterChange[]): void => {
-    if (found.length > 0) changes.set(key, [...(changes.get(key) ?? []), ...found]);
+    if (found.length > 0) remember(changes, key, () => []).push(...found);
   };
   for (const [key, before] of base.objects) {
     const after = head.objects.get(key) ?? [];
@@ -121,7 +122,7 @@ function worstFate(places: readonly Placed[], sides: Sides): { placed: Placed; f
     .reduce((worst, next) => (rank(next) < rank(worst) ? next : worst));
 }
 
-/** A danger that has to wait for someone to resume reconciliation is a warning for now. */
+/** A danger that has to wait for someone to resume reconciliation is only a warning. */
 function postponed(risks: readonly Risk[], reason: string | undefined): readonly Risk[] {
   if (reason === undefined) return risks;
   return risks.map((risk) => ({

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diffArrays } from 'diff';
-import { isMap, stringAt, valueAt } from '../yaml/data.js';
+import { formatStep, isMap, stringAt, valueAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 
 /** A key, a list index, or the list item of that name. */
@@ -90,9 +90,7 @@ function compareInOrder(before: unknown[], after: unknown[], path: readonly Step
 
 /** `spec.containers[name=web].args[0]`, with odd keys quoted. */
 export function formatSteps(path: readonly Step[]): string {
-  const step = (key: Step, index: number): string => {
-    if (typeof key !== 'string') return typeof key === 'number' ? `[${key}]` : `[name=${key.name}]`;
-    return /^[\w$-]+$/.test(key) ? `${index > 0 ? '.' : ''}${key}` : `[${JSON.stringify(key)}]`;
-  };
-  return path.map(step).join('');
+  return path
+    .map((step, index) => (typeof step === 'object' ? `[name=${step.name}]` : formatStep(step, index)))
+    .join('');
 }

@@ -1,3 +1,5 @@
+import { compareText } from '../tools/compare-text.js';
+import { remember } from '../tools/remember.js';
 import { isMap } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 import type { ClusterChange } from './cluster.js';
@@ -38,22 +40,19 @@ export class ChangeGroups {
     const key = conceal(
       toJson([action, group, kind, namespace, name, edits, reasons, moved, leftBehind, notApplied, outputs]),
     );
-    const known = this.#groups.get(key) ?? {
+    const known = remember(this.#groups, key, () => ({
       first: change,
-      clusters: new Set(),
+      clusters: new Set<string>(),
       forms: new Map(),
       mixedContext: false,
-    };
-    this.#groups.set(key, known);
+    }));
     known.clusters.add(cluster);
     known.mixedContext ||= change.fields.some(
       ({ lines }, at) => lines && toJson(lines) !== toJson(known.first.fields[at]?.lines),
     );
     if (object) {
       const text = conceal(toJson(object));
-      const form = known.forms.get(text) ?? { object: conceal(object), clusters: [] };
-      known.forms.set(text, form);
-      form.clusters.push(cluster);
+      remember(known.forms, text, () => ({ object: conceal(object), clusters: [] })).clusters.push(cluster);
     }
   }
 
@@ -66,14 +65,13 @@ export class ChangeGroups {
       urgency.set(identity(change), Math.min(urgencyOf(change), urgency.get(identity(change)) ?? Infinity));
     }
     const order = (change: Change): number => urgency.get(identity(change)) ?? 0;
-    const byText = (left = '', right = ''): number => (left < right ? -1 : Number(left > right));
     return changes.sort(
       (left, right) =>
         order(left) - order(right) ||
-        byText(identity(left), identity(right)) ||
+        compareText(identity(left), identity(right)) ||
         right.clusters.length - left.clusters.length ||
-        byText(left.clusters[0], right.clusters[0]) ||
-        byText(left.kustomization, right.kustomization),
+        compareText(left.clusters[0], right.clusters[0]) ||
+        compareText(left.kustomization, right.kustomization),
     );
   }
 }

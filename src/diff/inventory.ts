@@ -4,6 +4,7 @@ import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { isClusterScoped, preferredApiVersion } from '../kubernetes/kinds.js';
 import { type KubeObject, objectKey } from '../kubernetes/object.js';
 import type { RenderedCluster, RenderedKustomization, RenderedObject } from '../render/model.js';
+import { remember } from '../tools/remember.js';
 import { mapAt, valueAt } from '../yaml/data.js';
 import { withSecretTokens } from './secrets.js';
 
@@ -26,21 +27,16 @@ export function identityOf(object: KubeObject): string {
 const comparables = new WeakMap<RenderedObject, KubeObject>();
 
 function comparable(rendered: RenderedObject): KubeObject {
-  let object = comparables.get(rendered);
-  if (!object) {
-    const masked = asStored(withSecretTokens(rendered));
-    const { labels, annotations, creationTimestamp: _, ...metadata } = masked.metadata;
-    const unlessEmpty = (field: string, map: unknown): object => {
-      const entries = Object.entries(mapAt(map, [])).filter(([key]) => !OWNER_LABEL.test(key));
-      return entries.length > 0 ? { [field]: Object.fromEntries(entries) } : {};
-    };
-    object = {
-      ...masked,
-      metadata: { ...metadata, ...unlessEmpty('labels', labels), ...unlessEmpty('annotations', annotations) },
-    };
-    comparables.set(rendered, object);
-  }
-  return object;
+  const masked = asStored(withSecretTokens(rendered));
+  const { labels, annotations, creationTimestamp: _, ...metadata } = masked.metadata;
+  const unlessEmpty = (field: string, map: unknown): object => {
+    const entries = Object.entries(mapAt(map, [])).filter(([key]) => !OWNER_LABEL.test(key));
+    return entries.length > 0 ? { [field]: Object.fromEntries(entries) } : {};
+  };
+  return {
+    ...masked,
+    metadata: { ...metadata, ...unlessEmpty('labels', labels), ...unlessEmpty('annotations', annotations) },
+  };
 }
 
 /** An object, and what applies it. */
@@ -57,7 +53,7 @@ export class Placed {
 
   /** In the form that is compared and reported, with tokens for secrets. Most objects are never looked at. */
   get object(): KubeObject {
-    return comparable(this.rendered);
+    return remember(comparables, this.rendered, () => comparable(this.rendered));
   }
 
   /** The HelmRelease whose chart made it. */
@@ -122,7 +118,7 @@ export function takeInventory(renders: readonly RenderedCluster[]): Inventory {
     kustomizations.set(ownerName(owner), owner);
     for (const rendered of owner.objects) {
       const placed = new Placed(rendered, owner);
-      objects.set(placed.key, [...(objects.get(placed.key) ?? []), placed]);
+      remember(objects, placed.key, () => []).push(placed);
     }
   }
   // A bootstrap Kustomization applies the entry again, and what it applies is what the cluster holds.

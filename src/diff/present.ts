@@ -1,7 +1,8 @@
 // A report laid out for people, in plain text that each format then escapes and decorates. It also runs in a browser.
 import { hasErrors } from '../diagnostics/diagnostic.js';
-import { count, listNames } from '../diagnostics/wording.js';
+import { count, formatNumber, listNames } from '../diagnostics/wording.js';
 import { planTotals } from '../terraform/format.js';
+import { groupBy } from '../tools/group-by.js';
 import { emitYaml } from '../yaml/emit.js';
 import type { Change, ClusterPlanSummary, DiffReport, FieldChange, Risk } from './model.js';
 
@@ -49,16 +50,6 @@ export function clusterList(clusters: readonly string[], { full }: Layout = {}):
   return `${count(clusters.length, 'cluster')} (${listNames(clusters, full ? clusters.length : 3)})`;
 }
 
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups.values()];
-}
-
 const clustersOf = (items: readonly { readonly clusters: readonly string[] }[]): string[] =>
   [...new Set(items.flatMap(({ clusters }) => clusters))].sort();
 
@@ -74,16 +65,15 @@ export function summaryLines({ summary, changes, diagnostics }: DiffReport, layo
   if (hasErrors(diagnostics)) scope.unshift('This report is incomplete: see the errors.');
   if (changes.length === 0) return scope.length > 0 ? scope : [`No changes in ${count(summary.clusters, 'cluster')}.`];
 
-  const number = (amount: number): string => amount.toLocaleString('en-US');
-  const left = leftBehind > 0 ? `, ${number(leftBehind)} left behind` : '';
+  const left = leftBehind > 0 ? `, ${formatNumber(leftBehind)} left behind` : '';
   const images = summary.images.map(({ type, name, before, after, clusters }) => {
     const swap = type !== 'image' ? `${name} ${before} → ${after}` : `${before} → ${after.replace(`${name}:`, '')}`;
     return `${VERSIONED[type]}: ${swap.replace(DIGEST_TAIL, '')} (${count(clusters.length, 'cluster')})`;
   });
   return [
-    `Clusters: ${number(reached.length)} of ${number(summary.clusters)} reached`,
+    `Clusters: ${formatNumber(reached.length)} of ${formatNumber(summary.clusters)} reached`,
     ...scope,
-    `Objects: ${number(created)} created, ${number(updated)} updated, ${number(deleted)} deleted${left}`,
+    `Objects: ${formatNumber(created)} created, ${formatNumber(updated)} updated, ${formatNumber(deleted)} deleted${left}`,
     ...(layout.full || images.length <= MAX_LISTED + 1
       ? images
       : [...images.slice(0, MAX_LISTED), `and ${count(images.length - MAX_LISTED, 'more image or chart change')}`]),

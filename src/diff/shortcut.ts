@@ -6,6 +6,7 @@ import { variableSources } from '../flux/variables.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
 import { offeredBy } from '../render/inventory.js';
 import type { KustomizationChoice, RenderedKustomization } from '../render/model.js';
+import { remember } from '../tools/remember.js';
 import { listAt, stringAt } from '../yaml/data.js';
 import { sameMeaning } from './compare.js';
 import type { Inventory, Placed, Query, Sides } from './inventory.js';
@@ -14,11 +15,9 @@ const sameBuilds = new WeakMap<FluxBuild, WeakMap<FluxBuild, boolean>>();
 
 function sameBuild(before: FluxBuild | undefined, after: FluxBuild | undefined): boolean {
   if (before === after || !before || !after) return before === after;
-  const known = sameBuilds.get(before) ?? new WeakMap<FluxBuild, boolean>();
+  const known = remember(sameBuilds, before, () => new WeakMap());
   const content = ({ objects, diagnostics }: FluxBuild): unknown => [objects.map(({ object }) => object), diagnostics];
-  const same = known.get(after) ?? isDeepStrictEqual(content(before), content(after));
-  sameBuilds.set(before, known.set(after, same));
-  return same;
+  return remember(known, after, () => isDeepStrictEqual(content(before), content(after)));
 }
 
 const knownNames = new WeakMap<Inventory, ReadonlySet<string>>();
@@ -32,9 +31,7 @@ function changedProviders({ base, head }: Sides): ReadonlySet<string> {
       const names = places.flatMap(({ rendered }) => offeredBy(rendered.object).map(([, name]) => name));
       return names.length === 0 || isDeepStrictEqual(objectsOf(places), objectsOf(other.objects.get(key))) ? [] : names;
     });
-  const names = knownNames.get(head) ?? new Set([...differing(base, head), ...differing(head, base)]);
-  knownNames.set(head, names);
-  return names;
+  return remember(knownNames, head, () => new Set([...differing(base, head), ...differing(head, base)]));
 }
 
 /** Whether all that goes into a Kustomization is the same on both sides, so that what comes out must be too. */

@@ -4,6 +4,7 @@ import { suggest } from '../diagnostics/wording.js';
 import { findKustomizationFile, readKustomizationData } from '../kustomize/kustomization-file.js';
 import { type FileTree, walkFiles } from '../tree/tree.js';
 import { type DataMap, type DataPath, isMap, listAt, stringAt, valueAt } from '../yaml/data.js';
+import { isYamlFile } from '../yaml/file-name.js';
 import { toJson } from '../yaml/json.js';
 
 /** The fields of a Flux Kustomization's spec that `editKustomization` reads. */
@@ -43,7 +44,7 @@ export function findOrGenerate(tree: FileTree, folder: string): TopLevel {
     if (takenWhole) add(path);
     return !takenWhole;
   };
-  for (const path of walkFiles(tree, folder, isPlainFolder)) if (/\.ya?ml$/.test(path)) add(path);
+  for (const path of walkFiles(tree, folder, isPlainFolder)) if (isYamlFile(path)) add(path);
   return { kustomization: resources.length > 0 ? { resources } : { namespace: '_placeholder' }, generated: true };
 }
 

@@ -1,4 +1,5 @@
 import { fail } from '../diagnostics/diagnostic.js';
+import { compareText } from '../tools/compare-text.js';
 import type { DataPath } from '../yaml/data.js';
 import type { SourceRef } from '../yaml/locate.js';
 import { parseLenientYaml } from '../yaml/parse.js';
@@ -37,7 +38,7 @@ function sortKey({ group, version, kind }: KindSelector): string {
 
 function sortedByKind<Rule extends KindSelector>(rules: readonly Rule[]): Rule[] {
   const keyed = rules.map((rule) => ({ rule, key: sortKey(rule) }));
-  return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ rule }) => rule);
+  return keyed.sort((a, b) => compareText(a.key, b.key)).map(({ rule }) => rule);
 }
 
 export const DEFAULT_CONFIGURATION: Configuration = {

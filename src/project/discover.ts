@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import { error, warning } from '../diagnostics/diagnostic.js';
 import { nearest } from '../diagnostics/wording.js';
 import { type FileTree, walkFiles } from '../tree/tree.js';
+import { isYamlFile } from '../yaml/file-name.js';
 import type { Report } from './report.js';
 
-const isYaml = (name: string): boolean => /\.ya?ml$/.test(name);
 /** Tools keep their own files, and links to their caches, in folders such as `.terraform`. */
 const isVisible = (folder: string): boolean => !posix.basename(folder).startsWith('.');
 
@@ -12,7 +12,7 @@ const isVisible = (folder: string): boolean => !posix.basename(folder).startsWit
 export function yamlFilesIn(tree: FileTree, folder: string): string[] {
   return tree
     .list(folder)
-    .filter(({ name, kind }) => kind === 'file' && isYaml(name))
+    .filter(({ name, kind }) => kind === 'file' && isYamlFile(name))
     .map(({ name }) => `${folder}/${name}`);
 }
 

@@ -1,4 +1,4 @@
-import { type Diagnostic, error, hasErrors, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, error, hasErrors, mergeDiagnostics, placeKey } from '../diagnostics/diagnostic.js';
 import { listAt, stringAt } from '../yaml/data.js';
 import { below } from '../yaml/locate.js';
 import { checkBootstrapNames } from './bootstrap.js';
@@ -116,9 +116,8 @@ export function loadNarrowed({ tree, root }: Workspace, options: LoadOptions, na
 
 /** A null value is read on as empty text. What that text breaks is no fault of its own. */
 function withoutEchoes(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const placeOf = ({ file, line, column }: Diagnostic): string => `${file}:${line}:${column}`;
-  const nulls = new Set(diagnostics.filter(({ code }) => code === 'null-value').map(placeOf));
-  return diagnostics.filter((diagnostic) => diagnostic.code === 'null-value' || !nulls.has(placeOf(diagnostic)));
+  const nulls = new Set(diagnostics.filter(({ code }) => code === 'null-value').map(placeKey));
+  return diagnostics.filter((diagnostic) => diagnostic.code === 'null-value' || !nulls.has(placeKey(diagnostic)));
 }
 
 function listedInput(file: ClusterFile, allGroups: readonly Group[]): ClusterInput {

@@ -5,6 +5,7 @@ import { repositoryFiles } from '../flux/ignore.js';
 import type { Artifact } from '../flux/model.js';
 import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
 import { joinPath } from '../tree/tree.js';
+import { isYamlFile } from '../yaml/file-name.js';
 import type { ClusterStart } from './model.js';
 import { operatedClusters } from './operator.js';
 import { findRoots, manifestText } from './roots.js';
@@ -34,7 +35,7 @@ export function givenClusters(entries: readonly string[]): Discovery {
 export function discoverClusters(repository: Artifact, options: FluxBuildOptions): Discovery {
   const tree = repository.originTree;
   const texts = new Map<string, string>();
-  for (const file of repositoryFiles(tree)) if (/\.ya?ml$/.test(file)) texts.set(file, manifestText(tree, file));
+  for (const file of repositoryFiles(tree)) if (isYamlFile(file)) texts.set(file, manifestText(tree, file));
 
   const diagnostics: Diagnostic[] = [];
   const synced = [...texts].flatMap(([file, text]) =>

@@ -1,4 +1,5 @@
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
+import { formatNumber } from '../diagnostics/wording.js';
 import type { FluxBuildOptions } from '../flux/build.js';
 import { locateField } from '../flux/locate.js';
 import type { FluxBehaviour } from '../flux/model.js';
@@ -102,7 +103,7 @@ function cycle({ key, manifest }: Definition, line: readonly string[]): Diagnost
 }
 
 function endlessNesting({ key, manifest }: Definition): Diagnostic {
-  const limits = `${MAX_NESTING} levels or ${MAX_NESTED_KUSTOMIZATIONS.toLocaleString('en-US')} Kustomizations`;
+  const limits = `${MAX_NESTING} levels or ${formatNumber(MAX_NESTED_KUSTOMIZATIONS)} Kustomizations`;
   return error('kustomization-cycle', `Kustomizations nest past the limit of ${limits} at ${key}`, {
     ...locateField(undefined, manifest, ['spec', 'path']),
     hint: 'Look for a Kustomization whose path makes it again under a new name.',

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
+import { compareText } from '../tools/compare-text.js';
 
 export type EntryKind = 'file' | 'directory';
 
@@ -58,7 +59,7 @@ export function confinedPath(path: string): string {
 }
 
 export function byName(left: { readonly name: string }, right: { readonly name: string }): number {
-  return left.name < right.name ? -1 : left.name > right.name ? 1 : 0;
+  return compareText(left.name, right.name);
 }
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });

@@ -54,9 +54,11 @@ export function withValueAt<Target>(target: Target, path: DataPath, value: unkno
 
 /** `spec.containers[0].name`, with odd keys quoted. */
 export function formatPath(path: DataPath): string {
-  const step = (key: string | number, index: number): string => {
-    if (typeof key === 'number') return `[${key}]`;
-    return /^[\w$-]+$/.test(key) ? `${index > 0 ? '.' : ''}${key}` : `[${JSON.stringify(key)}]`;
-  };
-  return path.map(step).join('');
+  return path.map(formatStep).join('');
+}
+
+/** The step at `index` of a path, as `formatPath` writes it. */
+export function formatStep(key: string | number, index: number): string {
+  if (typeof key === 'number') return `[${key}]`;
+  return /^[\w$-]+$/.test(key) ? `${index > 0 ? '.' : ''}${key}` : `[${JSON.stringify(key)}]`;
 }

@@ -1,5 +1,6 @@
 import { FAILSAFE_SCHEMA, type LoadOptions, loadAll, type Schema, Type, YAMLException } from 'js-yaml';
 import { fail } from '../diagnostics/diagnostic.js';
+import { formatNumber } from '../diagnostics/wording.js';
 import { type ScalarMode, type ScalarReader, scalarReaders } from './scalars.js';
 
 const MAX_YAML_DEPTH = 200;
@@ -106,12 +107,8 @@ function refuseRunawayAliases(documents: unknown[], file: string | undefined): v
     return total;
   };
   if (size(documents, 0) <= MAX_EXPANDED_VALUES) return;
-  fail(
-    'yaml-too-many-aliases',
-    `aliases expand past the limit of ${MAX_EXPANDED_VALUES.toLocaleString('en-US')} values`,
-    {
-      file,
-      hint: 'Remove aliases that repeat each other or refer to their own anchor.',
-    },
-  );
+  fail('yaml-too-many-aliases', `aliases expand past the limit of ${formatNumber(MAX_EXPANDED_VALUES)} values`, {
+    file,
+    hint: 'Remove aliases that repeat each other or refer to their own anchor.',
+  });
 }

@@ -1,6 +1,6 @@
 import { fleetwrightJson } from './cli.js';
 import { tempFolder } from './files.js';
-import { kustomization, yaml } from './flux-repo.js';
+import { kustomization, yamlFiles } from './flux-repo.js';
 
 /** A Flux Kustomization of the folder that has its name. */
 export const folder = (name, spec) => kustomization(name, `./${name}`, spec);
@@ -20,11 +20,7 @@ export const helmRelease = (name, spec = {}) => ({
 
 /** Checks a repository whose entry is ks.yaml. A list of objects stands for a YAML file. */
 export function checkRepository(files, ...args) {
-  const texts = Object.entries(files).map(([path, content]) => [
-    path,
-    Array.isArray(content) ? yaml(...content) : content,
-  ]);
-  return fleetwrightJson(['check', '--entry', 'ks.yaml', ...args], { cwd: tempFolder(Object.fromEntries(texts)) });
+  return fleetwrightJson(['check', '--entry', 'ks.yaml', ...args], { cwd: tempFolder(yamlFiles(files)) });
 }
 
 /** Each diagnostic as `SEVERITY CODE FILE`. */

@@ -1,7 +1,7 @@
 import { diffFleet } from '../../src/diff/fleet.js';
 import { withTree } from '../../src/project/workspace.js';
 import { memoryTree } from '../../src/tree/memory.js';
-import { kustomization as kustomizationAt, yaml } from './flux-repo.js';
+import { kustomization as kustomizationAt, yamlFiles } from './flux-repo.js';
 
 const API_VERSIONS = {
   Deployment: 'apps/v1',
@@ -39,14 +39,6 @@ export function cluster(name, kustomizations) {
     [`clusters/${name}/flux-system/gotk-sync.yaml`]: kustomization('flux-system', { path: `./clusters/${name}` }),
     [`clusters/${name}/apps.yaml`]: kustomizations,
   };
-}
-
-/** Files as text: an object becomes a YAML document, a list becomes several, and `undefined` is no file. */
-export function yamlFiles(files) {
-  const text = (content) => (typeof content === 'string' ? content : yaml(...[content].flat()));
-  return Object.fromEntries(
-    Object.entries(files).flatMap(([path, content]) => (content === undefined ? [] : [[path, text(content)]])),
-  );
 }
 
 export function workspaceOf(files) {

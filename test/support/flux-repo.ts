@@ -3,6 +3,14 @@ import { emitYaml } from '../../src/yaml/emit.js';
 /** Objects as one YAML file. */
 export const yaml = (...objects) => objects.map((object) => emitYaml(object)).join('---\n');
 
+/** Files as text: an object becomes a YAML document, a list becomes several, and `undefined` is no file. */
+export function yamlFiles(files) {
+  const text = (content) => (typeof content === 'string' ? content : yaml(...[content].flat()));
+  return Object.fromEntries(
+    Object.entries(files).flatMap(([path, content]) => (content === undefined ? [] : [[path, text(content)]])),
+  );
+}
+
 /** A Flux Kustomization that reads `path` from the bootstrap source. */
 export const kustomization = (name, path, spec = {}) => ({
   apiVersion: 'kustomize.toolkit.fluxcd.io/v1',

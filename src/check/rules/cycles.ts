@@ -1,3 +1,4 @@
+import { compareText } from '../../tools/compare-text.js';
 import { depthFirst } from '../../tools/depth-first.js';
 import { remember } from '../../tools/remember.js';
 import type { DataPath } from '../../yaml/data.js';
@@ -48,7 +49,7 @@ function waitsOf(objects: Inventory['fluxObjects']): Map<Member, Wait[]> {
 function reportCycle(cycle: readonly Wait[], report: Reporter): void {
   const nameOf = ({ from }: Wait): string => String(from.rendered.object.metadata.name);
   // It starts at the same entry whichever way it was met, so that all clusters report it alike.
-  const [head] = cycle.filter(({ path }) => path).sort((left, right) => (nameOf(left) < nameOf(right) ? -1 : 1));
+  const [head] = cycle.filter(({ path }) => path).sort((left, right) => compareText(nameOf(left), nameOf(right)));
   if (!head?.path) return;
   const start = cycle.indexOf(head);
   const names = [...cycle.slice(start), ...cycle.slice(0, start), head].map(nameOf);

@@ -5,9 +5,10 @@ import { compileFleet } from '../../compile/fleet.js';
 import type { CompiledFleet } from '../../compile/model.js';
 import { leftoverWarnings, staleErrors, writeBuild } from '../../compile/output.js';
 import { diagnosticsOf, hasErrors } from '../../diagnostics/diagnostic.js';
-import { count, printableLine } from '../../diagnostics/wording.js';
+import { count } from '../../diagnostics/wording.js';
 import { GENERATED_FOLDER } from '../../project/source.js';
 import { action, type Context, type Outcome } from '../action.js';
+import { dryRunLines } from '../dry-run.js';
 import {
   addProjectOptions,
   dryRunOption,
@@ -77,8 +78,7 @@ function write(fleet: CompiledFleet, { options, workspace }: Context<BuildOption
     const shown = options.out ?? relative('.', out);
     return {
       json: () => ({ clusters: fleet.clusters.map(({ name }) => ({ name })), files }),
-      text: () =>
-        dryRun ? changed.map(({ action, path }) => `would be ${action}: ${printableLine(join(shown, path))}\n`) : '',
+      text: () => (dryRun ? dryRunLines(changed, shown) : ''),
       diagnostics: [
         ...fleet.diagnostics,
         ...(check ? staleErrors(changed, relative(workspace().root, out)) : []),

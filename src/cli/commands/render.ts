@@ -1,12 +1,13 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { diagnosticsOf, hasErrors } from '../../diagnostics/diagnostic.js';
-import { count, printableLine } from '../../diagnostics/wording.js';
+import { count } from '../../diagnostics/wording.js';
 import { isFiltered } from '../../project/select.js';
 import { type Listing, listClusters } from '../../render/listing.js';
 import { writeRender } from '../../render/output.js';
 import { openRenderer } from '../../render/renderer.js';
 import { action, type Outcome } from '../action.js';
+import { dryRunLines } from '../dry-run.js';
 import { clusterFilter, dryRunOption, examples, formatOption } from '../options.js';
 import { clustersJson, clustersYaml, renderSummary } from '../render/format.js';
 import {
@@ -68,8 +69,7 @@ function write(listing: Listing, summary: string, out: string, options: Options)
     const changed = files.filter(({ action }) => action !== 'unchanged');
     return {
       json: () => ({ ...json?.(), files }),
-      text: () =>
-        dryRun ? changed.map(({ action, path }) => `would be ${action}: ${printableLine(join(out, path))}\n`) : '',
+      text: () => (dryRun ? dryRunLines(changed, out) : ''),
       diagnostics,
       summary: `${summary}\n${count(changed.length, 'file')} ${dryRun ? 'would change' : 'changed'} in ${out}.`,
     };

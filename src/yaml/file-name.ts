@@ -1,0 +1,3 @@
+export function isYamlFile(path: string): boolean {
+  return /\.ya?ml$/.test(path);
+}
