@@ -4,6 +4,7 @@ import type { Cluster } from '../project/model.js';
 import { Report, reportDuplicates } from '../project/report.js';
 import { nameIn, readResource } from '../project/resource.js';
 import { type FileTree, walkFiles } from '../tree/tree.js';
+import { isYamlFile } from '../yaml/file-name.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import { type AppInstanceResource, appInstanceSchema, type EnvironmentResource, environmentSchema } from './schema.js';
 import { addressClash } from './subnet.js';
@@ -51,16 +52,14 @@ function readEntries<Resource extends { spec: unknown }>(
 ): Entry<Resource>[] {
   const { tree } = report;
   const files = tree.kind(folder) === 'directory' ? [...walkFiles(tree, folder)] : [];
-  const entries = files
-    .filter((file) => /\.ya?ml$/.test(file))
-    .flatMap((file) => {
-      const document = readResource(tree, file, schema);
-      const { resource, source, diagnostics } = document;
-      if (diagnostics.length > 0 && isForeign(tree, file, kind)) return [];
-      report.add(...diagnostics);
-      const id = nameIn(document) ?? file.replace(/^.*\/|\.ya?ml$/g, '');
-      return [{ id, source, spec: diagnostics.length === 0 ? resource?.spec : undefined }];
-    });
+  const entries = files.filter(isYamlFile).flatMap((file) => {
+    const document = readResource(tree, file, schema);
+    const { resource, source, diagnostics } = document;
+    if (diagnostics.length > 0 && isForeign(tree, file, kind)) return [];
+    report.add(...diagnostics);
+    const id = nameIn(document) ?? file.replace(/^.*\/|\.ya?ml$/g, '');
+    return [{ id, source, spec: diagnostics.length === 0 ? resource?.spec : undefined }];
+  });
   reportDuplicates(
     entries,
     `${kind}s`,

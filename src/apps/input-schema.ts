@@ -1,3 +1,4 @@
+import { groupBy } from '../tools/group-by.js';
 import { ANYTHING, conjuncts, type Member, membersOf, type Shape } from './cue/definition.js';
 import { stringValue, tokenize } from './cue/tokens.js';
 import type { InputField, InputKind, InputType } from './model.js';
@@ -160,10 +161,8 @@ function needsItems(shape: Shape): boolean {
 }
 
 function structOf(parts: readonly Shape[]): InputType {
-  const groups = new Map<string, Member[]>();
-  for (const member of parts.flatMap(membersOfAny))
-    groups.set(member.name, [...(groups.get(member.name) ?? []), member]);
-  const fields = [...groups].map(([name, members]) => fieldOf(name, members));
+  const namesakes = groupBy(parts.flatMap(membersOfAny), ({ name }) => name);
+  const fields = namesakes.map((members) => fieldOf(members[0].name, members));
   const others = parts.flatMap(alternatives).flatMap((part) => (part.type === 'struct' ? (part.others ?? []) : []));
   const items = others.length > 0 ? typeOf({ type: 'all', parts: others }) : undefined;
   return { kind: 'struct', required: fields.some(({ required }) => required), fields, items };

@@ -60,7 +60,12 @@ async function deriveData(
   const { id, app, request, value, secretPaths, source } = instance;
   const input = withSecrets(request.input, request.checked.secrets, ({ path }) => {
     const name = formatPath(path);
-    return values.get(name) ?? fail('missing-input', `instance "${id}": the secret input ${name} has no value`);
+    return (
+      values.get(name) ??
+      fail('missing-input', `instance "${id}": the secret input ${name} has no value`, {
+        hint: 'Run "fleetwright secrets check" to see which reference does not resolve.',
+      })
+    );
   });
   // An app can put anything in an error, so none of CUE's words are passed on.
   const redact = (): string => 'it fails with the real secrets';

@@ -1,6 +1,7 @@
-import { createHash, generateKeyPairSync, randomBytes } from 'node:crypto';
+import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { sha256 } from '../tools/sha256.js';
 import type { FileWrite } from '../tree/write.js';
 import { PRIVATE_FOLDER } from './model.js';
 
@@ -54,7 +55,7 @@ export function generateSshKey(): SshKey {
 /** From the project root. Named after the public half, so that it follows an instance that is renamed or moved. */
 export function keyFile(publicKey: string): string {
   const [, blob = publicKey] = publicKey.trim().split(/\s+/);
-  return `${PRIVATE_FOLDER}/keys/${createHash('sha256').update(blob).digest('hex').slice(0, 24)}`;
+  return `${PRIVATE_FOLDER}/keys/${sha256(blob).slice(0, 24)}`;
 }
 
 /** The files that keep generated keys on this machine, the one that hides them from git first. */

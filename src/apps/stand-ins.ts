@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../diagnostics/diagnostic.js';
+import { remember } from '../tools/remember.js';
 import { type DataMap, type DataPath, formatPath, valueAt, withValueAt } from '../yaml/data.js';
 import type { EvaluatedApp, HelmRelease } from './model.js';
 import type { SecretInput } from './references.js';
@@ -60,7 +61,7 @@ export function findSecretPaths(first: EvaluatedApp, second: EvaluatedApp): Secr
         },
       );
     }
-    paths.set(String(release), [...(paths.get(String(release)) ?? []), rest]);
+    remember(paths, String(release), () => []).push(rest);
   }
   return paths;
 }

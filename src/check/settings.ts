@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { type Diagnostic, error, type Location } from '../diagnostics/diagnostic.js';
 import type { CustomKind } from '../kubernetes/schema/catalog.js';
 import type { Project } from '../project/model.js';
 import type { Workspace } from '../project/workspace.js';
-import { folderTree } from '../tree/folder.js';
+import { folderTree, pathFrom } from '../tree/folder.js';
 import { joinPath, leavesRoot } from '../tree/tree.js';
 import { below, locate } from '../yaml/locate.js';
 import { misspeltRule } from './codes.js';
@@ -52,7 +52,7 @@ export function resolveSettings(
 /** The caller may name a path outside the workspace. */
 function crdSourceAt({ root, tree }: Workspace, path: string): CrdSource {
   const absolute = resolve(root, path);
-  const inside = relative(root, absolute).replaceAll(sep, '/') || '.';
+  const inside = pathFrom(root, absolute);
   if (!leavesRoot(inside) || !existsSync(absolute)) return { tree, path: inside };
   return { tree: folderTree(dirname(absolute)), path: basename(absolute) };
 }

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 import type { Workspace } from '../project/workspace.js';
+import { pathFrom } from '../tree/folder.js';
 import { leavesRoot } from '../tree/tree.js';
 import { repeated } from './options.js';
 
@@ -16,12 +17,12 @@ export function entryOption(): Option {
 
 /** The values of `--entry`, as paths of the workspace. */
 export function entryPaths(entries: readonly string[] | undefined, workspace: Workspace): string[] | undefined {
-  return entries?.map((path) => relative(workspace.root, pathOnDisk(path, workspace)).replaceAll(sep, '/') || '.');
+  return entries?.map((path) => pathFrom(workspace.root, pathOnDisk(path, workspace)));
 }
 
 /** A path as the shell completes it, from the current folder; else from the workspace's root, as Flux's paths are. */
 export function pathOnDisk(path: string, { root, gitRoot = root }: Workspace): string {
-  const isInside = !leavesRoot(relative(gitRoot, process.cwd()).replaceAll(sep, '/'));
+  const isInside = !leavesRoot(pathFrom(gitRoot, process.cwd()));
   const bases = isInside ? ['.', root, gitRoot] : [root, gitRoot, '.'];
   const found = bases.map((base) => resolve(base, path)).find(existsSync);
   // The root has its links resolved, so a path that is compared with it must too.

@@ -17,9 +17,17 @@ export function dryRunOption(description = 'show what would change, and write no
   return new Option('--dry-run', description);
 }
 
+export function failOnOption(description: string): Option {
+  return new Option('--fail-on <level>', description).choices(['danger', 'change']);
+}
+
 /** The parser of an option that may be given several times. */
 export function repeated(value: string, previous: readonly string[] = []): string[] {
   return [...previous, value];
+}
+
+export function commaList(text: string): string[] {
+  return text.split(',').map((word) => word.trim());
 }
 
 /** The parser of an option that takes a whole number within a range. */

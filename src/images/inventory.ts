@@ -2,6 +2,7 @@ import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { isFiltered } from '../project/select.js';
 import type { Workspace } from '../project/workspace.js';
 import type { RenderOptions } from '../render/model.js';
+import { compareText } from '../tools/compare-text.js';
 import { isWithin } from '../tree/tree.js';
 import { withChartOrigins } from './charts.js';
 import { readManifestFiles } from './files.js';
@@ -66,10 +67,8 @@ export async function takeInventory(workspace: Workspace, scope: ImageScope, wit
     });
   }
   const inScope = values.filter(({ listed }) => paths.some((path) => isWithin(path, listed.file)));
-  const uses = [...written, ...inScope.sort((a, b) => a.listed.line - b.listed.line)].sort(byFile);
+  const uses = [...written, ...inScope.sort((a, b) => a.listed.line - b.listed.line)].sort((a, b) =>
+    compareText(a.listed.file, b.listed.file),
+  );
   return { uses: selectByName(uses, scope.names), reach, diagnostics };
-}
-
-function byFile({ listed: a }: ImageUse, { listed: b }: ImageUse): number {
-  return a.file < b.file ? -1 : Number(a.file > b.file);
 }

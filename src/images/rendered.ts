@@ -8,6 +8,7 @@ import type { Workspace } from '../project/workspace.js';
 import { maskObject } from '../render/mask.js';
 import type { RenderedCluster, RenderedObject, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
+import { compareText } from '../tools/compare-text.js';
 import { remember } from '../tools/remember.js';
 import type { ImageScope } from './inventory.js';
 import { type ListedImage, type NamedImage, versionText } from './model.js';
@@ -79,7 +80,7 @@ export async function runningImages(
     }
   }
   const sortKey = ({ listed }: RunningImage): string => `${listed.object}\0${listed.container}`;
-  const sorted = [...running.values()].sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : Number(sortKey(a) > sortKey(b))));
+  const sorted = [...running.values()].sort((a, b) => compareText(sortKey(a), sortKey(b)));
   return { running: sorted, diagnostics: mergeDiagnostics(diagnostics) };
 }
 

@@ -2,6 +2,7 @@ import { type Diagnostic, warning } from '../diagnostics/diagnostic.js';
 import { canPin } from '../oci/image-fields.js';
 import type { Workspace } from '../project/workspace.js';
 import { type FileTree, readText, walkFiles } from '../tree/tree.js';
+import { isYamlFile } from '../yaml/file-name.js';
 import { takeInventory } from './inventory.js';
 import { createLookup, type Lookup } from './lookup.js';
 import { type Change, type ImageUse, placeOfUse, type ValueUse, versionText } from './model.js';
@@ -62,7 +63,7 @@ async function decide(use: ImageUse, lookup: Lookup, tree: FileTree, options: Up
 function isOnlyUsedAsTag(tree: FileTree, { folders, listed }: ValueUse): boolean {
   const mention = new RegExp(String.raw`^[^#\n]*\$\{${listed.container}\b.*`, 'gm');
   const asTag = new RegExp(String.raw`\b(?:image|tag|newTag)["']?: .*\$\{${listed.container}\}["']?\s*(?:[,}#]|$)`);
-  const files = [...folders].flatMap((folder) => [...walkFiles(tree, folder)]).filter((file) => /\.ya?ml$/.test(file));
+  const files = [...folders].flatMap((folder) => [...walkFiles(tree, folder)]).filter(isYamlFile);
   return files.every((file) => (readText(tree, file)?.match(mention) ?? []).every((line) => asTag.test(line)));
 }
 

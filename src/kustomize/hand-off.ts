@@ -1,10 +1,8 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { type RunResult, runProgramSync } from '../tools/run.js';
-import { writing } from '../tree/write.js';
+import { ScratchFolder } from '../tree/scratch.js';
 import { isMap } from '../yaml/data.js';
 import { emitYaml } from '../yaml/emit.js';
 import type { SourceRef } from '../yaml/locate.js';
@@ -17,21 +15,16 @@ import { type Reach, reachOf } from './reach.js';
 /** Builds with the real kustomize, on a private copy of the files that the build reads. */
 export function handOff(files: Files, layer: Layer, reason: string, allowRemote: boolean): BuiltResource[] {
   const reach = reachOf(files, layer, allowRemote);
-  const copy = writing(() => realpathSync(mkdtempSync(join(tmpdir(), 'fleetwright-'))));
+  const copy = new ScratchFolder();
   try {
-    const write = (path: string, content: string | Uint8Array): void =>
-      writing(() => {
-        mkdirSync(dirname(join(copy, path)), { recursive: true });
-        writeFileSync(join(copy, path), content);
-      });
-    for (const path of reach.files) write(path, files.bytes(path));
+    for (const path of reach.files) copy.write(path, files.bytes(path));
     // The command sorts by kind unless told not to; Flux does not.
-    write(layer.file, emitYaml({ sortOptions: { order: 'fifo' }, ...layer.kustomization }));
-    const { ok, stdout, stderr } = runKustomize(join(copy, layer.folder), layer, reason);
+    copy.write(layer.file, emitYaml({ sortOptions: { order: 'fifo' }, ...layer.kustomization }));
+    const { ok, stdout, stderr } = runKustomize(join(copy.path, layer.folder), layer, reason);
     if (!ok) {
       fail(
         'kustomize-failed',
-        `kustomize cannot build ${layer.folder}: ${causeOf(stderr.replaceAll(copy + sep, ''))}`,
+        `kustomize cannot build ${layer.folder}: ${causeOf(stderr.replaceAll(copy.path + sep, ''))}`,
         {
           file: layer.file,
           hint: `Run "kustomize build --load-restrictor LoadRestrictionsNone ${layer.folder}" for its full message.`,
@@ -45,7 +38,7 @@ export function handOff(files: Files, layer: Layer, reason: string, allowRemote:
         return { object, source: likelySource(object, reach) ?? layer.source(), patches: [] };
       });
   } finally {
-    rmSync(copy, { recursive: true, force: true });
+    copy.remove();
   }
 }
 

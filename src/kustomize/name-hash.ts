@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../tools/sha256.js';
 import { isMap } from '../yaml/data.js';
 import { NeedsKustomize } from './files.js';
 import { isMapNode, spelling, toData } from './node.js';
@@ -21,7 +21,7 @@ export function addNameHash(resource: Resource): Resource {
     ...(id.kind === 'Secret' && { type: content('type') }),
     ...(isMapNode(node[extra]) && { [extra]: content(extra) }),
   };
-  const digest = createHash('sha256').update(goJson(hashed)).digest('hex');
+  const digest = sha256(goJson(hashed));
   const hash = digest.slice(0, 10).replace(/./g, (digit) => SWAPS[digit] ?? digit);
   return withNode(rememberId(resource), withMetadata(node, 'name', `${id.name}-${hash}`));
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../tools/sha256.js';
 import { type RegistryClient, unexpectedStatus } from './client.js';
 import { badAnswer, followLink, jsonBody } from './http.js';
 import type { Repository } from './reference.js';
@@ -13,7 +13,7 @@ const ANY_MANIFEST = [
 ].join(', ');
 
 export function digestOf(content: Uint8Array | string): string {
-  return `sha256:${createHash('sha256').update(content).digest('hex')}`;
+  return `sha256:${sha256(content)}`;
 }
 
 /** The manifest that a tag or digest names, if the registry has it. */

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { isMap } from '../yaml/data.js';
 import { type RegistryClient, unexpectedStatus } from './client.js';
 import { badAnswer, followLink, type HttpResponse, jsonBody } from './http.js';
+import { digestOf } from './push.js';
 import { isDigest, isTag, type Repository } from './reference.js';
 
 // The most that ECR and GHCR allow; others send fewer, with a link.
@@ -43,7 +43,7 @@ export async function resolveDigest(client: RegistryClient, repository: Reposito
   if (isDigest(stated)) return stated;
   const manifest = await ask('GET');
   if (!isMap(jsonBody(manifest))) badAnswer(manifest.url, 'it is not a manifest');
-  return `sha256:${createHash('sha256').update(manifest.body).digest('hex')}`;
+  return digestOf(manifest.body);
 }
 
 function tagsOf(response: HttpResponse): string[] {

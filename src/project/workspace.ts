@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
-import { folderTree } from '../tree/folder.js';
+import { folderTree, pathFrom } from '../tree/folder.js';
 import { type FileTree, subtree } from '../tree/tree.js';
 
 export const PROJECT_FILES = ['kustodian.yaml', 'kustodian.yml'] as const;
@@ -28,7 +28,7 @@ export function openWorkspace(folder = '.'): Workspace {
   const projectRoot = findAbove(start, PROJECT_FILES);
   const gitRoot = findAbove(projectRoot ?? start, ['.git']);
   const root = projectRoot ?? gitRoot ?? start;
-  const prefix = (gitRoot && relative(gitRoot, root).replaceAll(sep, '/')) || '.';
+  const prefix = pathFrom(gitRoot ?? root, root);
   const tree = subtree(folderTree(gitRoot ?? root), prefix);
   return { kind: projectRoot ? 'project' : 'repository', root, tree, gitRoot, prefix };
 }

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { clusterArtifact } from '../compile/artifact.js';
 import type { CompiledCluster } from '../compile/model.js';
 import { type Diagnostic, diagnosticsOf, fail } from '../diagnostics/diagnostic.js';
@@ -8,7 +8,7 @@ import type { Artifact } from '../flux/model.js';
 import { gitSource } from '../project/source.js';
 import type { Workspace } from '../project/workspace.js';
 import { remember } from '../tools/remember.js';
-import { folderTree } from '../tree/folder.js';
+import { folderTree, pathFrom } from '../tree/folder.js';
 import { gitTree } from '../tree/git.js';
 import { type FileTree, joinPath, leavesRoot, subtree } from '../tree/tree.js';
 
@@ -48,7 +48,7 @@ export class Artifacts {
   /** A folder that the user gave for a source. Within the repository it is read at the workspace's revision. */
   folder(folder: string, ignore: string | undefined): Resolution {
     const { root, prefix, tree } = this.workspace;
-    const path = relative(root, resolve(root, folder)).replaceAll(sep, '/') || '.';
+    const path = pathFrom(root, resolve(root, folder));
     return this.once(JSON.stringify(['folder', path, ignore]), () => {
       // Another repository's checkout may lie inside this one, and is in none of its revisions.
       const isOwn = !leavesRoot(joinPath(prefix, path)) && !isAbsolute(path) && tree.kind(path) === 'directory';

@@ -1,8 +1,9 @@
-import { basename, dirname, relative, sep } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { type Diagnostic, diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { encryptedPaths } from '../flux/sops.js';
 import { createKustomizer } from '../kustomize/kustomizer.js';
 import type { Workspace } from '../project/workspace.js';
+import { pathFrom } from '../tree/folder.js';
 import { memoryTree } from '../tree/memory.js';
 import { folderOnDisk } from './artifacts.js';
 import type { RenderedObject } from './model.js';
@@ -11,7 +12,7 @@ import type { RenderedObject } from './model.js';
 export function readAssumed(workspace: Workspace, files: readonly string[]): RenderedObject[] {
   const faults: Diagnostic[] = [];
   const objects = files.flatMap((file) => {
-    const name = relative(workspace.root, file).replaceAll(sep, '/');
+    const name = pathFrom(workspace.root, file);
     try {
       return objectsIn(file, name);
     } catch (caught) {

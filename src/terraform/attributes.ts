@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type DataPath, formatPath, valueAt } from '../yaml/data.js';
+import { type DataPath, formatPath, isCollection, valueAt } from '../yaml/data.js';
 import { fillMasked } from './masks.js';
 import { SENSITIVE_TEXT, UNKNOWN_TEXT, type ValueChange } from './model.js';
 import { type SecretTest, scrub } from './secrets.js';
@@ -34,14 +34,12 @@ export function showValues(change: ValueChange, isSecret: SecretTest): ShownValu
   return { before: before.shown, after: after.shown, attributes: [...differences(before, after, [])] };
 }
 
-const isContainer = (value: unknown): value is object => typeof value === 'object' && value !== null;
-
 /** Compares the clear values, so that a changed secret is listed, but gives only the shown ones. */
 function* differences(before: Side, after: Side, path: DataPath): Generator<AttributeChange> {
   if (isDeepStrictEqual(before.clear ?? null, after.clear ?? null)) return;
   const present = [before.shown, after.shown].filter((value) => value !== null && value !== undefined);
   const lists = present.filter(Array.isArray).length;
-  const comparable = present.every(isContainer) && (lists === 0 || lists === present.length);
+  const comparable = present.every(isCollection) && (lists === 0 || lists === present.length);
   const keys = comparable ? new Set(present.flatMap((value) => Object.keys(value))) : new Set<string>();
   if (keys.size === 0) {
     // What becomes sensitive, or stops being so, is hidden on both sides.

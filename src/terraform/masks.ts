@@ -1,4 +1,4 @@
-import { isMap, valueAt } from '../yaml/data.js';
+import { isCollection, isMap, valueAt } from '../yaml/data.js';
 
 /** `value` with `text` at each part that `mask` marks. A marked part may be absent from the value, as unknowns are. */
 export function fillMasked(value: unknown, mask: unknown, text: string): unknown {
@@ -15,13 +15,13 @@ export function fillMasked(value: unknown, mask: unknown, text: string): unknown
 }
 
 export function marksAnything(mask: unknown): boolean {
-  return mask === true || (typeof mask === 'object' && mask !== null && Object.values(mask).some(marksAnything));
+  return mask === true || (isCollection(mask) && Object.values(mask).some(marksAnything));
 }
 
 /** The parts of `value` that `mask` marks. */
 export function* maskedParts(value: unknown, mask: unknown): Generator<unknown> {
   if (mask === true) yield value;
-  else if (typeof mask === 'object' && mask !== null) {
+  else if (isCollection(mask)) {
     for (const [key, part] of Object.entries(mask)) if (part !== false) yield* maskedParts(valueAt(value, [key]), part);
   }
 }

@@ -1,5 +1,5 @@
 import { remember } from '../tools/remember.js';
-import { isMap, mapAt, valueAt } from '../yaml/data.js';
+import { isCollection, isMap, mapAt, valueAt } from '../yaml/data.js';
 import { maskedParts } from './masks.js';
 import { type Plan, SENSITIVE_TEXT } from './model.js';
 import { moduleResources, plannedResources } from './plan.js';
@@ -54,7 +54,7 @@ function base64Within(bytes: Buffer): string[] {
 }
 
 function* scalarsOf(value: unknown): Generator<string> {
-  if (typeof value === 'object' && value !== null) for (const item of Object.values(value)) yield* scalarsOf(item);
+  if (isCollection(value)) for (const item of Object.values(value)) yield* scalarsOf(item);
   else if (typeof value === 'string' && value !== '') yield value;
   else if (isNumber(value) && String(value).length >= SHORTEST_EMBEDDED) yield String(value);
 }

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
 import { byName, confinedPath, type EntryKind, type FileTree, refuseLargeFile, refuseOutside } from './tree.js';
 
@@ -91,4 +91,9 @@ function orUnreadable<Result>(path: string, read: () => Result): Result {
     if (code === undefined) throw caught;
     return fail('unreadable', `cannot read ${path} (${code})`, { file: path, hint: 'Check its permissions.' });
   }
+}
+
+/** A path on disk as a tree of `root` names it. It starts with `..` if it lies outside. */
+export function pathFrom(root: string, path: string): string {
+  return relative(root, path).replaceAll(sep, '/') || '.';
 }

@@ -8,6 +8,11 @@ export function isMap(value: unknown): value is DataMap {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** A map or a list. */
+export function isCollection(value: unknown): value is object {
+  return typeof value === 'object' && value !== null;
+}
+
 /** The value at `path`, through own keys only: `constructor` is a key like any other. */
 export function valueAt(value: unknown, path: DataPath): unknown {
   let current = value;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diagnosticsOf, fail, type Location } from '../diagnostics/diagnostic.js';
-import { type DataPath, formatPath, valueAt } from './data.js';
+import { type DataPath, formatPath, isCollection, valueAt } from './data.js';
 import { emitInline, scalarStyle } from './emit-scalar.js';
 import { toJson } from './json.js';
 import { parseYaml } from './parse.js';
@@ -133,10 +133,6 @@ export function refuseUnsafe({ file }: SpannedYaml, line?: number): never {
     line,
     hint: 'Make this change by hand, or write the value out plainly, with no anchor or tag.',
   });
-}
-
-function isCollection(value: unknown): value is object {
-  return typeof value === 'object' && value !== null;
 }
 
 function keyOf({ document, path }: DocumentPath): string {

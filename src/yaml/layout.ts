@@ -1,4 +1,4 @@
-import { isMap } from './data.js';
+import { isCollection, isMap } from './data.js';
 import { doubleQuoted, plainOrQuoted } from './edit.js';
 import { entriesOf, isFlow, positionOf, rangeOf, type Span, type SpannedYaml } from './spans.js';
 
@@ -42,7 +42,7 @@ function blockLines(value: unknown, layout: Layout): string[] {
 }
 
 export function hasEntries(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && Object.keys(value).length > 0;
+  return isCollection(value) && Object.keys(value).length > 0;
 }
 
 /** Taken from the first nested map and the first nested list. */

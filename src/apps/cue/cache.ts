@@ -1,14 +1,14 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
 import { cacheFolder } from '../../tools/cache.js';
+import { sha256 } from '../../tools/sha256.js';
 import { writeFiles } from '../../tree/write.js';
 import { parseExactJson } from '../../yaml/exact-json.js';
 import { toJson } from '../../yaml/json.js';
 
 export function contentKey(...parts: readonly string[]): string {
-  return createHash('sha256').update(parts.join('\0')).digest('hex');
+  return sha256(parts.join('\0'));
 }
 
 const pathOf = (key: string): string => join(cacheFolder('apps'), `${key}.json`);

@@ -1,12 +1,11 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { diagnosticsOf, fail } from '../../diagnostics/diagnostic.js';
 import { packagePath } from '../../tools/assets.js';
 import { PROGRAMS, programCommand, programSetting } from '../../tools/programs.js';
 import { type RunResult, runProgram } from '../../tools/run.js';
-import { writing } from '../../tree/write.js';
+import { ScratchFolder } from '../../tree/scratch.js';
 import type { AppSource, AppType } from '../model.js';
 import { contentKey } from './cache.js';
 import { type CueError, moduleFileName, parseCueErrors } from './errors.js';
@@ -53,20 +52,15 @@ export function runCue(
 ): Promise<CueResult> {
   return oneOfTheCores(async () => {
     await requireCue();
-    const folder = writing(() => mkdtempSync(join(tmpdir(), 'fleetwright-cue-')));
+    const folder = new ScratchFolder();
     try {
-      for (const [name, text] of Object.entries(module.files)) {
-        writing(() => {
-          mkdirSync(dirname(join(folder, name)), { recursive: true });
-          writeFileSync(join(folder, name), text);
-        });
-      }
-      const { ok, stdout, stderr, exitCode } = await runLimited(module.app, args, folder, input, extraSeconds);
+      for (const [name, text] of Object.entries(module.files)) folder.write(name, text);
+      const { ok, stdout, stderr, exitCode } = await runLimited(module.app, args, folder.path, input, extraSeconds);
       if (ok) return { stdout: stdout.toString() };
       const report = stderr.trim() || `cue stopped without a message (exit code ${exitCode ?? 'none: it was killed'})`;
       return { errors: parseCueErrors(report, module.app) };
     } finally {
-      rmSync(folder, { recursive: true, force: true });
+      folder.remove();
     }
   });
 }

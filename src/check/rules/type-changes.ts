@@ -6,7 +6,7 @@ import { describeType } from '../../kubernetes/schema/values.js';
 import type { RenderedObject } from '../../render/model.js';
 import { remember } from '../../tools/remember.js';
 import { type FileTree, readText } from '../../tree/tree.js';
-import { isMap, valueAt } from '../../yaml/data.js';
+import { isCollection, isMap, valueAt } from '../../yaml/data.js';
 import { fieldName, isHidden, samePath } from '../fields.js';
 import type { Finding } from '../findings.js';
 
@@ -76,7 +76,7 @@ function typeChange(
  * default of a variable that no one sets puts them back afterwards. A map or list is likely JSON, full of double quotes.
  */
 function inQuotes(text: string, value: unknown): string {
-  const [inner, outer] = typeof value === 'object' && value !== null ? `'"` : `"'`;
+  const [inner, outer] = isCollection(value) ? `'"` : `"'`;
   return `${outer}\${_q:=${inner}}${text}\${_q:=${inner}}${outer}`;
 }
 
@@ -86,7 +86,7 @@ function exampleOf(
   value: unknown,
 ): string | undefined {
   const isShowable = !isSecret(rendered.object) && !isHidden(rendered, path);
-  if (!isShowable || (typeof value === 'object' && value !== null)) return undefined;
+  if (!isShowable || isCollection(value)) return undefined;
   const given = JSON.stringify(typeof value === 'string' ? value : (result ?? ''));
   const read = typeof value === 'string' ? '' : `, which is read as ${value}`;
   return text.length + given.length > 120 ? undefined : `${text} gives ${given}${read}`;

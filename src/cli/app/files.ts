@@ -65,6 +65,6 @@ function readBytes(path: string): Uint8Array {
   } catch (caught) {
     const { code } = caught as NodeJS.ErrnoException;
     if (code === undefined) throw caught;
-    return fail('unreadable-file', `cannot read ${path} (${code})`, { hint: 'Give the path of a YAML or JSON file.' });
+    return fail('unreadable', `cannot read ${path} (${code})`, { hint: 'Give the path of a YAML or JSON file.' });
   }
 }

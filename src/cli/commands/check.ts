@@ -6,7 +6,7 @@ import type { CheckSummary } from '../../check/summary.js';
 import { count, listNames } from '../../diagnostics/wording.js';
 import { action } from '../action.js';
 import { pathOnDisk } from '../entry-option.js';
-import { examples, formatOption, repeated } from '../options.js';
+import { commaList, examples, formatOption, repeated } from '../options.js';
 import { addRenderOptions, type RenderCliOptions, renderOptions } from '../render-options.js';
 
 interface Options extends RenderCliOptions {
@@ -43,7 +43,7 @@ export function define(command: Command): void {
 }
 
 function parseCodes(text: string, previous: readonly string[] = []): string[] {
-  const codes = text.split(',').map((code) => code.trim());
+  const codes = commaList(text);
   const meant = codes.map(misspeltRule).find(Boolean);
   if (meant) throw new InvalidArgumentError(`Did you mean "${meant}"?`);
   return [...previous, ...codes];

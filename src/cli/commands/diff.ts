@@ -7,7 +7,7 @@ import { DEFAULT_MARKDOWN_BYTES, formatDiffMarkdown, MIN_MARKDOWN_BYTES } from '
 import { formatDiffText } from '../../diff/text.js';
 import { action } from '../action.js';
 import type { PlanFile } from '../diff/plans.js';
-import { examples, formatOption, repeated, wholeNumber } from '../options.js';
+import { examples, failOnOption, formatOption, repeated, wholeNumber } from '../options.js';
 import {
   addObjectOptions,
   addRenderOptions,
@@ -37,7 +37,7 @@ export function define(command: Command): void {
   command
     .option('--base <revision>', 'compare with this commit (default: the merge base with the default branch)')
     .addOption(new Option('--base-dir <dir>', 'compare with the files in this folder').conflicts('base'))
-    .addOption(new Option('--fail-on <level>', 'exit 1 on a danger, or on any change').choices(['danger', 'change']))
+    .addOption(failOnOption('exit 1 on a danger, or on any change'))
     .option(
       '--terraform-plan <cluster=file>',
       "add a plan's changes, and what its outputs change (repeatable)",

@@ -1,10 +1,11 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { error, FleetwrightError } from '../../diagnostics/diagnostic.js';
 import type { OutdatedOptions } from '../../images/outdated.js';
 import { STEPS } from '../../oci/version.js';
 import { openWorkspace, type Workspace } from '../../project/workspace.js';
+import { pathFrom } from '../../tree/folder.js';
 import { leavesRoot } from '../../tree/tree.js';
 import type { Context } from '../action.js';
 import { entryOption } from '../entry-option.js';
@@ -78,7 +79,7 @@ export function openPaths(
     throw new FleetwrightError(missing.map((path) => error('no-such-path', `${path} does not exist`, { hint })));
   }
   const real = given.map((path) => realpathSync(absolute(path)));
-  const from = (root: string): string[] => real.map((path) => relative(root, path).replaceAll(sep, '/') || '.');
+  const from = (root: string): string[] => real.map((path) => pathFrom(root, path));
   const holdsAll = (root: string): boolean => from(root).every((path) => !leavesRoot(path) && !isAbsolute(path));
   if (holdsAll(openWorkspace(context.options.project).root)) {
     return { workspace: context.workspace(), paths: from(context.workspace().root) };

@@ -1,10 +1,10 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { formatPlanMarkdown, formatPlanText } from '../../terraform/format.js';
 import { CHANGE_KINDS, type ChangeKind } from '../../terraform/model.js';
 import { readPlan } from '../../terraform/plan.js';
 import { gateDiagnostics, summarisePlan } from '../../terraform/summary.js';
 import { action } from '../action.js';
-import { examples, formatOption, repeated } from '../options.js';
+import { commaList, examples, failOnOption, formatOption, repeated } from '../options.js';
 
 interface Options {
   readonly actions?: readonly string[];
@@ -16,8 +16,6 @@ interface Options {
 }
 
 const ACTIONS = ['no-op', 'create', 'read', 'update', 'delete', 'forget'];
-
-const commaList = (text: string): string[] => text.split(',').map((word) => word.trim());
 
 function kindList(text: string, previous: readonly ChangeKind[] = []): ChangeKind[] {
   const kinds = commaList(text).map((word) => {
@@ -34,9 +32,7 @@ export function defineChanges(command: Command): void {
     .option('--actions <a,b>', 'only changes with exactly these actions, in this order', commaList)
     .option('--kind <kinds>', `only changes of these kinds: ${CHANGE_KINDS.join(', ')}`, kindList)
     .option('--address <address>', 'only this resource, instance or module; * is any text (repeatable)', repeated)
-    .addOption(
-      new Option('--fail-on <level>', 'exit 1 if a listed change is this serious').choices(['danger', 'change']),
-    )
+    .addOption(failOnOption('exit 1 if a listed change is this serious'))
     .option('--allow <address>', 'let this deletion or replacement pass --fail-on (repeatable)', repeated)
     .option('--values', 'show attribute values, without secrets')
     .addOption(formatOption('markdown'))

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { gunzipSync } from 'node:zlib';
 import { unpackTar } from 'modern-tar';
 import { fail } from '../../diagnostics/diagnostic.js';
+import { sha256 } from '../../tools/sha256.js';
 import { joinPath, leavesRoot } from '../../tree/tree.js';
 import { type DataMap, isMap } from '../../yaml/data.js';
 import { emitYaml } from '../../yaml/emit.js';
@@ -10,10 +10,6 @@ import type { Chart } from './model.js';
 
 /** Helm's own limit. */
 const MAX_CHART_MIB = 100;
-
-export function sha256(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
-}
 
 export function refuseChart(message: string, hint: string): never {
   return fail('invalid-chart', message, { hint });

@@ -10,9 +10,10 @@ import { isDigest, isTag, parseReference, type Repository, repositoryOf } from '
 import { listTags } from '../../oci/tags.js';
 import { cacheFolder } from '../../tools/cache.js';
 import { remember } from '../../tools/remember.js';
+import { sha256 } from '../../tools/sha256.js';
 import { writeFiles } from '../../tree/write.js';
 import { listAt, stringAt } from '../../yaml/data.js';
-import { refuseChart, sha256, unpackChart } from './chart.js';
+import { refuseChart, unpackChart } from './chart.js';
 import type { Chart } from './model.js';
 
 /** An `oci://` or HTTP address, and how to reach it. */

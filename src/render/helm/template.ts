@@ -1,9 +1,6 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
 import { fail } from '../../diagnostics/diagnostic.js';
 import { runProgram } from '../../tools/run.js';
-import { writing } from '../../tree/write.js';
+import { ScratchFolder } from '../../tree/scratch.js';
 import type { DataMap } from '../../yaml/data.js';
 import { emitYaml } from '../../yaml/emit.js';
 import type { Chart } from './model.js';
@@ -20,14 +17,9 @@ export interface TemplateRequest {
 /** Runs `helm template` on a copy of the chart. The values go in on standard input, and never into a file. */
 export async function runTemplate(request: TemplateRequest): Promise<string> {
   const { chart, name, namespace, values, apiVersions, validatesValues } = request;
-  const folder = writing(() => mkdtempSync(join(tmpdir(), 'fleetwright-')));
+  const folder = new ScratchFolder();
   try {
-    for (const [path, bytes] of chart.files) {
-      writing(() => {
-        mkdirSync(dirname(join(folder, path)), { recursive: true });
-        writeFileSync(join(folder, path), bytes);
-      });
-    }
+    for (const [path, bytes] of chart.files) folder.write(path, bytes);
     const flags = [
       `--namespace=${namespace}`,
       '--values=-',
@@ -35,7 +27,7 @@ export async function runTemplate(request: TemplateRequest): Promise<string> {
       ...apiVersions.map((apiVersion) => `--api-versions=${apiVersion}`),
       ...(validatesValues ? [] : ['--skip-schema-validation']),
     ];
-    const args = ['template', ...flags, '--', name, folder];
+    const args = ['template', ...flags, '--', name, folder.path];
     const { ok, stdout, stderr } = await runProgram('helm', args, { input: emitYaml(values) });
     if (ok) return stdout.toString();
     const cause = /^Error: (.*?)(?:\n\nUse --debug.*)?$/s.exec(stderr.slice(stderr.search(/^Error: /m)).trim())?.[1];
@@ -43,6 +35,6 @@ export async function runTemplate(request: TemplateRequest): Promise<string> {
       hint: "Compare the release's values with what this version of the chart takes.",
     });
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    folder.remove();
   }
 }
