@@ -1,8 +1,9 @@
 import { symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { tempFolder } from '../../test/support/files.js';
+import { commitAll, tempFolder } from '../../test/support/files.js';
 import { folderTree } from './folder.js';
+import { gitTree } from './git.js';
 import { overlayTree } from './memory.js';
 import { MAX_FILE_BYTES, readText, subtree, walkFiles } from './tree.js';
 
@@ -17,9 +18,20 @@ it('follows links within the tree, and refuses every way out', () => {
   }
 });
 
-it('ends a walk through a link to an ancestor', () => {
-  const folder = tempFolder({ 'a/file.txt': '' });
+it('follows a link to its own folder or one above, but walks past it', () => {
+  const folder = tempFolder({ 'a/file.txt': 'text' });
   symlinkSync('..', join(folder, 'a/up'));
+  symlinkSync('.', join(folder, 'a/here'));
+  for (const tree of [folderTree(folder), gitTree(folder, commitAll(folder))]) {
+    expect([...walkFiles(tree)]).toEqual(['a/file.txt']);
+    expect(readText(tree, 'a/up/a/here/file.txt')).toBe('text');
+  }
+});
+
+it('ends a walk through folders that link to each other', () => {
+  const folder = tempFolder({ 'a/file.txt': '', 'b/file.txt': '' });
+  symlinkSync('../b', join(folder, 'a/other'));
+  symlinkSync('../a', join(folder, 'b/other'));
   expect(() => [...walkFiles(folderTree(folder))]).toThrow('folders nest more than');
 });
 

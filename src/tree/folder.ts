@@ -8,6 +8,8 @@ interface Entry {
   readonly kind: EntryKind;
   /** A link that points out of the tree: listed, so that it is not silently missing, but never followed. */
   readonly outside?: true;
+  /** A link to its own folder or one above: followed, but not listed, so that walks end. */
+  readonly circular?: true;
 }
 
 interface Listing {
@@ -32,7 +34,9 @@ export function folderTree(folder: string): FileTree {
       return undefined; // A dangling or circular link is no file.
     }
     const kind = statSync(target).isDirectory() ? 'directory' : 'file';
-    return target === root || target.startsWith(inside) ? { name, kind } : { name, kind, outside: true };
+    if (target !== root && !target.startsWith(inside)) return { name, kind, outside: true };
+    const circular = (realpathSync.native(join(root, directory)) + sep).startsWith(target + sep);
+    return circular ? { name, kind, circular } : { name, kind };
   }
 
   function listing(directory: string): Listing | undefined {
@@ -46,7 +50,10 @@ export function folderTree(folder: string): FileTree {
       else if (found.isSymbolicLink()) entries.push(...[follow(directory, name) ?? []].flat());
     }
     entries.sort(byName);
-    const listed = { entries, named: new Map(entries.map((entry) => [entry.name, entry])) };
+    const listed = {
+      entries: entries.filter(({ circular }) => !circular),
+      named: new Map(entries.map((entry) => [entry.name, entry])),
+    };
     listings.set(directory, listed);
     return listed;
   }

@@ -2,7 +2,15 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
 import { git, resolveCommit } from '../tools/git.js';
-import { byName, confinedPath, type FileTree, refuseLargeFile, refuseOutside, type TreeEntry } from './tree.js';
+import {
+  byName,
+  confinedPath,
+  type FileTree,
+  isWithin,
+  refuseLargeFile,
+  refuseOutside,
+  type TreeEntry,
+} from './tree.js';
 
 interface Blob {
   readonly type: 'file' | 'link';
@@ -84,6 +92,7 @@ export function gitTree(gitRoot: string, commit: string, shortcut?: (path: strin
   function entriesOf(folder: Folder): TreeEntry[] {
     const entries = [...childrenOf(folder).keys()].flatMap((name): TreeEntry[] => {
       const node = resolve(folder, name, 0);
+      if (node !== 'outside' && node?.type === 'directory' && isWithin(node.path, folder.path)) return [];
       // A link that points out of the tree is listed, so that it is not silently missing, but never followed.
       return node ? [{ name, kind: node !== 'outside' && node.type === 'directory' ? 'directory' : 'file' }] : [];
     });

@@ -15,7 +15,7 @@ export interface TreeEntry {
  */
 export interface FileTree {
   kind(path: string): EntryKind | undefined;
-  /** A directory's entries in name order; none if it is missing. */
+  /** A directory's entries in name order; none if it is missing. A link to itself or a folder above it is not listed. */
   list(path: string): readonly TreeEntry[];
   read(path: string): Uint8Array | undefined;
 }
@@ -79,14 +79,14 @@ export function withMarkOf(tree: FileTree, path: string, text: string): string {
   return tree.kind(path) === 'file' && tree.read(path)?.[0] === 0xef ? `\ufeff${text}` : text;
 }
 
-// Deeper than any real repository; a link to an ancestor would otherwise be walked for ever.
+// Deeper than any real repository; folders that link to each other would otherwise be walked for ever.
 const MAX_FOLDER_DEPTH = 32;
 
 /** Every file below `folder`, in name order. `enter` may keep the walk out of a directory. */
 export function* walkFiles(tree: FileTree, folder = '.', enter = (_path: string): boolean => true): Generator<string> {
   if (folder.split('/').length > MAX_FOLDER_DEPTH) {
     fail('folders-too-deep', `folders nest more than ${MAX_FOLDER_DEPTH} deep at ${folder}`, {
-      hint: 'Look for a symbolic link that points to a folder above it.',
+      hint: 'Look for folders whose symbolic links point to each other.',
     });
   }
   for (const { name, kind } of tree.list(folder)) {
