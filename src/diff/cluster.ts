@@ -98,8 +98,9 @@ function withoutHash(key: string): string {
 /** An object as the report may show it. */
 function shown({ object, rendered }: Placed, { base, head }: Sides): KubeObject {
   if (!isFluxKustomization(object)) return object;
-  const states = [base, head].map((side) => side.kustomizations.get(ownerName(rendered.object.metadata)));
-  return withoutSecretVariables(object, states);
+  return withoutSecretVariables(object, rendered.object, ({ metadata }) =>
+    [base, head].map((side) => side.kustomizations.get(ownerName(metadata))),
+  );
 }
 
 function creation(placed: Placed, predecessor: Placed | undefined, sides: Comparison): ClusterChange {

@@ -77,6 +77,20 @@ describe('secrets', () => {
     ]);
   });
 
+  it('stay hidden in the variables that a parent hands down to its child', async () => {
+    const paths = await changedPaths((outer) => ({
+      ...repo(kustomization('child', { postBuild: { substitute: { inner: '${outer}' } } }), {
+        postBuild: { substitute: { outer } },
+      }),
+      'child/s.yaml': secret({ stringData: { a: '${inner}' } }),
+    }));
+    expect(paths.sort()).toEqual([
+      'Kustomization spec.postBuild.substitute.inner',
+      'Kustomization spec.postBuild.substitute.outer',
+      'Secret data.a',
+    ]);
+  });
+
   it('stay hidden in the variables of a Kustomization that does not build', async () => {
     const paths = await changedPaths((pw) => repo('a: [', { postBuild: { substitute: { pw } } }));
     expect(paths).toEqual(['Kustomization spec.postBuild.substitute.pw']);

@@ -2,7 +2,8 @@
 // value, the comparison runs on tokens, and `conceal` turns them all into one mask on the way into the report.
 import { createHmac, randomUUID } from 'node:crypto';
 import { planOf } from '../flux/plan.js';
-import { isFluxKustomization, isHelmRelease, isSecret, type KubeObject } from '../kubernetes/object.js';
+import { covers, INLINE_VARIABLES } from '../flux/variables.js';
+import { isFluxKustomization, isHelmRelease, isSecret, type KubeObject, objectKey } from '../kubernetes/object.js';
 import { MASK, maskObject } from '../render/mask.js';
 import type { RenderedKustomization, RenderedObject } from '../render/model.js';
 import { type DataMap, isMap, mapAt, stringAt, valueAt } from '../yaml/data.js';
@@ -81,22 +82,43 @@ export function withSecretTokens(rendered: RenderedObject): KubeObject {
   return patches ? { ...object, spec: { ...mapAt(object, ['spec']), [field]: withoutSecretPatches(patches) } } : object;
 }
 
-/** A Kustomization with tokens for the inline variables that fill a Secret's data, in any of its states. */
-export function withoutSecretVariables(
-  definition: KubeObject,
-  states: readonly (RenderedKustomization | undefined)[],
-): KubeObject {
-  const names = states
-    .flatMap((state) => state?.build?.objects ?? [])
-    .filter(({ object }) => isSecret(object))
-    .flatMap(({ object }) => planOf(object).slots.flatMap(({ path, names }) => (path[0] === 'metadata' ? [] : names)));
-  const postBuild = mapAt(definition, ['spec', 'postBuild']);
-  // If its manifests do not build, any of them might.
-  const isUnknown = states.some((state) => state?.build?.diagnostics.length);
-  if ((names.length === 0 && !isUnknown) || !isMap(postBuild.substitute)) return definition;
+/** What is known of a Kustomization: its state on each side. */
+type StatesOf = (definition: KubeObject) => readonly (RenderedKustomization | undefined)[];
+
+/** `shown`, a copy of a Kustomization, with tokens for the inline variables that fill a Secret's data, in any of its states. */
+export function withoutSecretVariables(shown: KubeObject, definition: KubeObject, statesOf: StatesOf): KubeObject {
+  const postBuild = mapAt(shown, ['spec', 'postBuild']);
+  if (!isMap(postBuild.substitute)) return shown;
+  const fillsSecret = secretVariables(definition, statesOf, new Set());
+  if (!Object.keys(postBuild.substitute).some(fillsSecret)) return shown;
   const substitute = mapEntries(postBuild.substitute, (name, value) => [
     name,
-    isUnknown || names.includes(name) ? tokenFor(value) : value,
+    fillsSecret(name) ? tokenFor(value) : value,
   ]);
-  return { ...definition, spec: { ...mapAt(definition, ['spec']), postBuild: { ...postBuild, substitute } } };
+  return { ...shown, spec: { ...mapAt(shown, ['spec']), postBuild: { ...postBuild, substitute } } };
+}
+
+/** Whether a variable reaches a Secret: one of the Kustomization's own, or of a child that it is handed down to. */
+function secretVariables(
+  definition: KubeObject,
+  statesOf: StatesOf,
+  above: ReadonlySet<string>,
+): (name: string) => boolean {
+  const states = statesOf(definition).filter((state) => state !== undefined);
+  // If its manifests do not build, any of them might.
+  if (states.some(({ build }) => build?.diagnostics.length)) return () => true;
+  const own = states
+    .flatMap(({ build }) => build?.objects ?? [])
+    .filter(({ object }) => isSecret(object))
+    .flatMap(({ object }) => planOf(object).slots.filter(({ path }) => path[0] !== 'metadata'));
+  const line = new Set(above).add(objectKey(definition));
+  const children = states.flatMap(({ objects }) => objects.filter(({ object }) => isFluxKustomization(object)));
+  const handedDown = children.flatMap(({ object, substitution }) => {
+    const fields = substitution?.fields.filter(({ path }) => covers([INLINE_VARIABLES], path)) ?? [];
+    if (fields.length === 0 || line.has(objectKey(object))) return [];
+    const fillsSecret = secretVariables(object, statesOf, line);
+    return fields.filter(({ path }) => fillsSecret(String(path.at(-1))));
+  });
+  const found = new Set([...own, ...handedDown].flatMap(({ names }) => names));
+  return (name) => found.has(name);
 }

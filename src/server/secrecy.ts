@@ -8,10 +8,8 @@ export function shownObject(rendered: RenderedObject, cluster: RenderedCluster):
   const { object } = rendered;
   let shown = isSecret(object) || rendered.encrypted ? maskObject(rendered) : withSecretTokens(rendered);
   if (isFluxKustomization(object)) {
-    const key = objectKey(object);
-    shown = withoutSecretVariables(
-      shown,
-      cluster.kustomizations.filter(({ definition }) => objectKey(definition.object) === key),
+    shown = withoutSecretVariables(shown, object, (wanted) =>
+      cluster.kustomizations.filter(({ definition }) => objectKey(definition.object) === objectKey(wanted)),
     );
   }
   return conceal(shown);
