@@ -119,7 +119,12 @@ function readLayerOfKind(files: Files, folder: string, kind: 'Kustomization' | '
 }
 
 function refuseCycle({ folders }: Trail, folder: string): void {
-  if (folders.length < MAX_NESTING && !folders.some((open) => isWithin(folder, open))) return;
+  if (folders.length >= MAX_NESTING) {
+    fail('kustomize-cycle', `bases nest past the limit of ${MAX_NESTING} levels at ${folder}`, {
+      hint: 'Merge some of them, or look for a symbolic link that leads back to an earlier one.',
+    });
+  }
+  if (!folders.some((open) => isWithin(folder, open))) return;
   fail('kustomize-cycle', `bases form a cycle: ${[...folders.slice(0, 8), folder].join(' → ')}`, {
     hint: 'A kustomization may not include itself, or a folder that contains it.',
   });

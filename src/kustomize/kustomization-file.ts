@@ -2,7 +2,7 @@ import { error, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { type FileTree, joinPath, readText } from '../tree/tree.js';
 import { type DataMap, type DataPath, isMap } from '../yaml/data.js';
 import { below, locate, type SourceRef } from '../yaml/locate.js';
-import { parseLenientYaml } from '../yaml/parse.js';
+import { parseLenientYaml, parseYaml } from '../yaml/parse.js';
 import type { Files } from './files.js';
 import { KUSTOMIZATION_SHAPE, type Kustomization } from './kustomization.js';
 import type { BuildOptions } from './model.js';
@@ -33,8 +33,17 @@ export function findKustomizationFile(tree: Pick<FileTree, 'kind'>, folder: stri
 
 /** A kustomization file's content, not yet checked. */
 export function readKustomizationData(tree: FileTree, file: string): DataMap {
-  const data = parseLenientYaml(readText(tree, file) ?? '', file) ?? {};
+  const text = readText(tree, file) ?? '';
+  const data = parseLenientYaml(text, file);
   if (isMap(data)) return data;
+  if (data === null) {
+    if (parseYaml(text, file).every((document) => document === null)) return {};
+    fail('invalid-kustomization', 'the first document of this file is empty, and kustomize reads no other', {
+      file,
+      line: 1,
+      hint: 'Remove the extra "---". Flux would apply nothing from here, and prune what it applied before.',
+    });
+  }
   return fail('invalid-kustomization', 'a kustomization file must be a map', {
     file,
     line: 1,

@@ -132,10 +132,11 @@ const UNFIT_FOR_A_BLOCK = / $| \n|[^\t\n -~\u00a0-\ud7ff\ue000-\ufefe\uff00-\uff
 /** Go's printer doubles a line break of a folded scalar by how the text starts, not by how the next line does. */
 function refold(text: string): string {
   if (UNFIT_FOR_A_BLOCK.test(text)) return text;
+  // Each pattern looks behind only after a line break: to do so at every character would stall on a long line.
   if (/^\n*[ \t]/.test(text)) {
-    return text.replace(/(?<=^[^ \t\n].*)\n(\n*)(?=[^ \t\n])/gm, (_all, more: string) => more || ' ');
+    return text.replace(/\n(?<=^[^ \t\n].*\n)(\n*)(?=[^ \t\n])/gm, (_all, more: string) => more || ' ');
   }
-  return text.replace(/(?<=(?:^|\n)[^ \t\n][^\n]*)(?:\n+(?=[ \t])|\n\n+$)/g, '$&\n');
+  return text.replace(/\n(?<=(?:^|\n)[^ \t\n][^\n]*\n)(?:\n*(?=[ \t])|\n+$)/g, '$&\n');
 }
 
 /** The nodes of data that went through JSON, where every number is a float. */

@@ -6,10 +6,13 @@ import { metadataPairs, originalId, type Resource } from './resource.js';
 
 /** Flags, look-around, named classes and escapes that Go and JavaScript read differently. */
 const DIALECT = /\(\?(?!:)|\[:|\[\^?\]|\\(?![dDwWbB\W])/;
+/** A repeated group, as in `(a+)+`, can take JavaScript for ever. Go's engine never backtracks. */
+const MAY_STALL = /\)[*+{]/;
 
 /** A user's Go regular expression, within `frame`. */
 export function goPattern(expression: string, frame: (expression: string) => string): RegExp {
-  if (DIALECT.test(expression)) throw new NeedsKustomize(`the regular expression ${expression}`);
+  if (DIALECT.test(expression) || MAY_STALL.test(expression))
+    throw new NeedsKustomize(`the regular expression ${expression}`);
   try {
     return new RegExp(frame(expression));
   } catch {

@@ -34,6 +34,21 @@ describe('finding clusters', () => {
       kustomization('home', `./clusters/${name}`, { sourceRef: { kind: 'GitRepository', name: 'home' } }),
     );
 
+  it.each([
+    ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+    ['Latin-1', (text) => Buffer.from(`# café\n${text}`, 'latin1')],
+  ])('reports a cluster whose file is in %s', async (_encoding, encode) => {
+    const apps = yaml(kustomization('apps', './app'));
+    const { codes } = await discover({ ...APP, 'clusters/a/apps.yaml': apps, 'clusters/b/apps.yaml': encode(apps) });
+    expect(codes).toEqual(['not-utf8']);
+  });
+
+  it('reads files that were joined with their byte order marks', async () => {
+    const files = ['one', 'two'].map((name) => `\ufeff${yaml(kustomization(name, './app'))}`);
+    const { statuses } = await discover({ ...APP, 'clusters/a/apps.yaml': files.join('---\r\n') });
+    expect(statuses).toEqual({ one: 'rendered', two: 'rendered' });
+  });
+
   it('starts from each bootstrap file, renders its Kustomization once, and follows its source', async () => {
     const apps = yaml(kustomization('apps', './app', { sourceRef: { kind: 'GitRepository', name: 'home' } }));
     const { clusters, diagnostics } = await discover({
@@ -440,4 +455,23 @@ describe('for the stages that follow', () => {
     expect(named('result').object).toMatchObject({ metadata: commonMetadata, data: { a: 'is a' } });
     expect(named('off').object.data).toEqual({ a: '${A}' });
   });
+});
+
+it('refuses a kustomization file whose content follows an empty document', async () => {
+  const { statuses, diagnostics } = await render({
+    ...APP,
+    'ks.yaml': yaml(kustomization('apps', './app')),
+    'app/kustomization.yaml': '---\n# The app\n---\nresources: [cm.yaml]\n',
+  });
+  expect(statuses).toEqual({ apps: 'failed' });
+  expect(diagnostics[0].message).toContain('the first document of this file is empty');
+});
+
+it('renders a folded scalar with a very long line', async () => {
+  const line = 'x'.repeat(1_000_000);
+  const { named } = await render({
+    'ks.yaml': yaml(kustomization('apps', './app')),
+    'app/cm.yaml': `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: long}\ndata:\n  a: >\n    ${line}\n`,
+  });
+  expect(named('long').object.data.a).toBe(`${line}\n`);
 });

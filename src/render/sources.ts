@@ -155,7 +155,7 @@ function refOf(source: unknown): string {
 /** The same for a repository's HTTPS, SSH and scp-like addresses. */
 function repositoryId(url: string): string {
   const address = url.replace(/^(?:\w+:\/\/)?(?:[^@/]*@)?([^:/]*)(?::\d+\/|:\/?|\/)/, '$1/');
-  return address.replace(/(?:\.git)?\/*$/, '').toLowerCase();
+  return address.replace(/(?:\.git)?(?<!\/)\/*$/, '').toLowerCase();
 }
 
 interface Checkout {

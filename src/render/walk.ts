@@ -62,7 +62,7 @@ export function walkCluster(pass: Pass): Walk {
     if (step.children.length === 0) continue;
 
     const line = [...(ancestors.get(definition.key) ?? []), definition.key];
-    if (line.length > MAX_NESTING || queue.length - rootCount > MAX_NESTED_KUSTOMIZATIONS) {
+    if (line.length > MAX_NESTING || queue.length - rootCount + step.children.length > MAX_NESTED_KUSTOMIZATIONS) {
       return { steps, diagnostics: [...diagnostics, endlessNesting(definition)], complete: false };
     }
     for (const manifest of step.children) {

@@ -16,7 +16,8 @@ const DATE_OR_BASE_60 =
 // Go's parser also takes a sign after the prefix of a binary number.
 const SIGNED_BINARY = /^0_*b_*[-+][01_]+$/;
 // Most text is a word or a name, and longer than any word that YAML gives a meaning.
-const SURELY_PLAIN = /^[A-Za-z/][\w./-]{5,}$/;
+// The upper bound keeps a huge word from overflowing the stack of the regular expression.
+const SURELY_PLAIN = /^[A-Za-z/][\w./-]{5,250}$/;
 
 export type ScalarStyle = 'plain' | 'single' | 'double' | 'literal';
 

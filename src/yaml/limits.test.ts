@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { emitYaml } from './emit.js';
 import { parseYaml } from './parse.js';
 
 it('refuses deep nesting, runaway aliases and an alias of itself', () => {
@@ -15,4 +16,8 @@ it('does not repeat text that may be a password', () => {
   for (const text of ['password: *hunter2', 'password: !hunter2']) {
     expect(() => parseYaml(text, 'a.yaml')).toThrow(/^not valid YAML(?!.*hunter2)/);
   }
+});
+
+it('writes a word that fills a whole file', () => {
+  expect(emitYaml('x'.repeat(60_000_000)).length).toBe(60_000_001);
 });

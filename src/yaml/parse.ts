@@ -52,13 +52,18 @@ export function loadDocuments(text: string, file: string | undefined, options: L
   try {
     const listener = text.endsWith('\n') ? options.listener : withoutFinalBreak(text, options.listener);
     const limited = { ...options, listener, maxDepth: MAX_YAML_DEPTH, maxTotalMergeKeys: MAX_EXPANDED_VALUES };
-    documents = loadAll(text, null, limited);
+    documents = loadAll(withoutInnerMarks(text), null, limited);
   } catch (caught) {
     if (!(caught instanceof YAMLException)) throw caught;
     return refuse(caught, file);
   }
   if (text.includes('*') && text.includes('&')) refuseRunawayAliases(documents, file);
   return documents.map((document) => document ?? null);
+}
+
+/** Files joined with `---` keep their byte order marks, which kustomize accepts. A space for each keeps all offsets. */
+function withoutInnerMarks(text: string): string {
+  return text.includes('\ufeff') ? text.replace(/^(---.*)(\r?\n)\ufeff/gm, '$1 $2') : text;
 }
 
 /** js-yaml adds a line break to text that lacks a final one. Go does not, which shows in a block scalar at the end. */

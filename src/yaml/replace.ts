@@ -61,7 +61,7 @@ function replacement(yaml: SpannedYaml, { key, value: span, inFlow }: Entry, val
   }
   const [keyLineEnd, end] = [endOfLine(yaml, span.from), endOfLine(yaml, contentEnd(yaml, span))];
   if (!hasEntries(value)) {
-    const comment = /\s+#.*/.exec(yaml.text.slice(span.from, keyLineEnd))?.[0] ?? '';
+    const comment = /(?<!\s)\s+#.*/.exec(yaml.text.slice(span.from, keyLineEnd))?.[0] ?? '';
     return { start: span.from, end, text: ` ${inlineText(value)}${comment}` };
   }
   const layout = layoutOf(yaml);
