@@ -55,18 +55,23 @@ export function action<Options = object>(
       });
     } catch (caught) {
       if (caught instanceof CommanderError) throw caught;
-      outcome = { diagnostics: caught instanceof FleetwrightError ? caught.diagnostics : [unexpected(caught)] };
+      outcome = { diagnostics: faultsOf(caught) };
     }
     progress.clear();
-    await report(outcome, options.format, opened);
+    // Output is made as it is written, so that can fail too.
+    await report(outcome, options.format, opened).catch((caught: unknown) =>
+      report({ diagnostics: [...(outcome.diagnostics ?? []), ...faultsOf(caught)] }, options.format, opened),
+    );
   };
 }
 
-function unexpected(caught: unknown): Diagnostic {
+function faultsOf(caught: unknown): readonly Diagnostic[] {
+  if (caught instanceof FleetwrightError) return caught.diagnostics;
   if (process.env.FLEETWRIGHT_DEBUG) throw caught;
-  return error('internal', `unexpected failure: ${caught instanceof Error ? caught.message : String(caught)}`, {
-    hint: 'This is a fault in Fleetwright. Run again with FLEETWRIGHT_DEBUG=1 for the details to report.',
-  });
+  const hint = 'This is a fault in Fleetwright. Run again with FLEETWRIGHT_DEBUG=1 for the details to report.';
+  return [
+    error('internal', `unexpected failure: ${caught instanceof Error ? caught.message : String(caught)}`, { hint }),
+  ];
 }
 
 async function report(outcome: Outcome, format: string | undefined, workspace: Workspace | undefined): Promise<void> {
