@@ -1,8 +1,9 @@
 // What Flux does with an object that is no longer declared. The rules are those of kustomize-controller's prune and
 // finalize, of Delete and shouldSkipApply in fluxcd/pkg/ssa, and of helm-controller's reconcileDelete.
-import { describeObject, isHelmRelease, type KubeObject } from '../kubernetes/object.js';
+
+import { exclusion, fluxProtection, fluxSetting, helmProtection, isSet, orphaningReason } from '../flux/protection.js';
+import { describeObject } from '../kubernetes/object.js';
 import type { RenderedKustomization } from '../render/model.js';
-import { stringAt, valueAt } from '../yaml/data.js';
 import { ownerName, type Placed, type Sides } from './inventory.js';
 
 export type Fate =
@@ -12,26 +13,6 @@ export type Fate =
 
 const PRUNED: Fate = { outcome: 'pruned' };
 const kept = (reason: string): Fate => ({ outcome: 'kept', reason });
-
-/** Flux takes these settings from a label or an annotation, in any letter case. Gives the setting as written. */
-export function fluxSetting({ metadata }: KubeObject, setting: string, value: string): string | undefined {
-  const key = `kustomize.toolkit.fluxcd.io/${setting}`;
-  const written = ['annotations', 'labels'].map((field) => stringAt(metadata, [field, key]));
-  const found = written.find((text) => text?.toLowerCase() === value);
-  return found && `${key}: ${found}`;
-}
-
-function exclusion(object: KubeObject): string | undefined {
-  return fluxSetting(object, 'reconcile', 'disabled') ?? fluxSetting(object, 'ssa', 'ignore');
-}
-
-export function fluxProtection(object: KubeObject): string | undefined {
-  return fluxSetting(object, 'prune', 'disabled') ?? exclusion(object);
-}
-
-export function isSet(object: KubeObject, field: 'prune' | 'suspend' | 'force'): boolean {
-  return valueAt(object, ['spec', field]) === true;
-}
 
 /** Why Flux will not apply an update to this object, if it will not. */
 export function skipReason(before: Placed, after: Placed): string | undefined {
@@ -90,18 +71,4 @@ function prunesOnEitherSide(owner: RenderedKustomization, { head }: Sides): bool
   return [owner, head.kustomizations.get(ownerName(owner))].some(
     (side) => side && isSet(side.definition.object, 'prune'),
   );
-}
-
-/** Why deleting this Kustomization or HelmRelease leaves its objects in place, if it does. */
-export function orphaningReason(applier: KubeObject): string | undefined {
-  if (isSet(applier, 'suspend')) return 'is suspended';
-  if (isHelmRelease(applier)) return undefined;
-  const policy = stringAt(applier, ['spec', 'deletionPolicy']) ?? 'MirrorPrune';
-  if (policy === 'Orphan') return 'has deletionPolicy: Orphan';
-  return policy === 'MirrorPrune' && !isSet(applier, 'prune') ? 'has prune: false' : undefined;
-}
-
-function helmProtection({ metadata }: KubeObject): string | undefined {
-  const policy = stringAt(metadata, ['annotations', 'helm.sh/resource-policy']);
-  return policy?.trim().toLowerCase() === 'keep' ? 'helm.sh/resource-policy: keep' : undefined;
 }

@@ -1,6 +1,6 @@
 // What Flux deletes as a result of an apply. The cluster's own record decides, since it may run any older build.
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
-import { fluxProtection, isSet, orphaningReason } from '../diff/pruning.js';
+import { fluxProtection, isSet, orphaningReason } from '../flux/protection.js';
 import { lostWith } from '../kubernetes/holdings.js';
 import { builtInKind } from '../kubernetes/kinds.js';
 import type { Kubectl } from '../kubernetes/kubectl.js';

@@ -1,3 +1,4 @@
+import { fluxSetting, isSet } from '../../flux/protection.js';
 import { lostWith } from '../../kubernetes/holdings.js';
 import { groupOf, type KubeObject } from '../../kubernetes/object.js';
 import { quantityAmount } from '../../kubernetes/schema/values.js';
@@ -5,7 +6,6 @@ import { listAt, mapAt, valueAt } from '../../yaml/data.js';
 import { sameMeaning } from '../compare.js';
 import type { Placed } from '../inventory.js';
 import type { Risk } from '../model.js';
-import { fluxSetting, isSet } from '../pruning.js';
 
 /** A field that the API server refuses to change. Each rule is confirmed against a real one in the tests. */
 export interface ImmutableRule {

@@ -1,12 +1,12 @@
 import { listNames } from '../../diagnostics/wording.js';
 import { buildKustomization } from '../../flux/build.js';
+import { fluxProtection, isSet } from '../../flux/protection.js';
 import { describeObject, isFluxKustomization } from '../../kubernetes/object.js';
 import { joinPath, walkFiles } from '../../tree/tree.js';
 import { stringAt, valueAt } from '../../yaml/data.js';
 import { sameMeaning } from '../compare.js';
 import { identityOf, ownerName, type Placed, type Sides } from '../inventory.js';
 import type { Risk } from '../model.js';
-import { fluxProtection, isSet } from '../pruning.js';
 
 /**
  * A Kustomization may build the new commit before its parent has given it its new path. If the old folder is gone,

@@ -1,4 +1,5 @@
 import { count, listNames } from '../../diagnostics/wording.js';
+import { fluxProtection, isSet, orphaningReason } from '../../flux/protection.js';
 import { lostWith } from '../../kubernetes/holdings.js';
 import {
   describeObject,
@@ -10,7 +11,7 @@ import {
 import { stringAt } from '../../yaml/data.js';
 import { applierOf, type Inventory, inSameCluster, ownerName, type Placed, type Sides } from '../inventory.js';
 import type { Risk } from '../model.js';
-import { type Fate, fluxProtection, isSet, orphaningReason } from '../pruning.js';
+import type { Fate } from '../pruning.js';
 
 const ANNOTATE = 'annotate it kustomize.toolkit.fluxcd.io/prune: disabled';
 const SEPARATELY = 'in a change of its own, and let Flux apply that first';

@@ -1,0 +1,39 @@
+// The settings that keep Flux from changing or deleting an object.
+import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
+import { stringAt, valueAt } from '../yaml/data.js';
+
+/** Flux takes these settings from a label or an annotation, in any letter case. Gives the setting as written. */
+export function fluxSetting({ metadata }: KubeObject, setting: string, value: string): string | undefined {
+  const key = `kustomize.toolkit.fluxcd.io/${setting}`;
+  const written = ['annotations', 'labels'].map((field) => stringAt(metadata, [field, key]));
+  const found = written.find((text) => text?.toLowerCase() === value);
+  return found && `${key}: ${found}`;
+}
+
+/** The setting that keeps Flux from touching the object at all. */
+export function exclusion(object: KubeObject): string | undefined {
+  return fluxSetting(object, 'reconcile', 'disabled') ?? fluxSetting(object, 'ssa', 'ignore');
+}
+
+/** The setting that keeps Flux from deleting the object. */
+export function fluxProtection(object: KubeObject): string | undefined {
+  return fluxSetting(object, 'prune', 'disabled') ?? exclusion(object);
+}
+
+export function isSet(object: KubeObject, field: 'prune' | 'suspend' | 'force'): boolean {
+  return valueAt(object, ['spec', field]) === true;
+}
+
+/** Why deleting this Kustomization or HelmRelease leaves its objects in place, if it does. */
+export function orphaningReason(applier: KubeObject): string | undefined {
+  if (isSet(applier, 'suspend')) return 'is suspended';
+  if (isHelmRelease(applier)) return undefined;
+  const policy = stringAt(applier, ['spec', 'deletionPolicy']) ?? 'MirrorPrune';
+  if (policy === 'Orphan') return 'has deletionPolicy: Orphan';
+  return policy === 'MirrorPrune' && !isSet(applier, 'prune') ? 'has prune: false' : undefined;
+}
+
+export function helmProtection({ metadata }: KubeObject): string | undefined {
+  const policy = stringAt(metadata, ['annotations', 'helm.sh/resource-policy']);
+  return policy?.trim().toLowerCase() === 'keep' ? 'helm.sh/resource-policy: keep' : undefined;
+}
