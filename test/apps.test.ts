@@ -198,6 +198,15 @@ describe.skipIf(lacks('cue'))('app', () => {
     );
   });
 
+  it('only warns of a chart source that no environment declares', async () => {
+    const { json } = example();
+    await json('env create bare --domain bare.example.com');
+    await json('app install notes --env bare --set network=Public --set subdomain=wiki');
+    const { code, diagnostics } = await json('check');
+    expect(diagnostics).toContainEqual(expect.objectContaining({ code: 'missing-source', severity: 'warning' }));
+    expect(code).toBe(0);
+  });
+
   it.skipIf(lacks('helm'))('follows the walk-through in the docs', async () => {
     const { cwd, text } = example();
     const lines = /```console\n(.*?)\n```/s.exec(readFileSync(join(ROOT, 'docs/apps.md'), 'utf8'))[1].split('\n');

@@ -57,7 +57,8 @@ function missingFinding(objects: FluxObjects, member: Member, link: Link, doubt:
   const isSource = link === member.facts.links?.source;
   // The compiler has resolved a project's own dependencies, so this one is raw: meant to come from elsewhere.
   const isRaw = !isSource && member.isCompiled;
-  const origin = isRaw ? 'outside the project' : doubt;
+  // An app's chart sources are often the platform's own, and its environment need not declare them.
+  const origin = isRaw || member.rendered.app ? 'outside the project' : doubt;
   const target = `${link.kind} ${link.namespace}/${link.name}`;
   const remedy = origin
     ? `It may come from ${origin}; if so, name it with --assume.`
