@@ -3,6 +3,7 @@ apiVersion: kustodian.io/v1
 kind: Cluster
 metadata:
   name: dev
+  # For "apply" and "status", add "context" with the name of its kubeconfig context.
   labels:
     tier: dev
 spec:
