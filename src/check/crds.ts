@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Diagnostic, diagnosticsOf, error, fail, type Location } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnosticsOf, error, fail, type Location, orNothing } from '../diagnostics/diagnostic.js';
 import { type CustomKind, customKind, isCrd } from '../kubernetes/schema/catalog.js';
 import { type FileTree, readText, walkFiles } from '../tree/tree.js';
 import { type DataMap, formatPath, isMap, listAt, mapAt, valueAt } from '../yaml/data.js';
@@ -72,14 +72,7 @@ function crdSpecsIn(tree: FileTree, file: string): Readonly<DataMap>[] {
  * differently is left out. Nothing that is wrong with these files is a fault: no one asked for them to be read.
  */
 export function findCrds(tree: FileTree): Map<string, CustomKind> {
-  const quietly = <Item>(read: () => readonly Item[]): readonly Item[] => {
-    try {
-      return read();
-    } catch (caught) {
-      diagnosticsOf(caught);
-      return [];
-    }
-  };
+  const quietly = <Item>(read: () => readonly Item[]): readonly Item[] => orNothing(read) ?? [];
   const filesBelow = (folder: string): readonly string[] =>
     quietly(() => [...walkFiles(tree, folder, (path) => !/(?:^|\/)(?:\.[^/]+|node_modules)$/.test(path))]);
   const specs = new Map<string, Readonly<DataMap> | undefined>();

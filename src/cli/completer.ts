@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import type { RootCommand } from '@bomb.sh/tab';
 import tab from '@bomb.sh/tab/commander';
 import { Command } from 'commander';
-import { diagnosticsOf } from '../diagnostics/diagnostic.js';
+import { orNothing } from '../diagnostics/diagnostic.js';
 import { readClusterFiles } from '../project/clusters.js';
 import { openWorkspace } from '../project/workspace.js';
 import { loadCommand } from './load-command.js';
@@ -33,9 +33,7 @@ function projectIn(words: readonly string[]): string | undefined {
 }
 
 function completeClusters(offer: (value: string, description: string) => void, folder: string | undefined): void {
-  try {
-    for (const { name, resource } of readClusterFiles(openWorkspace(folder).tree).files) if (resource) offer(name, '');
-  } catch (caught) {
-    diagnosticsOf(caught); // A broken project is no reason to disturb the shell.
-  }
+  // A broken project is no reason to disturb the shell.
+  const files = orNothing(() => readClusterFiles(openWorkspace(folder).tree).files) ?? [];
+  for (const { name, resource } of files) if (resource) offer(name, '');
 }

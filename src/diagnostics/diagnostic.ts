@@ -60,6 +60,16 @@ export function diagnosticsOf(caught: unknown): readonly Diagnostic[] {
   throw caught;
 }
 
+/** For work whose faults do not matter, or are reported by another stage. A bug of ours is still thrown. */
+export function orNothing<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (caught) {
+    diagnosticsOf(caught);
+    return undefined;
+  }
+}
+
 /** Folds repeats of one fault into one diagnostic that lists all its clusters. First occurrences keep their order. */
 export function mergeDiagnostics(diagnostics: Iterable<Diagnostic>): Diagnostic[] {
   const merged = new Map<string, { first: Diagnostic; clusters: Set<string> }>();

@@ -1,5 +1,6 @@
 import { clusterArtifact } from '../compile/artifact.js';
 import { pathInSource } from '../compile/source.js';
+import { orNothing } from '../diagnostics/diagnostic.js';
 import { buildKustomization } from '../flux/build.js';
 import type { Artifact } from '../flux/model.js';
 import type { KustomizeOptions } from '../kustomize/model.js';
@@ -10,7 +11,7 @@ import type { Workspace } from '../project/workspace.js';
 import { shapesCluster } from '../render/kustomization.js';
 import { remember } from '../tools/remember.js';
 import type { Sides } from './inventory.js';
-import { isNeeded, needsOf, orNothing, type Spare } from './parts.js';
+import { isNeeded, needsOf, type Spare } from './parts.js';
 import type { Reach } from './reach.js';
 
 /**

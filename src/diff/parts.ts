@@ -5,7 +5,7 @@ import { clusterArtifact } from '../compile/artifact.js';
 import { Manifests } from '../compile/manifests.js';
 import type { CompiledCluster, CompiledFleet, CompiledObject } from '../compile/model.js';
 import { setsResources } from '../compile/scheduling.js';
-import { diagnosticsOf } from '../diagnostics/diagnostic.js';
+import { orNothing } from '../diagnostics/diagnostic.js';
 import { buildKustomization } from '../flux/build.js';
 import type { FluxBuild, FluxObject } from '../flux/model.js';
 import { VARIABLE_SOURCES, variableSources } from '../flux/variables.js';
@@ -159,14 +159,4 @@ export function isNeeded(spare: Spare, { queries, holders }: Needs): boolean {
     queries.some((query) => answersQuery(spare.definition.object, query) || mayHold(spare, query)) ||
     (holders.length > 0 && spare.build.objects.some(mayBeHolder))
   );
-}
-
-/** A fault is for the renderer to report. */
-export function orNothing<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch (caught) {
-    diagnosticsOf(caught);
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { faultOf } from '../../test/support/faults.js';
 import { parseYaml } from '../yaml/parse.js';
 import { imageMapping, mapImage, withImage } from './object.js';
 import { findImagesInText, setImageInText } from './text.js';
@@ -9,14 +10,6 @@ const release = (values, annotations = '{}') =>
   `kind: HelmRelease\nmetadata: {name: demo, annotations: ${annotations}}\nspec:\n  values: ${values}\n`;
 const found = (text) => findImagesInText(text).images.map(({ container, image }) => `${container} ${image}`);
 const set = (text, container, image, options) => setImageInText(text, { container, image, ...options }).text;
-
-function faultOf(attempt) {
-  try {
-    attempt();
-  } catch (caught) {
-    return caught.diagnostics[0];
-  }
-}
 
 describe('finding', () => {
   it.each([

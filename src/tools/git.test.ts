@@ -1,16 +1,8 @@
 import { execSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
+import { faultOf } from '../../test/support/faults.js';
 import { commitAll, git, tempFolder, writeTree } from '../../test/support/files.js';
 import * as repository from './git.js';
-
-function faultOf(action) {
-  try {
-    action();
-  } catch (caught) {
-    return caught.diagnostics[0];
-  }
-  throw new Error('nothing failed');
-}
 
 /** main and feature part after one commit, and each has one more. */
 function upstream() {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
+import { faultOf } from '../../test/support/faults.js';
 import { valueAt } from './data.js';
 import { setScalars } from './edit.js';
 import { insertValue } from './insert.js';
@@ -13,14 +14,6 @@ const edit = (text, ...pairs) =>
     pairs.map(([path, value]) => ({ ...at(path), value })),
   );
 const insert = (text, path, value) => insertValue(parseSpans(text, 'f.yaml'), at(path), value).text;
-
-function faultOf(attempt) {
-  try {
-    attempt();
-  } catch (caught) {
-    return caught.diagnostics[0];
-  }
-}
 
 describe('setScalars', () => {
   it.each([

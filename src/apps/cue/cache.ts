@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
+import { orNothing } from '../../diagnostics/diagnostic.js';
 import { cacheFolder } from '../../tools/cache.js';
 import { sha256 } from '../../tools/sha256.js';
 import { writeFiles } from '../../tree/write.js';
@@ -22,9 +22,6 @@ export function readCached(key: string): unknown {
 }
 
 export function writeCached(entries: readonly (readonly [key: string, value: unknown])[]): void {
-  try {
-    writeFiles(entries.map(([key, value]) => ({ path: pathOf(key), content: toJson(value) })));
-  } catch (caught) {
-    diagnosticsOf(caught); // A read-only cache costs time, not correctness.
-  }
+  // A read-only cache costs time, not correctness.
+  orNothing(() => writeFiles(entries.map(([key, value]) => ({ path: pathOf(key), content: toJson(value) }))));
 }

@@ -1,16 +1,10 @@
 import * as z from 'zod';
-import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
+import { orNothing } from '../../diagnostics/diagnostic.js';
 import { parseYaml } from '../../yaml/parse.js';
 import { dnsLabel, dnsSubdomain, duration, flag, ignored, text } from './common.js';
 
 function isYaml(source: string): boolean {
-  try {
-    parseYaml(source, undefined);
-    return true;
-  } catch (caught) {
-    diagnosticsOf(caught);
-    return false;
-  }
+  return orNothing(() => parseYaml(source, undefined)) !== undefined;
 }
 
 const patchSchema = z.strictObject({
