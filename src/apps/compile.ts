@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Diagnostic, hasErrors, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, hasErrors, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { isSystemNamespace, neverPrunedNamespace } from '../kubernetes/namespace.js';
 import { describeObject, type KubeObject, objectKey } from '../kubernetes/object.js';
 import type { Cluster } from '../project/model.js';
@@ -34,9 +34,7 @@ export async function compileApps({ tree }: Workspace, clusters: readonly Cluste
   return {
     objects: new Map(results.filter((result) => !isFailed(result)).map(({ name, objects }) => [name, objects])),
     failed: results.filter(isFailed).map(({ name }) => name),
-    diagnostics: mergeDiagnostics(
-      results.flatMap(({ name, diagnostics }) => diagnostics.map((fault) => ({ ...fault, clusters: [name] }))),
-    ),
+    diagnostics: mergeDiagnostics(results.flatMap(({ name, diagnostics }) => inClusters([name], diagnostics))),
   };
 }
 

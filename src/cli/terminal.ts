@@ -22,6 +22,10 @@ export async function writeOutput(output: string | Iterable<string>): Promise<vo
   if (pending) await flush(pending);
 }
 
+export function canAsk(): boolean {
+  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+}
+
 export interface ProgressLine {
   show(text: string): void;
   clear(): void;

@@ -1,5 +1,5 @@
 import type { CompiledApps } from '../apps/compile.js';
-import { type Diagnostic, diagnosticsOf, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnosticsOf, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { type LoadOptions, loadNarrowed } from '../project/load.js';
 import type { Cluster, Project } from '../project/model.js';
 import type { Narrowing } from '../project/resolve.js';
@@ -46,7 +46,7 @@ export async function compileApart(
         clusters.push({ name: cluster.name, cluster, sourceRef: sourceRefOf(cluster), objects });
     } catch (caught) {
       failed.add(cluster.name);
-      diagnostics.push(...diagnosticsOf(caught).map((diagnostic) => ({ ...diagnostic, clusters: [cluster.name] })));
+      diagnostics.push(...inClusters([cluster.name], diagnosticsOf(caught)));
     }
   }
   return { project, clusters, failed: [...failed], diagnostics: mergeDiagnostics(diagnostics) };

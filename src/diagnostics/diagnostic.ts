@@ -70,6 +70,10 @@ export function orNothing<Result>(work: () => Result): Result | undefined {
   }
 }
 
+export function inClusters(clusters: readonly string[], diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return diagnostics.map((diagnostic) => ({ ...diagnostic, clusters }));
+}
+
 /** Folds repeats of one fault into one diagnostic that lists all its clusters. First occurrences keep their order. */
 export function mergeDiagnostics(diagnostics: Iterable<Diagnostic>): Diagnostic[] {
   const merged = new Map<string, { first: Diagnostic; clusters: Set<string> }>();

@@ -11,13 +11,11 @@ import type { Applied, FluxBehaviour, FluxBuild, FluxObject, UndefinedVariable, 
 import { planOf } from './plan.js';
 import { needsDecryption } from './sops.js';
 import { type Stamp, stampFor } from './stamp.js';
-import { INLINE_VARIABLES, VARIABLE_SOURCES } from './variables.js';
+import { INLINE_VARIABLES, VARIABLE_NAME, VARIABLE_SOURCES } from './variables.js';
 import { isAtLeast } from './version.js';
 
 /** Where Flux is installed unless told otherwise, and so where a Kustomization that names no namespace lands. */
 export const FLUX_NAMESPACE = 'flux-system';
-
-const VARIABLE_NAME = /^[_A-Za-z][_A-Za-z0-9]*$/;
 
 /** An object that varies more than this is most likely different in every cluster, and not worth remembering. */
 const MAX_REMEMBERED_OUTCOMES = 128;

@@ -2,6 +2,7 @@ import { isSecret } from '../kubernetes/object.js';
 import { type DataPath, listAt, mapAt, stringAt, valueAt } from '../yaml/data.js';
 import type { FluxObject, Variable, Variables } from './model.js';
 
+export const VARIABLE_NAME = /^[_A-Za-z][_A-Za-z0-9]*$/;
 export const INLINE_VARIABLES = ['spec', 'postBuild', 'substitute'] as const;
 export const VARIABLE_SOURCES = ['spec', 'postBuild', 'substituteFrom'] as const;
 

@@ -1,4 +1,11 @@
-import { type Diagnostic, error, hasErrors, mergeDiagnostics, placeKey } from '../diagnostics/diagnostic.js';
+import {
+  type Diagnostic,
+  error,
+  hasErrors,
+  inClusters,
+  mergeDiagnostics,
+  placeKey,
+} from '../diagnostics/diagnostic.js';
 import { listAt, stringAt } from '../yaml/data.js';
 import { below } from '../yaml/locate.js';
 import { checkBootstrapNames } from './bootstrap.js';
@@ -96,7 +103,7 @@ export function loadNarrowed({ tree, root }: Workspace, options: LoadOptions, na
     if (cluster) checkBootstrapNames(cluster, report);
     if (cluster && !allFail && !hasErrors(report.diagnostics)) clusters.push(cluster);
     else failed.push(input.name);
-    diagnostics.push(...report.diagnostics.map((diagnostic) => ({ ...diagnostic, clusters: [input.name] })));
+    diagnostics.push(...inClusters([input.name], report.diagnostics));
   }
 
   const usable = [...templates.values()].flatMap(({ template }): [string, Template][] =>

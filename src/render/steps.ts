@@ -18,7 +18,7 @@ function keep<Item>(list: Item[], item: Item): Item {
 }
 
 /** A Kustomization with its source and its Flux known. It gives the same step to every cluster that asks the same. */
-export class Prepared {
+class Prepared {
   /** None if the Kustomization cannot be built. */
   readonly build: FluxBuild | undefined;
   private readonly built: FluxBuild | Step;

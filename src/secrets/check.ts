@@ -1,4 +1,4 @@
-import { type Diagnostic, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import type { LoadOptions } from '../project/load.js';
 import type { Workspace } from '../project/workspace.js';
 import { findSecrets } from './fleet.js';
@@ -51,7 +51,7 @@ export async function checkSecrets(
       references.set(reference, { reference, resolves: 'value' in lookup, clusters });
     }
     if (!need.derive) faults.push(...trySecret(workspace.tree, cluster.rendered, need, values));
-    diagnostics.push(...faults.map((fault) => ({ ...fault, clusters: [cluster.name] })));
+    diagnostics.push(...inClusters([cluster.name], faults));
   }
   return { references: [...references.values()], diagnostics: mergeDiagnostics(diagnostics) };
 }

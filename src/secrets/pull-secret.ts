@@ -17,7 +17,7 @@ export function pullLogin(): { readonly username: string; readonly password: str
 }
 
 /** The registry that the pull login is for, unless the cluster has its cloud's identity for that. */
-export function pullRegistry({ resource }: Cluster): string | undefined {
+function pullRegistry({ resource }: Cluster): string | undefined {
   const { oci } = resource.spec;
   return oci && (oci.provider === 'generic' || oci.secret_ref !== undefined) ? oci.registry.split('/')[0] : undefined;
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { Hono } from 'hono';
 import { checkFleet } from '../check/fleet.js';
-import { diagnosticsOf } from '../diagnostics/diagnostic.js';
+import { orNothing } from '../diagnostics/diagnostic.js';
 import { sidesFromGit } from '../diff/base.js';
 import { diffFleet } from '../diff/fleet.js';
 import { currentBranch, git } from '../tools/git.js';
@@ -44,12 +44,7 @@ async function sessionView({ workspace: { kind, root, gitRoot } }: Snapshot): Pr
 
 /** Only the Changes page needs git, and that page says so if it is missing. */
 function branchIfKnown(gitRoot: string): string | undefined {
-  try {
-    return currentBranch(gitRoot);
-  } catch (caught) {
-    diagnosticsOf(caught);
-    return undefined;
-  }
+  return orNothing(() => currentBranch(gitRoot));
 }
 
 async function findingsView({ workspace, options, renderer, pause }: Snapshot): Promise<FindingsView> {

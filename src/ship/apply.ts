@@ -1,4 +1,4 @@
-import { type Diagnostic, error, hasErrors, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, error, hasErrors, inClusters, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import type { Workspace } from '../project/workspace.js';
 import { refuseSharedLogin } from '../secrets/pull-secret.js';
@@ -16,7 +16,6 @@ import {
   connect,
   contextOf,
   eachCluster,
-  inClusters,
   refuseSharedContext,
   type WriteOptions,
 } from './target.js';

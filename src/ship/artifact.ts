@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { packTar } from 'modern-tar';
 import { IGNORE_FILE, withoutIgnored } from '../flux/ignore.js';
 import { digestOf, MANIFEST_TYPE } from '../oci/push.js';
+import { compareText } from '../tools/compare-text.js';
 import { memoryTree } from '../tree/memory.js';
 import type { FileTree } from '../tree/tree.js';
 import { stringAt } from '../yaml/data.js';
@@ -51,7 +52,7 @@ export function readContents(tree: FileTree, paths: ReadonlySet<string>): Conten
   const kept = withoutIgnored(memoryTree(Object.fromEntries(files)));
   if ([...files.keys()].some((path) => !kept.kind(path))) files.set(IGNORE_FILE, Buffer.from('!*\n'));
 
-  const sorted = [...files].sort(([left], [right]) => (left < right ? -1 : 1));
+  const sorted = [...files].sort(([left], [right]) => compareText(left, right));
   const pieces = sorted.flatMap(([path, body]) => [Buffer.from(`${path}\0${body.length}\0`), body]);
   return { files: sorted, digest: digestOf(Buffer.concat(pieces)) };
 }

@@ -1,4 +1,11 @@
-import { type Diagnostic, diagnosticsOf, error, FleetwrightError, hasErrors } from '../diagnostics/diagnostic.js';
+import {
+  type Diagnostic,
+  diagnosticsOf,
+  error,
+  FleetwrightError,
+  hasErrors,
+  inClusters,
+} from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import type { Kubectl } from '../kubernetes/kubectl.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
@@ -7,7 +14,7 @@ import type { Cluster } from '../project/model.js';
 import type { Workspace } from '../project/workspace.js';
 import { type MarkChange, markNode, markOwner } from './node-marks.js';
 import { foreignObjects, ownerName } from './ownership.js';
-import { connect, eachCluster, inClusters, refuseSharedContext, type WriteOptions } from './target.js';
+import { connect, eachCluster, refuseSharedContext, type WriteOptions } from './target.js';
 
 // The kubelet writes to its Node too, so a write can lose a race that the next one wins.
 const MAX_ATTEMPTS = 3;

@@ -1,4 +1,4 @@
-import { type Diagnostic, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { describeObject } from '../kubernetes/object.js';
 import type { Workspace } from '../project/workspace.js';
 import { findSecrets } from '../secrets/fleet.js';
@@ -8,7 +8,7 @@ import { changeOf, mergeInto, type ObjectChange, writeMerges } from './changes.j
 import { indexObjects } from './health.js';
 import { ownerName } from './ownership.js';
 import { collisions, missingNamespaces, planSecrets, prerequisites, serverOf } from './secret-plan.js';
-import { connect, eachCluster, inClusters, refuseSharedContext, type WriteOptions } from './target.js';
+import { connect, eachCluster, refuseSharedContext, type WriteOptions } from './target.js';
 
 export interface SecretSync {
   /** Those that need a Secret and could be written to. */

@@ -1,5 +1,5 @@
 import { compileFleet } from '../compile/fleet.js';
-import { type Diagnostic, FleetwrightError, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, FleetwrightError, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { isDigest } from '../oci/reference.js';
 import type { Workspace } from '../project/workspace.js';
 import { openRenderer } from '../render/renderer.js';
@@ -21,15 +21,7 @@ import { ownerName, ownershipFaults } from './ownership.js';
 import { fluxObjectsOf, sourceName } from './plan.js';
 import type { PreparedCluster, PreparedFleet } from './prepare.js';
 import { openCheckout, provenanceOf } from './revision.js';
-import {
-  type AccessOptions,
-  attempt,
-  connect,
-  contextOf,
-  eachCluster,
-  inClusters,
-  refuseSharedContext,
-} from './target.js';
+import { type AccessOptions, attempt, connect, contextOf, eachCluster, refuseSharedContext } from './target.js';
 
 export interface ClusterStatus {
   readonly name: string;

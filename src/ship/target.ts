@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { type Diagnostic, diagnosticsOf, fail } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnosticsOf, fail, inClusters } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { type Kubectl, kubectlFor } from '../kubernetes/kubectl.js';
 import type { LoadOptions } from '../project/load.js';
@@ -50,10 +50,6 @@ export function connect(tree: FileTree, cluster: Cluster, options: WriteOptions)
       hint: 'Set metadata.context, or give --context for a single cluster. The current context is never used.',
     });
   return kubectlFor(context, { timeoutSeconds: options.requestTimeoutSeconds, dryRun: options.dryRun });
-}
-
-export function inClusters(clusters: readonly string[], diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  return diagnostics.map((diagnostic) => ({ ...diagnostic, clusters }));
 }
 
 /** The result of some work, or the faults that ended it. */

@@ -4,6 +4,7 @@ import type { AppDiagnostic } from '../../apps/model.js';
 import { diagnosticsOf, FleetwrightError, fail } from '../../diagnostics/diagnostic.js';
 import { type DataMap, type DataPath, formatPath, isMap, valueAt, withValueAt } from '../../yaml/data.js';
 import { scalarReaders } from '../../yaml/scalars.js';
+import { canAsk } from '../terminal.js';
 import { readDataFile } from './files.js';
 import { planWithPrompts } from './prompt.js';
 
@@ -66,7 +67,7 @@ export async function planWithValues(form: InstanceForm, options: ValueOptions):
   const file = options.values === undefined ? undefined : readDataFile(options.values, 'verbatim');
   const assignments = [...(options.unset ?? []), ...(options.set ?? [])];
   const changes = assignments.reduce(assign, file?.data ?? {});
-  const interactive = options.input && options.format !== 'json' && process.stdin.isTTY && process.stderr.isTTY;
+  const interactive = options.input && options.format !== 'json' && canAsk();
   const place = (fault: AppDiagnostic): AppDiagnostic => {
     const { field } = fault;
     const inFile =

@@ -6,10 +6,10 @@ import { type ApplyResult, planApply } from '../../ship/apply.js';
 import { action, type Context, type Outcome, printDiagnostics } from '../action.js';
 import { dryRunOption, duration, examples } from '../options.js';
 import { formatOutcome, formatPlan } from '../ship/changes.js';
-import { canAsk, confirm } from '../ship/confirm.js';
+import { confirm } from '../ship/confirm.js';
 import { addAccessOptions, shipOptions, takeOverOption } from '../ship/options.js';
 import { addSourceOptions, type SourceCliOptions, sourceOptions } from '../ship/source-options.js';
-import { writeOutput } from '../terminal.js';
+import { canAsk, writeOutput } from '../terminal.js';
 
 interface Options extends SourceCliOptions {
   readonly yes?: boolean;

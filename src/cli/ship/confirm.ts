@@ -1,9 +1,5 @@
 import { createInterface } from 'node:readline';
 
-export function canAsk(): boolean {
-  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
-}
-
 /** Anything but a yes, the end of input included, is a no. */
 export function confirm(question: string): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });

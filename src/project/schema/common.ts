@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { VARIABLE_NAME } from '../../flux/variables.js';
 import { isMap, setKey } from '../../yaml/data.js';
 
 export const KUSTODIAN_API = 'kustodian.io/v1';
@@ -6,7 +7,6 @@ export const FLEETWRIGHT_API = 'fleetwright/v1';
 
 export const DNS_LABEL = /^[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?$/;
 export const DNS_SUBDOMAIN = /^(?=.{1,253}$)[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*$/;
-export const VARIABLE_NAME = /^[_A-Za-z][_A-Za-z0-9]*$/;
 // The pattern in Flux's CRDs.
 const DURATION = /^(?:[0-9]+(?:\.[0-9]+)?(?:ms|s|m|h))+$/;
 

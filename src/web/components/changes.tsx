@@ -1,6 +1,6 @@
 // These components also draw `diff --format html`, outside a browser, so they use no hooks and no handlers.
 import type { VNode } from 'preact';
-import { count, printable } from '../../diagnostics/wording.js';
+import { count, formatNumber, printable } from '../../diagnostics/wording.js';
 import type { DiffSummary } from '../../diff/model.js';
 import type { Line, RiskGroup, Section } from '../../diff/present.js';
 import type { ChangesView, PlanView } from '../../server/api.js';
@@ -69,7 +69,7 @@ function Totals({ summary }: { summary: DiffSummary }): VNode {
   return (
     <dl class="card stats">
       <Stat label="Clusters reached" amount={summary.reached.length}>
-        of {summary.clusters.toLocaleString('en-US')}
+        of {formatNumber(summary.clusters)}
       </Stat>
       <Stat label="Created" amount={summary.created} tone="good" />
       <Stat label="Updated" amount={summary.updated} tone="accent" />

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { formatNumber } from '../../diagnostics/wording.js';
 import { Icon } from './icon.js';
 
 interface SearchProps {
@@ -61,7 +62,7 @@ export function ShowMore({ left, onClick }: { left: number; onClick: () => void 
   if (left <= 0) return null;
   return (
     <button type="button" class="button more" onClick={onClick}>
-      Show more ({left.toLocaleString('en-US')} left)
+      Show more ({formatNumber(left)} left)
     </button>
   );
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import { count } from '../../diagnostics/wording.js';
+import { count, formatNumber } from '../../diagnostics/wording.js';
 import { Icon } from './icon.js';
 
 export function FindingCounts({ findings }: { findings: readonly Diagnostic[] }): VNode {
@@ -40,7 +40,7 @@ export function Stat({ label, amount, tone, children }: StatProps): VNode {
     <div class="stat">
       <dt>{label}</dt>
       <dd>
-        <b class={amount ? tone : undefined}>{amount?.toLocaleString('en-US') ?? '…'}</b>
+        <b class={amount ? tone : undefined}>{amount === undefined ? '…' : formatNumber(amount)}</b>
         {children && <span class="muted">{children}</span>}
       </dd>
     </div>

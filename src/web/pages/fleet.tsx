@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { hasErrors } from '../../diagnostics/diagnostic.js';
-import { count } from '../../diagnostics/wording.js';
+import { count, formatNumber } from '../../diagnostics/wording.js';
 import type { Finding, FleetRow, FleetView } from '../../server/api.js';
 import type { Shared } from '../app.js';
 import { Search, searchFor, Toggle } from '../components/controls.js';
@@ -81,7 +81,7 @@ function Fleet({ view, findings, heading }: Props): VNode {
           <Toggle label="Differences only" on={Boolean(differences)} onChange={(on) => setDifferences(on ? '1' : '')} />
         )}
         <span class="muted end" role="status">
-          {rows.length < view.rows.length && `${rows.length.toLocaleString('en-US')} of `}
+          {rows.length < view.rows.length && `${formatNumber(rows.length)} of `}
           {count(view.rows.length, 'cluster')}
         </span>
       </div>
