@@ -18,8 +18,8 @@ describe.skipIf(lacks('kustomize', ...API_SERVER_PROGRAMS))("build's output, bef
   const accept = async (args, input) => {
     // Not a server-side apply: the server reads that request's JSON as YAML, and folds U+0085 into a space.
     const strict = ['create', '--dry-run=server', '--validate=strict', '-o', 'json'];
-    const result = JSON.parse(await server.mustKubectl([...strict, ...args], { input }));
-    return result.items ?? [result];
+    const printed = await server.mustKubectl([...strict, ...args], { input });
+    return printed.split(/^(?=\{)/m).map((object) => JSON.parse(object));
   };
 
   it('is accepted for the example by kustomize and kube-apiserver', async () => {
