@@ -12,9 +12,14 @@ export const fleetwright = (...args) => ({ command: process.execPath, args: [her
 /** The floor: a Node process that parses each YAML file once and does nothing else. */
 export const floor = (folder) => ({ command: process.execPath, args: [here('floor.mjs'), folder] });
 
+const scratchFolders = [];
+process.on('exit', () => {
+  for (const folder of scratchFolders) rmSync(folder, { recursive: true, force: true });
+});
+
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'fleetwright-bench-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  scratchFolders.push(folder);
   return folder;
 }
 

@@ -9,16 +9,14 @@ export default function suite({ fleet, runs }) {
     ...fleetwright('build', '-p', folder, '--compatibility', dialect),
     before: clean(folder),
   });
-  const times = race(
-    {
-      floor: { ...floor(small), before: clean(small) },
-      old: build(small, '1.0'),
-      current: build(small, '1.15'),
-      largeOld: build(large, '1.0'),
-      largeCurrent: build(large, '1.15'),
-    },
-    runs,
-  );
+  // The large fleet comes apart, since the disk is still busy with its output during whatever runs next.
+  const times = {
+    ...race(
+      { floor: { ...floor(small), before: clean(small) }, old: build(small, '1.0'), current: build(small, '1.15') },
+      runs,
+    ),
+    ...race({ largeOld: build(large, '1.0'), largeCurrent: build(large, '1.15') }, runs),
+  };
   return [
     ratio('build, 100 × 50, dialect 1.0', times.old, 'floor', times.floor, 2.5),
     ratio('build, 100 × 50, dialect 1.15', times.current, 'floor', times.floor, 2.5),

@@ -70,7 +70,8 @@ function checkDocument<Resource>(
   source: SourceRef,
   schema: z.ZodType<Resource>,
 ): ResourceDocument<Resource> {
-  const parsed = schema.safeParse(data);
+  // Generating a parser for each schema costs more than it saves in one run.
+  const parsed = schema.safeParse(data, { jitless: true });
   if (parsed.success) return { resource: parsed.data, data, source, diagnostics: [] };
 
   const all = schemaFaults(schema, data);

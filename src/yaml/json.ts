@@ -1,5 +1,3 @@
-import { randomUUID } from 'node:crypto';
-
 /** JSON.stringify that also writes bigints, as the exact numbers they are. */
 export function toJson(value: unknown, indent?: number): string {
   try {
@@ -7,7 +5,7 @@ export function toJson(value: unknown, indent?: number): string {
   } catch (caught) {
     if (!(caught instanceof TypeError)) throw caught;
     // A replacer halves the speed, so it is used only once a bigint has been met.
-    const marker = randomUUID();
+    const marker = crypto.randomUUID();
     const marked = JSON.stringify(value, (_key, item) => (typeof item === 'bigint' ? marker + item : item), indent);
     return marked.replace(new RegExp(`"${marker}(-?\\d+)"`, 'g'), '$1');
   }
