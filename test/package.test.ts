@@ -45,7 +45,7 @@ describe('the package, installed outside the checkout', { timeout: 600_000 }, ()
       expect(await fleetwright(...args)).toMatchObject({ code: 0 });
     }
     expect(existsSync(join(cwd, 'fleet/generated/dev/objects.yaml'))).toBe(true);
-    expect((await fleetwright('explain', 'dev', '-p', 'fleet')).stdout).toContain('clusters/dev/cluster.yaml:15');
+    expect((await fleetwright('explain', 'dev', '-p', 'fleet')).stdout).toMatch(/replicas +2 +cluster entry/);
     const options = ['--strict', '--module', 'nodenext', '--target', 'es2022', '--types', 'node'];
     await mustRun(join(ROOT, 'node_modules/.bin/tsc'), [...options, 'use.ts'], { cwd });
     expect(await mustRun(process.execPath, ['use.js'], { cwd })).toBe('dev 0 worker false\n');
