@@ -1,7 +1,7 @@
 // The public API. Everything exported here keeps working in every later release; docs/library.md describes it.
 
-export { readApp } from './apps/catalog.js';
-export { type AppDescription, describeApp } from './apps/describe.js';
+export { readApp } from './apps/definition/catalog.js';
+export { type AppDescription, describeApp } from './apps/definition/describe.js';
 export type { AppSource, InputField, InputType } from './apps/model.js';
 export { type RenderedApp, renderApp } from './apps/render.js';
 export type { AppRequest } from './apps/schema.js';
@@ -14,9 +14,11 @@ export {
 export { type Diagnostic, FleetwrightError, hasErrors, type Location } from './diagnostics/diagnostic.js';
 export { formatDiagnostic } from './diagnostics/format.js';
 export type { Change, DiffReport, Risk } from './diff/model.js';
+export { type ImageMapping, imageMapping, mapImage, withImage } from './images/edit/object.js';
+export type { FoundImage } from './images/find/image-fields.js';
+export { findImages } from './images/find/images.js';
 export { listImages } from './images/inventory.js';
 export type { ListedImage } from './images/model.js';
-export { type ImageMapping, imageMapping, mapImage, withImage } from './images/object.js';
 export { findImagesInText, setImageInText } from './images/text.js';
 export type { KubeObject } from './kubernetes/object.js';
 export {
@@ -33,10 +35,17 @@ export {
   type RenderOptions,
   render,
 } from './library.js';
-export { findImages } from './oci/find.js';
-export type { FoundImage } from './oci/image-fields.js';
 export { formatReference, type ImageReference, parseReference } from './oci/reference.js';
 export type { Dialect } from './project/model.js';
+export {
+  type Validation,
+  validateCluster,
+  validateClusterGroup,
+  validateNode,
+  validateNodeProfile,
+  validateProject,
+  validateTemplate,
+} from './project/read/validate.js';
 export { type ClusterResource, clusterSchema } from './project/schema/cluster.js';
 export { type ClusterGroupResource, clusterGroupSchema } from './project/schema/group.js';
 export {
@@ -68,19 +77,10 @@ export {
 } from './project/schema/substitution.js';
 export { type TemplateResource, templateSchema } from './project/schema/template.js';
 export type { ClusterFilter } from './project/select.js';
-export {
-  type Validation,
-  validateCluster,
-  validateClusterGroup,
-  validateNode,
-  validateNodeProfile,
-  validateProject,
-  validateTemplate,
-} from './project/validate.js';
-export { openWorkspace, type Workspace, withTree } from './project/workspace.js';
 export type { Plan, PlannedResource, ResourceChange } from './terraform/model.js';
 export { parsePlan, plannedResources, readPlan } from './terraform/plan.js';
 export { type ProviderSettings, providerSettings } from './terraform/provider.js';
 export { selectChanges } from './terraform/summary.js';
-export { memoryTree, overlayTree } from './tree/memory.js';
-export type { FileTree } from './tree/tree.js';
+export { memoryTree, overlayTree } from './workspace/tree/memory.js';
+export type { FileTree } from './workspace/tree/tree.js';
+export { openWorkspace, type Workspace, withTree } from './workspace/workspace.js';

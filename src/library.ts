@@ -9,12 +9,12 @@ import { diffFleet } from './diff/fleet.js';
 import type { DiffReport } from './diff/model.js';
 import type { KubeObject } from './kubernetes/object.js';
 import type { LoadOptions } from './project/load.js';
-import type { Workspace } from './project/workspace.js';
 import type { ObjectFilter } from './render/filter.js';
 import { listClusters } from './render/listing.js';
 import { maskObject } from './render/mask.js';
 import type { RenderOptions as StageOptions } from './render/model.js';
 import { openRenderer } from './render/renderer.js';
+import type { Workspace } from './workspace/workspace.js';
 
 export type BuildOptions = LoadOptions;
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { takeInventory } from '../src/images/inventory.js';
-import { openWorkspace } from '../src/project/workspace.js';
+import { openWorkspace } from '../src/workspace/workspace.js';
 import { fleetwrightJson } from './support/cli.js';
 import { startServer, untilTestEnds } from './support/fake-registry.js';
 import { commitAll, readTree, tempCopy, writeTree } from './support/files.js';

@@ -4,10 +4,10 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { readTree, tempCopy, tempFolder, writeTree } from '../../test/support/files.js';
 import { findProgram, lacks } from '../../test/support/programs.js';
 import { loadProject } from '../project/load.js';
-import { openWorkspace } from '../project/workspace.js';
+import { openWorkspace } from '../workspace/workspace.js';
 import { parseYaml } from '../yaml/parse.js';
 import { compileApps } from './compile.js';
-import { appSecrets } from './secrets.js';
+import { appSecrets } from './secrets/needs.js';
 
 const CHART = 'chart: {chart: "c", sourceRef: {kind: "GitRepository", name: "catalog", namespace: global.id}}';
 

@@ -4,14 +4,14 @@ import { isSystemNamespace, neverPrunedNamespace } from '../kubernetes/namespace
 import { describeObject, type KubeObject, objectKey } from '../kubernetes/object.js';
 import type { Cluster } from '../project/model.js';
 import { Report } from '../project/report.js';
-import type { Workspace } from '../project/workspace.js';
-import type { FileTree } from '../tree/tree.js';
+import type { FileTree } from '../workspace/tree/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { below, locate, type SourceRef } from '../yaml/locate.js';
-import { checkClaims } from './claims.js';
-import { type ClusterApps, isSound, readClusterApps } from './cluster-apps.js';
-import { type Catalog, evaluateInstances, openCatalog } from './instance.js';
-import { releaseObjects, sourceObject } from './objects.js';
-import { chartSources } from './placement.js';
+import { checkClaims } from './install/claims.js';
+import { type ClusterApps, isSound, readClusterApps } from './install/cluster-apps.js';
+import { type Catalog, evaluateInstances, openCatalog } from './install/instance.js';
+import { releaseObjects, sourceObject } from './install/objects.js';
+import { chartSources } from './install/placement.js';
 
 export interface AppObject {
   readonly object: KubeObject;

@@ -1,6 +1,6 @@
+import type { DataMap, DataPath } from '../base/data.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import type { DataMap, DataPath } from '../yaml/data.js';
 
 /** The project's folder of generated keys. It stays on this machine: out of git and of every artifact. */
 export const PRIVATE_FOLDER = '.fleetwright';

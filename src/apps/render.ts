@@ -1,8 +1,8 @@
-import { type DataMap, withValueAt } from '../yaml/data.js';
+import { type DataMap, withValueAt } from '../base/data.js';
 import { emitYaml } from '../yaml/emit.js';
-import { loadApp } from './evaluator.js';
-import { isSecretField, maskStrings } from './faults.js';
-import { checkValues } from './input.js';
+import { loadApp } from './definition/evaluator.js';
+import { isSecretField, maskStrings } from './definition/faults.js';
+import { checkValues } from './definition/input.js';
 import type {
   AppSource,
   AppType,
@@ -14,8 +14,8 @@ import type {
   Release,
 } from './model.js';
 import type { AppRequest } from './schema.js';
+import { generateSshKey } from './secrets/ssh-key.js';
 import { envSetting, infraSetting } from './setting.js';
-import { generateSshKey } from './ssh-key.js';
 
 /** What an app was evaluated with. */
 export interface InstanceRecord {

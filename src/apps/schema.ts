@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { type DataMap, isMap } from '../base/data.js';
 import {
   dnsLabel,
   dnsSubdomain,
@@ -8,7 +9,6 @@ import {
   text,
 } from '../project/schema/common.js';
 import { chartSourceSchema, ipAddress, namespacePrefix } from '../project/schema/global.js';
-import { type DataMap, isMap } from '../yaml/data.js';
 
 const ipv4 = z.ipv4('is not an IPv4 address\nWrite it as in 10.1.0.1.');
 

@@ -1,4 +1,4 @@
-import type { DataMap } from '../yaml/data.js';
+import type { DataMap } from '../base/data.js';
 import type { AppType, Network } from './model.js';
 import type { EnvironmentResource } from './schema.js';
 

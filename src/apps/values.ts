@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type DataMap, type DataPath, isMap, setKey, valueAt } from '../yaml/data.js';
+import { type DataMap, type DataPath, isMap, setKey, valueAt } from '../base/data.js';
 
 /** `changes` over `base`: maps merge, `null` removes a key, and anything else replaces what was there. */
 export function mergeValues(base: Readonly<DataMap>, changes: Readonly<DataMap>): DataMap {

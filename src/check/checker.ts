@@ -1,9 +1,9 @@
+import { remember } from '../base/remember.js';
 import { type Diagnostic, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { InstancePart, Project } from '../project/model.js';
-import type { Workspace } from '../project/workspace.js';
 import type { RenderedCluster, RenderedKustomization } from '../render/model.js';
-import { remember } from '../tools/remember.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { mayIgnore, withoutEchoes } from './earlier.js';
 import { samePath } from './fields.js';
 import { type Finding, Findings, type Reporter } from './findings.js';

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type DataMap, formatPath, isMap, listAt, mapAt, valueAt } from '../base/data.js';
 import { type Diagnostic, diagnosticsOf, error, fail, type Location, orNothing } from '../diagnostics/diagnostic.js';
 import { type CustomKind, customKind, isCrd } from '../kubernetes/schema/catalog.js';
-import { type FileTree, readText, walkFiles } from '../tree/tree.js';
-import { type DataMap, formatPath, isMap, listAt, mapAt, valueAt } from '../yaml/data.js';
+import { type FileTree, readText, walkFiles } from '../workspace/tree/tree.js';
 import { isYamlFile } from '../yaml/file-name.js';
 import { locate } from '../yaml/locate.js';
 import { parseYaml } from '../yaml/parse.js';

@@ -1,6 +1,6 @@
+import { type DataMap, type DataPath, formatPath, isMap, stringAt } from '../base/data.js';
 import type { FluxObject } from '../flux/model.js';
 import { covers } from '../flux/variables.js';
-import { type DataMap, type DataPath, formatPath, isMap, stringAt } from '../yaml/data.js';
 
 export function specOf({ object: { spec } }: FluxObject): Readonly<DataMap> {
   return isMap(spec) ? spec : {};

@@ -1,12 +1,12 @@
+import { compareText } from '../base/compare-text.js';
+import type { DataPath } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import type { Diagnostic, Location } from '../diagnostics/diagnostic.js';
 import { count } from '../diagnostics/wording.js';
 import { locateField } from '../flux/locate.js';
 import type { FluxObject, Provenance } from '../flux/model.js';
 import { describeObject, isSecret } from '../kubernetes/object.js';
-import { compareText } from '../tools/compare-text.js';
-import { remember } from '../tools/remember.js';
-import type { FileTree } from '../tree/tree.js';
-import type { DataPath } from '../yaml/data.js';
+import type { FileTree } from '../workspace/tree/tree.js';
 import { locate } from '../yaml/locate.js';
 import type { RuleCode } from './codes.js';
 

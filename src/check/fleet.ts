@@ -1,6 +1,6 @@
-import type { Workspace } from '../project/workspace.js';
 import type { RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { type CheckResult, createChecker } from './checker.js';
 import type { CheckSettings } from './settings.js';
 

@@ -1,6 +1,6 @@
+import { remember } from '../base/remember.js';
 import type { RenderedCluster } from '../render/model.js';
-import { remember } from '../tools/remember.js';
-import { type FileTree, joinPath } from '../tree/tree.js';
+import { type FileTree, joinPath } from '../workspace/tree/tree.js';
 
 /** What is known of a cluster's Flux. Equal ones are the same object. */
 export interface FluxRelease {

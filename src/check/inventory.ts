@@ -1,7 +1,7 @@
+import { mapAt } from '../base/data.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { type CustomKind, customKind, isCrd, type KindInfo } from '../kubernetes/schema/catalog.js';
 import type { RenderedCluster, RenderedKustomization, RenderedObject } from '../render/model.js';
-import { mapAt } from '../yaml/data.js';
 import { isHidden, specOf } from './fields.js';
 import type { Finding } from './findings.js';
 import type { FluxRelease } from './flux-release.js';

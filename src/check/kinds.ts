@@ -1,7 +1,7 @@
+import { remember } from '../base/remember.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { type CustomKind, describeKind, type KindInfo, kindKey, type Refusal } from '../kubernetes/schema/catalog.js';
-import { remember } from '../tools/remember.js';
-import type { FileTree } from '../tree/tree.js';
+import type { FileTree } from '../workspace/tree/tree.js';
 import { findCrds } from './crds.js';
 
 /** One version of a kind. There is one of these for all objects that have it. */

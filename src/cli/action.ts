@@ -2,8 +2,8 @@ import { type Command, CommanderError } from 'commander';
 import { type Diagnostic, error, FleetwrightError, hasErrors, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { formatDiagnostic, formatGithubAnnotation, type Style } from '../diagnostics/format.js';
 import { printable } from '../diagnostics/wording.js';
-import { openWorkspace, type Workspace } from '../project/workspace.js';
-import { readText } from '../tree/tree.js';
+import { readText } from '../workspace/tree/tree.js';
+import { openWorkspace, type Workspace } from '../workspace/workspace.js';
 import { jsonDocument } from './json-document.js';
 import { type ProgressLine, progressLine, styleFor, writeOutput } from './terminal.js';
 

@@ -3,8 +3,8 @@ import type { RootCommand } from '@bomb.sh/tab';
 import tab from '@bomb.sh/tab/commander';
 import { Command } from 'commander';
 import { orNothing } from '../diagnostics/diagnostic.js';
-import { readClusterFiles } from '../project/clusters.js';
-import { openWorkspace } from '../project/workspace.js';
+import { readClusterFiles } from '../project/read/clusters.js';
+import { openWorkspace } from '../workspace/workspace.js';
 import { loadCommand } from './load-command.js';
 
 /** Completion for every command of the program that `current` belongs to, cluster names included. */

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
-import type { Workspace } from '../project/workspace.js';
-import { pathFrom } from '../tree/folder.js';
-import { leavesRoot } from '../tree/tree.js';
+import { pathFrom } from '../workspace/tree/folder.js';
+import { leavesRoot } from '../workspace/tree/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { repeated } from './options.js';
 
 /** `--entry` by itself, for a command that takes no other option of rendering and must start fast. */

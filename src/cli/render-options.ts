@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseFluxVersion } from '../flux/version.js';
-import type { Workspace } from '../project/workspace.js';
 import { readAssumed } from '../render/assume.js';
 import type { ObjectFilter } from '../render/filter.js';
 import type { RenderOptions } from '../render/model.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { entryOption, entryPaths, pathOnDisk } from './entry-option.js';
 import { addProjectOptions, loadOptions, type ProjectOptions, repeated } from './options.js';
 

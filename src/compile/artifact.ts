@@ -1,13 +1,13 @@
+import { remember } from '../base/remember.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { createArtifact } from '../flux/artifact.js';
 import type { Artifact } from '../flux/model.js';
 import type { Cluster } from '../project/model.js';
 import { gitSource } from '../project/source.js';
-import type { Workspace } from '../project/workspace.js';
-import { resolveCommit } from '../tools/git.js';
-import { remember } from '../tools/remember.js';
-import { gitTree } from '../tree/git.js';
-import { type FileTree, joinPath, subtree } from '../tree/tree.js';
+import { resolveCommit } from '../workspace/git.js';
+import { gitTree } from '../workspace/tree/git.js';
+import { type FileTree, joinPath, subtree } from '../workspace/tree/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
 
 const artifacts = new WeakMap<FileTree, Map<string, Artifact>>();
 

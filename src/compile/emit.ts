@@ -1,5 +1,5 @@
+import { remember } from '../base/remember.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import { remember } from '../tools/remember.js';
 import { emitYaml } from '../yaml/emit.js';
 import type { Kustomization } from './kustomization.js';
 import type { CompiledCluster } from './model.js';

@@ -1,8 +1,8 @@
+import { listAt, stringAt } from '../base/data.js';
+import { depthFirst } from '../base/depth-first.js';
+import { remember } from '../base/remember.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import { depthFirst } from '../tools/depth-first.js';
-import { remember } from '../tools/remember.js';
-import { byName } from '../tree/tree.js';
-import { listAt, stringAt } from '../yaml/data.js';
+import { byName } from '../workspace/tree/tree.js';
 import type { CompiledCluster } from './model.js';
 
 const KINDS = ['Kustomization', 'HelmRelease'] as const;

@@ -1,8 +1,8 @@
+import { type DataMap, setKey } from '../base/data.js';
 import { preferredApiVersion } from '../kubernetes/kinds.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { Cluster, Dialect, InstancePart, Template } from '../project/model.js';
 import { isSecretSubstitution, secretHolder } from '../project/schema/substitution.js';
-import { type DataMap, setKey } from '../yaml/data.js';
 import { preservationPatches } from './preservation.js';
 import { schedulingPatches, type Workload } from './scheduling.js';
 import { pathInSource, sourceRefOf } from './source.js';

@@ -1,3 +1,5 @@
+import { listAt, mapAt, stringAt, valueAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { type Diagnostic, FleetwrightError } from '../diagnostics/diagnostic.js';
 import { applyObject, isSubstituted } from '../flux/apply-object.js';
 import { buildKustomization } from '../flux/build.js';
@@ -7,10 +9,8 @@ import { INLINE_VARIABLES, variableSources, variablesOf } from '../flux/variable
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import type { Cluster, TemplatePart } from '../project/model.js';
 import { WORKLOAD_KINDS } from '../project/schema/scheduling.js';
-import type { Workspace } from '../project/workspace.js';
-import { remember } from '../tools/remember.js';
-import { readText } from '../tree/tree.js';
-import { listAt, mapAt, stringAt, valueAt } from '../yaml/data.js';
+import { readText } from '../workspace/tree/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { parseYaml } from '../yaml/parse.js';
 import { clusterArtifact } from './artifact.js';
 import { podSpecPath } from './pod-spec.js';

@@ -11,10 +11,10 @@ import {
 import { count } from '../diagnostics/wording.js';
 import { type ClusterFilter, isFiltered } from '../project/select.js';
 import { GENERATED_FOLDER, gitSource } from '../project/source.js';
-import type { Workspace } from '../project/workspace.js';
-import { ignoredPaths } from '../tools/git.js';
-import { type OutputChange, type OutputFile, syncOutput } from '../tree/output.js';
-import { isWithin, joinPath, leavesRoot } from '../tree/tree.js';
+import { ignoredPaths } from '../workspace/git.js';
+import { type OutputChange, type OutputFile, syncOutput } from '../workspace/tree/output.js';
+import { isWithin, joinPath, leavesRoot } from '../workspace/tree/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { emitYaml } from '../yaml/emit.js';
 import { emitCluster } from './emit.js';
 import type { CompiledCluster, CompiledFleet } from './model.js';

@@ -1,5 +1,5 @@
+import { type DataMap, type DataPath, isMap } from '../base/data.js';
 import type { Placement } from '../project/schema/scheduling.js';
-import { type DataMap, type DataPath, isMap } from '../yaml/data.js';
 
 type Affinity = NonNullable<Placement['affinity']>;
 

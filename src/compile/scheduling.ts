@@ -1,7 +1,7 @@
+import { valueAt, withValueAt } from '../base/data.js';
 import { preferredApiVersion } from '../kubernetes/kinds.js';
 import type { FluxPatch } from '../project/schema/flux.js';
 import { type Placement, type Resources, type Scheduling, WORKLOAD_KINDS } from '../project/schema/scheduling.js';
-import { valueAt, withValueAt } from '../yaml/data.js';
 import { emitYaml } from '../yaml/emit.js';
 import { podSpecOf, podSpecPath } from './pod-spec.js';
 

@@ -1,6 +1,6 @@
+import { remember } from '../base/remember.js';
 import type { Cluster, Dialect, InstancePart, Template, TemplatePart } from '../project/model.js';
 import { gitSource } from '../project/source.js';
-import { remember } from '../tools/remember.js';
 import { type Kustomization, kustomizationFrame, withValues } from './kustomization.js';
 import type { Workload } from './scheduling.js';
 import { sourceRefOf } from './source.js';

@@ -2,7 +2,7 @@ import type { KubeObject } from '../kubernetes/object.js';
 import type { Cluster } from '../project/model.js';
 import type { ClusterResource } from '../project/schema/cluster.js';
 import { type Git, gitSource, ROOT_KUSTOMIZATION, sourceUrl } from '../project/source.js';
-import { joinPath } from '../tree/tree.js';
+import { joinPath } from '../workspace/tree/tree.js';
 import type { CompiledCluster } from './model.js';
 
 type Oci = NonNullable<ClusterResource['spec']['oci']>;

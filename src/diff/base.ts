@@ -1,13 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { posix } from 'node:path';
+import { remember } from '../base/remember.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { openWorkspace, type Workspace, withTree } from '../project/workspace.js';
-import { changedPaths, defaultMergeBase, ignoredPaths, resolveCommit } from '../tools/git.js';
-import { remember } from '../tools/remember.js';
-import { folderTree } from '../tree/folder.js';
-import { gitTree } from '../tree/git.js';
-import { overlayTree } from '../tree/memory.js';
-import { type FileTree, isWithin, subtree } from '../tree/tree.js';
+import { changedPaths, defaultMergeBase, ignoredPaths, resolveCommit } from '../workspace/git.js';
+import { folderTree } from '../workspace/tree/folder.js';
+import { gitTree } from '../workspace/tree/git.js';
+import { overlayTree } from '../workspace/tree/memory.js';
+import { type FileTree, isWithin, subtree } from '../workspace/tree/tree.js';
+import { openWorkspace, type Workspace, withTree } from '../workspace/workspace.js';
 
 /** The two sides of a diff. */
 export interface DiffSides {

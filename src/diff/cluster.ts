@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { remember } from '../base/remember.js';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
-import { remember } from '../tools/remember.js';
 import type { Coverage } from './coverage.js';
 import { fieldChanges } from './fields.js';
 import { applierOf, inSameCluster, ownerName, type Placed, type Sides } from './inventory.js';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diffArrays } from 'diff';
-import { formatStep, isMap, stringAt, valueAt } from '../yaml/data.js';
+import { formatStep, isMap, stringAt, valueAt } from '../base/data.js';
 import { toJson } from '../yaml/json.js';
 
 /** A key, a list index, or the list item of that name. */

@@ -1,8 +1,8 @@
 import { type Diagnostic, mergeDiagnostics } from '../diagnostics/diagnostic.js';
-import type { PlannedValue } from '../project/terraform-overlay.js';
-import type { Workspace } from '../project/workspace.js';
+import type { PlannedValue } from '../project/terraform/overlay.js';
 import type { ObjectFilter } from '../render/filter.js';
 import type { RenderOptions } from '../render/model.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { ChangeGroups, summarise } from './group.js';
 import type { DiffReport } from './model.js';
 import { pairClusters } from './pairs.js';

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { cluster, diffOf, kustomization, object } from '../../test/support/diff.js';
 import { plainStyle } from '../diagnostics/format.js';
-import { formatDiffMarkdown } from './markdown.js';
-import { formatDiffText } from './text.js';
+import { formatDiffMarkdown } from './format/markdown.js';
+import { formatDiffText } from './format/text.js';
 
 const text = (report, layout) => [...formatDiffText(report, plainStyle, layout)].join('');
 const repo = (objects) => ({ ...cluster('prod', [kustomization('app')]), 'app/all.yaml': objects });

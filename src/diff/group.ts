@@ -1,6 +1,6 @@
-import { compareText } from '../tools/compare-text.js';
-import { remember } from '../tools/remember.js';
-import { isMap } from '../yaml/data.js';
+import { compareText } from '../base/compare-text.js';
+import { isMap } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { toJson } from '../yaml/json.js';
 import type { ClusterChange } from './cluster.js';
 import { fieldChanges, withoutContext } from './fields.js';

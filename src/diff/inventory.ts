@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { mapAt, valueAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { isClusterScoped, preferredApiVersion } from '../kubernetes/kinds.js';
 import { type KubeObject, objectKey } from '../kubernetes/object.js';
 import type { RenderedCluster, RenderedKustomization, RenderedObject } from '../render/model.js';
-import { remember } from '../tools/remember.js';
-import { mapAt, valueAt } from '../yaml/data.js';
 import { withSecretTokens } from './secrets.js';
 
 // They only repeat which Kustomization or HelmRelease applies an object, which a report says in its own words.

@@ -1,3 +1,4 @@
+import { remember } from '../base/remember.js';
 import { clusterArtifact } from '../compile/artifact.js';
 import { pathInSource } from '../compile/source.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
@@ -5,11 +6,10 @@ import { buildKustomization } from '../flux/build.js';
 import type { Artifact } from '../flux/model.js';
 import type { KustomizeOptions } from '../kustomize/model.js';
 import type { Template, TemplatePart } from '../project/model.js';
-import type { Narrowing } from '../project/resolve.js';
+import type { Narrowing } from '../project/resolve/cluster.js';
 import { isSecretSubstitution } from '../project/schema/substitution.js';
-import type { Workspace } from '../project/workspace.js';
 import { shapesCluster } from '../render/kustomization.js';
-import { remember } from '../tools/remember.js';
+import type { Workspace } from '../workspace/workspace.js';
 import type { Sides } from './inventory.js';
 import { isNeeded, needsOf, type Spare } from './parts.js';
 import type { Reach } from './reach.js';

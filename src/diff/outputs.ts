@@ -1,6 +1,6 @@
+import { stringAt, valueAt } from '../base/data.js';
 import { isFluxKustomization } from '../kubernetes/object.js';
-import type { PlannedValue } from '../project/terraform-overlay.js';
-import { stringAt, valueAt } from '../yaml/data.js';
+import type { PlannedValue } from '../project/terraform/overlay.js';
 import { sameMeaning } from './compare.js';
 import type { Placed } from './inventory.js';
 

@@ -2,12 +2,12 @@
 import { type Diagnostic, hasErrors, warning } from '../diagnostics/diagnostic.js';
 import type { FluxBuild } from '../flux/model.js';
 import { selectClusters } from '../project/select.js';
-import { type Workspace, withTree } from '../project/workspace.js';
 import type { ClusterStart, Renderer, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
-import { differingFiles, isFile } from '../tree/compare.js';
-import { overlayTree } from '../tree/memory.js';
-import { byName, isWithin } from '../tree/tree.js';
+import { differingFiles, isFile } from '../workspace/tree/compare.js';
+import { overlayTree } from '../workspace/tree/memory.js';
+import { byName, isWithin } from '../workspace/tree/tree.js';
+import { type Workspace, withTree } from '../workspace/workspace.js';
 import { baseFaults } from './coverage.js';
 import type { Compilation } from './project.js';
 import type { Reach } from './reach.js';

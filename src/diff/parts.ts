@@ -1,6 +1,8 @@
 // A large project has a hundred thousand Kustomizations, too many even to walk twice. They share a few hundred builds,
 // so those are asked what a change reaches, and the renderer is given only that part of each cluster.
 import { isDeepStrictEqual } from 'node:util';
+import { valueAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { clusterArtifact } from '../compile/artifact.js';
 import { Manifests } from '../compile/manifests.js';
 import type { CompiledCluster, CompiledFleet, CompiledObject } from '../compile/model.js';
@@ -11,12 +13,10 @@ import type { FluxBuild, FluxObject } from '../flux/model.js';
 import { VARIABLE_SOURCES, variableSources } from '../flux/variables.js';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import type { KustomizeOptions } from '../kustomize/model.js';
-import type { Workspace } from '../project/workspace.js';
 import { offeredBy } from '../render/inventory.js';
 import { shapesCluster } from '../render/kustomization.js';
 import type { ClusterStart } from '../render/model.js';
-import { remember } from '../tools/remember.js';
-import { valueAt } from '../yaml/data.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { toJson } from '../yaml/json.js';
 import { answersQuery, type Query, type Sides } from './inventory.js';
 import type { Reach } from './reach.js';

@@ -1,8 +1,8 @@
+import { remember } from '../base/remember.js';
 import { IGNORE_FILE } from '../flux/ignore.js';
 import type { FluxBuild } from '../flux/model.js';
-import { remember } from '../tools/remember.js';
-import { differingFiles, isFile } from '../tree/compare.js';
-import { type FileTree, leavesRoot } from '../tree/tree.js';
+import { differingFiles, isFile } from '../workspace/tree/compare.js';
+import { type FileTree, leavesRoot } from '../workspace/tree/tree.js';
 
 /** What the changed files can reach. */
 export interface Reach {

@@ -1,4 +1,4 @@
-import type { PlannedValue } from '../project/terraform-overlay.js';
+import type { PlannedValue } from '../project/terraform/overlay.js';
 import type { ClusterStart, KustomizationChoice, RenderedCluster, Renderer } from '../render/model.js';
 import { type ClusterChange, compareCluster } from './cluster.js';
 import { type Coverage, coverageOf } from './coverage.js';

@@ -1,12 +1,12 @@
 // Masking a secret before comparing would hide that it changed. So each is swapped for a token that stands for its
 // value, the comparison runs on tokens, and `conceal` turns them all into one mask on the way into the report.
 import { createHmac, randomUUID } from 'node:crypto';
+import { type DataMap, isMap, mapAt, stringAt, valueAt } from '../base/data.js';
 import { planOf } from '../flux/plan.js';
 import { covers, INLINE_VARIABLES } from '../flux/variables.js';
 import { isFluxKustomization, isHelmRelease, isSecret, type KubeObject, objectKey } from '../kubernetes/object.js';
 import { MASK, maskObject } from '../render/mask.js';
 import type { RenderedKustomization, RenderedObject } from '../render/model.js';
-import { type DataMap, isMap, mapAt, stringAt, valueAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 
 // Random, so that no manifest can pass its own text off as a secret to keep it from reviewers.

@@ -1,13 +1,13 @@
 // Renders only what a change can reach. Changed files give the first guess; what settles it is that a Kustomization
 // is left out only if its build, its spec and its variables are the same on both sides.
 import { isDeepStrictEqual } from 'node:util';
+import { listAt, stringAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import type { FluxBuild } from '../flux/model.js';
 import { variableSources } from '../flux/variables.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
 import { offeredBy } from '../render/inventory.js';
 import type { KustomizationChoice, RenderedKustomization } from '../render/model.js';
-import { remember } from '../tools/remember.js';
-import { listAt, stringAt } from '../yaml/data.js';
 import { sameMeaning } from './compare.js';
 import type { Inventory, Placed, Query, Sides } from './inventory.js';
 
@@ -123,7 +123,7 @@ export function missedContext({ base, head }: Sides, isLeftOut: LeftOut): string
 
 /** The Kustomizations whose charts were left unexpanded, but may come out differently or hold what was asked for. */
 export async function missedCharts(sides: Sides, isLeftOut: LeftOut): Promise<string[]> {
-  const { servedApis } = await import('../render/helm/expand.js');
+  const { servedApis } = await import('../helm/expand.js');
   const [before, after] = [sides.base, sides.head].map((side) =>
     servedApis([...side.objects.values()].flat().flatMap(({ rendered, release }) => (release ? [] : rendered.object))),
   );

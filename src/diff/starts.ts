@@ -2,7 +2,7 @@
 import { findKustomizationFile } from '../kustomize/kustomization-file.js';
 import type { ClusterStart } from '../render/model.js';
 import { looksLikeEntry } from '../render/roots.js';
-import { type FileTree, isWithin } from '../tree/tree.js';
+import { type FileTree, isWithin } from '../workspace/tree/tree.js';
 
 /** A project's clusters go by name. A repository's are named after their paths, which a change can shift. */
 export function matchStarts(

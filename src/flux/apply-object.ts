@@ -1,7 +1,7 @@
+import { type DataPath, formatPath, stringAt } from '../base/data.js';
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
-import { type DataPath, formatPath, stringAt } from '../yaml/data.js';
 import { evaluateTemplate, type Lookup } from './envsubst/evaluate.js';
 import { EnvsubstError, isDefault } from './envsubst/parse.js';
 import { locateField } from './locate.js';

@@ -1,8 +1,8 @@
+import { type DataPath, mapAt, stringAt, valueAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { describeObject } from '../kubernetes/object.js';
-import { remember } from '../tools/remember.js';
-import { type DataPath, mapAt, stringAt, valueAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 import { applyObject, isSubstituted, type Outcome } from './apply-object.js';
 import { withInheritedMarks } from './inherited.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { memoryTree } from '../tree/memory.js';
-import { readText, walkFiles } from '../tree/tree.js';
+import { memoryTree } from '../workspace/tree/memory.js';
+import { readText, walkFiles } from '../workspace/tree/tree.js';
 import { createArtifact } from './artifact.js';
 import { generateArtifact } from './artifact-generator.js';
 

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import { isMap, listAt, stringAt, valueAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
-import { memoryTree } from '../tree/memory.js';
-import { confinedPath, type FileTree, joinPath, walkFiles } from '../tree/tree.js';
-import { isMap, listAt, stringAt, valueAt } from '../yaml/data.js';
+import { memoryTree } from '../workspace/tree/memory.js';
+import { confinedPath, type FileTree, joinPath, walkFiles } from '../workspace/tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
 import { parseYaml } from '../yaml/parse.js';
 import type { Artifact } from './model.js';

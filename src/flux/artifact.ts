@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { confinedPath, type FileTree, isWithin, leavesRoot } from '../tree/tree.js';
+import { confinedPath, type FileTree, isWithin, leavesRoot } from '../workspace/tree/tree.js';
 import { withoutIgnored } from './ignore.js';
 import type { Artifact } from './model.js';
 

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
+import { type DataMap, type DataPath, mapAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { type Diagnostic, diagnosticsOf } from '../diagnostics/diagnostic.js';
 import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
 import { createKustomizer } from '../kustomize/kustomizer.js';
 import type { BuildResult, KustomizeOptions, Kustomizer } from '../kustomize/model.js';
-import { remember } from '../tools/remember.js';
-import { confinedPath, isWithin, joinPath } from '../tree/tree.js';
-import { type DataMap, type DataPath, mapAt } from '../yaml/data.js';
+import { confinedPath, isWithin, joinPath } from '../workspace/tree/tree.js';
 import { toJson } from '../yaml/json.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import { EDIT_FIELDS, editKustomization, findOrGenerate } from './edits.js';

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
+import { type DataMap, type DataPath, isMap, listAt, stringAt, valueAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { findKustomizationFile, readKustomizationData } from '../kustomize/kustomization-file.js';
-import { type FileTree, walkFiles } from '../tree/tree.js';
-import { type DataMap, type DataPath, isMap, listAt, stringAt, valueAt } from '../yaml/data.js';
+import { type FileTree, walkFiles } from '../workspace/tree/tree.js';
 import { isYamlFile } from '../yaml/file-name.js';
 import { toJson } from '../yaml/json.js';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { memoryTree } from '../tree/memory.js';
-import { walkFiles } from '../tree/tree.js';
+import { memoryTree } from '../workspace/tree/memory.js';
+import { walkFiles } from '../workspace/tree/tree.js';
 import { withoutIgnored } from './ignore.js';
 
 function kept(paths, ignoreFiles = {}, specIgnore = undefined) {

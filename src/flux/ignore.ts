@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import ignore from 'ignore';
+import { remember } from '../base/remember.js';
 import { FleetwrightError } from '../diagnostics/diagnostic.js';
-import { remember } from '../tools/remember.js';
-import { confinedPath, type FileTree, joinPath, readText, walkFiles } from '../tree/tree.js';
+import { confinedPath, type FileTree, joinPath, readText, walkFiles } from '../workspace/tree/tree.js';
 
 export const IGNORE_FILE = '.sourceignore';
 

@@ -1,4 +1,4 @@
-import { type DataPath, valueAt } from '../yaml/data.js';
+import { type DataPath, valueAt } from '../base/data.js';
 import { applyObject, type Outcome } from './apply-object.js';
 import type { FluxObject, Variable, Variables } from './model.js';
 import { forEachText, planOf } from './plan.js';

@@ -1,7 +1,7 @@
+import { type DataPath, stringAt, valueAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { FleetwrightError, type Location } from '../diagnostics/diagnostic.js';
-import { remember } from '../tools/remember.js';
-import { type FileTree, readText } from '../tree/tree.js';
-import { type DataPath, stringAt, valueAt } from '../yaml/data.js';
+import { type FileTree, readText } from '../workspace/tree/tree.js';
 import { below, locate, type SourceRef } from '../yaml/locate.js';
 import { parseYaml } from '../yaml/parse.js';
 import type { FluxObject } from './model.js';

@@ -1,7 +1,7 @@
+import type { DataPath } from '../base/data.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import type { FileTree } from '../tree/tree.js';
-import type { DataPath } from '../yaml/data.js';
+import type { FileTree } from '../workspace/tree/tree.js';
 import type { SourceRef } from '../yaml/locate.js';
 
 /** The files of a Flux source, as kustomize-controller gets them. Builds are cached by its identity. */

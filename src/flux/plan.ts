@@ -1,6 +1,6 @@
+import type { DataMap, DataPath } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import { remember } from '../tools/remember.js';
-import type { DataMap, DataPath } from '../yaml/data.js';
 import { type ScalarStyle, scalarStyle } from '../yaml/emit-scalar.js';
 import { EnvsubstError, type Expression, expressionsOf, parseTemplate, type Template } from './envsubst/parse.js';
 import type { SubstitutedField } from './model.js';

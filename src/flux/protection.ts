@@ -1,6 +1,7 @@
 // The settings that keep Flux from changing or deleting an object.
+
+import { stringAt, valueAt } from '../base/data.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
-import { stringAt, valueAt } from '../yaml/data.js';
 
 /** Flux takes these settings from a label or an annotation, in any letter case. Gives the setting as written. */
 export function fluxSetting({ metadata }: KubeObject, setting: string, value: string): string | undefined {

@@ -1,5 +1,5 @@
+import { type DataPath, mapAt, valueAt } from '../base/data.js';
 import { isSecret, type KubeObject } from '../kubernetes/object.js';
-import { type DataPath, mapAt, valueAt } from '../yaml/data.js';
 import { forEachText } from './plan.js';
 
 const CIPHERTEXT = 'ENC[AES256_GCM,';

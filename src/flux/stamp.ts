@@ -1,5 +1,5 @@
+import { type DataMap, mapAt } from '../base/data.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import { type DataMap, mapAt } from '../yaml/data.js';
 
 /** The labels and annotations that a Kustomization puts on an object. */
 export interface Stamp {

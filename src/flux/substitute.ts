@@ -1,7 +1,7 @@
+import { type DataMap, type DataPath, isMap, setKey, valueAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import { remember } from '../tools/remember.js';
-import { type DataMap, type DataPath, isMap, setKey, valueAt } from '../yaml/data.js';
 import { emitYaml } from '../yaml/emit.js';
 import { breaksPlainScalar } from '../yaml/emit-scalar.js';
 import { parseYaml } from '../yaml/parse.js';

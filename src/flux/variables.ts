@@ -1,5 +1,5 @@
+import { type DataPath, listAt, mapAt, stringAt, valueAt } from '../base/data.js';
 import { isSecret } from '../kubernetes/object.js';
-import { type DataPath, listAt, mapAt, stringAt, valueAt } from '../yaml/data.js';
 import type { FluxObject, Variable, Variables } from './model.js';
 
 export const VARIABLE_NAME = /^[_A-Za-z][_A-Za-z0-9]*$/;

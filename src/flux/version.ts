@@ -1,5 +1,5 @@
+import { listAt, mapAt, stringAt } from '../base/data.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
-import { listAt, mapAt, stringAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 import type { FluxBehaviour } from './model.js';
 

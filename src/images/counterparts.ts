@@ -1,6 +1,6 @@
-import { textAt } from '../oci/image-fields.js';
+import { remember } from '../base/remember.js';
 import { type ImageReference, repositoryKey } from '../oci/reference.js';
-import { remember } from '../tools/remember.js';
+import { textAt } from './find/image-fields.js';
 import {
   type Change,
   type ManifestUse,

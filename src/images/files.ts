@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { listAt } from '../base/data.js';
 import { type Diagnostic, diagnosticsOf, error, fail, warning } from '../diagnostics/diagnostic.js';
-import { type Workspace, withTree } from '../project/workspace.js';
-import { overlayTree } from '../tree/memory.js';
-import { type FileTree, isWithin, joinPath, readText, walkFiles, withMarkOf } from '../tree/tree.js';
-import { writeFiles } from '../tree/write.js';
-import { listAt } from '../yaml/data.js';
+import { overlayTree } from '../workspace/tree/memory.js';
+import { type FileTree, isWithin, joinPath, readText, walkFiles, withMarkOf } from '../workspace/tree/tree.js';
+import { writeFiles } from '../workspace/tree/write.js';
+import { type Workspace, withTree } from '../workspace/workspace.js';
 import { parseSpans, type SpannedYaml } from '../yaml/spans.js';
 import type { FileEdit } from './model.js';
 

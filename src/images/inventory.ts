@@ -1,17 +1,17 @@
+import { compareText } from '../base/compare-text.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { isFiltered } from '../project/select.js';
-import type { Workspace } from '../project/workspace.js';
 import type { RenderOptions } from '../render/model.js';
-import { compareText } from '../tools/compare-text.js';
-import { isWithin } from '../tree/tree.js';
-import { withChartOrigins } from './charts.js';
+import { isWithin } from '../workspace/tree/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { readManifestFiles } from './files.js';
-import { readManifest } from './manifest.js';
+import { withChartOrigins } from './find/charts.js';
+import { readManifest } from './find/manifest.js';
+import { valueUses } from './find/values.js';
 import type { ImageUse, ManifestUse } from './model.js';
 import { selectByName } from './names.js';
 import type { Reach } from './reach.js';
 import type { ImageList } from './text.js';
-import { valueUses } from './values.js';
 
 /** Which images to work on. A cluster filter renders the fleet, with these options, to learn who reads each file. */
 export interface ImageScope extends RenderOptions {

@@ -1,8 +1,8 @@
-import type { FoundImage } from '../oci/image-fields.js';
+import type { DataPath } from '../base/data.js';
 import type { ImageReference, Repository } from '../oci/reference.js';
 import type { Cluster, Instance, Value } from '../project/model.js';
-import type { DataPath } from '../yaml/data.js';
 import type { SpannedYaml } from '../yaml/spans.js';
+import type { FoundImage } from './find/image-fields.js';
 
 /** An image, chart version or OCI artifact, and where it is written. */
 export interface ListedImage {

@@ -2,11 +2,11 @@ import { type Diagnostic, diagnosticsOf, warning } from '../diagnostics/diagnost
 import { newestInRange, parseRange } from '../oci/range.js';
 import { imageName } from '../oci/reference.js';
 import { parseVersion, type Step } from '../oci/version.js';
-import type { Workspace } from '../project/workspace.js';
-import { type Choice, chooseVersion } from './choose.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { type ImageScope, takeInventory } from './inventory.js';
-import { createLookup, type Lookup, type LookupOptions } from './lookup.js';
 import { type ImageUse, type ListedImage, placeOfUse } from './model.js';
+import { type Choice, chooseVersion } from './versions/choose.js';
+import { createLookup, type Lookup, type LookupOptions } from './versions/lookup.js';
 
 export interface OutdatedOptions extends ImageScope, LookupOptions {
   /** The longest step that is allowed. `minor` by default. */

@@ -2,16 +2,16 @@ import { type Diagnostic, FleetwrightError, fail, hasErrors, warning } from '../
 import { listNames } from '../diagnostics/wording.js';
 import { repositoryKey } from '../oci/reference.js';
 import { versionStep } from '../oci/version.js';
-import type { Workspace } from '../project/workspace.js';
 import { openRenderer } from '../render/renderer.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { counterpartOf, manifestChanges, valueChanges } from './counterparts.js';
+import { emptyPlan, type ImagePlan, planEdits, warnOfHeld } from './edit/plan.js';
 import { withEdits } from './files.js';
+import { valueUses } from './find/values.js';
 import { type ImageScope, takeInventory } from './inventory.js';
 import { type Change, type NamedImage, placeOfUse, type ValueUse, versionText } from './model.js';
 import { nameMatcher } from './names.js';
-import { emptyPlan, type ImagePlan, planEdits, warnOfHeld } from './plan.js';
 import { runningImages } from './rendered.js';
-import { valueUses } from './values.js';
 
 export interface PromoteOptions extends Omit<ImageScope, 'filter' | 'paths' | 'fleet'> {
   readonly from: string;

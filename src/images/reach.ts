@@ -1,8 +1,8 @@
+import { remember } from '../base/remember.js';
 import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.js';
-import type { Workspace } from '../project/workspace.js';
 import type { RenderedCluster, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
-import { remember } from '../tools/remember.js';
+import type { Workspace } from '../workspace/workspace.js';
 
 /** Which clusters read each file, split by whether a filter selects them. */
 export interface Reach {

@@ -1,15 +1,15 @@
+import { stringAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { imageName, repositoryKey } from '../oci/reference.js';
 import type { LoadOptions } from '../project/load.js';
-import type { Workspace } from '../project/workspace.js';
-import { stringAt } from '../yaml/data.js';
-import { editManifest } from './edit-manifest.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { editManifest } from './edit/manifest.js';
+import { emptyPlan, type ImagePlan, planEdits, updateOf, warnOfHeld } from './edit/plan.js';
 import { parseFile } from './files.js';
-import { readManifest } from './manifest.js';
+import { readManifest } from './find/manifest.js';
+import { valueUses } from './find/values.js';
 import { placeOfUse } from './model.js';
-import { emptyPlan, type ImagePlan, planEdits, updateOf, warnOfHeld } from './plan.js';
 import { requestedChange, type SetRequest, warnOfChange } from './text.js';
-import { valueUses } from './values.js';
 
 const PROJECT_KINDS = new Set(['Template', 'Cluster', 'ClusterGroup', 'TerraformOutputs']);
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { faultOf } from '../../test/support/faults.js';
 import { parseYaml } from '../yaml/parse.js';
-import { imageMapping, mapImage, withImage } from './object.js';
+import { imageMapping, mapImage, withImage } from './edit/object.js';
 import { findImagesInText, setImageInText } from './text.js';
 
 const [OLD, NEW] = ['a', 'b'].map((digit) => `sha256:${digit.repeat(64)}`);

@@ -1,10 +1,10 @@
 import { type Diagnostic, fail, warning } from '../diagnostics/diagnostic.js';
 import { listNames, suggest } from '../diagnostics/wording.js';
 import { parseSpans } from '../yaml/spans.js';
-import { type EditedText, editManifest } from './edit-manifest.js';
-import { readManifest } from './manifest.js';
+import { type EditedText, editManifest } from './edit/manifest.js';
+import { replacementFor, type SetOptions, unknownContainer } from './edit/object.js';
+import { readManifest } from './find/manifest.js';
 import { type Change, type ImageUse, type ListedImage, placeOfUse } from './model.js';
-import { replacementFor, type SetOptions, unknownContainer } from './object.js';
 
 export interface ImageList {
   readonly images: readonly ListedImage[];

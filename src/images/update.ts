@@ -1,13 +1,13 @@
 import { type Diagnostic, warning } from '../diagnostics/diagnostic.js';
-import { canPin } from '../oci/image-fields.js';
-import type { Workspace } from '../project/workspace.js';
-import { type FileTree, readText, walkFiles } from '../tree/tree.js';
+import { type FileTree, readText, walkFiles } from '../workspace/tree/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { isYamlFile } from '../yaml/file-name.js';
+import { type ImagePlan, planEdits, warnOfHeld } from './edit/plan.js';
+import { canPin } from './find/image-fields.js';
 import { takeInventory } from './inventory.js';
-import { createLookup, type Lookup } from './lookup.js';
 import { type Change, type ImageUse, placeOfUse, type ValueUse, versionText } from './model.js';
 import { failureAt, isRange, judge, type OutdatedOptions, oncePerFault } from './outdated.js';
-import { type ImagePlan, planEdits, warnOfHeld } from './plan.js';
+import { createLookup, type Lookup } from './versions/lookup.js';
 
 export interface UpdateOptions extends OutdatedOptions {
   /** Add a digest to each image that has none. */

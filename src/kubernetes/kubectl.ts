@@ -1,6 +1,6 @@
+import { listAt, mapAt, stringAt } from '../base/data.js';
 import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { runProgram } from '../tools/run.js';
-import { listAt, mapAt, stringAt } from '../yaml/data.js';
 import { toJson } from '../yaml/json.js';
 import { kubectlFaults, kubectlTimeout } from './kubectl-faults.js';
 import { isSecret, type KubeObject } from './object.js';

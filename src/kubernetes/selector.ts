@@ -1,5 +1,5 @@
+import { valueAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { valueAt } from '../yaml/data.js';
 
 export type LabelMatcher = (labels: Readonly<Record<string, unknown>>) => boolean;
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
-import { isWithin, joinPath } from '../tree/tree.js';
+import { isWithin, joinPath } from '../workspace/tree/tree.js';
 import { type Configuration, DEFAULT_CONFIGURATION, mergeConfigurations, readConfiguration } from './configuration.js';
 import { fileResources } from './documents.js';
 import { refuseDuplicates } from './duplicates.js';

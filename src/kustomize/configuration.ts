@@ -1,6 +1,6 @@
+import { compareText } from '../base/compare-text.js';
+import type { DataPath } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { compareText } from '../tools/compare-text.js';
-import type { DataPath } from '../yaml/data.js';
 import type { SourceRef } from '../yaml/locate.js';
 import { parseLenientYaml } from '../yaml/parse.js';
 import { DEFAULT_FIELDS, DEFAULT_NAME_REFERENCES, type NameReference } from './default-fields.js';

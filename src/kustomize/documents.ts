@@ -1,5 +1,5 @@
+import { type DataMap, isMap } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { type DataMap, isMap } from '../yaml/data.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import { parseStyledYaml, StyledScalar } from '../yaml/styled.js';
 import { eachReporting, type Files } from './files.js';

@@ -1,6 +1,6 @@
+import type { DataMap } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { remember } from '../tools/remember.js';
-import type { DataMap } from '../yaml/data.js';
 import { NeedsKustomize } from './files.js';
 import { field, isMapNode, isNullNode, withField } from './node.js';
 import { describeResource, isSelected, type KindSelector, type Resource, withNode } from './resource.js';

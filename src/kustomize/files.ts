@@ -1,7 +1,14 @@
 import { posix } from 'node:path';
 import { type Diagnostic, diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
-import { type EntryKind, type FileTree, joinPath, leavesRoot, readText, refuseOutside } from '../tree/tree.js';
+import {
+  type EntryKind,
+  type FileTree,
+  joinPath,
+  leavesRoot,
+  readText,
+  refuseOutside,
+} from '../workspace/tree/tree.js';
 import { locate, type SourceRef } from '../yaml/locate.js';
 
 /** Thrown where only the real kustomize can give the answer. The message says what needs it. */

@@ -1,5 +1,5 @@
+import { remember } from '../base/remember.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import { remember } from '../tools/remember.js';
 import type { Accumulation } from './accumulate.js';
 import { refuseDuplicates } from './duplicates.js';
 import { eachReporting, type Files } from './files.js';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
+import type { DataMap } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import type { DataMap } from '../yaml/data.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import { type Files, resolvePath } from './files.js';
 import type { GeneratorEntry, GeneratorOptions } from './kustomization.js';

@@ -1,9 +1,9 @@
 import { join, sep } from 'node:path';
+import { isMap } from '../base/data.js';
 import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { type RunResult, runProgramSync } from '../tools/run.js';
-import { ScratchFolder } from '../tree/scratch.js';
-import { isMap } from '../yaml/data.js';
+import { ScratchFolder } from '../workspace/tree/scratch.js';
 import { emitYaml } from '../yaml/emit.js';
 import type { SourceRef } from '../yaml/locate.js';
 import { parseYaml } from '../yaml/parse.js';

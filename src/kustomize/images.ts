@@ -1,4 +1,4 @@
-import type { DataMap } from '../yaml/data.js';
+import type { DataMap } from '../base/data.js';
 import { editFields, type FieldSpec, mapItems, refuseField } from './field-specs.js';
 import type { ImageEntry } from './kustomization.js';
 import { isMapNode, isNullNode, isScalarNode, retyped, spelling, withField } from './node.js';

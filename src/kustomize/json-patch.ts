@@ -1,7 +1,7 @@
 /** JSON patches as kustomize's Go library applies them: looser than RFC 6902, so no npm library gives its answers. */
 import { isDeepStrictEqual } from 'node:util';
+import { type DataMap, isMap, setKey, stringAt, valueAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { type DataMap, isMap, setKey, stringAt, valueAt } from '../yaml/data.js';
 import { NeedsKustomize } from './files.js';
 import { cloneNode } from './node.js';
 

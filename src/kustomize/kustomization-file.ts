@@ -1,6 +1,6 @@
+import { type DataMap, type DataPath, isMap } from '../base/data.js';
 import { error, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
-import { type FileTree, joinPath, readText } from '../tree/tree.js';
-import { type DataMap, type DataPath, isMap } from '../yaml/data.js';
+import { type FileTree, joinPath, readText } from '../workspace/tree/tree.js';
 import { below, locate, type SourceRef } from '../yaml/locate.js';
 import { parseLenientYaml, parseYaml } from '../yaml/parse.js';
 import type { Files } from './files.js';

@@ -4,7 +4,7 @@ import { tempFolder } from '../../test/support/files.js';
 import { realKustomize } from '../../test/support/kustomize.js';
 import { kustomizeTree } from '../../test/support/kustomize-trees.js';
 import { lacks } from '../../test/support/programs.js';
-import { memoryTree } from '../tree/memory.js';
+import { memoryTree } from '../workspace/tree/memory.js';
 import { createKustomizer } from './kustomizer.js';
 
 const doc = (type, name, rest = '') =>

@@ -1,5 +1,5 @@
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
-import { confinedPath, type FileTree } from '../tree/tree.js';
+import { confinedPath, type FileTree } from '../workspace/tree/tree.js';
 import { accumulate } from './accumulate.js';
 import { Files, NeedsKustomize } from './files.js';
 import { finish } from './finish.js';

@@ -1,6 +1,6 @@
+import type { DataMap } from '../base/data.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import type { DataMap } from '../yaml/data.js';
 import type { SourceRef } from '../yaml/locate.js';
 
 export interface KustomizeOptions {

@@ -1,5 +1,5 @@
-import { sha256 } from '../tools/sha256.js';
-import { isMap } from '../yaml/data.js';
+import { isMap } from '../base/data.js';
+import { sha256 } from '../base/sha256.js';
 import { NeedsKustomize } from './files.js';
 import { isMapNode, spelling, toData } from './node.js';
 import { type Resource, rememberId, withMetadata, withNode } from './resource.js';

@@ -1,7 +1,7 @@
+import type { DataMap } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
-import { remember } from '../tools/remember.js';
-import type { DataMap } from '../yaml/data.js';
 import type { NameReference } from './default-fields.js';
 import { editPath, mapItems, refuseField } from './field-specs.js';
 import type { Files } from './files.js';

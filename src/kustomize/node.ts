@@ -2,9 +2,10 @@
  * kustomize edits YAML nodes, not values, and some of their spelling reaches its output. The engine therefore works
  * on maps, lists, strings and StyledScalars, and turns them into plain data at the end.
  */
+
+import { type DataMap, isMap, setKey } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { remember } from '../tools/remember.js';
-import { type DataMap, isMap, setKey } from '../yaml/data.js';
 import { scalarStyle } from '../yaml/emit-scalar.js';
 import { readGoNumber, scalarReaders } from '../yaml/scalars.js';
 import { BLANK_IN_FLOW, NON_STRING_KEY, readPlainScalar, StyledScalar } from '../yaml/styled.js';

@@ -1,6 +1,6 @@
+import { type DataMap, isMap } from '../base/data.js';
 import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
-import { type DataMap, isMap } from '../yaml/data.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import { parseLenientYaml } from '../yaml/parse.js';
 import { fileResources, inlineResources } from './documents.js';

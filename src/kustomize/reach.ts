@@ -1,5 +1,5 @@
+import { isMap, listAt, stringAt, valueAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { isMap, listAt, stringAt, valueAt } from '../yaml/data.js';
 import type { SourceRef } from '../yaml/locate.js';
 import { accumulate, enter, type Trail } from './accumulate.js';
 import { fileResources, inlineResources } from './documents.js';

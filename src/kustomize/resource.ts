@@ -1,6 +1,6 @@
+import type { DataMap } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { groupOf } from '../kubernetes/object.js';
-import type { DataMap } from '../yaml/data.js';
 import type { SourceRef } from '../yaml/locate.js';
 import { CLUSTER_SCOPED_KINDS } from './builtin-kinds.js';
 import { field, isMapNode, keyNode, mapValues, spelling, stringNode, textOf, withField } from './node.js';

@@ -1,5 +1,5 @@
+import { type DataMap, type DataPath, formatPath, isMap, setKey } from '../base/data.js';
 import { suggest } from '../diagnostics/wording.js';
-import { type DataMap, type DataPath, formatPath, isMap, setKey } from '../yaml/data.js';
 import { goFloat, mapValues } from './node.js';
 
 /** The Go type that a setting is decoded into. `pairs` is a map of strings, and `[shape]` a list. */

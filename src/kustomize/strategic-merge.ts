@@ -2,8 +2,9 @@
  * kustomize's strategic merge, which is not the API server's: it visits every field of the object, patched or not,
  * and puts a patch's list items first. It works in place, on copies, because an item may be visited twice.
  */
+
+import { type DataMap, type DataPath, formatPath, setKey } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { type DataMap, type DataPath, formatPath, setKey } from '../yaml/data.js';
 import { KIND_TYPES, MERGE_TYPES, type MergeField } from './builtin-kinds.js';
 import { identitiesOf, itemWith, keysInUse, putItem, withKeptItems } from './keyed-list.js';
 import { cloneNode, field, isMapNode, isNullNode, overwrite, spelling, stringNode, textOf } from './node.js';

@@ -1,5 +1,5 @@
+import type { DataPath } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import type { DataPath } from '../yaml/data.js';
 import type { Configuration } from './configuration.js';
 import { refuseDuplicates } from './duplicates.js';
 import type { FieldSpec } from './field-specs.js';

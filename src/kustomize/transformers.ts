@@ -1,6 +1,6 @@
+import type { DataMap } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
-import type { DataMap } from '../yaml/data.js';
 import { StyledScalar } from '../yaml/styled.js';
 import { type Configuration, mergeFieldSpecs } from './configuration.js';
 import { editFields, editPath, type FieldSpec, mapItems, refuseField } from './field-specs.js';

@@ -1,5 +1,4 @@
-import { stringAt, valueAt } from '../yaml/data.js';
-import type { Credentials } from './credentials.js';
+import { stringAt, valueAt } from '../base/data.js';
 import {
   badAnswer,
   basicAuthorization,
@@ -8,7 +7,8 @@ import {
   type HttpResponse,
   httpRequest,
   jsonBody,
-} from './http.js';
+} from '../base/http.js';
+import type { Credentials } from './credentials.js';
 
 /** How a registry asks its callers to sign in. */
 export type Challenge =

@@ -1,9 +1,9 @@
+import { stringAt } from '../base/data.js';
+import { type HttpRequest, type HttpResponse, httpRequest, jsonBody } from '../base/http.js';
+import { remember } from '../base/remember.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { remember } from '../tools/remember.js';
-import { stringAt } from '../yaml/data.js';
 import { answerChallenge, type Challenge, challengeOf, type Grant } from './auth.js';
 import { type Credentials, dockerLogin, type Login } from './credentials.js';
-import { type HttpRequest, type HttpResponse, httpRequest, jsonBody } from './http.js';
 import { DOCKER_HUB, imageName, normalizeHost, type Repository } from './reference.js';
 
 export interface RegistryOptions {

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { mapAt, stringAt } from '../yaml/data.js';
+import { mapAt, stringAt } from '../base/data.js';
 import { DOCKER_HUB, normalizeHost } from './reference.js';
 
 /** A user name and password, or the refresh token that some registries hand out at `docker login`. */

@@ -1,9 +1,9 @@
 import { unescape as decode } from 'node:querystring';
+import { isMap, listAt, stringAt, valueAt } from '../base/data.js';
+import { badAnswer, basicAuthorization, type HttpResponse, httpRequest } from '../base/http.js';
 import { diagnosticsOf, fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
-import { isMap, listAt, stringAt, valueAt } from '../yaml/data.js';
 import { parseYaml } from '../yaml/parse.js';
-import { badAnswer, basicAuthorization, type HttpResponse, httpRequest } from './http.js';
 
 /** One version of a chart in a Helm repository. */
 export interface ChartRelease {

@@ -1,6 +1,6 @@
-import { sha256 } from '../tools/sha256.js';
+import { badAnswer, followLink, jsonBody } from '../base/http.js';
+import { sha256 } from '../base/sha256.js';
 import { type RegistryClient, unexpectedStatus } from './client.js';
-import { badAnswer, followLink, jsonBody } from './http.js';
 import type { Repository } from './reference.js';
 
 export const MANIFEST_TYPE = 'application/vnd.oci.image.manifest.v1+json';

@@ -1,6 +1,6 @@
-import { isMap } from '../yaml/data.js';
+import { isMap } from '../base/data.js';
+import { badAnswer, followLink, type HttpResponse, jsonBody } from '../base/http.js';
 import { type RegistryClient, unexpectedStatus } from './client.js';
-import { badAnswer, followLink, type HttpResponse, jsonBody } from './http.js';
 import { digestOf } from './push.js';
 import { isDigest, isTag, type Repository } from './reference.js';
 

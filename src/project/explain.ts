@@ -1,9 +1,9 @@
 import type { Location } from '../diagnostics/diagnostic.js';
-import type { FileTree } from '../tree/tree.js';
+import type { FileTree } from '../workspace/tree/tree.js';
 import { below, locate, type SourceRef } from '../yaml/locate.js';
 import type { Cluster, Declaration, Dialect, Instance, InstancePart, Value, ValueLayer } from './model.js';
+import { isBuiltIn } from './resolve/values.js';
 import { isSecretSubstitution, type Substitution, secretHolder } from './schema/substitution.js';
-import { isBuiltIn } from './values.js';
 
 export interface ValueOrigin extends Location {
   /** Absent for a secret. */

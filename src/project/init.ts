@@ -2,11 +2,11 @@ import { lstatSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
 import { packagePath } from '../tools/assets.js';
-import { folderTree } from '../tree/folder.js';
-import { isWithin, readText, walkFiles } from '../tree/tree.js';
-import { writeFiles, writing } from '../tree/write.js';
+import { folderTree } from '../workspace/tree/folder.js';
+import { isWithin, readText, walkFiles } from '../workspace/tree/tree.js';
+import { writeFiles, writing } from '../workspace/tree/write.js';
+import { PROJECT_FILES } from '../workspace/workspace.js';
 import { emitInline } from '../yaml/emit-scalar.js';
-import { PROJECT_FILES } from './workspace.js';
 
 const STARTER_CLUSTER = 'clusters/dev';
 

@@ -1,3 +1,4 @@
+import { listAt, stringAt } from '../base/data.js';
 import {
   type Diagnostic,
   error,
@@ -6,18 +7,19 @@ import {
   mergeDiagnostics,
   placeKey,
 } from '../diagnostics/diagnostic.js';
-import { listAt, stringAt } from '../yaml/data.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { below } from '../yaml/locate.js';
-import { checkBootstrapNames } from './bootstrap.js';
-import { type ClusterFile, readClusterFiles } from './clusters.js';
-import { inferDialect } from './dialect.js';
-import { findYamlFile } from './discover.js';
-import { stackEntries, unlistedEntries } from './entries.js';
-import { type Group, readGroups } from './groups.js';
 import type { Cluster, Dialect, Project, Template } from './model.js';
-import { warnOfIdleSettings } from './no-effect.js';
-import { readProfiles } from './nodes.js';
+import { type ClusterFile, readClusterFiles } from './read/clusters.js';
+import { inferDialect } from './read/dialect.js';
+import { findYamlFile } from './read/discover.js';
+import { type Group, readGroups } from './read/groups.js';
+import { warnOfIdleSettings } from './read/no-effect.js';
+import { readProfiles } from './read/nodes.js';
+import { readResource } from './read/resource.js';
+import { readTemplates } from './read/templates.js';
 import { Report } from './report.js';
+import { checkBootstrapNames } from './resolve/bootstrap.js';
 import {
   type ClusterInput,
   checkEntryNames,
@@ -25,14 +27,12 @@ import {
   type Narrowing,
   type ProjectScope,
   resolveCluster,
-} from './resolve.js';
-import { readResource } from './resource.js';
+} from './resolve/cluster.js';
+import { stackEntries, unlistedEntries } from './resolve/entries.js';
+import { checkUndeployed } from './resolve/undeployed.js';
+import { reportUnknownValues } from './resolve/values.js';
 import { projectSchema } from './schema/project.js';
 import { type ClusterFilter, selectClusters } from './select.js';
-import { readTemplates } from './templates.js';
-import { checkUndeployed } from './undeployed.js';
-import { reportUnknownValues } from './values.js';
-import type { Workspace } from './workspace.js';
 
 export interface LoadOptions {
   readonly filter?: ClusterFilter;

@@ -1,5 +1,5 @@
 import { type Diagnostic, error, warning } from '../diagnostics/diagnostic.js';
-import type { FileTree } from '../tree/tree.js';
+import type { FileTree } from '../workspace/tree/tree.js';
 import { locate, type SourceRef } from '../yaml/locate.js';
 
 export interface Finding {

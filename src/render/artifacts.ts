@@ -1,16 +1,16 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
+import { remember } from '../base/remember.js';
 import { clusterArtifact } from '../compile/artifact.js';
 import type { CompiledCluster } from '../compile/model.js';
 import { type Diagnostic, diagnosticsOf, fail } from '../diagnostics/diagnostic.js';
 import { createArtifact } from '../flux/artifact.js';
 import type { Artifact } from '../flux/model.js';
 import { gitSource } from '../project/source.js';
-import type { Workspace } from '../project/workspace.js';
-import { remember } from '../tools/remember.js';
-import { folderTree, pathFrom } from '../tree/folder.js';
-import { gitTree } from '../tree/git.js';
-import { type FileTree, joinPath, leavesRoot, subtree } from '../tree/tree.js';
+import { folderTree, pathFrom } from '../workspace/tree/folder.js';
+import { gitTree } from '../workspace/tree/git.js';
+import { type FileTree, joinPath, leavesRoot, subtree } from '../workspace/tree/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
 
 /** What a source comes to offline. Equal ones are the same object. */
 export interface Resolution {

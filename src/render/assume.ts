@@ -2,9 +2,9 @@ import { basename, dirname } from 'node:path';
 import { type Diagnostic, diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { encryptedPaths } from '../flux/sops.js';
 import { createKustomizer } from '../kustomize/kustomizer.js';
-import type { Workspace } from '../project/workspace.js';
-import { pathFrom } from '../tree/folder.js';
-import { memoryTree } from '../tree/memory.js';
+import { pathFrom } from '../workspace/tree/folder.js';
+import { memoryTree } from '../workspace/tree/memory.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { folderOnDisk } from './artifacts.js';
 import type { RenderedObject } from './model.js';
 

@@ -1,8 +1,8 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { createHelmExpander, servedApis } from '../helm/expand.js';
+import type { ExpandedRelease, HelmCluster } from '../helm/model.js';
 import { isHelmRelease } from '../kubernetes/object.js';
-import type { FileTree } from '../tree/tree.js';
-import { createHelmExpander, servedApis } from './helm/expand.js';
-import type { ExpandedRelease, HelmCluster } from './helm/model.js';
+import type { FileTree } from '../workspace/tree/tree.js';
 import type { Step } from './kustomization.js';
 import type { KustomizationChoice, RenderedObject } from './model.js';
 import type { Settled } from './settle.js';

@@ -1,10 +1,10 @@
+import { remember } from '../base/remember.js';
 import type { CompiledCluster } from '../compile/model.js';
 import { hasErrors } from '../diagnostics/diagnostic.js';
 import type { FluxBuildOptions } from '../flux/build.js';
 import { fluxBehaviour } from '../flux/version.js';
 import { objectKey } from '../kubernetes/object.js';
-import type { Workspace } from '../project/workspace.js';
-import { remember } from '../tools/remember.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { Artifacts } from './artifacts.js';
 import type { ChartExpansion } from './charts.js';
 import { type Entry, repositoryEntry } from './entry.js';

@@ -4,7 +4,7 @@ import type { FluxBuildOptions } from '../flux/build.js';
 import { repositoryFiles } from '../flux/ignore.js';
 import type { Artifact } from '../flux/model.js';
 import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
-import { joinPath } from '../tree/tree.js';
+import { joinPath } from '../workspace/tree/tree.js';
 import { isYamlFile } from '../yaml/file-name.js';
 import type { ClusterStart } from './model.js';
 import { operatedClusters } from './operator.js';

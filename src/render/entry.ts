@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
+import { stringAt } from '../base/data.js';
 import { type Diagnostic, error, warning } from '../diagnostics/diagnostic.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { buildKustomization, buildResources, type FluxBuildOptions } from '../flux/build.js';
 import type { Artifact, FluxBuild } from '../flux/model.js';
 import { isFluxKustomization } from '../kubernetes/object.js';
-import { isWithin, joinPath } from '../tree/tree.js';
-import { stringAt } from '../yaml/data.js';
+import { isWithin, joinPath } from '../workspace/tree/tree.js';
 import type { Artifacts } from './artifacts.js';
 import type { Definition } from './kustomization.js';
 import type { ClusterStart, RenderedObject, SourceName } from './model.js';

@@ -1,9 +1,9 @@
 import picomatch from 'picomatch';
+import { remember } from '../base/remember.js';
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import { remember } from '../tools/remember.js';
 import type {
   ClusterStart,
   KustomizationChoice,

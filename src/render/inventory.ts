@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { listAt, stringAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { groupOf, isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
-import { remember } from '../tools/remember.js';
-import { listAt, stringAt } from '../yaml/data.js';
 import type { RenderedObject } from './model.js';
 
 /** An object, under the key by which Kustomizations and HelmReleases ask for it. */

@@ -1,3 +1,5 @@
+import type { DataPath } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { type Diagnostic, error, warning } from '../diagnostics/diagnostic.js';
 import { applyKustomization } from '../flux/apply.js';
 import { buildKustomization, type FluxBuildOptions } from '../flux/build.js';
@@ -6,9 +8,7 @@ import type { FluxBehaviour, FluxBuild, Variables } from '../flux/model.js';
 import { covers, VARIABLE_SOURCES, type VariableSource, variablesIn, variablesOf } from '../flux/variables.js';
 import { installsFlux } from '../flux/version.js';
 import { describeObject, isFluxKustomization } from '../kubernetes/object.js';
-import { remember } from '../tools/remember.js';
-import { isWithin } from '../tree/tree.js';
-import type { DataPath } from '../yaml/data.js';
+import { isWithin } from '../workspace/tree/tree.js';
 import { toJson } from '../yaml/json.js';
 import type { Resolution } from './artifacts.js';
 import { maskObject } from './mask.js';

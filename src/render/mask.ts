@@ -1,5 +1,5 @@
+import { type DataMap, type DataPath, isMap, stringAt, valueAt } from '../base/data.js';
 import { isSecret, type KubeObject } from '../kubernetes/object.js';
-import { type DataMap, type DataPath, isMap, stringAt, valueAt } from '../yaml/data.js';
 import type { RenderedObject } from './model.js';
 
 export const MASK = '**MASKED**';

@@ -1,9 +1,13 @@
+import type { RenderedObject } from '../cluster/model.js';
 import type { CompiledCluster, CompiledFleet } from '../compile/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { SourceName } from '../flux/kinds/source.js';
 import type { FluxBehaviour, FluxBuild, FluxObject, UndefinedVariable } from '../flux/model.js';
 import type { KustomizeOptions } from '../kustomize/model.js';
 import type { Dialect } from '../project/model.js';
 import type { ClusterFilter } from '../project/select.js';
+
+export type { RenderedObject, SourceName };
 
 export interface RenderOptions extends KustomizeOptions {
   readonly filter?: ClusterFilter;
@@ -49,12 +53,6 @@ export interface OperatorSync {
   readonly kustomization?: RenderedObject;
 }
 
-export interface SourceName {
-  readonly kind: string;
-  readonly namespace: string;
-  readonly name: string;
-}
-
 /**
  * Chooses Kustomizations, after their cached build and before substitution. Those that the chosen ones need are
  * rendered too: parents, and the holders of their sources, ConfigMaps and Secrets.
@@ -72,15 +70,6 @@ export interface Renderer {
   readonly fleet?: CompiledFleet;
   /** Renders one cluster, sharing all the work it can with earlier ones. Faults are in the result, never thrown. */
   render(start: ClusterStart, choose?: KustomizationChoice): Promise<RenderedCluster>;
-}
-
-export interface RenderedObject extends FluxObject {
-  /** The HelmRelease whose chart made it; only with `helm`. */
-  readonly release?: RenderedObject;
-  /** It is in the chart's `crds` folder, so Helm never deletes it. */
-  readonly fromCrdsFolder?: true;
-  /** It is part of an app's instance, in a cluster's `entry`. */
-  readonly app?: true;
 }
 
 /** Equal ones of different clusters are the same object. */

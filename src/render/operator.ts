@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
+import { listAt, mapAt, stringAt } from '../base/data.js';
 import { type Diagnostic, warning } from '../diagnostics/diagnostic.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { documentsIn } from '../flux/locate.js';
 import { fluxInstanceSpec } from '../flux/version.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { createKustomizer } from '../kustomize/kustomizer.js';
-import { memoryTree } from '../tree/memory.js';
-import { type FileTree, joinPath, leavesRoot } from '../tree/tree.js';
-import { listAt, mapAt, stringAt } from '../yaml/data.js';
+import { memoryTree } from '../workspace/tree/memory.js';
+import { type FileTree, joinPath, leavesRoot } from '../workspace/tree/tree.js';
 import { toJson } from '../yaml/json.js';
 import type { Found } from './discover.js';
 import type { SourceName } from './model.js';

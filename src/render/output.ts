@@ -1,5 +1,5 @@
-import { remember } from '../tools/remember.js';
-import { type OutputChange, syncOutput } from '../tree/output.js';
+import { remember } from '../base/remember.js';
+import { type OutputChange, syncOutput } from '../workspace/tree/output.js';
 import { emitYaml } from '../yaml/emit.js';
 import type { ListedCluster, ListedKustomization } from './filter.js';
 import { maskObject } from './mask.js';

@@ -1,11 +1,11 @@
+import { remember } from '../base/remember.js';
 import type { CompiledCluster, CompiledObject } from '../compile/model.js';
 import type { Variable } from '../flux/model.js';
 import { INLINE_VARIABLES } from '../flux/variables.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { InstancePart, TemplatePart } from '../project/model.js';
 import { isSecretSubstitution } from '../project/schema/substitution.js';
-import { remember } from '../tools/remember.js';
-import type { FileTree } from '../tree/tree.js';
+import type { FileTree } from '../workspace/tree/tree.js';
 import type { SourceRef } from '../yaml/locate.js';
 import type { Entry } from './entry.js';
 import type { Definition } from './kustomization.js';

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { commitAll, git, tempFolder, writeTree } from '../../test/support/files.js';
 import { configMap, from, gitRepository, kustomization, secret, yaml } from '../../test/support/flux-repo.js';
 import { locateField } from '../flux/locate.js';
-import { openWorkspace } from '../project/workspace.js';
+import { openWorkspace } from '../workspace/workspace.js';
 import { maskObject } from './mask.js';
 import { openRenderer, renderFleet } from './renderer.js';
 

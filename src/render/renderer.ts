@@ -1,7 +1,7 @@
 import type { CompiledFleet } from '../compile/model.js';
 import { FleetwrightError, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { selectClusters } from '../project/select.js';
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { ClusterRenderer } from './cluster.js';
 import { discoverClusters, givenClusters } from './discover.js';
 import type { RenderedCluster, RenderedFleet, Renderer, RenderOptions } from './model.js';

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isMap, stringAt, valueAt } from '../base/data.js';
 import { type Diagnostic, diagnosticsOf, FleetwrightError, warning } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
@@ -6,8 +7,7 @@ import { buildKustomization, type FluxBuildOptions } from '../flux/build.js';
 import type { Artifact } from '../flux/model.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { findKustomizationFile } from '../kustomize/kustomization-file.js';
-import { type FileTree, isWithin, joinPath, walkFiles } from '../tree/tree.js';
-import { isMap, stringAt, valueAt } from '../yaml/data.js';
+import { type FileTree, isWithin, joinPath, walkFiles } from '../workspace/tree/tree.js';
 import { isYamlFile } from '../yaml/file-name.js';
 import { parseYaml } from '../yaml/parse.js';
 import type { Found } from './discover.js';

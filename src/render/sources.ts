@@ -1,12 +1,13 @@
+import { listAt, mapAt, stringAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import type { CompiledCluster } from '../compile/model.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { aliasOf, generateArtifact } from '../flux/artifact-generator.js';
+import { describeSource, sourceName } from '../flux/kinds/source.js';
 import { locateField } from '../flux/locate.js';
 import type { Artifact } from '../flux/model.js';
-import { currentBranch, findCommit, remoteUrls } from '../tools/git.js';
-import { remember } from '../tools/remember.js';
-import { joinPath } from '../tree/tree.js';
-import { listAt, mapAt, stringAt } from '../yaml/data.js';
+import { currentBranch, findCommit, remoteUrls } from '../workspace/git.js';
+import { joinPath } from '../workspace/tree/tree.js';
 import { toJson } from '../yaml/json.js';
 import { below, locate } from '../yaml/locate.js';
 import type { Artifacts, Resolution } from './artifacts.js';
@@ -131,15 +132,7 @@ function projectSource(artifacts: Artifacts, compiled: CompiledCluster): Resolut
   return { faults: resolution.faults.map((fault) => ({ ...fault, ...place })) };
 }
 
-/** A reference to a source, made in `namespace`. */
-export function sourceName(reference: unknown, namespace: string): SourceName {
-  const field = (name: string): string => stringAt(reference, [name]) ?? '';
-  return { kind: field('kind'), namespace: field('namespace') || namespace, name: field('name') };
-}
-
-export function describeSource({ kind, namespace, name }: SourceName): string {
-  return holdingKey(kind, namespace, name);
-}
+export { describeSource, sourceName };
 
 function isSameRevision(left: unknown, right: unknown): boolean {
   const [leftId, rightId] = [left, right].map((source) => repositoryId(stringAt(source, ['spec', 'url']) ?? ''));

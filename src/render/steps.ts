@@ -1,9 +1,9 @@
+import { valueAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import type { FluxBuildOptions } from '../flux/build.js';
 import type { FluxBehaviour, FluxBuild } from '../flux/model.js';
 import { variableSources } from '../flux/variables.js';
-import { remember } from '../tools/remember.js';
-import { valueAt } from '../yaml/data.js';
 import type { Resolution } from './artifacts.js';
 import { buildOrStop, type Definition, emptyStep, renderStep, type Step } from './kustomization.js';
 import type { RenderedObject } from './model.js';

@@ -1,6 +1,6 @@
 import { type Diagnostic, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import type { LoadOptions } from '../project/load.js';
-import type { Workspace } from '../project/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { findSecrets } from './fleet.js';
 import { describeOrigin } from './model.js';
 import { unavailable } from './resolve.js';

@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
+import { type DataMap, isMap, listAt, stringAt } from '../base/data.js';
+import { httpRequest, jsonBody } from '../base/http.js';
+import { remember } from '../base/remember.js';
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
-import { httpRequest, jsonBody } from '../oci/http.js';
-import { remember } from '../tools/remember.js';
-import { type DataMap, isMap, listAt, stringAt } from '../yaml/data.js';
 import type { DopplerOrigin, Lookup, LookupFailure } from './model.js';
 
 const DEFAULT_HOST = 'https://api.doppler.com';

@@ -2,8 +2,8 @@ import type { CompiledCluster } from '../compile/model.js';
 import { FleetwrightError, fail, hasErrors } from '../diagnostics/diagnostic.js';
 import type { Cluster, InstancePart } from '../project/model.js';
 import { secretHolder } from '../project/schema/substitution.js';
-import type { Workspace } from '../project/workspace.js';
-import type { FileTree } from '../tree/tree.js';
+import type { FileTree } from '../workspace/tree/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { below, locate } from '../yaml/locate.js';
 import type { SecretNeed } from './model.js';
 import { pullSecretNeed } from './pull-secret.js';
@@ -32,7 +32,7 @@ function substitutionNeeds({ name: kustomization, part, values }: InstancePart, 
 
 async function appNeeds(workspace: Workspace, { cluster, objects }: CompiledCluster): Promise<readonly SecretNeed[]> {
   if (!objects.some(({ role }) => role === 'app')) return [];
-  const { appSecrets } = await import('../apps/secrets.js');
+  const { appSecrets } = await import('../apps/secrets/needs.js');
   const { secrets, diagnostics } = await appSecrets(workspace, cluster);
   if (hasErrors(diagnostics)) throw new FleetwrightError(diagnostics);
   return secrets;

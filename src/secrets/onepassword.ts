@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
+import { remember } from '../base/remember.js';
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
-import { remember } from '../tools/remember.js';
 import { runProgram } from '../tools/run.js';
 import type { Lookup, LookupFailure, OnePasswordOrigin } from './model.js';
 

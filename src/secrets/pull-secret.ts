@@ -1,9 +1,9 @@
+import { mapAt, stringAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { storedJson } from '../kubernetes/stored-json.js';
 import type { Cluster } from '../project/model.js';
-import { mapAt, stringAt } from '../yaml/data.js';
 import { below } from '../yaml/locate.js';
 import type { SecretNeed } from './model.js';
 

@@ -1,7 +1,7 @@
+import { valueAt } from '../base/data.js';
 import { type Diagnostic, error, hasErrors, warning } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import type { FileTree } from '../tree/tree.js';
-import { valueAt } from '../yaml/data.js';
+import type { FileTree } from '../workspace/tree/tree.js';
 import { locate } from '../yaml/locate.js';
 import { describeOrigin, type LookupFailure, type SecretInput, type SecretNeed } from './model.js';
 import type { SecretStore } from './store.js';

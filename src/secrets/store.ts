@@ -1,4 +1,4 @@
-import { stringAt } from '../yaml/data.js';
+import { stringAt } from '../base/data.js';
 import { dopplerStore } from './doppler.js';
 import type { Lookup, SecretOrigin } from './model.js';
 import { onePasswordStore } from './onepassword.js';

@@ -1,8 +1,8 @@
 // What the server sends to the page. All of it is plain JSON, and none of it holds a secret value.
 import type { AppDiagnostic, AppType, HelpDocument, InputType } from '../apps/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { RiskGroup, Section } from '../diff/format/present.js';
 import type { DiffSummary } from '../diff/model.js';
-import type { RiskGroup, Section } from '../diff/present.js';
 import type { ValueOrigin } from '../project/explain.js';
 import type { PlanSection } from '../terraform/format.js';
 

@@ -1,9 +1,9 @@
-import type { AppDescription } from '../apps/describe.js';
+import type { AppDescription } from '../apps/definition/describe.js';
 import { listApps, listEnvironments, listInstances } from '../apps/manage/list.js';
 import type { InputField, InputType } from '../apps/model.js';
-import { looksLikeReference } from '../apps/references.js';
+import { looksLikeReference } from '../apps/secrets/references.js';
+import { isMap } from '../base/data.js';
 import { fail, mergeDiagnostics } from '../diagnostics/diagnostic.js';
-import { isMap } from '../yaml/data.js';
 import type { AppsView, CatalogApp, InstanceView } from './api.js';
 import type { Snapshot } from './session.js';
 

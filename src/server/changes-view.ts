@@ -1,5 +1,5 @@
+import { type Layout, riskGroups, sections } from '../diff/format/present.js';
 import type { ClusterPlanSummary, DiffReport } from '../diff/model.js';
-import { type Layout, riskGroups, sections } from '../diff/present.js';
 import { planSections, planTotals } from '../terraform/format.js';
 import type { ChangesView } from './api.js';
 

@@ -1,10 +1,10 @@
+import { listAt, stringAt } from '../base/data.js';
 import { FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { isHelmRelease, type KubeObject, objectKey } from '../kubernetes/object.js';
 import type { Node } from '../project/schema/node.js';
 import { maskObject } from '../render/mask.js';
 import type { ClusterStart, RenderedCluster, RenderedKustomization, RenderedObject } from '../render/model.js';
-import { listAt, stringAt } from '../yaml/data.js';
 import { emitYaml } from '../yaml/emit.js';
 import type { ClusterView, GraphNode, NodeRow, ObjectRow, ObjectView } from './api.js';
 import { shownObject } from './secrecy.js';

@@ -1,10 +1,10 @@
 import { EventEmitter, once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
+import { remember } from '../base/remember.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { openWorkspace, type Workspace } from '../project/workspace.js';
 import type { Renderer, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
-import { remember } from '../tools/remember.js';
+import { openWorkspace, type Workspace } from '../workspace/workspace.js';
 import type { RevisionView } from './api.js';
 import { type WatchedWorkspace, watchWorkspace } from './watch.js';
 

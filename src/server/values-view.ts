@@ -1,6 +1,6 @@
+import { mapAt } from '../base/data.js';
 import { explainCluster, type ValueOrigin } from '../project/explain.js';
 import { MASK } from '../render/mask.js';
-import { mapAt } from '../yaml/data.js';
 import type { ShownOrigin, ValueRow, ValuesView } from './api.js';
 import { renderedCluster } from './cluster-view.js';
 import { shownObject } from './secrecy.js';

@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Workspace } from '../project/workspace.js';
-import type { FileTree } from '../tree/tree.js';
+import type { FileTree } from '../workspace/tree/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
 
 export interface WatchedWorkspace {
   readonly workspace: Workspace;

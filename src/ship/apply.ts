@@ -1,16 +1,17 @@
 import { type Diagnostic, error, hasErrors, inClusters, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
-import type { Workspace } from '../project/workspace.js';
 import { refuseSharedLogin } from '../secrets/pull-secret.js';
 import { secretStore } from '../secrets/store.js';
-import type { ObjectChange } from './changes.js';
-import { type ClusterPlan, planCluster } from './cluster-plan.js';
-import { ownerName } from './ownership.js';
-import { DATA_LOSS, type Guards } from './plan.js';
+import type { Workspace } from '../workspace/workspace.js';
+import type { PlannedShipment, Shipment } from './artifact/shipment.js';
+import { ownerName } from './live/ownership.js';
+import { waitForCluster } from './live/wait.js';
+import type { ObjectChange } from './plan/changes.js';
+import { type ClusterPlan, planCluster } from './plan/cluster.js';
+import { DATA_LOSS, type Guards } from './plan/objects.js';
+import { collisions } from './plan/secrets.js';
 import { type PreparedCluster, type PreparedFleet, prepareFleet, type ShipOptions } from './prepare.js';
 import { planShipments } from './push.js';
-import { collisions } from './secret-plan.js';
-import type { PlannedShipment, Shipment } from './shipment.js';
 import {
   type ClusterAttempt,
   connect,
@@ -19,7 +20,6 @@ import {
   refuseSharedContext,
   type WriteOptions,
 } from './target.js';
-import { waitForCluster } from './wait.js';
 
 export interface ApplyOptions extends ShipOptions, WriteOptions, Guards {
   /** Leave the clusters' Secrets as they are, and ask no store. */

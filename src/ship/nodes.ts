@@ -11,9 +11,9 @@ import type { Kubectl } from '../kubernetes/kubectl.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
 import { loadProject } from '../project/load.js';
 import type { Cluster } from '../project/model.js';
-import type { Workspace } from '../project/workspace.js';
-import { type MarkChange, markNode, markOwner } from './node-marks.js';
-import { foreignObjects, ownerName } from './ownership.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { type MarkChange, markNode, markOwner } from './live/node-marks.js';
+import { foreignObjects, ownerName } from './live/ownership.js';
 import { connect, eachCluster, refuseSharedContext, type WriteOptions } from './target.js';
 
 // The kubelet writes to its Node too, so a write can lose a race that the next one wins.

@@ -3,10 +3,10 @@ import { compileFleet } from '../compile/fleet.js';
 import type { CompiledCluster } from '../compile/model.js';
 import { type Diagnostic, FleetwrightError, hasErrors } from '../diagnostics/diagnostic.js';
 import type { Project } from '../project/model.js';
-import type { Workspace } from '../project/workspace.js';
 import type { RenderedCluster, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
-import { type Checkout, openCheckout } from './revision.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { type Checkout, openCheckout } from './artifact/revision.js';
 import type { FleetOptions } from './target.js';
 
 export interface ShipOptions extends FleetOptions, Pick<RenderOptions, 'assume'> {

@@ -1,10 +1,16 @@
 import pLimit from 'p-limit';
 import { type Diagnostic, fail, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
-import type { Workspace } from '../project/workspace.js';
-import { findBundles } from './bundles.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { findBundles } from './artifact/bundles.js';
+import { provenanceOf } from './artifact/revision.js';
+import {
+  ignoredFileWarnings,
+  type PlannedShipment,
+  planShipment,
+  type Shipment,
+  type Uploads,
+} from './artifact/shipment.js';
 import { type PreparedFleet, prepareFleet, type ShipOptions } from './prepare.js';
-import { provenanceOf } from './revision.js';
-import { ignoredFileWarnings, type PlannedShipment, planShipment, type Shipment, type Uploads } from './shipment.js';
 import { attempt, DEFAULT_CONCURRENCY } from './target.js';
 
 export interface PushOptions extends ShipOptions {

@@ -1,13 +1,13 @@
 import { type Diagnostic, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { describeObject } from '../kubernetes/object.js';
-import type { Workspace } from '../project/workspace.js';
 import { findSecrets } from '../secrets/fleet.js';
 import { refuseSharedLogin } from '../secrets/pull-secret.js';
 import { secretStore } from '../secrets/store.js';
-import { changeOf, mergeInto, type ObjectChange, writeMerges } from './changes.js';
-import { indexObjects } from './health.js';
-import { ownerName } from './ownership.js';
-import { collisions, missingNamespaces, planSecrets, prerequisites, serverOf } from './secret-plan.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { indexObjects } from './live/health.js';
+import { ownerName } from './live/ownership.js';
+import { changeOf, mergeInto, type ObjectChange, writeMerges } from './plan/changes.js';
+import { collisions, missingNamespaces, planSecrets, prerequisites, serverOf } from './plan/secrets.js';
 import { connect, eachCluster, refuseSharedContext, type WriteOptions } from './target.js';
 
 export interface SecretSync {

@@ -1,10 +1,11 @@
 import { compileFleet } from '../compile/fleet.js';
 import { type Diagnostic, FleetwrightError, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { isDigest } from '../oci/reference.js';
-import type { Workspace } from '../project/workspace.js';
 import { openRenderer } from '../render/renderer.js';
-import { findBundles } from './bundles.js';
-import { artifactMatcher, commitMatcher, compareObjects } from './drift.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { findBundles } from './artifact/bundles.js';
+import { openCheckout, provenanceOf } from './artifact/revision.js';
+import { artifactMatcher, commitMatcher, compareObjects } from './live/drift.js';
 import {
   diagnose,
   type FluxObjects,
@@ -15,12 +16,11 @@ import {
   isReaderOf,
   type ObjectStatus,
   rootCause,
-} from './health.js';
-import { listFluxObjects } from './live.js';
-import { ownerName, ownershipFaults } from './ownership.js';
-import { fluxObjectsOf, sourceName } from './plan.js';
+} from './live/health.js';
+import { listFluxObjects } from './live/objects.js';
+import { ownerName, ownershipFaults } from './live/ownership.js';
+import { fluxObjectsOf, sourceName } from './plan/objects.js';
 import type { PreparedCluster, PreparedFleet } from './prepare.js';
-import { openCheckout, provenanceOf } from './revision.js';
 import { type AccessOptions, attempt, connect, contextOf, eachCluster, refuseSharedContext } from './target.js';
 
 export interface ClusterStatus {

@@ -4,7 +4,7 @@ import { listNames } from '../diagnostics/wording.js';
 import { type Kubectl, kubectlFor } from '../kubernetes/kubectl.js';
 import type { LoadOptions } from '../project/load.js';
 import type { Cluster } from '../project/model.js';
-import type { FileTree } from '../tree/tree.js';
+import type { FileTree } from '../workspace/tree/tree.js';
 import { below, locate } from '../yaml/locate.js';
 
 export const DEFAULT_CONCURRENCY = 8;

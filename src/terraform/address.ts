@@ -1,4 +1,4 @@
-import type { DataPath } from '../yaml/data.js';
+import type { DataPath } from '../base/data.js';
 
 /** A name and the keys in brackets after it, as in `site["eu.west"]`. */
 interface Step {

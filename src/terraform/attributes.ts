@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type DataPath, formatPath, isCollection, valueAt } from '../yaml/data.js';
+import { type DataPath, formatPath, isCollection, valueAt } from '../base/data.js';
 import { fillMasked } from './masks.js';
 import { SENSITIVE_TEXT, UNKNOWN_TEXT, type ValueChange } from './model.js';
 import { type SecretTest, scrub } from './secrets.js';

@@ -1,4 +1,4 @@
-import { type DataPath, isMap, listAt, valueAt } from '../yaml/data.js';
+import { type DataPath, isMap, listAt, valueAt } from '../base/data.js';
 import { parseTraversal } from './address.js';
 import type { Plan } from './model.js';
 import { isCredential } from './secrets.js';

@@ -1,6 +1,6 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { type DataMap, isMap } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { type DataMap, isMap } from '../yaml/data.js';
 import { parseExactJson } from '../yaml/exact-json.js';
 
 /** The most that a plan, state or list of outputs may hold: some 200,000 ordinary resources. */

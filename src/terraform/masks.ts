@@ -1,4 +1,4 @@
-import { isCollection, isMap, valueAt } from '../yaml/data.js';
+import { isCollection, isMap, valueAt } from '../base/data.js';
 
 /** `value` with `text` at each part that `mask` marks. A marked part may be absent from the value, as unknowns are. */
 export function fillMasked(value: unknown, mask: unknown, text: string): unknown {

@@ -1,4 +1,4 @@
-import type { DataMap, DataPath } from '../yaml/data.js';
+import type { DataMap, DataPath } from '../base/data.js';
 
 export const CHANGE_KINDS = [
   'delete',

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { type DataMap, isMap, mapAt, valueAt } from '../base/data.js';
 import { diagnosticsOf, fail } from '../diagnostics/diagnostic.js';
 import { programSetting } from '../tools/programs.js';
 import { type RunResult, runProgram } from '../tools/run.js';
-import { type DataMap, isMap, mapAt, valueAt } from '../yaml/data.js';
 import { checkFormatVersion, type InputOrigin, parseDocument, refuseDeepNesting, refuseInput } from './input.js';
 import type { Plan } from './model.js';
 

@@ -1,5 +1,5 @@
+import { type DataMap, type DataPath, isMap, listAt, mapAt, stringAt, valueAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { type DataMap, type DataPath, isMap, listAt, mapAt, stringAt, valueAt } from '../yaml/data.js';
 import {
   checkFormatVersion,
   type InputOrigin,

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type DataPath, formatPath, isMap, listAt, mapAt, stringAt, valueAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
-import { remember } from '../tools/remember.js';
-import { type DataPath, formatPath, isMap, listAt, mapAt, stringAt, valueAt } from '../yaml/data.js';
 import { parseResourceAddress } from './address.js';
 import { type Certainty, type Evaluation, evaluate, isExpression, moduleConfiguration } from './expressions.js';
 import { refuseDeepNesting } from './input.js';

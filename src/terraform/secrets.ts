@@ -1,5 +1,5 @@
-import { remember } from '../tools/remember.js';
-import { isCollection, isMap, mapAt, valueAt } from '../yaml/data.js';
+import { isCollection, isMap, mapAt, valueAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { maskedParts } from './masks.js';
 import { type Plan, SENSITIVE_TEXT } from './model.js';
 import { moduleResources, plannedResources } from './plan.js';

@@ -1,6 +1,6 @@
+import { formatPath } from '../base/data.js';
 import { type Diagnostic, error, FleetwrightError, warning } from '../diagnostics/diagnostic.js';
 import { count, listNames, nearest } from '../diagnostics/wording.js';
-import { formatPath } from '../yaml/data.js';
 import { addressMatcher } from './address.js';
 import { type ShownValues, showValues } from './attributes.js';
 import { refuseDeepNesting } from './input.js';

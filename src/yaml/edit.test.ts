@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { faultOf } from '../../test/support/faults.js';
-import { valueAt } from './data.js';
+import { valueAt } from '../base/data.js';
 import { setScalars } from './edit.js';
 import { insertValue } from './insert.js';
 import { parseSpans } from './spans.js';

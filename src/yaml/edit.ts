@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type DataPath, formatPath, isCollection, valueAt } from '../base/data.js';
 import { diagnosticsOf, fail, type Location } from '../diagnostics/diagnostic.js';
-import { type DataPath, formatPath, isCollection, valueAt } from './data.js';
 import { emitInline, scalarStyle } from './emit-scalar.js';
 import { toJson } from './json.js';
 import { parseYaml } from './parse.js';

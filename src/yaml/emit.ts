@@ -1,4 +1,4 @@
-import type { DataMap } from './data.js';
+import type { DataMap } from '../base/data.js';
 import { emitInline, emitScalar } from './emit-scalar.js';
 
 export { emitScalar };

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type DataMap, setKey } from './data.js';
+import { type DataMap, setKey } from '../base/data.js';
 
 // Sixteen digits are the fewest that a double may round.
 const LONG_DIGITS = new RegExp(`${'\\d'.repeat(16)}\\d*`, 'g');

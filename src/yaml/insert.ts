@@ -1,5 +1,5 @@
+import { type DataPath, formatPath, isMap, valueAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { type DataPath, formatPath, isMap, valueAt } from './data.js';
 import { type DocumentPath, locationOf, refuseAlias, replaceRange, type Splice, spliceValue } from './edit.js';
 import { blockColumn, blockText, contentEnd, endOfLine, flowText, isJson, layoutOf } from './layout.js';
 import { isFlow, type Place, placeOf, positionOf, rangeOf, type Span, type SpannedYaml } from './spans.js';

@@ -1,4 +1,4 @@
-import { isCollection, isMap } from './data.js';
+import { isCollection, isMap } from '../base/data.js';
 import { doubleQuoted, plainOrQuoted } from './edit.js';
 import { entriesOf, isFlow, positionOf, rangeOf, type Span, type SpannedYaml } from './spans.js';
 

@@ -1,7 +1,7 @@
+import { type DataPath, isMap } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { FleetwrightError, type Location } from '../diagnostics/diagnostic.js';
-import { remember } from '../tools/remember.js';
-import { type FileTree, readText } from '../tree/tree.js';
-import { type DataPath, isMap } from './data.js';
+import { type FileTree, readText } from '../workspace/tree/tree.js';
 import { entriesOf, parseSpans, placeOf, positionOf, rangeOf, type Span, type SpannedYaml } from './spans.js';
 
 /** Where a value was written, cheap to carry around; `locate` turns it into a line and column. */

@@ -1,4 +1,4 @@
-import { isMap } from './data.js';
+import { isMap } from '../base/data.js';
 import {
   type DocumentPath,
   refuseAlias,

@@ -1,6 +1,6 @@
 import type { EventType, State } from 'js-yaml';
-import { remember } from '../tools/remember.js';
-import { type DataPath, isMap } from './data.js';
+import { type DataPath, isMap } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { loadDocuments, schemaFor } from './parse.js';
 import { scalarReaders } from './scalars.js';
 

@@ -1,6 +1,6 @@
 import { type EventType, type State, Type } from 'js-yaml';
+import { type DataMap, setKey } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { type DataMap, setKey } from './data.js';
 import { loadDocuments, schemaFor } from './parse.js';
 import { readGoTimestamp, scalarReaders } from './scalars.js';
 

@@ -1,6 +1,6 @@
 import { diffFleet } from '../../src/diff/fleet.js';
-import { withTree } from '../../src/project/workspace.js';
-import { memoryTree } from '../../src/tree/memory.js';
+import { memoryTree } from '../../src/workspace/tree/memory.js';
+import { withTree } from '../../src/workspace/workspace.js';
 import { kustomization as kustomizationAt, yamlFiles } from './flux-repo.js';
 
 const API_VERSIONS = {

@@ -1,4 +1,4 @@
-import { memoryTree } from '../../src/tree/memory.js';
+import { memoryTree } from '../../src/workspace/tree/memory.js';
 import { emitYaml } from '../../src/yaml/emit.js';
 
 const resource = (apiVersion, kind, metadata, spec) => emitYaml({ apiVersion, kind, metadata, spec });

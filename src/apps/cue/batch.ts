@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
+import { remember } from '../../base/remember.js';
 import { type Diagnostic, diagnosticsOf } from '../../diagnostics/diagnostic.js';
-import { remember } from '../../tools/remember.js';
 import { parseExactJson } from '../../yaml/exact-json.js';
 import type { EvaluatedApp } from '../model.js';
 import { contentKey, readCached, writeCached } from './cache.js';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { sha256 } from '../../base/sha256.js';
 import { orNothing } from '../../diagnostics/diagnostic.js';
 import { cacheFolder } from '../../tools/cache.js';
-import { sha256 } from '../../tools/sha256.js';
-import { writeFiles } from '../../tree/write.js';
+import { writeFiles } from '../../workspace/tree/write.js';
 import { parseExactJson } from '../../yaml/exact-json.js';
 import { toJson } from '../../yaml/json.js';
 

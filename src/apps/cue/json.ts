@@ -1,4 +1,4 @@
-import { isMap } from '../../yaml/data.js';
+import { isMap } from '../../base/data.js';
 
 /** A whole number given for a `float` input. CUE tells 2 from 2.0, where JavaScript does not. */
 export class WholeFloat {

@@ -5,7 +5,7 @@ import { diagnosticsOf, fail } from '../../diagnostics/diagnostic.js';
 import { packagePath } from '../../tools/assets.js';
 import { PROGRAMS, programCommand, programSetting } from '../../tools/programs.js';
 import { type RunResult, runProgram } from '../../tools/run.js';
-import { ScratchFolder } from '../../tree/scratch.js';
+import { ScratchFolder } from '../../workspace/tree/scratch.js';
 import type { AppSource, AppType } from '../model.js';
 import { contentKey } from './cache.js';
 import { type CueError, moduleFileName, parseCueErrors } from './errors.js';

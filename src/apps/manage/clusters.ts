@@ -2,8 +2,8 @@ import { type Diagnostic, FleetwrightError, fail } from '../../diagnostics/diagn
 import { listNames } from '../../diagnostics/wording.js';
 import { type LoadOptions, loadProject } from '../../project/load.js';
 import type { Dialect } from '../../project/model.js';
-import type { Workspace } from '../../project/workspace.js';
-import { type ClusterApps, readClusterApps } from '../cluster-apps.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { type ClusterApps, readClusterApps } from '../install/cluster-apps.js';
 
 export interface ClusterChoice {
   /** May be left out where only one cluster fits. */

@@ -1,13 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Workspace } from '../../project/workspace.js';
-import { withMarkOf } from '../../tree/tree.js';
-import { writeFiles, writing } from '../../tree/write.js';
-import { type DataMap, type DataPath, valueAt } from '../../yaml/data.js';
+import { type DataMap, type DataPath, valueAt } from '../../base/data.js';
+import { withMarkOf } from '../../workspace/tree/tree.js';
+import { writeFiles, writing } from '../../workspace/tree/write.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { insertValue } from '../../yaml/insert.js';
 import { removeKey, replaceValue } from '../../yaml/replace.js';
 import { parseSpans, type SpannedYaml } from '../../yaml/spans.js';
-import { keyWrites, type SshKey } from '../ssh-key.js';
+import { keyWrites, type SshKey } from '../secrets/ssh-key.js';
 import { differingPaths } from '../values.js';
 
 const VALUES = ['spec', 'values'];

@@ -1,12 +1,12 @@
 import { error, FleetwrightError, fail } from '../../diagnostics/diagnostic.js';
 import { suggest } from '../../diagnostics/wording.js';
-import { schemaFaults } from '../../project/issues.js';
+import { schemaFaults } from '../../project/read/issues.js';
 import { FLEETWRIGHT_API } from '../../project/schema/common.js';
-import type { Workspace } from '../../project/workspace.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { emitYaml } from '../../yaml/emit.js';
-import type { ClusterApps } from '../cluster-apps.js';
+import type { ClusterApps } from '../install/cluster-apps.js';
+import { addressClash, addressesOf } from '../install/subnet.js';
 import { type EnvironmentResource, environmentSchema } from '../schema.js';
-import { addressClash, addressesOf } from '../subnet.js';
 import { type ClusterChoice, chooseCluster, errorsIn } from './clusters.js';
 import { type PlannedEdit, plannedEdit } from './edit.js';
 import { requireLabel } from './naming.js';

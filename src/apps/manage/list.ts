@@ -1,16 +1,16 @@
+import type { DataMap } from '../../base/data.js';
 import { type Diagnostic, diagnosticsOf } from '../../diagnostics/diagnostic.js';
 import type { LoadOptions } from '../../project/load.js';
-import type { Workspace } from '../../project/workspace.js';
-import type { DataMap } from '../../yaml/data.js';
-import { catalogNames, readCatalogApp } from '../catalog.js';
-import { hostsOf, networkOf } from '../claims.js';
-import { type ClusterApps, type InstanceEntry, isSound, type Sound } from '../cluster-apps.js';
-import { type AppDescription, describeApp } from '../describe.js';
-import { type EvaluatedInstance, evaluateInstances, openCatalog } from '../instance.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { catalogNames, readCatalogApp } from '../definition/catalog.js';
+import { type AppDescription, describeApp } from '../definition/describe.js';
+import { hostsOf, networkOf } from '../install/claims.js';
+import { type ClusterApps, type InstanceEntry, isSound, type Sound } from '../install/cluster-apps.js';
+import { type EvaluatedInstance, evaluateInstances, openCatalog } from '../install/instance.js';
+import { environmentSetting } from '../install/placement.js';
+import { subnetOf } from '../install/subnet.js';
 import type { AppType, HelpDocument, Network, PortForward } from '../model.js';
-import { environmentSetting } from '../placement.js';
-import { maskDifferences } from '../stand-ins.js';
-import { subnetOf } from '../subnet.js';
+import { maskDifferences } from '../secrets/stand-ins.js';
 import { openClusters } from './clusters.js';
 
 export interface InstanceSummary {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { fail } from '../../diagnostics/diagnostic.js';
 import { DNS_LABEL } from '../../project/schema/common.js';
-import type { ClusterApps } from '../cluster-apps.js';
+import type { ClusterApps } from '../install/cluster-apps.js';
 
 const SUFFIX_LETTERS = 3;
 const LONGEST_STEM = 63 - 1 - SUFFIX_LETTERS;

@@ -1,13 +1,13 @@
 import { FleetwrightError, fail } from '../../diagnostics/diagnostic.js';
 import { suggest } from '../../diagnostics/wording.js';
 import { FLEETWRIGHT_API } from '../../project/schema/common.js';
-import type { Workspace } from '../../project/workspace.js';
-import { readText } from '../../tree/tree.js';
+import { readText } from '../../workspace/tree/tree.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { emitYaml } from '../../yaml/emit.js';
 import { toJson } from '../../yaml/json.js';
-import { type ClusterApps, type InstanceEntry, isSound, type Sound } from '../cluster-apps.js';
-import { checkValues } from '../input.js';
-import { evaluateInstance, evaluateInstances, openCatalog } from '../instance.js';
+import { checkValues } from '../definition/input.js';
+import { type ClusterApps, type InstanceEntry, isSound, type Sound } from '../install/cluster-apps.js';
+import { evaluateInstance, evaluateInstances, openCatalog } from '../install/instance.js';
 import type { AppType } from '../model.js';
 import { mergeValues } from '../values.js';
 import { type ClusterChoice, chooseCluster, errorsIn } from './clusters.js';

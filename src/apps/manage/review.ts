@@ -1,10 +1,10 @@
+import { listAt, stringAt, valueAt } from '../../base/data.js';
 import { type Diagnostic, FleetwrightError, warning } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
-import { listAt, stringAt, valueAt } from '../../yaml/data.js';
-import { checkClaims } from '../claims.js';
-import { type ClusterApps, isSound } from '../cluster-apps.js';
-import { type EvaluatedInstance, evaluateInstances } from '../instance.js';
-import { chartSources } from '../placement.js';
+import { checkClaims } from '../install/claims.js';
+import { type ClusterApps, isSound } from '../install/cluster-apps.js';
+import { type EvaluatedInstance, evaluateInstances } from '../install/instance.js';
+import { chartSources } from '../install/placement.js';
 import type { Draft, InstancePlan } from './form.js';
 import { summarize } from './list.js';
 

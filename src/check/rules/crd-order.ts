@@ -1,5 +1,5 @@
+import { remember } from '../../base/remember.js';
 import type { RenderedKustomization } from '../../render/model.js';
-import { remember } from '../../tools/remember.js';
 import type { Reporter } from '../findings.js';
 import { type Inventory, kustomizationName, type Member } from '../inventory.js';
 import { KUSTOMIZATION } from '../links.js';

@@ -1,7 +1,7 @@
-import { compareText } from '../../tools/compare-text.js';
-import { depthFirst } from '../../tools/depth-first.js';
-import { remember } from '../../tools/remember.js';
-import type { DataPath } from '../../yaml/data.js';
+import { compareText } from '../../base/compare-text.js';
+import type { DataPath } from '../../base/data.js';
+import { depthFirst } from '../../base/depth-first.js';
+import { remember } from '../../base/remember.js';
 import { specOf } from '../fields.js';
 import type { Reporter } from '../findings.js';
 import { type Inventory, kustomizationName, type Member } from '../inventory.js';

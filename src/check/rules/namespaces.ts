@@ -1,4 +1,4 @@
-import { type DataPath, valueAt } from '../../yaml/data.js';
+import { type DataPath, valueAt } from '../../base/data.js';
 import { isHidden, specOf } from '../fields.js';
 import type { Reporter } from '../findings.js';
 import type { Inventory, Member } from '../inventory.js';

@@ -1,3 +1,4 @@
+import { stringAt, valueAt } from '../../base/data.js';
 import { nearest } from '../../diagnostics/wording.js';
 import { covers } from '../../flux/variables.js';
 import { isAtLeast } from '../../flux/version.js';
@@ -7,7 +8,6 @@ import { fluxSchemas } from '../../kubernetes/schema/load.js';
 import { schemaAt } from '../../kubernetes/schema/schema.js';
 import { validateObject } from '../../kubernetes/schema/validate.js';
 import type { RenderedObject } from '../../render/model.js';
-import { stringAt, valueAt } from '../../yaml/data.js';
 import { fieldName, fluxSetting, isUnknown, samePath } from '../fields.js';
 import type { Finding } from '../findings.js';
 import type { FluxRelease } from '../flux-release.js';

@@ -1,7 +1,7 @@
+import { type DataPath, mapAt } from '../../base/data.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { isSecret } from '../../kubernetes/object.js';
 import type { RenderedObject } from '../../render/model.js';
-import { type DataPath, mapAt } from '../../yaml/data.js';
 import { isUnknown } from '../fields.js';
 import type { Finding } from '../findings.js';
 

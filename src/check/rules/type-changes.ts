@@ -1,12 +1,12 @@
+import { isCollection, isMap, valueAt } from '../../base/data.js';
+import { remember } from '../../base/remember.js';
 import { locateField } from '../../flux/locate.js';
 import type { SubstitutedField } from '../../flux/model.js';
 import { isSecret } from '../../kubernetes/object.js';
 import { type Schema, schemaAt } from '../../kubernetes/schema/schema.js';
 import { describeType } from '../../kubernetes/schema/values.js';
 import type { RenderedObject } from '../../render/model.js';
-import { remember } from '../../tools/remember.js';
-import { type FileTree, readText } from '../../tree/tree.js';
-import { isCollection, isMap, valueAt } from '../../yaml/data.js';
+import { type FileTree, readText } from '../../workspace/tree/tree.js';
 import { fieldName, isHidden, samePath } from '../fields.js';
 import type { Finding } from '../findings.js';
 

@@ -1,3 +1,4 @@
+import { mapAt } from '../../base/data.js';
 import { nearest } from '../../diagnostics/wording.js';
 import { isSubstituted } from '../../flux/apply-object.js';
 import type { UndefinedVariable } from '../../flux/model.js';
@@ -5,7 +6,6 @@ import { planOf } from '../../flux/plan.js';
 import { INLINE_VARIABLES } from '../../flux/variables.js';
 import { isAtLeast } from '../../flux/version.js';
 import type { RenderedCluster, RenderedKustomization } from '../../render/model.js';
-import { mapAt } from '../../yaml/data.js';
 import { samePath, specOf } from '../fields.js';
 import type { Finding } from '../findings.js';
 

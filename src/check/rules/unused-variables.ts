@@ -1,10 +1,10 @@
+import { mapAt, valueAt } from '../../base/data.js';
+import { remember } from '../../base/remember.js';
 import type { FluxBuild, FluxObject } from '../../flux/model.js';
 import { INLINE_VARIABLES, VARIABLE_SOURCES } from '../../flux/variables.js';
 import type { Declaration, InstancePart, TemplatePart } from '../../project/model.js';
 import type { RenderedCluster, RenderedKustomization } from '../../render/model.js';
-import { remember } from '../../tools/remember.js';
-import { type FileTree, readText } from '../../tree/tree.js';
-import { mapAt, valueAt } from '../../yaml/data.js';
+import { type FileTree, readText } from '../../workspace/tree/tree.js';
 import { toJson } from '../../yaml/json.js';
 import { below } from '../../yaml/locate.js';
 import { type Finding, placeOf } from '../findings.js';

@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { readApp } from '../../apps/catalog.js';
+import { readApp } from '../../apps/definition/catalog.js';
 import type { AppDiagnostic, AppSource } from '../../apps/model.js';
+import { type DataMap, type DataPath, isMap } from '../../base/data.js';
 import { type Diagnostic, diagnosticsOf, FleetwrightError, fail } from '../../diagnostics/diagnostic.js';
-import { folderTree } from '../../tree/folder.js';
-import { memoryTree } from '../../tree/memory.js';
-import { readText, refuseLargeFile } from '../../tree/tree.js';
-import { type DataMap, type DataPath, isMap } from '../../yaml/data.js';
+import { folderTree } from '../../workspace/tree/folder.js';
+import { memoryTree } from '../../workspace/tree/memory.js';
+import { readText, refuseLargeFile } from '../../workspace/tree/tree.js';
 import { locate } from '../../yaml/locate.js';
 import { parseYaml } from '../../yaml/parse.js';
 import type { ScalarMode } from '../../yaml/scalars.js';

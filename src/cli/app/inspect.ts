@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { catalogNames, readCatalogApp } from '../../apps/catalog.js';
-import { describeApp } from '../../apps/describe.js';
+import { catalogNames, readCatalogApp } from '../../apps/definition/catalog.js';
+import { describeApp } from '../../apps/definition/describe.js';
 import type { AppSource } from '../../apps/model.js';
 import { error, FleetwrightError } from '../../diagnostics/diagnostic.js';
 import { suggest } from '../../diagnostics/wording.js';

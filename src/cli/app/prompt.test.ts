@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { tempCopy } from '../../../test/support/files.js';
 import { lacks } from '../../../test/support/programs.js';
 import { prepareInstall } from '../../apps/manage/plan.js';
-import { openWorkspace } from '../../project/workspace.js';
+import { openWorkspace } from '../../workspace/workspace.js';
 import { planWithPrompts } from './prompt.js';
 
 async function install(given, answers) {

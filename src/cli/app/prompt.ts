@@ -1,12 +1,12 @@
 import { createInterface } from 'node:readline';
-import { describeType } from '../../apps/faults.js';
+import { describeType } from '../../apps/definition/faults.js';
 import type { InstanceForm, InstancePlan } from '../../apps/manage/plan.js';
 import type { AppDiagnostic, InputField } from '../../apps/model.js';
-import { REFERENCE_FORMS } from '../../apps/references.js';
+import { REFERENCE_FORMS } from '../../apps/secrets/references.js';
+import { type DataMap, type DataPath, formatPath, valueAt, withValueAt } from '../../base/data.js';
 import { diagnosticsOf, fail } from '../../diagnostics/diagnostic.js';
 import type { Paint } from '../../diagnostics/format.js';
 import { printableLine } from '../../diagnostics/wording.js';
-import { type DataMap, type DataPath, formatPath, valueAt, withValueAt } from '../../yaml/data.js';
 import { toJson } from '../../yaml/json.js';
 import { scalarReaders } from '../../yaml/scalars.js';
 import { styleFor } from '../terminal.js';

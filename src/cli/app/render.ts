@@ -32,7 +32,7 @@ export function defineRender(command: Command): void {
 async function requestIn({ data, place }: DataFile): Promise<AppRequest> {
   const [{ appRequestSchema }, { schemaFaults }] = await Promise.all([
     import('../../apps/schema.js'),
-    import('../../project/issues.js'),
+    import('../../project/read/issues.js'),
   ]);
   const request = appRequestSchema.safeParse(data).data;
   if (request) return request;

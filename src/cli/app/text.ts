@@ -1,5 +1,5 @@
-import type { AppDescription } from '../../apps/describe.js';
-import { describeType } from '../../apps/faults.js';
+import type { AppDescription } from '../../apps/definition/describe.js';
+import { describeType } from '../../apps/definition/faults.js';
 import type { InstanceResult, InstanceSummary } from '../../apps/manage/list.js';
 import type { HelpDocument, InputField } from '../../apps/model.js';
 import type { Style } from '../../diagnostics/format.js';

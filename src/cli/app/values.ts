@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { InstanceForm, InstancePlan } from '../../apps/manage/plan.js';
 import type { AppDiagnostic } from '../../apps/model.js';
+import { type DataMap, type DataPath, formatPath, isMap, valueAt, withValueAt } from '../../base/data.js';
 import { diagnosticsOf, FleetwrightError, fail } from '../../diagnostics/diagnostic.js';
-import { type DataMap, type DataPath, formatPath, isMap, valueAt, withValueAt } from '../../yaml/data.js';
 import { scalarReaders } from '../../yaml/scalars.js';
 import { canAsk } from '../terminal.js';
 import { readDataFile } from './files.js';

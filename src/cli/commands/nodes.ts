@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { k0sctlConfig } from '../../project/k0sctl.js';
 import { loadProject } from '../../project/load.js';
+import { k0sctlConfig } from '../../project/read/k0sctl.js';
 import type { Node } from '../../project/schema/node.js';
 import { emitYaml } from '../../yaml/emit.js';
 import { action } from '../action.js';

@@ -1,7 +1,7 @@
 import { type Diagnostic, diagnosticsOf, FleetwrightError, hasErrors } from '../../diagnostics/diagnostic.js';
 import type { DiffSides } from '../../diff/base.js';
 import type { ClusterPlanSummary } from '../../diff/model.js';
-import { type ClusterPlan, overlayPlans, type PlannedValue } from '../../project/terraform-overlay.js';
+import { type ClusterPlan, overlayPlans, type PlannedValue } from '../../project/terraform/overlay.js';
 import { readPlan } from '../../terraform/plan.js';
 import { summarisePlan } from '../../terraform/summary.js';
 

@@ -1,7 +1,7 @@
+import { remember } from '../../base/remember.js';
 import type { GraphNode } from '../../compile/graph.js';
 import type { Style } from '../../diagnostics/format.js';
 import { listNames } from '../../diagnostics/wording.js';
-import { remember } from '../../tools/remember.js';
 import { table } from '../terminal.js';
 
 export interface ClusterGraph {

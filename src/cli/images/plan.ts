@@ -2,10 +2,10 @@ import { structuredPatch } from 'diff';
 import { hasErrors, mergeDiagnostics } from '../../diagnostics/diagnostic.js';
 import type { Paint, Style } from '../../diagnostics/format.js';
 import { count, printableLine } from '../../diagnostics/wording.js';
+import type { ImagePlan, ImageUpdate } from '../../images/edit/plan.js';
 import { writeEdits } from '../../images/files.js';
 import type { FileEdit } from '../../images/model.js';
-import type { ImagePlan, ImageUpdate } from '../../images/plan.js';
-import type { Workspace } from '../../project/workspace.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import type { Context, Outcome } from '../action.js';
 import { CLUSTERS, type Column, columns, markdownReport, nameOf, shortDigest } from './format.js';
 

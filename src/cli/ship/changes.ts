@@ -1,8 +1,8 @@
 import type { Paint, Style } from '../../diagnostics/format.js';
 import { count, listNames, printableLine } from '../../diagnostics/wording.js';
 import type { ApplyResult, ClusterResult } from '../../ship/apply.js';
-import { type Action, describeChange, type ObjectChange } from '../../ship/changes.js';
-import type { Shipment } from '../../ship/shipment.js';
+import type { Shipment } from '../../ship/artifact/shipment.js';
+import { type Action, describeChange, type ObjectChange } from '../../ship/plan/changes.js';
 
 const PAINTS: Record<Action, Paint> = {
   created: 'green',

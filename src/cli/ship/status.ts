@@ -1,8 +1,8 @@
+import { remember } from '../../base/remember.js';
 import type { Style } from '../../diagnostics/format.js';
 import { listNames, printable, printableLine } from '../../diagnostics/wording.js';
-import { type ObjectHealth, rootCause } from '../../ship/health.js';
+import { type ObjectHealth, rootCause } from '../../ship/live/health.js';
 import type { ClusterStatus } from '../../ship/status.js';
-import { remember } from '../../tools/remember.js';
 import { table } from '../terminal.js';
 
 const MOST_LINES = 10;

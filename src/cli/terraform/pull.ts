@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Style } from '../../diagnostics/format.js';
 import { count, printableLine } from '../../diagnostics/wording.js';
-import type { PulledCluster, PulledValue } from '../../project/terraform-pull.js';
+import type { PulledCluster, PulledValue } from '../../project/terraform/pull.js';
 import { inputFile, readInput } from '../../terraform/input.js';
 import type { TerraformProgram } from '../../terraform/outputs.js';
 import { action } from '../action.js';
@@ -35,7 +35,7 @@ export function definePull(command: Command): void {
     .action(
       action<Options>(async ({ options, workspace, style }) => {
         const [{ pullOutputs }, { parseOutputs }] = await Promise.all([
-          import('../../project/terraform-pull.js'),
+          import('../../project/terraform/pull.js'),
           import('../../terraform/outputs.js'),
         ]);
         const { from, program, check, dryRun } = options;

@@ -1,8 +1,8 @@
+import { listAt, mapAt, valueAt } from '../../base/data.js';
 import { fluxSetting, isSet } from '../../flux/protection.js';
 import { lostWith } from '../../kubernetes/holdings.js';
 import { groupOf, type KubeObject } from '../../kubernetes/object.js';
 import { quantityAmount } from '../../kubernetes/schema/values.js';
-import { listAt, mapAt, valueAt } from '../../yaml/data.js';
 import { sameMeaning } from '../compare.js';
 import type { Placed } from '../inventory.js';
 import type { Risk } from '../model.js';

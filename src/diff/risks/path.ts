@@ -1,9 +1,9 @@
+import { stringAt, valueAt } from '../../base/data.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { buildKustomization } from '../../flux/build.js';
 import { fluxProtection, isSet } from '../../flux/protection.js';
 import { describeObject, isFluxKustomization } from '../../kubernetes/object.js';
-import { joinPath, walkFiles } from '../../tree/tree.js';
-import { stringAt, valueAt } from '../../yaml/data.js';
+import { joinPath, walkFiles } from '../../workspace/tree/tree.js';
 import { sameMeaning } from '../compare.js';
 import { identityOf, ownerName, type Placed, type Sides } from '../inventory.js';
 import type { Risk } from '../model.js';

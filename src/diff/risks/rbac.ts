@@ -1,6 +1,6 @@
+import { listAt, mapAt, stringAt } from '../../base/data.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { groupOf, type KubeObject } from '../../kubernetes/object.js';
-import { listAt, mapAt, stringAt } from '../../yaml/data.js';
 import { sameMeaning } from '../compare.js';
 import type { Risk } from '../model.js';
 

@@ -1,8 +1,8 @@
 // helm-controller uninstalls a release whose target changes: see ReleaseTargetChanged in its internal/action.
 import { posix } from 'node:path';
+import { stringAt } from '../../base/data.js';
 import { isSet } from '../../flux/protection.js';
 import { describeObject, groupOf, isHelmRelease, type KubeObject } from '../../kubernetes/object.js';
-import { stringAt } from '../../yaml/data.js';
 import type { Inventory, Sides } from '../inventory.js';
 import type { Risk } from '../model.js';
 

@@ -1,3 +1,4 @@
+import { stringAt } from '../../base/data.js';
 import { count, listNames } from '../../diagnostics/wording.js';
 import { fluxProtection, isSet, orphaningReason } from '../../flux/protection.js';
 import { lostWith } from '../../kubernetes/holdings.js';
@@ -8,7 +9,6 @@ import {
   isHelmRelease,
   type KubeObject,
 } from '../../kubernetes/object.js';
-import { stringAt } from '../../yaml/data.js';
 import { applierOf, type Inventory, inSameCluster, ownerName, type Placed, type Sides } from '../inventory.js';
 import type { Risk } from '../model.js';
 import type { Fate } from '../pruning.js';

@@ -1,5 +1,5 @@
+import { type DataPath, formatPath, mapAt, valueAt } from '../../base/data.js';
 import { isHelmRelease, type KubeObject } from '../../kubernetes/object.js';
-import { type DataPath, formatPath, mapAt, valueAt } from '../../yaml/data.js';
 import type { Risk } from '../model.js';
 
 const isZero = (value: unknown): boolean => value === 0 || value === '0';

@@ -1,8 +1,8 @@
+import { type DataPath, formatPath, mapAt, valueAt } from '../../base/data.js';
+import { findImages } from '../../images/find/images.js';
 import { isHelmRelease, type KubeObject } from '../../kubernetes/object.js';
-import { findImages } from '../../oci/find.js';
 import { imageName } from '../../oci/reference.js';
 import { parseVersion, versionStep } from '../../oci/version.js';
-import { type DataPath, formatPath, mapAt, valueAt } from '../../yaml/data.js';
 import type { Inventory, Sides } from '../inventory.js';
 import type { Risk, VersionChange } from '../model.js';
 import { chartOf } from './release.js';

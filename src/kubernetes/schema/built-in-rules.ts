@@ -1,5 +1,5 @@
+import { type DataMap, isMap, listAt, mapAt, stringAt, valueAt } from '../../base/data.js';
 import { suggest } from '../../diagnostics/wording.js';
-import { type DataMap, isMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
 import type { Report } from './fault.js';
 import { checkLabels, checkMetadata, checkName, DNS_LABEL, DNS_SUBDOMAIN, type NameForm } from './metadata.js';
 import { quantityAmount } from './values.js';

@@ -1,6 +1,6 @@
+import { type DataMap, listAt, mapAt, stringAt, valueAt } from '../../base/data.js';
+import { remember } from '../../base/remember.js';
 import { listNames, nearest } from '../../diagnostics/wording.js';
-import { remember } from '../../tools/remember.js';
-import { type DataMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
 import { BUILT_IN_KINDS, builtInKind, preferredApiVersion } from '../kinds.js';
 import { groupOf } from '../object.js';
 import { builtInDefinition, fluxSchemas, kubernetesSchemas } from './load.js';

@@ -1,5 +1,5 @@
-import { remember } from '../../tools/remember.js';
-import { isMap, listAt, stringAt, valueAt } from '../../yaml/data.js';
+import { isMap, listAt, stringAt, valueAt } from '../../base/data.js';
+import { remember } from '../../base/remember.js';
 import type { Report } from './fault.js';
 import type { Schema } from './schema.js';
 

@@ -1,4 +1,4 @@
-import type { DataPath } from '../../yaml/data.js';
+import type { DataPath } from '../../base/data.js';
 
 export type FaultCode = 'unknown-field' | 'wrong-type' | 'missing-field' | 'invalid-value' | 'duplicate-item';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
+import type { DataMap } from '../../base/data.js';
+import { remember } from '../../base/remember.js';
 import { packagePath } from '../../tools/assets.js';
-import { remember } from '../../tools/remember.js';
-import type { DataMap } from '../../yaml/data.js';
 import { Schema } from './schema.js';
 
 interface KubernetesSchemas {

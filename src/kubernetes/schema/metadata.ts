@@ -1,4 +1,4 @@
-import { type DataMap, type DataPath, isMap, stringAt } from '../../yaml/data.js';
+import { type DataMap, type DataPath, isMap, stringAt } from '../../base/data.js';
 import { builtInKind } from '../kinds.js';
 import type { KubeObject } from '../object.js';
 import type { Report } from './fault.js';

@@ -1,5 +1,5 @@
-import { remember } from '../../tools/remember.js';
-import { type DataMap, type DataPath, isMap, listAt, mapAt, stringAt, valueAt } from '../../yaml/data.js';
+import { type DataMap, type DataPath, isMap, listAt, mapAt, stringAt, valueAt } from '../../base/data.js';
+import { remember } from '../../base/remember.js';
 import { goPattern } from './pattern.js';
 
 export type SchemaType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'any';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { formatPath } from '../../yaml/data.js';
+import { formatPath } from '../../base/data.js';
 import { BUILT_IN_KINDS } from '../kinds.js';
 import { customKind, describeKind } from './catalog.js';
 import { kubernetesSchemas } from './load.js';

@@ -1,5 +1,5 @@
+import { type DataMap, isMap, setKey, valueAt } from '../../base/data.js';
 import { listNames, nearest, suggest } from '../../diagnostics/wording.js';
-import { type DataMap, isMap, setKey, valueAt } from '../../yaml/data.js';
 import { toJson } from '../../yaml/json.js';
 import type { KubeObject } from '../object.js';
 import { BUILT_IN_RULES } from './built-in-rules.js';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isMap } from '../../base/data.js';
 import { count, listNames, nearest } from '../../diagnostics/wording.js';
-import { isMap } from '../../yaml/data.js';
 import type { Report } from './fault.js';
 import type { Schema, SchemaType } from './schema.js';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { isMap, setKey } from '../../base/data.js';
 import { VARIABLE_NAME } from '../../flux/variables.js';
-import { isMap, setKey } from '../../yaml/data.js';
 
 export const KUSTODIAN_API = 'kustodian.io/v1';
 export const FLEETWRIGHT_API = 'fleetwright/v1';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isMap } from '../../yaml/data.js';
+import { isMap } from '../../base/data.js';
 import { DNS_LABEL, dnsLabel, flag, textMap } from './common.js';
 import { fluxSettingsSchema, namedFluxSettingsSchema } from './flux.js';
 import { schedulingSchema } from './scheduling.js';

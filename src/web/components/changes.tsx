@@ -1,8 +1,8 @@
 // These components also draw `diff --format html`, outside a browser, so they use no hooks and no handlers.
 import type { VNode } from 'preact';
 import { count, formatNumber, printable } from '../../diagnostics/wording.js';
+import type { Line, RiskGroup, Section } from '../../diff/format/present.js';
 import type { DiffSummary } from '../../diff/model.js';
-import type { Line, RiskGroup, Section } from '../../diff/present.js';
 import type { ChangesView, PlanView } from '../../server/api.js';
 import { Diagnostics, Names, Place } from './diagnostics.js';
 import { Empty } from './empty.js';

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { AppDiagnostic, InputType } from '../../apps/model.js';
+import { isMap } from '../../base/data.js';
 import type { AppEdit } from '../../server/api.js';
-import { isMap } from '../../yaml/data.js';
 import { Diagnostics } from '../components/diagnostics.js';
 import { Fields } from './fields.js';
 import { useReview } from './review.js';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { AppDiagnostic, InputField, InputType } from '../../apps/model.js';
-import { type DataPath, isMap, stringAt, valueAt } from '../../yaml/data.js';
+import { type DataPath, isMap, stringAt, valueAt } from '../../base/data.js';
 import { Icon } from '../components/icon.js';
 import { ScalarControl } from './controls.js';
 import { Faults, Labelled } from './labelled.js';

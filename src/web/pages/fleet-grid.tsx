@@ -1,8 +1,8 @@
 import type { RefObject, VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { remember } from '../../base/remember.js';
 import { count } from '../../diagnostics/wording.js';
 import type { Finding, FleetColumn, FleetRow, FleetVariant, FleetView } from '../../server/api.js';
-import { remember } from '../../tools/remember.js';
 import { Icon } from '../components/icon.js';
 import { FindingCounts } from '../components/tally.js';
 import { href } from '../router.js';

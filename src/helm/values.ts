@@ -1,0 +1,87 @@
+import { type DataMap, isMap, listAt, mapAt, setKey, stringAt, valueAt } from '../base/data.js';
+import type { RenderedObject } from '../cluster/model.js';
+import { fail } from '../diagnostics/diagnostic.js';
+import { covers } from '../flux/variables.js';
+import { parseLenientYaml } from '../yaml/parse.js';
+import type { HelmCluster } from './model.js';
+import { disguise, withoutSecrets } from './secrets.js';
+import { assign, parseAssignments } from './set-value.js';
+
+export interface Values {
+  readonly values: DataMap;
+  /** The ConfigMaps and Secrets that were read. */
+  readonly holders: readonly RenderedObject[];
+  /** The entries of `valuesFrom` whose content is not known offline. */
+  readonly unknown: readonly { readonly index: number; readonly name: string }[];
+}
+
+/** Maps merge deeply; anything else is replaced. The result shares the parts that only one side has. */
+export function mergeValues(base: DataMap, added: DataMap): DataMap {
+  const merged = { ...base };
+  for (const [key, value] of Object.entries(added)) {
+    const old = valueAt(base, [key]);
+    setKey(merged, key, isMap(old) && isMap(value) ? mergeValues(old, value) : value);
+  }
+  return merged;
+}
+
+export function parseValues(text: string, name: string): DataMap {
+  let values: unknown;
+  try {
+    values = parseLenientYaml(text, undefined) ?? {};
+  } catch {
+    // Reported below, without the parser's line, which is one of this text and not of a file.
+  }
+  if (isMap(values)) return values;
+  return fail('invalid-helm-values', `${name} is not a YAML map of values`, {
+    hint: 'Correct it, or set targetPath if it holds a single value.',
+  });
+}
+
+const UNKNOWN = Symbol('unknown');
+
+function textIn(holder: RenderedObject, key: string, decoy: boolean): string | undefined | typeof UNKNOWN {
+  const secret = holder.object.kind === 'Secret';
+  const object = decoy && !secret ? withoutSecrets(holder) : holder.object;
+  const field = secret && valueAt(object, ['stringData', key]) !== undefined ? 'stringData' : 'data';
+  const value = valueAt(object, [field, key]);
+  if (value === undefined || value === null) return undefined;
+  // Text with a ${NAME} left in it is still worth reading, unless it is meant to be base64.
+  const opaque = holder.encrypted || (secret && field === 'data');
+  if (opaque && covers(holder.unknownPaths ?? [], [field, key])) return UNKNOWN;
+  return secret && field === 'data' ? Buffer.from(String(value), 'base64').toString() : String(value);
+}
+
+/** A release's values, merged as helm-controller does. With `decoy`, all that is secret is replaced. */
+export function valuesOf(release: RenderedObject, cluster: HelmCluster, decoy: boolean): Values {
+  const object = decoy ? withoutSecrets(release) : release.object;
+  // A targetPath beats an inline value only by changing a map or list that they share, so the sharing is kept.
+  const inline = structuredClone(mapAt(object, ['spec', 'values'])) as DataMap;
+  const unknown: Values['unknown'][number][] = [];
+  const holders: RenderedObject[] = [];
+  let values: DataMap = {};
+  for (const [index, entry] of listAt(release.object, ['spec', 'valuesFrom']).entries()) {
+    const [kind = '', name = '', valuesKey, targetPath] = ['kind', 'name', 'valuesKey', 'targetPath'].map((field) =>
+      stringAt(entry, [field]),
+    );
+    const key = valuesKey || 'values.yaml';
+    const holder = cluster.find(kind, release.object.metadata.namespace ?? '', name);
+    const text = holder && textIn(holder, key, decoy);
+    if (text === undefined && valueAt(entry, ['optional']) === true) continue;
+    if (text === undefined && holder) {
+      fail('invalid-helm-values', `${kind}/${name} has no key ${key}`, { hint: 'Set valuesKey, or "optional: true".' });
+    }
+    const known = typeof text === 'string';
+    const shown = <Value>(value: Value): Value => (decoy && known && kind === 'Secret' ? disguise(value) : value);
+    if (holder) holders.push(holder);
+    if (!known) unknown.push({ index, name: `${kind}/${name}` });
+    if (targetPath) {
+      values = mergeValues(values, inline);
+      const literal = !known || valueAt(entry, ['literal']) === true;
+      for (const { path, value } of parseAssignments(targetPath, known ? text : `\${${key}}`, literal)) {
+        assign(values, { path, value: shown(value) });
+      }
+    } else if (known) values = mergeValues(values, shown(parseValues(text, `${key} of ${kind}/${name}`)));
+  }
+  return { values: mergeValues(values, inline), holders, unknown };
+}

@@ -1,0 +1,49 @@
+import { below, type SourceRef } from '../../yaml/locate.js';
+import type { ClusterFile } from '../read/clusters.js';
+import type { Group } from '../read/groups.js';
+import type { Entry } from '../schema/entry.js';
+
+/** An item of `templates`, in a cluster's file or a group's. */
+export interface WrittenEntry {
+  readonly entry: Entry;
+  readonly source: SourceRef;
+  readonly group?: string;
+}
+
+/** All that is written about one instance of one cluster. */
+export interface EntryStack {
+  readonly name: string;
+  readonly template: string;
+  readonly enabled: boolean;
+  /** The groups' entries, then the cluster's own. */
+  readonly written: readonly WrittenEntry[];
+}
+
+/** A cluster's entries over those of its groups, by name. */
+export function stackEntries({ resource, source }: ClusterFile, groups: readonly Group[]): EntryStack[] {
+  const stacks = new Map<string, EntryStack>();
+  const stack = (entries: readonly Entry[] | undefined, spec: SourceRef, group?: string): void => {
+    entries?.forEach((entry, index) => {
+      const { name } = entry;
+      const lower = stacks.get(name);
+      const written = { entry, source: below(spec, 'templates', index), group };
+      stacks.set(name, {
+        name,
+        template: entry.template ?? lower?.template ?? name,
+        enabled: entry.enabled ?? lower?.enabled ?? true,
+        written: lower ? [...lower.written, written] : [written],
+      });
+    });
+  };
+  for (const group of groups) stack(group.spec.templates, group.source, group.name);
+  stack(resource?.spec.templates, below(source, 'spec'));
+  return [...stacks.values()];
+}
+
+/** What the 1.0 dialect adds: each template that no entry mentions. */
+export function unlistedEntries(stacks: readonly EntryStack[], templates: Iterable<string>): EntryStack[] {
+  const listed = new Set(stacks.map(({ template }) => template));
+  return [...templates]
+    .filter((name) => !listed.has(name))
+    .map((name) => ({ name, template: name, enabled: true, written: [] }));
+}

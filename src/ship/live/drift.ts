@@ -1,0 +1,104 @@
+// Whether a cluster runs what the working tree builds. `undefined` means that it cannot be told.
+import { posix } from 'node:path';
+import { mapAt, valueAt } from '../../base/data.js';
+import { remember } from '../../base/remember.js';
+import type { CompiledCluster } from '../../compile/model.js';
+import { isFluxKustomization, type KubeObject } from '../../kubernetes/object.js';
+import { findManifest } from '../../oci/push.js';
+import { changedPaths, findCommit } from '../../workspace/git.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import type { Bundle } from '../artifact/bundles.js';
+import { describeManifest, type Provenance, packArtifact, readContents } from '../artifact/pack.js';
+import { namesCommit } from '../artifact/revision.js';
+import { clientFor, repositoryFor } from '../artifact/shipment.js';
+import { fluxObjectsOf, isTerminating, sourceName } from '../plan/objects.js';
+import type { PreparedCluster } from '../prepare.js';
+import type { FleetOptions } from '../target.js';
+import { type FluxObjects, fluxOwner, indexObjects } from './health.js';
+import { covers, isOwnedBy } from './ownership.js';
+
+/** A cluster's Flux objects against its build, by name. */
+export interface ObjectComparison {
+  readonly present: readonly string[];
+  /** A git cluster's root Kustomization, which is not in the build that it applies. */
+  readonly roots: readonly string[];
+  readonly leftovers: readonly string[];
+  readonly differences: readonly string[];
+}
+
+export function compareObjects(compiled: CompiledCluster, live: FluxObjects, owner: string): ObjectComparison {
+  const { oci } = compiled.cluster.resource.spec;
+  const built = new Map(indexObjects(fluxObjectsOf(compiled)));
+  const source = built.get(sourceName(compiled));
+  // A tag that names a commit moves on with every commit, so the files behind it are compared instead.
+  if (source && oci && namesCommit(oci)) {
+    built.set(sourceName(compiled), { ...source, spec: { ...mapAt(source, ['spec']), ref: undefined } });
+  }
+  const present = [...built.keys()].filter((name) => live.has(name));
+  const roots = [...new Set([...live].flatMap(([name, object]) => (built.has(name) && fluxOwner(object)) || []))];
+  const leftovers = [...live]
+    .filter(([name, object]) => !built.has(name) && !isTerminating(object))
+    .filter(([, object]) => isOwnedBy(object, owner) || roots.includes(fluxOwner(object) ?? ''))
+    .map(([name]) => name);
+  const differing = [...built].filter(([name, object]) => !isAsBuilt(live.get(name), object));
+  const differences = [
+    ...differing.map(([name]) => `${name} ${live.has(name) ? 'differs' : 'is not applied'}`),
+    ...leftovers.map((name) => `${name} has left the build`),
+  ];
+  return { present, roots, leftovers, differences };
+}
+
+function isAsBuilt(live: KubeObject | undefined, wanted: KubeObject): boolean {
+  if (!live || !covers(live, wanted)) return false;
+  // Values and patches that have left the build still act. The server's own defaults there are all `false`.
+  const fields = isFluxKustomization(wanted)
+    ? ['postBuild', 'patches', 'dependsOn', 'targetNamespace', 'decryption']
+    : ['values', 'valuesFrom', 'dependsOn'];
+  const [liveSpec, wantedSpec] = [mapAt(live, ['spec']), mapAt(wanted, ['spec'])];
+  return fields.every((field) => !hasMore(liveSpec[field], wantedSpec[field], field !== 'values'));
+}
+
+function hasMore(live: unknown, wanted: unknown, hasDefaults: boolean): boolean {
+  if (wanted === undefined) return live !== undefined && !(hasDefaults && live === false);
+  if (typeof live !== 'object' || live === null) return false;
+  return Object.entries(live).some(([key, item]) => hasMore(item, valueAt(wanted, [key]), hasDefaults));
+}
+
+/** Tells whether the artifact of a digest holds the bundle's files. The registry is asked only if the digest is new. */
+export function artifactMatcher(
+  { tree }: Workspace,
+  { oci, paths }: Bundle,
+  provenance: Provenance,
+  options: FleetOptions,
+): (digest: string) => Promise<boolean> {
+  const contents = readContents(tree, paths);
+  const packed = packArtifact(contents, provenance);
+  const answers = new Map<string, Promise<boolean>>();
+  async function matches(digest: string): Promise<boolean> {
+    if (digest === (await packed).digest) return true;
+    const found = await findManifest(await clientFor(oci, options), repositoryFor(oci), digest, 'pull');
+    return describeManifest(found?.manifest).content === contents.digest;
+  }
+  return (digest) => remember(answers, digest, () => matches(digest));
+}
+
+/** Tells whether the files that a git cluster reads are, at a commit, as they are in the working tree. */
+export function commitMatcher({
+  gitRoot,
+  prefix,
+}: Workspace): (cluster: PreparedCluster, commit: string) => boolean | undefined {
+  const changes = new Map<string, string[] | undefined>();
+  return ({ rendered }, running) => {
+    const builds = rendered.kustomizations.flatMap(({ build }) => build ?? []);
+    const pin = builds.find(({ artifact }) => artifact.commit)?.artifact.commit;
+    if (pin) return pin === running;
+    if (!changes.has(running)) {
+      const changed = gitRoot && findCommit(gitRoot, running) ? changedPaths(gitRoot, running) : undefined;
+      changes.set(
+        running,
+        changed?.map((path) => posix.relative(`/${prefix}`, `/${path}`)),
+      );
+    }
+    return changes.get(running)?.every((path) => !builds.some((build) => build.dependsOn(path)));
+  };
+}

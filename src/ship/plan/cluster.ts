@@ -1,0 +1,98 @@
+import { type Diagnostic, warning } from '../../diagnostics/diagnostic.js';
+import type { Kubectl } from '../../kubernetes/kubectl.js';
+import { describeObject, type KubeObject } from '../../kubernetes/object.js';
+import type { SecretNeed } from '../../secrets/model.js';
+import { secretNeeds } from '../../secrets/needs.js';
+import type { SecretStore } from '../../secrets/store.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import type { Shipment } from '../artifact/shipment.js';
+import { type FluxObjects, indexObjects } from '../live/health.js';
+import { inventoryObject } from '../live/inventory.js';
+import { listFluxObjects } from '../live/objects.js';
+import type { PreparedCluster } from '../prepare.js';
+import { changeOf, judgeable, type Merge, mergeInto, type ObjectChange, writeMerges } from './changes.js';
+import { fluxObjectsOf, type Guards, isAppliedByFlux, type ObjectPlan, planObjects } from './objects.js';
+import { type Claim, missingNamespaces, planSecrets, prerequisites, serverOf } from './secrets.js';
+
+export interface PlanScope {
+  readonly workspace: Workspace;
+  readonly kubectl: Kubectl;
+  readonly owner: string;
+  /** None leaves the cluster's Secrets alone. */
+  readonly store?: SecretStore;
+  /** Asked for late, so that the cluster is read while the registry is. */
+  readonly shipment: () => Promise<Shipment | undefined>;
+  readonly guards: Guards;
+}
+
+export interface ClusterPlan {
+  readonly changes: readonly ObjectChange[];
+  readonly claim: Claim;
+  readonly diagnostics: readonly Diagnostic[];
+  /** Each step is safe to stop after: the inventory is written before what it lists, and pruning comes last. */
+  write(dryRun?: boolean): Promise<void>;
+}
+
+/** Reads a cluster, in two calls, and works out what to write to it. */
+export async function planCluster(cluster: PreparedCluster, scope: PlanScope): Promise<ClusterPlan> {
+  const { name, compiled, rendered } = cluster;
+  const { workspace, kubectl, owner, store, guards } = scope;
+  const needs = store ? await secretNeeds(workspace, compiled) : [];
+  const ledger = inventoryObject(owner, name, compiled.cluster.defaults.flux_namespace);
+  const built = fluxObjectsOf(compiled);
+  const namespaces = compiled.objects.map(({ object }) => object).filter(({ kind }) => kind === 'Namespace');
+  const named = prerequisites(needs, [ledger, ...namespaces], built);
+  const live = indexObjects((await Promise.all([listFluxObjects(kubectl, built), kubectl.get(named)])).flat());
+
+  const { tree } = workspace;
+  const secrets = store ? await planSecrets({ ...cluster, needs }, live, { tree, store, owner, ...guards }) : [];
+  const secretMerges = secrets.flatMap(({ merge }) => merge ?? []);
+  const { tag, digest } = (await scope.shipment()) ?? {};
+  const source = { tag, digest, pullSecret: needs.find(isPullSecret)?.name };
+  const isFluxManaged = isAppliedByFlux(compiled, live);
+  const objects = isFluxManaged
+    ? leftToFlux(built)
+    : await planObjects(kubectl, { compiled, rendered, owner, source, ledger, live }, guards);
+
+  const contents = [...objects.merges, ...secretMerges];
+  const placed = [...contents.map(({ object }) => object), ...objects.apply];
+  const namespaceWrites = namespaceMerges(
+    [...missingNamespaces(placed, live), ...(isFluxManaged ? [] : namespaces)],
+    live,
+  );
+  return {
+    changes: [
+      ...namespaceWrites.map(({ action, object }) => changeOf(action, object)),
+      ...secrets.map(({ change }) => change),
+      ...objects.changes,
+    ],
+    claim: {
+      cluster: name,
+      server: serverOf(live),
+      objects: [...built, ...secretMerges.map(({ object }) => object)].map(describeObject),
+    },
+    diagnostics: [...secrets.flatMap(({ diagnostics }) => diagnostics), ...objects.diagnostics],
+    async write(dryRun) {
+      await writeMerges(kubectl, [...namespaceWrites, ...contents], dryRun);
+      await kubectl.apply(dryRun ? judgeable(objects.apply, namespaceWrites) : objects.apply);
+      await kubectl.delete(objects.prune);
+    },
+  };
+}
+
+function isPullSecret({ type }: SecretNeed): boolean {
+  return type === 'kubernetes.io/dockerconfigjson';
+}
+
+/** Of two with one name, the later is kept. */
+function namespaceMerges(namespaces: readonly KubeObject[], live: FluxObjects): Merge[] {
+  return [...indexObjects(namespaces)].map(([name, namespace]) => mergeInto(live.get(name), namespace));
+}
+
+function leftToFlux(built: readonly KubeObject[]): ObjectPlan {
+  const diagnostic = warning('applied-by-flux', 'Flux applies this build from git, so only its Secrets are synced', {
+    hint: 'To change the cluster, run "fleetwright build", then commit and push.',
+  });
+  const changes = built.map((object) => changeOf('skipped', object));
+  return { changes, merges: [], apply: [], prune: [], diagnostics: [diagnostic] };
+}
