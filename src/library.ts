@@ -28,6 +28,8 @@ export interface RenderOptions
     | 'fluxVersion'
     | 'strictSubstitution'
     | 'helm'
+    | 'kubeVersion'
+    | 'apiVersions'
     | 'engine'
     | 'allowRemote'
   > {

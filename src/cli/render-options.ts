@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseFluxVersion } from '../flux/version.js';
+import { DEFAULT_KUBE_VERSION, isApiName, parseKubeVersion } from '../kubernetes/version.js';
 import { readAssumed } from '../render/assume.js';
 import type { ObjectFilter } from '../render/filter.js';
 import type { RenderOptions } from '../render/model.js';
@@ -16,6 +17,8 @@ export interface RenderCliOptions extends ProjectOptions {
   readonly engine?: RenderOptions['engine'];
   readonly allowRemote?: boolean;
   readonly helm?: boolean;
+  readonly kubeVersion?: string;
+  readonly apiVersions?: readonly string[];
 }
 
 /** The options of every command that renders, with those that choose clusters. */
@@ -25,6 +28,8 @@ export function addRenderOptions(command: Command): Command {
     .option('--source <kind/namespace/name=dir>', 'read this Flux source from a folder (repeatable)', mappedSource)
     .option('--assume <file>', 'objects that the clusters hold, such as ConfigMaps and Secrets (repeatable)', repeated)
     .option('--helm', 'expand HelmReleases with helm, fetching their charts')
+    .option('--kube-version <version>', `the clusters' Kubernetes (default: ${DEFAULT_KUBE_VERSION})`, kubeVersion)
+    .option('--api-versions <api>', 'more APIs that charts see, as GROUP/VERSION[/KIND] (repeatable)', apiVersions)
     .option(
       '--flux-version <version>',
       'behave as this Flux (default: the one in the manifests, else 2.8)',
@@ -70,6 +75,8 @@ export function renderOptions(options: RenderCliOptions, workspace: Workspace): 
     engine,
     allowRemote,
     helm,
+    kubeVersion: options.kubeVersion,
+    apiVersions: options.apiVersions,
   };
 }
 
@@ -84,4 +91,17 @@ function fluxVersion(text: string): string {
   const version = parseFluxVersion(text);
   if (version === undefined) throw new InvalidArgumentError('Give a version of Flux, as in 2.9 or 2.9.4.');
   return version;
+}
+
+function kubeVersion(text: string): string {
+  const version = parseKubeVersion(text);
+  if (version === undefined) throw new InvalidArgumentError('Give a version of Kubernetes, as in 1.33 or 1.33.2.');
+  return version;
+}
+
+/** Commas separate entries, as in helm's flag of the same name. */
+function apiVersions(text: string, previous: readonly string[] = []): string[] {
+  const apis = text.split(',').map((api) => api.trim());
+  if (apis.every(isApiName)) return [...previous, ...apis];
+  throw new InvalidArgumentError('Give GROUP/VERSION or GROUP/VERSION/KIND, as in monitoring.coreos.com/v1.');
 }

@@ -48,11 +48,11 @@ export function createHelmExpander(tree: FileTree): HelmExpander {
   const results = new Map<string, Promise<ChartObject[]>>();
 
   const renderIn =
-    ({ apiVersions, flux }: HelmCluster): Render =>
+    ({ apiVersions, kubeVersion, flux }: HelmCluster): Render =>
     (release, chart, values, validates) => {
       const namespace = stringAt(release, ['spec', 'targetNamespace']) || release.metadata.namespace || 'default';
       const validatesValues = validates && valueAt(release, ['spec', 'install', 'disableSchemaValidation']) !== true;
-      const request = { name: releaseName(release), namespace, values, apiVersions, validatesValues };
+      const request = { name: releaseName(release), namespace, values, kubeVersion, apiVersions, validatesValues };
       const key = sha256(chart.digest + toJson(request));
       return remember(results, sha256(key + flux.version + toJson(release)), async () => {
         const output = await remember(outputs, key, () => running(() => runTemplate({ ...request, chart })));

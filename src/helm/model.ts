@@ -8,6 +8,7 @@ export interface HelmCluster {
   /** The files of a source, if they are available offline. */
   artifact(kind: string, namespace: string, name: string): Artifact | undefined;
   readonly flux: FluxBehaviour;
+  readonly kubeVersion: string;
   /** What the cluster serves beside the built-in APIs, for `.Capabilities.APIVersions`. */
   readonly apiVersions: readonly string[];
 }

@@ -10,13 +10,14 @@ export interface TemplateRequest {
   readonly name: string;
   readonly namespace: string;
   readonly values: DataMap;
+  readonly kubeVersion: string;
   readonly apiVersions: readonly string[];
   readonly validatesValues: boolean;
 }
 
 /** Runs `helm template` on a copy of the chart. The values go in on standard input, and never into a file. */
 export async function runTemplate(request: TemplateRequest): Promise<string> {
-  const { chart, name, namespace, values, apiVersions, validatesValues } = request;
+  const { chart, name, namespace, values, kubeVersion, apiVersions, validatesValues } = request;
   const folder = new ScratchFolder();
   try {
     for (const [path, bytes] of chart.files) folder.write(path, bytes);
@@ -24,6 +25,7 @@ export async function runTemplate(request: TemplateRequest): Promise<string> {
       `--namespace=${namespace}`,
       '--values=-',
       '--include-crds',
+      `--kube-version=${kubeVersion}`,
       ...apiVersions.map((apiVersion) => `--api-versions=${apiVersion}`),
       ...(validatesValues ? [] : ['--skip-schema-validation']),
     ];

@@ -2,9 +2,10 @@ import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { createHelmExpander, servedApis } from '../helm/expand.js';
 import type { ExpandedRelease, HelmCluster } from '../helm/model.js';
 import { isHelmRelease } from '../kubernetes/object.js';
+import { DEFAULT_KUBE_VERSION } from '../kubernetes/version.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import type { Step } from './kustomization.js';
-import type { KustomizationChoice, RenderedObject } from './model.js';
+import type { KustomizationChoice, RenderedObject, RenderOptions } from './model.js';
 import type { Settled } from './settle.js';
 
 export interface ExpandedCluster {
@@ -21,7 +22,7 @@ export type ChartExpansion = (
   choose?: KustomizationChoice,
 ) => Promise<ExpandedCluster>;
 
-export function chartExpansion(tree: FileTree): ChartExpansion {
+export function chartExpansion(tree: FileTree, options: RenderOptions): ChartExpansion {
   const expander = createHelmExpander(tree);
   return async ({ steps, inventory, resolve, settings }, entry, choose) => {
     const held = [...entry, ...steps.flatMap((step) => step.kustomization.objects)];
@@ -29,7 +30,8 @@ export function chartExpansion(tree: FileTree): ChartExpansion {
       find: (kind, namespace, name) => inventory.find(kind, namespace, name),
       artifact: (kind, namespace, name) => resolve({ kind, namespace, name }).artifact,
       flux: settings.installed,
-      apiVersions: servedApis(held.map(({ object }) => object)),
+      kubeVersion: options.kubeVersion ?? DEFAULT_KUBE_VERSION,
+      apiVersions: [...servedApis(held.map(({ object }) => object)), ...(options.apiVersions ?? [])],
     };
 
     async function expandOne(rendered: RenderedObject): Promise<ExpandedRelease> {

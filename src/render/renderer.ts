@@ -10,7 +10,7 @@ const clusterRenderers = new WeakMap<Renderer, ClusterRenderer>();
 
 /** Finds a workspace's clusters, ready to render them one at a time. Throws only if the filter or an option is at fault. */
 export async function openRenderer(workspace: Workspace, options: RenderOptions = {}): Promise<Renderer> {
-  const expandCharts = options.helm ? (await import('./charts.js')).chartExpansion(workspace.tree) : undefined;
+  const expandCharts = options.helm ? (await import('./charts.js')).chartExpansion(workspace.tree, options) : undefined;
   const other = options.reuse && clusterRenderers.get(options.reuse.renderer);
   const clusters = new ClusterRenderer(workspace, options, expandCharts, other);
   const renderer: Renderer = {
