@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
 const CALLS = [
@@ -23,7 +22,5 @@ for (const call of CALLS) {
   setImmediate(start, createRequire(file), file);
   await once(process, 'beforeExit');
 }
-// `check` sets this flag, and V8 accepts bytecode only under the flags that it was saved with.
-setFlagsFromString('--no-enable-experimental-regexp-engine-on-excessive-backtracks');
 writeFileSync('dist/cli/bundle.bytecode', script.createCachedData());
 process.exitCode = 0;

@@ -3,10 +3,10 @@ import { editFields, type FieldSpec, mapItems, refuseField } from './field-specs
 import type { ImageEntry } from './kustomization.js';
 import { isMapNode, isNullNode, isScalarNode, retyped, spelling, withField } from './node.js';
 import { type Resource, withNode } from './resource.js';
-import { goPattern } from './select.js';
+import { framedPattern } from './select.js';
 
 export function setImage(resources: readonly Resource[], entry: ImageEntry, specs: readonly FieldSpec[]): Resource[] {
-  const pattern = goPattern(entry.name ?? '', (name) => `^${name}(:[\\w.{}-]*)?(@sha256:[\\w.{}-]*)?$`);
+  const pattern = imagePattern(entry.name ?? '');
   const existing = specs.map((spec) => ({ ...spec, create: false }));
   return resources.map((resource) => {
     if (resource.id.kind === 'CustomResourceDefinition') return resource;
@@ -24,6 +24,12 @@ export function setImage(resources: readonly Resource[], entry: ImageEntry, spec
     // kustomize makes both passes, so a tagSuffix is added twice where both reach.
     return editFields(withNode(resource, editContainers(resource.node, inContainer) as DataMap), existing, update);
   });
+}
+
+function imagePattern(name: string): { test(image: string): boolean } {
+  const frame = (inner: string): string => `^${inner}(:[\\w.{}-]*)?(@sha256:[\\w.{}-]*)?$`;
+  // A fleet has thousands of plain names. Both engines read them alike, and JavaScript's compiles them far sooner.
+  return /^[\w./:-]*$/.test(name) ? new RegExp(frame(name)) : framedPattern(name, frame);
 }
 
 /** Edits the items of every `containers` and `initContainers` list, at any depth. */

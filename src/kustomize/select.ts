@@ -1,31 +1,24 @@
+import { type GoPattern, goPattern } from '../base/go-pattern.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { parseSelector } from '../kubernetes/selector.js';
 import { NeedsKustomize } from './files.js';
 import type { PatchTarget } from './kustomization.js';
 import { metadataPairs, originalId, type Resource } from './resource.js';
 
-/** Flags, look-around, named classes and escapes that Go and JavaScript read differently. */
-const DIALECT = /\(\?(?!:)|\[:|\[\^?\]|\\(?![dDwWbB\W])/;
-/** A repeated group, as in `(a+)+`, can take JavaScript for ever. Go's engine never backtracks. */
-const MAY_STALL = /\)[*+{]/;
-
 /** A user's Go regular expression, within `frame`. */
-export function goPattern(expression: string, frame: (expression: string) => string): RegExp {
-  if (DIALECT.test(expression) || MAY_STALL.test(expression))
-    throw new NeedsKustomize(`the regular expression ${expression}`);
-  try {
-    return new RegExp(frame(expression));
-  } catch {
-    return fail('invalid-pattern', `"${expression}" is not a regular expression`, {
+export function framedPattern(expression: string, frame: (expression: string) => string): GoPattern {
+  return (
+    goPattern(frame(expression)) ??
+    fail('invalid-pattern', `"${expression}" is not a regular expression`, {
       hint: 'Write ".*" for any text, and a backslash before a symbol that stands for itself.',
-    });
-  }
+    })
+  );
 }
 
 function matcher(expression: string | undefined): (text: string) => boolean {
   if (!expression) return () => true;
   if (/^[\w-]+$/.test(expression)) return (text) => text === expression;
-  const pattern = goPattern(expression, (inner) => `^(?:${inner})$`);
+  const pattern = framedPattern(expression, (inner) => `^(?:${inner})$`);
   return (text) => pattern.test(text);
 }
 

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError } from 'commander';
 import { misspeltRule } from '../../check/codes.js';
 import { checkFleet } from '../../check/fleet.js';
@@ -29,8 +28,6 @@ export function define(command: Command): void {
     )
     .action(
       action<Options>(async ({ options, workspace, progress }) => {
-        // A CRD's patterns are written for Go's engine, which never backtracks. This lets V8 fall back on one like it.
-        setFlagsFromString('--enable-experimental-regexp-engine-on-excessive-backtracks');
         const { diagnostics, summary } = await checkFleet(workspace(), {
           ...renderOptions(options, workspace()),
           ignore: options.ignore,

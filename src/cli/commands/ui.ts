@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { startUi } from '../../server/server.js';
 import { action } from '../action.js';
@@ -16,8 +15,6 @@ export function define(command: Command): void {
     .addHelpText('after', examples('ui', 'ui --port 8080 -l tier=prod'))
     .action(
       action<Options>(async ({ options, workspace }) => {
-        // As for `check`: a CRD's pattern, written for Go's engine, must not stall the server by backtracking.
-        setFlagsFromString('--enable-experimental-regexp-engine-on-excessive-backtracks');
         const { url } = await startUi(workspace(), { ...renderOptions(options, workspace()), port: options.port });
         return {
           json: () => ({ url }),

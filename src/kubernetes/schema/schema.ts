@@ -1,6 +1,6 @@
 import { type DataMap, type DataPath, isMap, listAt, mapAt, stringAt, valueAt } from '../../base/data.js';
+import { type GoPattern, goPattern } from '../../base/go-pattern.js';
 import { remember } from '../../base/remember.js';
-import { goPattern } from './pattern.js';
 
 export type SchemaType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'any';
 
@@ -33,7 +33,7 @@ export class Schema {
   readonly default: unknown;
   readonly required: readonly string[];
   readonly choices: readonly unknown[] | undefined;
-  readonly pattern: RegExp | undefined;
+  readonly pattern: GoPattern | undefined;
   readonly hasBounds: boolean;
   readonly hasCombinations: boolean;
   readonly hasCelRules: boolean;

@@ -4,7 +4,6 @@ import { formatPath } from '../../base/data.js';
 import { BUILT_IN_KINDS } from '../kinds.js';
 import { customKind, describeKind } from './catalog.js';
 import { kubernetesSchemas } from './load.js';
-import { goPattern } from './pattern.js';
 import { Schema } from './schema.js';
 import { validateObject } from './validate.js';
 
@@ -98,16 +97,6 @@ describe('CEL rules', () => {
   ])('%s on %j is let through: %s', (rule, spec, passes) => {
     const schema = { type: 'object', properties, 'x-kubernetes-validations': [{ rule }] };
     expect(customFaults(schema, spec)).toHaveLength(passes ? 0 : 1);
-  });
-});
-
-describe('goPattern', () => {
-  it("reads Go's flags, anchors and named groups", () => {
-    expect(['AB', 'AB!'].map((text) => goPattern('(?i)\\A(?P<word>[a-z]+)\\z').test(text))).toEqual([true, false]);
-  });
-
-  it.each(['^[[:alpha:]]+$', '^\\p{L}+$', 'a(?i:b)', '('])('gives up on %s', (pattern) => {
-    expect(goPattern(pattern)).toBeUndefined();
   });
 });
 

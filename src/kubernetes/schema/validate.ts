@@ -145,8 +145,8 @@ class Validation {
     for (const branch of schema.below('allOf')) this.visit(branch, value);
     for (const keyword of ['anyOf', 'oneOf', 'not']) {
       const branches = schema.below(keyword);
-      // Not every format and pattern is judged here, so a match that rests on one proves nothing.
-      if (branches.length === 0 || /"(?:format|pattern)":/.test(toJson(schema.source[keyword]))) continue;
+      // Not every format is judged here, so a match that rests on one proves nothing.
+      if (branches.length === 0 || toJson(schema.source[keyword]).includes('"format":')) continue;
       const matched = branches.filter(matches).length;
       if (keyword === 'not' ? matched === 0 : keyword === 'oneOf' ? matched === 1 : matched > 0) continue;
       const fields = new Set(branches.flatMap(({ required }) => required));

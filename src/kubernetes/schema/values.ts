@@ -61,7 +61,7 @@ export function checkValue(schema: Schema, value: unknown, report: Report): void
   if (schema.format) checkFormat(schema, value, report);
   if (schema.hasBounds) checkBounds(schema, value, report);
   if (typeof value === 'string' && schema.pattern?.test(value) === false) {
-    const isDuration = /\((?:\w+\|)*s\|m\b/.test(schema.pattern.source);
+    const isDuration = /\((?:\w+\|)*s\|m\b/.test(schema.pattern.pattern());
     const hint = isDuration ? 'Write a duration, as in 30s, 10m or 24h.' : 'Correct the value.';
     report('invalid-value', `must match ${schema.source.pattern}`, hint);
   }
