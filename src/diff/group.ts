@@ -118,6 +118,7 @@ export function summarise(changes: readonly Change[], { clusters, ...lists }: Cl
     clusters,
     reached: [...new Set(changes.flatMap((change) => change.clusters))].sort(),
     ...lists,
+    unseen: [],
     created: objects(({ action }) => action === 'create'),
     updated: objects(({ action }) => action === 'update'),
     deleted: objects(({ action, leftBehind }) => action === 'delete' && !leftBehind),

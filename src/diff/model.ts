@@ -24,6 +24,8 @@ export interface DiffSummary {
   readonly removed: readonly string[];
   /** Clusters of which a part did not render, on either side. The report does not cover that part. */
   readonly incomplete: readonly string[];
+  /** The changed files whose effect could not be seen. Either gate fails on one that is not accepted. */
+  readonly unseen: readonly UnseenFile[];
   /** Objects, counted once in each cluster. */
   readonly created: number;
   readonly updated: number;
@@ -34,6 +36,17 @@ export interface DiffSummary {
   /** Risks, counted once however many clusters they reach. */
   readonly dangers: number;
   readonly warnings: number;
+}
+
+/** A changed file that may feed something that was not rendered. */
+export interface UnseenFile {
+  readonly file: string;
+  readonly reason: string;
+  /** None if no known cluster applies what it feeds. */
+  readonly clusters: readonly string[];
+  readonly remedy: string;
+  /** The caller has allowed it. */
+  readonly accepted?: true;
 }
 
 /** One change to one object, and the clusters that get exactly that. */
@@ -95,6 +108,8 @@ export interface Risk {
   readonly message: string;
   /** The remedy. */
   readonly hint: string;
+  /** A danger that the caller has allowed. It is shown, but neither counted nor gated. */
+  readonly accepted?: true;
 }
 
 export type RiskCode =

@@ -1,5 +1,6 @@
 import type { DataPath } from '../base/data.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Graph } from '../graph/graph.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import type { SourceRef } from '../yaml/locate.js';
@@ -16,6 +17,8 @@ export interface Artifact {
   readonly copiedFrom?: readonly string[];
   /** The commit that the files come from, where that is not the one being worked on. */
   readonly commit?: string;
+  /** The graph that keeps its builds, and a key that says all that it depends on beside the workspace's files. */
+  readonly node?: { readonly graph: Graph; readonly key: string };
 }
 
 /** What differs between installations of Flux. */

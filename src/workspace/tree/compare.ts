@@ -3,7 +3,7 @@ import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
 import { type FileTree, joinPath, walkFiles } from './tree.js';
 
 /** The answer, or the fault that stands in for it: what cannot be read on both sides has not changed. */
-function attempt<Answer>(ask: () => Answer): Answer | string {
+export function answerOrFault<Answer>(ask: () => Answer): Answer | string {
   try {
     return ask();
   } catch (caught) {
@@ -12,13 +12,15 @@ function attempt<Answer>(ask: () => Answer): Answer | string {
 }
 
 export function isFile(tree: FileTree, path: string): boolean {
-  return attempt(() => tree.kind(path)) === 'file';
+  return answerOrFault(() => tree.kind(path)) === 'file';
 }
 
 /** Undefined if a walk cannot finish, so that what lies there is not known. */
 function filesAt(tree: FileTree, path: string): string[] | undefined {
-  if (attempt(() => tree.kind(path)) !== 'directory') return [path];
-  const files = attempt(() => [...walkFiles(tree, path, (folder) => attempt(() => tree.kind(folder)) === 'directory')]);
+  if (answerOrFault(() => tree.kind(path)) !== 'directory') return [path];
+  const files = answerOrFault(() => [
+    ...walkFiles(tree, path, (folder) => answerOrFault(() => tree.kind(folder)) === 'directory'),
+  ]);
   return typeof files === 'string' ? undefined : files;
 }
 
@@ -27,7 +29,7 @@ export function differingFiles(left: FileTree, right: FileTree, suspects: Iterab
   const found = [...suspects].flatMap((path) => [filesAt(left, path), filesAt(right, path)]);
   if (found.includes(undefined)) return undefined;
   return [...new Set(found.flatMap((files) => files ?? []))].filter((path) => {
-    const [one, other] = [left, right].map((tree) => attempt(() => tree.read(path)));
+    const [one, other] = [left, right].map((tree) => answerOrFault(() => tree.read(path)));
     return one instanceof Uint8Array && other instanceof Uint8Array ? Buffer.compare(one, other) !== 0 : one !== other;
   });
 }
@@ -52,7 +54,7 @@ export function watchedTree(tree: FileTree): WatchedTree {
       if (changed.some((path) => asked.read.has(path))) return false;
       const alike = (question: 'kind' | 'list', path: string): boolean => {
         if (!asked[question].has(path)) return true;
-        const [one, two] = [tree, other].map((side) => JSON.stringify(attempt(() => side[question](path))));
+        const [one, two] = [tree, other].map((side) => JSON.stringify(answerOrFault(() => side[question](path))));
         return one === two;
       };
       return [...new Set(changed.flatMap(withAncestors))].every((path) => alike('kind', path) && alike('list', path));

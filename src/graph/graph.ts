@@ -1,0 +1,106 @@
+import { remember } from '../base/remember.js';
+import type { FileTree } from '../workspace/tree/tree.js';
+import { Reads, Revision } from './reads.js';
+
+interface Node {
+  readonly inputs: readonly unknown[];
+  readonly reads: Reads;
+  /** The nodes that it asked for while it was computed. */
+  readonly children: Set<Node>;
+  value?: unknown;
+}
+
+/**
+ * Remembers the work done on one state of the files. Each node records what it read, so that the graph of another
+ * state can take over every node that the difference does not reach.
+ */
+export class Graph {
+  private readonly nodes = new Map<string, Node>();
+  private readonly owned = new Map<string, unknown>();
+  private readonly computing: Node[] = [];
+  private derived = new WeakMap<object, WeakMap<object, unknown>>();
+  private borrow: ((key: string) => Node | undefined) | undefined;
+
+  constructor(readonly tree: FileTree) {}
+
+  /**
+   * The result of `compute`, which may depend only on its `key`, on `inputs` (compared by identity), on the tree that
+   * it is given, on other nodes, and on what it passes to `dependOn`. It must not be async. A throw is not remembered.
+   */
+  node<Value>(key: string, inputs: readonly unknown[], compute: (tree: FileTree) => Value): Value {
+    const known = this.find(key, inputs);
+    const node = known ?? { inputs, reads: new Reads(), children: new Set() };
+    this.computing.at(-1)?.children.add(node);
+    if (!known) {
+      this.computing.push(node);
+      try {
+        node.value = compute(node.reads.recording(this.tree));
+      } finally {
+        this.computing.pop();
+      }
+      this.nodes.set(key, node);
+    }
+    return node.value as Value;
+  }
+
+  /** A node's value, if it need not be computed. Async work asks this first, and calls `node` once it is done. */
+  peek<Value>(key: string, inputs: readonly unknown[]): Value | undefined {
+    return this.find(key, inputs)?.value as Value | undefined;
+  }
+
+  /** Makes the node that is being computed depend on paths that were not read through its tree. */
+  dependOn(dependsOn: (path: string) => boolean): void {
+    this.computing.at(-1)?.reads.add(dependsOn);
+  }
+
+  /** Something that is bound to this state of the files, such as an artifact. No other graph takes it over. */
+  own<Value>(key: string, make: () => Value): Value {
+    return remember(this.owned, key, make) as Value;
+  }
+
+  /**
+   * `derive(object)`, remembered by the identity of both. Rendered objects never change and clusters share them, so
+   * this is quicker than any key made from their content. It must read no file, and so is never out of date.
+   */
+  derive<Input extends object, Value>(derive: (input: Input) => Value, input: Input): Value {
+    const results = remember(this.derived, derive, () => new WeakMap());
+    return remember(results, input, () => derive(input)) as Value;
+  }
+
+  /** The graph of `tree`, a later state in which `paths` have changed. Work that goes on in this one cannot reach it. */
+  invalidate(tree: FileTree, paths: readonly string[]): Graph {
+    const holds = holdsIn(new Revision(tree, paths));
+    const next = new Graph(tree);
+    next.derived = this.derived;
+    for (const [key, node] of this.nodes) if (holds(node)) next.nodes.set(key, node);
+    return next;
+  }
+
+  /** The graph of `tree`, which differs at `paths`, for use beside this one: it also takes the nodes made later here. */
+  share(tree: FileTree, paths: readonly string[]): Graph {
+    const holds = holdsIn(new Revision(tree, paths));
+    const other = new Graph(tree);
+    other.derived = this.derived;
+    other.borrow = (key) => {
+      const node = this.nodes.get(key);
+      return node && holds(node) ? node : undefined;
+    };
+    return other;
+  }
+
+  private find(key: string, inputs: readonly unknown[]): Node | undefined {
+    const fits = (node: Node | undefined): node is Node =>
+      node?.inputs.length === inputs.length && node.inputs.every((input, index) => input === inputs[index]);
+    const own = this.nodes.get(key);
+    if (fits(own)) return own;
+    const borrowed = this.borrow?.(key);
+    return fits(borrowed) ? borrowed : undefined;
+  }
+}
+
+function holdsIn(revision: Revision): (node: Node) => boolean {
+  const verdicts = new WeakMap<Node, boolean>();
+  const holds = (node: Node): boolean =>
+    remember(verdicts, node, () => node.reads.holdIn(revision) && [...node.children].every(holds));
+  return holds;
+}
