@@ -47,6 +47,18 @@ describe('env', () => {
 });
 
 describe.skipIf(lacks('cue'))('app', () => {
+  it('loses no edit when two commands change one instance at once', async () => {
+    const { cwd, json } = example({ FLEETWRIGHT_CACHE_DIR: tempFolder() });
+    const edits = { 'replicas=2': 'replicas: 2', 'auth.groups=other': 'groups: other' };
+    const results = await Promise.all(Object.keys(edits).map((edit) => json(`app update team-notes --set ${edit}`)));
+    const text = readFileSync(join(cwd, 'clusters/home/apps/team-notes.yaml'), 'utf8');
+    const kept = Object.values(edits).map((line) => text.includes(line));
+    expect(kept).toContain(true);
+    expect(results.map(({ diagnostics }) => diagnostics[0]?.code)).toEqual(
+      kept.map((isKept) => (isKept ? undefined : 'file-changed')),
+    );
+  });
+
   it('lists and shows apps and instances', async () => {
     const { json, text } = example();
     expect(await json('app list')).toMatchObject({

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { CLI, fleetwright, fleetwrightJson, ROOT, run } from './support/cli.js';
@@ -107,3 +108,11 @@ it('starts from bytecode that this Node accepts', async () => {
     new vm.Script(String(read('bundle.js')), { cachedData: read('bundle.bytecode') }).cachedDataRejected`;
   expect((await run(process.execPath, ['-p', probe], { cwd: join(ROOT, 'dist/cli') })).stdout).toBe('false\n');
 });
+
+it.skipIf(!existsSync('/dev/full')).each(['--help', 'render', 'build --print --format json'])(
+  'says once that the disk behind standard output is full, in "%s"',
+  async (args) => {
+    const { code, stderr } = await run('sh', ['-c', `"$0" "$1" ${args} > /dev/full`, process.execPath, CLI], { cwd });
+    expect([code, stderr.match(/^error.*|^ +at .*/gm)]).toEqual([1, [expect.stringContaining('ENOSPC')]]);
+  },
+);

@@ -1,14 +1,19 @@
 import { CommanderError } from 'commander';
-import { error } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
+import { formatDiagnostic } from '../diagnostics/format.js';
 import { toJson } from '../yaml/json.js';
 import { createProgram } from './program.js';
 
 const EXIT_USAGE = 2;
 
-// A reader that has seen enough, such as `head`, closes the pipe. Work in hand goes on and keeps its exit code.
+let hasLostOutput = false;
 for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (caught: NodeJS.ErrnoException) => {
-    if (caught.code !== 'EPIPE') throw caught;
+  stream.on('error', ({ code }: NodeJS.ErrnoException) => {
+    // A reader that has seen enough, such as `head`, closes the pipe. Work in hand goes on and keeps its exit code.
+    if (code === 'EPIPE' || hasLostOutput) return;
+    hasLostOutput = true;
+    process.exitCode ||= 1;
+    if (stream === process.stdout) process.stderr.write(`${formatDiagnostic(lostOutput(code))}\n`);
   });
 }
 
@@ -25,4 +30,11 @@ function reportUsage(caught: unknown): void {
   if (!/(?:^|\0)--format[=\0]json(?:\0|$)/.test(args.join('\0'))) return;
   const message = caught.code === 'commander.help' ? 'a command is missing' : caught.message.replace(/^error: /, '');
   process.stdout.write(`${toJson({ diagnostics: [error('usage', message, { hint: 'Add --help for usage.' })] }, 2)}\n`);
+}
+
+function lostOutput(code: string | undefined): Diagnostic {
+  const cause = code === 'ENOSPC' ? 'ENOSPC: the disk is full' : code;
+  return error('write-failed', `cannot write to standard output (${cause}), so the output is not complete`, {
+    hint: 'Make room, or send the output to another place, and run the command again.',
+  });
 }

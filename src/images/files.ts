@@ -1,10 +1,9 @@
-import { realpathSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { listAt } from '../base/data.js';
 import { type Diagnostic, diagnosticsOf, error, fail, warning } from '../diagnostics/diagnostic.js';
+import { changeFiles } from '../workspace/tree/edit.js';
 import { overlayTree } from '../workspace/tree/memory.js';
-import { type FileTree, isWithin, joinPath, readText, walkFiles, withMarkOf } from '../workspace/tree/tree.js';
-import { writeFiles } from '../workspace/tree/write.js';
+import { type FileTree, isWithin, joinPath, readText, walkFiles } from '../workspace/tree/tree.js';
 import { type Workspace, withTree } from '../workspace/workspace.js';
 import { parseSpans, type SpannedYaml } from '../yaml/spans.js';
 import type { FileEdit } from './model.js';
@@ -79,19 +78,8 @@ export function withEdits(workspace: Workspace, edits: readonly FileEdit[]): Wor
 }
 
 /** Writes all the edits or none. Each file keeps its byte order mark. */
-export function writeEdits({ root, tree }: Workspace, edits: readonly FileEdit[]): void {
-  // By real path, since a file and a link to it are both listed.
-  const contents = new Map<string, string>();
-  for (const { file, before, after } of edits) {
-    if (readText(tree, file) !== before) {
-      fail('file-changed', `${file} changed while the command ran, so nothing was written`, {
-        file,
-        hint: 'Run it again.',
-      });
-    }
-    contents.set(realpathSync(join(root, file)), withMarkOf(tree, file, after));
-  }
-  writeFiles([...contents].map(([path, content]) => ({ path, content })));
+export function writeEdits({ root }: Workspace, edits: readonly FileEdit[]): void {
+  changeFiles(root, edits);
 }
 
 function shouldEnter({ kind, tree }: Workspace, folder: string, diagnostics: Diagnostic[]): boolean {

@@ -2,9 +2,10 @@ import { lstatSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
 import { packagePath } from '../tools/assets.js';
+import { changeFiles } from '../workspace/tree/edit.js';
 import { folderTree } from '../workspace/tree/folder.js';
 import { isWithin, readText, walkFiles } from '../workspace/tree/tree.js';
-import { writeFiles, writing } from '../workspace/tree/write.js';
+import { writing } from '../workspace/tree/write.js';
 import { PROJECT_FILES } from '../workspace/workspace.js';
 import { emitInline } from '../yaml/emit-scalar.js';
 
@@ -34,7 +35,8 @@ export function initProject(folder: string, { dryRun = false }: { readonly dryRu
   );
   const files = starter.map(([path]): InitFile => ({ path, action: exists(path) ? 'kept' : 'created' }));
   const missing = starter.filter(([path]) => !exists(path));
-  if (!dryRun) writeFiles(missing.map(([path, content]) => ({ path: join(root, path), content })));
+  const created = missing.map(([file, after]) => ({ file, before: undefined, after }));
+  if (!dryRun) changeFiles(root, created);
   return files;
 }
 

@@ -1,6 +1,7 @@
 import { FAILSAFE_SCHEMA, type LoadOptions, loadAll, type Schema, Type, YAMLException } from 'js-yaml';
 import { fail } from '../diagnostics/diagnostic.js';
 import { formatNumber } from '../diagnostics/wording.js';
+import { correctedListener, NO_BREAK_SPACE, refuseNoBreakSpace } from './listeners.js';
 import { type ScalarMode, type ScalarReader, scalarReaders } from './scalars.js';
 
 const MAX_YAML_DEPTH = 200;
@@ -50,7 +51,7 @@ export function parseLenientYaml(text: string, file: string | undefined): unknow
 export function loadDocuments(text: string, file: string | undefined, options: LoadOptions): unknown[] {
   let documents: unknown[];
   try {
-    const listener = text.endsWith('\n') ? options.listener : withoutFinalBreak(text, options.listener);
+    const listener = correctedListener(text, file, options.listener);
     const limited = { ...options, listener, maxDepth: MAX_YAML_DEPTH, maxTotalMergeKeys: MAX_EXPANDED_VALUES };
     documents = loadAll(withoutInnerMarks(text), null, limited);
   } catch (caught) {
@@ -66,19 +67,6 @@ function withoutInnerMarks(text: string): string {
   return text.includes('\ufeff') ? text.replace(/^(---.*)(\r?\n)\ufeff/gm, '$1 $2') : text;
 }
 
-/** js-yaml adds a line break to text that lacks a final one. Go does not, which shows in a block scalar at the end. */
-function withoutFinalBreak(text: string, next: LoadOptions['listener']): LoadOptions['listener'] {
-  let pending = text.slice(text.lastIndexOf('\n') + 1).trim() !== '';
-  return (event, state) => {
-    // The parser's input ends with the added break and a NUL.
-    if (pending && event === 'close' && state.position === state.input.length - 1 && state.kind === 'scalar') {
-      pending = false;
-      if (typeof state.result === 'string') state.result = state.result.replace(/\n$/, '');
-    }
-    next?.call(state, event, state);
-  };
-}
-
 function refuse({ reason, mark }: YAMLException, file: string | undefined): never {
   const place = { file, ...(mark && { line: mark.line + 1, column: mark.column + 1 }) };
   if (reason.startsWith('duplicated mapping key')) {
@@ -90,6 +78,8 @@ function refuse({ reason, mark }: YAMLException, file: string | undefined): neve
       hint: 'Flatten the document.',
     });
   }
+  const written = mark?.buffer.slice(mark.position - mark.column).split(/[\r\n]/, 1)[0] ?? '';
+  if (NO_BREAK_SPACE.test(written.slice(0, mark?.column + 2))) refuseNoBreakSpace(file, mark.line + 1, written);
   // The parser quotes the alias or tag it met, which may be an unquoted password that starts with * or !.
   const cause = reason.replace(/(alias|tag|tag handle) (?:"|!<).*/s, '$1');
   return fail('yaml-syntax', `not valid YAML: ${cause}`, {

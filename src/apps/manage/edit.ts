@@ -1,8 +1,6 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { type DataMap, type DataPath, valueAt } from '../../base/data.js';
-import { withMarkOf } from '../../workspace/tree/tree.js';
-import { writeFiles, writing } from '../../workspace/tree/write.js';
+import { changeFiles, type FileChange } from '../../workspace/tree/edit.js';
+import { writeFiles } from '../../workspace/tree/write.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { insertValue } from '../../yaml/insert.js';
 import { removeKey, replaceValue } from '../../yaml/replace.js';
@@ -16,30 +14,23 @@ const VALUES = ['spec', 'values'];
 export interface PlannedEdit {
   /** The new text of each file, by its path in the project; `null` removes it. Empty if nothing would change. */
   readonly files: Readonly<Record<string, string | null>>;
-  /** Makes the change, and stores the private half of any key that was generated for it. */
+  /** Makes the change, and stores the private half of any key that was generated for it. Throws if a file has changed. */
   write(): void;
 }
 
 export function plannedEdit(
-  { root, tree }: Workspace,
-  files: PlannedEdit['files'],
+  { root }: Workspace,
+  changes: readonly (FileChange & { readonly after: string | null })[],
   keys: readonly SshKey[] = [],
 ): PlannedEdit {
   return {
-    files,
+    files: Object.fromEntries(changes.map(({ file, after }) => [file, after])),
     write() {
-      const entries = Object.entries(files).map(([path, content]) => ({
-        path: join(root, path),
-        content: content && withMarkOf(tree, path, content),
-      }));
       // Keys first: an instance must never name a key that was not kept.
       const [ignoreFile, ...keyFiles] = keyWrites(root, keys);
       if (ignoreFile) writeFiles([ignoreFile]);
-      writeFiles([
-        ...keyFiles,
-        ...entries.flatMap(({ path, content }) => (content === null ? [] : [{ path, content }])),
-      ]);
-      for (const { path, content } of entries) if (content === null) writing(() => rmSync(path, { force: true }));
+      writeFiles(keyFiles);
+      changeFiles(root, changes);
     },
   };
 }

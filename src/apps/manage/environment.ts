@@ -75,7 +75,8 @@ export function planEnvironment(workspace: Workspace, request: EnvironmentReques
   });
   if (faults.length > 0)
     throw new FleetwrightError(faults.map(({ code, message, hint }) => error(code, message, { hint })));
-  return { cluster: apps.cluster.name, environment, ...plannedEdit(workspace, { [file]: emitYaml(environment) }) };
+  const created = { file, before: undefined, after: emitYaml(environment) };
+  return { cluster: apps.cluster.name, environment, ...plannedEdit(workspace, [created]) };
 }
 
 function sharedSettings({ cluster, environments }: ClusterApps, like: string): Partial<Spec> {

@@ -60,7 +60,8 @@ export async function prepareInstall(workspace: Workspace, request: InstallReque
       metadata: { name: entry.id },
       spec: entry.spec,
     };
-    return { ...(await review(draft, instance)), ...plannedEdit(workspace, { [file]: emitYaml(resource) }, keys) };
+    const created = { file, before: undefined, after: emitYaml(resource) };
+    return { ...(await review(draft, instance)), ...plannedEdit(workspace, [created], keys) };
   });
 }
 
@@ -74,8 +75,8 @@ export async function prepareUpdate(workspace: Workspace, choice: InstanceChoice
   const { file } = entry.source;
   if (!isSound(entry)) throw new FleetwrightError(errorsIn(apps, file));
   const draft = { tree, catalog: openCatalog(tree), apps };
+  const before = readText(tree, file) ?? '';
   return formFor(draft, entry, async (instance, keys) => {
-    const before = readText(tree, file) ?? '';
     const { input } = instance.app;
     const stored = entry.spec.values ?? {};
     // A value that only reads as another kind, such as an unquoted 1.10 for a string, is not a change.
@@ -83,7 +84,7 @@ export async function prepareUpdate(workspace: Workspace, choice: InstanceChoice
     const after = withNewValues(before, file, mergeValues(stored, read), instance.spec.values ?? {});
     return {
       ...(await review(draft, instance)),
-      ...plannedEdit(workspace, after === before ? {} : { [file]: after }, keys),
+      ...plannedEdit(workspace, after === before ? [] : [{ file, before, after }], keys),
     };
   });
 }
@@ -95,11 +96,12 @@ export async function planRemove(workspace: Workspace, choice: InstanceChoice): 
   const { file } = entry.source;
   const several = errorsIn(apps, file).filter(({ code }) => code === 'several-documents');
   if (several.length > 0) throw new FleetwrightError(several);
+  const before = tree.read(file);
   const { instances } = await evaluateInstances(tree, openCatalog(tree), apps);
   const removed = instances.find(({ source }) => source === entry.source);
   const diagnostics = removed ? strandedDependents(removed, instances) : [];
   const instance = isSound(entry) ? summarize(apps, entry, removed) : undefined;
-  return { instance, diagnostics, ...plannedEdit(workspace, { [file]: null }) };
+  return { instance, diagnostics, ...plannedEdit(workspace, [{ file, before, after: null }]) };
 }
 
 function requireFreeId({ cluster, instances }: ClusterApps, id: string): void {

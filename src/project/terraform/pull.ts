@@ -1,11 +1,11 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { stringAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import { type Diagnostic, diagnosticsOf, error, fail, hasErrors } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { fetchOutputs, type Outputs, type TerraformProgram } from '../../terraform/outputs.js';
-import { writeFiles } from '../../workspace/tree/write.js';
+import { changeFiles, type FileChange } from '../../workspace/tree/edit.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { below, locate } from '../../yaml/locate.js';
 import { type ClusterFile, readClusterFiles } from '../read/clusters.js';
@@ -64,9 +64,8 @@ export async function pullOutputs(workspace: Workspace, options: PullOptions = {
 
   const stale = pulled.filter(({ cluster }) => cluster.status !== 'unchanged');
   if (mode === 'check') report.add(...stale.map(({ cluster }) => staleError(cluster)));
-  if (mode === 'write') {
-    writeFiles(stale.map(({ cluster, content }) => ({ path: join(workspace.root, cluster.file), content })));
-  }
+  const changes = stale.map(({ change }) => change);
+  if (mode === 'write') changeFiles(workspace.root, changes);
   return { clusters: pulled.map(({ cluster }) => cluster), diagnostics: report.diagnostics };
 }
 
@@ -139,7 +138,7 @@ function pullInto(
   cluster: ClusterFile,
   values: readonly MappedValue[],
   report: Report,
-): { cluster: PulledCluster; content: string } {
+): { cluster: PulledCluster; change: FileChange } {
   const { file, stored } = readStoredValues(cluster, report);
   const changed = values
     .map(({ name, output, text }) => ({ name, output, before: stringAt(stored?.values, [name]), after: text }))
@@ -151,7 +150,8 @@ function pullInto(
     .map(([name, before]) => ({ name, before }));
   const changes = [...changed, ...dropped];
   const status = !report.tree.kind(file) ? 'created' : stored && changes.length === 0 ? 'unchanged' : 'updated';
-  return { cluster: { name: cluster.name, file, status, changes }, content: storedValuesText(cluster.name, values) };
+  const change = { file, before: report.tree.read(file), after: storedValuesText(cluster.name, values) };
+  return { cluster: { name: cluster.name, file, status, changes }, change };
 }
 
 function staleError({ name, file, status, changes }: PulledCluster): Diagnostic {

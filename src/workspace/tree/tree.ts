@@ -74,11 +74,6 @@ export function readText(tree: FileTree, path: string): string | undefined {
   }
 }
 
-/** New text for a file, with the byte order mark that `readText` took off it. */
-export function withMarkOf(tree: FileTree, path: string, text: string): string {
-  return tree.kind(path) === 'file' && tree.read(path)?.[0] === 0xef ? `\ufeff${text}` : text;
-}
-
 // Deeper than any real repository; folders that link to each other would otherwise be walked for ever.
 const MAX_FOLDER_DEPTH = 32;
 

@@ -1,0 +1,81 @@
+// Corrections to js-yaml, each made from its listener so that the text and its offsets stay as they are.
+import type { LoadOptions, State } from 'js-yaml';
+import { fail } from '../diagnostics/diagnostic.js';
+
+type Listener = LoadOptions['listener'];
+
+interface ParserState extends State {
+  readonly anchorMap: Record<string, unknown>;
+  lineStart: number;
+}
+
+export const NO_BREAK_SPACE = /[\u00a0\u2007\u202f]/;
+const ALIAS_AS_KEY = /\*([\w-]+):(?=\s)/y;
+const SPACE_IN_SYNTAX = /((?:[ \t\r\n]|#[^\r\n]*[\r\n])*)(?:-|[\w./-]+:)?[\u00a0\u2007\u202f]/y;
+
+/** `listener`, behind the corrections that this text needs. Most texts need none, and so pay for none. */
+export function correctedListener(text: string, file: string | undefined, listener: Listener): Listener {
+  let corrected = text.endsWith('\n') ? listener : withoutFinalBreak(text, listener);
+  if (text.includes('&') && /\*[\w-]+:/.test(text)) corrected = withAliasesAsKeys(corrected);
+  return NO_BREAK_SPACE.test(text) ? refusingNoBreakSpaces(file, corrected) : corrected;
+}
+
+/** js-yaml adds a line break to text that lacks a final one. Go does not, which shows in a block scalar at the end. */
+function withoutFinalBreak(text: string, next: Listener): Listener {
+  let pending = text.slice(text.lastIndexOf('\n') + 1).trim() !== '';
+  return (event, state) => {
+    // The parser's input ends with the added break and a NUL.
+    if (pending && event === 'close' && state.position === state.input.length - 1 && state.kind === 'scalar') {
+      pending = false;
+      if (typeof state.result === 'string') state.result = state.result.replace(/\n$/, '');
+    }
+    next?.call(state, event, state);
+  };
+}
+
+/** In `*name: value` Go ends the alias at the colon. js-yaml reads past it, so it is led back there afterwards. */
+function withAliasesAsKeys(next: Listener): Listener {
+  let colon: Pick<ParserState, 'position' | 'line' | 'lineStart' | 'lineIndent'> | undefined;
+  return (event, state) => {
+    const { anchorMap, input, position, line, lineStart, lineIndent } = state as ParserState;
+    if (event === 'close') Object.assign(state, colon);
+    ALIAS_AS_KEY.lastIndex = position;
+    const name = event === 'open' ? ALIAS_AS_KEY.exec(input)?.[1] : undefined;
+    colon = undefined;
+    if (name !== undefined && Object.hasOwn(anchorMap, name)) {
+      anchorMap[`${name}:`] = anchorMap[name];
+      colon = { position: position + name.length + 1, line, lineStart, lineIndent };
+    }
+    next?.call(state, event, state);
+  };
+}
+
+/**
+ * Text pasted from a web page has these in its indentation, or after a key's colon or a list's dash. YAML takes them
+ * for letters, so the file either fails on a later line or silently gets another shape.
+ */
+function refusingNoBreakSpaces(file: string | undefined, next: Listener): Listener {
+  return (event, state) => {
+    const { input, position } = state;
+    SPACE_IN_SYNTAX.lastIndex = position;
+    const [found, lead = ''] = (event === 'open' && SPACE_IN_SYNTAX.exec(input)) || [];
+    const isValueAfterKey = input[position - 1] === ':' && !/[\r\n]/.test(lead);
+    if (found && !isValueAfterKey) {
+      const lines = input.slice(0, position + found.length).split(/\r\n?|\n/);
+      refuseNoBreakSpace(file, lines.length, lines.at(-1) ?? '');
+    }
+    next?.call(state, event, state);
+  };
+}
+
+/** Names the first no-break space in the text of a line. */
+export function refuseNoBreakSpace(file: string | undefined, line: number, text: string): never {
+  const index = text.search(NO_BREAK_SPACE);
+  const code = text.charCodeAt(index).toString(16).toUpperCase().padStart(4, '0');
+  return fail('yaml-syntax', `not valid YAML: a no-break space (U+${code}) stands where YAML needs a plain space`, {
+    file,
+    line,
+    column: index + 1,
+    hint: 'Type the space again; text copied from a web page often has these. If it is part of a value, quote the value.',
+  });
+}
