@@ -23,11 +23,8 @@ describe('a folder that needs the real kustomize', () => {
     onTestFinished(() => server.stop());
     const cwd = repository(`resources:\n  - ${server.url}/c.yaml\n`);
 
-    const refused = await fleetwrightJson(['render', '--entry', 'ks.yaml'], { cwd });
-    expect(refused).toMatchObject({
-      code: 1,
-      diagnostics: [{ code: 'remote-base', file: 'apps/kustomization.yaml', line: 2 }],
-    });
+    const offline = await fleetwrightJson(['render', '--entry', 'ks.yaml'], { cwd });
+    expect(offline).toMatchObject({ code: 0, clusters: [{ kustomizations: [{ objects: [] }] }] });
     expect(server.requests).toEqual([]);
 
     const { clusters } = await fleetwrightJson(['render', '--entry', 'ks.yaml', '--allow-remote'], { cwd });

@@ -49,13 +49,14 @@ export function applyObject(built: FluxObject, variables: Variables | undefined,
   const fault = namelessFault(built, object);
   if (fault) return { fault, undefinedVariables };
 
-  const { source, patches, tree, unknownPaths, encrypted } = built;
+  const { source, patches, tree, trace, unknownPaths, encrypted } = built;
   const substitution = { before: built.object, fields: fieldsOf(plan, object, lookup) };
   const applied = {
     object: stamped(built.object, object, stamp),
     source,
     patches,
     tree,
+    trace,
     unknownPaths,
     encrypted,
     substitution,

@@ -5,15 +5,16 @@ import { type Diagnostic, diagnosticsOf } from '../diagnostics/diagnostic.js';
 import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
 import { createKustomizer } from '../kustomize/kustomizer.js';
 import type { BuildResult, KustomizeOptions, Kustomizer } from '../kustomize/model.js';
-import { confinedPath, isWithin, joinPath } from '../workspace/tree/tree.js';
+import { isWithin, joinPath } from '../workspace/tree/tree.js';
 import { toJson } from '../yaml/json.js';
-import { below, type SourceRef } from '../yaml/locate.js';
+import type { SourceRef } from '../yaml/locate.js';
 import { EDIT_FIELDS, editKustomization, findOrGenerate } from './edits.js';
 import { IGNORE_FILE } from './ignore.js';
 import { locateField } from './locate.js';
 import type { Artifact, FluxBuild, FluxObject } from './model.js';
 import { planOf } from './plan.js';
 import { encryptedPaths } from './sops.js';
+import { deletedObjects, type Origins, objectTrace, originOf, remotesOf } from './trace.js';
 import { isAtLeast } from './version.js';
 
 export interface FluxBuildOptions extends KustomizeOptions {
@@ -32,12 +33,13 @@ interface Engine {
   readonly latest: Map<unknown, { definition: FluxObject; options: FluxBuildOptions; build: FluxBuild }>;
 }
 
-const engines = new WeakMap<Artifact, Map<string, Engine>>();
+const engines = new WeakMap<Artifact, Map<unknown, Map<string, Engine>>>();
 
-function engineFor(artifact: Artifact, { engine = 'builtin', allowRemote }: KustomizeOptions): Engine {
-  const known = remember(engines, artifact, () => new Map());
+function engineFor(artifact: Artifact, { engine = 'builtin', allowRemote, remoteContent }: KustomizeOptions): Engine {
+  const byContent = remember(engines, artifact, () => new Map());
+  const known = remember(byContent, remoteContent, () => new Map());
   return remember(known, allowRemote ? `${engine}, remote` : engine, () => ({
-    kustomizer: createKustomizer(artifact.tree, { engine, allowRemote }),
+    kustomizer: createKustomizer(artifact.tree, { engine, allowRemote, remoteContent }),
     builds: new Map(),
     latest: new Map(),
   }));
@@ -77,7 +79,7 @@ function differsOnlyInVariables(left: FluxObject, right: FluxObject): boolean {
 export function buildResources(artifact: Artifact, paths: readonly string[], options: KustomizeOptions): FluxBuild {
   const resources = paths.map((path) => `./${path}`);
   const result = engineFor(artifact, options).kustomizer.build('.', { kustomization: { resources } });
-  return fluxBuild(artifact, result, [], (source) => withOrigin(artifact, source));
+  return fluxBuild(artifact, result, [], { artifact, specPaths: new Map() });
 }
 
 function buildKey(spec: Readonly<DataMap>, { source, patches }: FluxObject): string {
@@ -102,7 +104,8 @@ function runBuild(
   const probed: string[] = [];
   let result: BuildResult;
   try {
-    const folder = confinedPath(String(spec.path ?? '.'));
+    // The controller stops `..` at the root of the source.
+    const folder = joinPath(posix.join('/', String(spec.path ?? '.')));
     probed.push(...KUSTOMIZATION_FILE_NAMES.map((name) => joinPath(folder, name)));
     walked.push(folder);
     const top = findOrGenerate(artifact.tree, folder);
@@ -120,23 +123,25 @@ function runBuild(
     }
     result = kustomizer.build(folder, { kustomization, sources });
   } catch (caught) {
-    result = { resources: [], diagnostics: diagnosticsOf(caught), inputs: new Set() };
+    result = {
+      resources: [],
+      diagnostics: diagnosticsOf(caught),
+      inputs: new Set(),
+      remotes: [],
+      trace: () => undefined,
+    };
   }
 
-  const trace = (source: SourceRef): SourceRef => {
-    const path = specPaths.get(source.file);
-    return path ? below(definition.source, ...path, ...source.path) : withOrigin(artifact, source);
-  };
-  const build = fluxBuild(artifact, { ...result, inputs: new Set([...probed, ...result.inputs]) }, walked, trace);
+  const build = fluxBuild(artifact, { ...result, inputs: new Set([...probed, ...result.inputs]) }, walked, {
+    artifact,
+    specPaths,
+    definition,
+  });
   const diagnostics = result.diagnostics.map((fault) => {
     const path = specPaths.get(fault.file ?? '');
     return path ? { ...fault, ...locateField(artifact.originTree, definition, path) } : atOrigin(artifact, fault);
   });
   return { ...build, diagnostics };
-}
-
-function withOrigin(artifact: Artifact, source: SourceRef): SourceRef {
-  return { ...source, file: artifact.origin(source.file) };
 }
 
 /** A fault in a generated kustomization has no file to point to; `applyKustomization` gives it the definition's. */
@@ -146,16 +151,19 @@ function atOrigin(artifact: Artifact, { file, ...fault }: Diagnostic): Diagnosti
   return isGenerated ? fault : { ...fault, file: artifact.origin(file) };
 }
 
-function fluxBuild(
-  artifact: Artifact,
-  result: BuildResult,
-  walked: readonly string[],
-  trace: (source: SourceRef) => SourceRef,
-): FluxBuild {
-  const objects = result.resources.map(({ object, source, patches }): FluxObject => {
+function fluxBuild(artifact: Artifact, result: BuildResult, walked: readonly string[], origins: Origins): FluxBuild {
+  const trace = (source: SourceRef): SourceRef => originOf(origins, source);
+  const objects = result.resources.map(({ object, source, patches, unknownPaths: unfetched }, index): FluxObject => {
     const unknownPaths = encryptedPaths(object);
-    const built = { object, source: trace(source), patches: patches.map(trace), tree: artifact.originTree };
-    return unknownPaths.length > 0 ? { ...built, unknownPaths, encrypted: true } : built;
+    const built = {
+      object,
+      source: trace(source),
+      patches: patches.map(trace),
+      tree: artifact.originTree,
+      trace: () => objectTrace(origins, result, index),
+    };
+    if (unknownPaths.length > 0) return { ...built, unknownPaths, encrypted: true };
+    return unfetched ? { ...built, unknownPaths: unfetched } : built;
   });
   const inputs = new Set([...result.inputs].filter((path) => !path.startsWith(SPEC_FILE)).map(artifact.origin));
   const folders = [...walked.map(artifact.origin), ...(artifact.copiedFrom ?? [])];
@@ -170,5 +178,7 @@ function fluxBuild(
     dependsOn: (path) =>
       failed || inputs.has(path) || path.endsWith(IGNORE_FILE) || folders.some((folder) => isWithin(folder, path)),
     handedOff: result.handedOff,
+    ...remotesOf(origins, result),
+    deleted: () => deletedObjects(origins, result),
   };
 }

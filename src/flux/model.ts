@@ -1,7 +1,8 @@
 import type { DataPath } from '../base/data.js';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Diagnostic, Location } from '../diagnostics/diagnostic.js';
 import type { Graph } from '../graph/graph.js';
 import type { KubeObject } from '../kubernetes/object.js';
+import type { Step, TextRef } from '../kustomize/trace.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import type { SourceRef } from '../yaml/locate.js';
 
@@ -37,6 +38,17 @@ export interface Provenance {
   readonly patches?: readonly SourceRef[];
   /** The files that `source` names, where they may not be the workspace's: a pinned commit or a mapped source. */
   readonly tree?: FileTree;
+  /** The steps of its build, which is run again the first time that this is called. */
+  readonly trace?: () => ObjectTrace | undefined;
+}
+
+/** How kustomize made one object. */
+export interface ObjectTrace {
+  readonly lastStep: Step;
+  /** A Kustomization that asked for the build. Others with the same edits share it. */
+  readonly definition: FluxObject | undefined;
+  /** A step's place under the name that users know, or the field of the Kustomization that it stands for. */
+  resolve(source: TextRef): TextRef | { readonly field: DataPath; readonly inline?: TextRef['inline'] };
 }
 
 /** One object as Flux would apply it. Secret data is in clear here: mask it before any output. */
@@ -110,6 +122,19 @@ export interface FluxBuild {
   dependsOn(path: string): boolean;
   /** Why the real kustomize built it, if it did. */
   readonly handedOff?: string;
+  /** The URLs that were not fetched, each with the place that names it. Their objects are missing from `objects`. */
+  readonly remotes: readonly UnfetchedRemote[];
+  /** One for each of `remotes`. */
+  readonly warnings: readonly Diagnostic[];
+  /** The objects that a patch deleted, as they last were. The build is run again to find them. */
+  deleted(): readonly FluxObject[];
+}
+
+export interface UnfetchedRemote extends Location {
+  /** As it is written, so it may hold a login. Print it through `printableUrl`. */
+  readonly url: string;
+  /** What the build would do to its objects, less `images`. If two builds have equal texts, they treat it alike. */
+  readonly edits: readonly { readonly file: string; readonly text: string }[];
 }
 
 /** What a Kustomization applies. */

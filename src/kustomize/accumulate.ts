@@ -1,14 +1,17 @@
 import { posix } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
 import { isWithin, joinPath } from '../workspace/tree/tree.js';
+import type { SourceRef } from '../yaml/locate.js';
 import { type Configuration, DEFAULT_CONFIGURATION, mergeConfigurations, readConfiguration } from './configuration.js';
 import { fileResources } from './documents.js';
 import { refuseDuplicates } from './duplicates.js';
-import { eachReporting, type Files, NeedsKustomize, resolvePath } from './files.js';
+import { eachReporting, type Files, NeedsKustomize } from './files.js';
 import { runGenerator } from './generators.js';
 import { type Layer, readLayer } from './kustomization-file.js';
+import type { Remote, RemoteEdit } from './model.js';
 import { annotateOrigin, keepOrigin } from './origin.js';
 import type { Resource } from './resource.js';
+import { traced } from './trace.js';
 import { transform } from './transform.js';
 
 /** What a kustomization has gathered, before names are hashed and references updated. */
@@ -17,6 +20,8 @@ export interface Accumulation {
   readonly configuration: Configuration;
   /** The bases and components below it. */
   readonly folders: readonly string[];
+  /** The remote bases and components that are missing. An entry that matches no object may be meant for theirs. */
+  readonly unfetched: readonly Pick<Remote, 'url' | 'edits'>[];
 }
 
 /** How a build came to a folder. */
@@ -29,7 +34,7 @@ export interface Trail {
 
 type Start = Omit<Accumulation, 'configuration'> & Partial<Pick<Accumulation, 'configuration'>>;
 
-const NOTHING: Start = { resources: [], folders: [] };
+const NOTHING: Start = { resources: [], folders: [], unfetched: [] };
 const HANDED_OFF = ['replacements', 'transformers', 'generators', 'validators', 'vars', 'crds', 'openapi'] as const;
 const GENERATORS = [
   ['configMapGenerator', 'ConfigMap'],
@@ -46,29 +51,48 @@ export function accumulate(files: Files, layer: Layer, trail: Trail, start = NOT
   if (unsupported) throw new NeedsKustomize(`${unsupported} in ${layer.file}`);
 
   const listed = gatherResources(files, layer, trail, start);
+  const generatorEdits: RemoteEdit[] = [];
+  const generated = runGenerators(files, layer, trail, listed.resources, editsOf(listed, generatorEdits));
   let gathered: Accumulation = {
-    folders: listed.folders,
+    ...listed,
+    unfetched: withEdits(listed, generatorEdits),
     configuration: mergeConfigurations(listed.configuration, ownConfiguration(files, layer)),
-    resources: runGenerators(files, layer, trail, listed.resources),
+    resources: generated,
   };
   for (const [index, reference] of (kustomization.components ?? []).entries()) {
     gathered = files.at(source('components', index), () => {
-      const path = resolvePath(folder, reference);
+      const path = files.resolve(folder, reference, source('components', index));
+      if (path === undefined) return { ...gathered, unfetched: [...gathered.unfetched, { url: reference, edits: [] }] };
       const inner = enter(trail, path, reference);
       const component = readLayerOfKind(files, path, 'Component');
       return accumulate(files, component, inner, { ...gathered, folders: [...gathered.folders, path] });
     });
     refuseDuplicates(files, gathered.resources);
   }
-  const resources = transform(files, layer, gathered.configuration, gathered.resources);
-  return { ...gathered, resources: trail.origin === undefined ? resources : resources.map(keepOrigin) };
+  const edits: RemoteEdit[] = [];
+  const resources = transform(files, layer, gathered.configuration, gathered.resources, editsOf(gathered, edits));
+  return {
+    ...gathered,
+    unfetched: withEdits(gathered, edits),
+    resources: trail.origin === undefined ? resources : resources.map(keepOrigin),
+  };
+}
+
+/** The list in which to note the entries that may change remote objects, if any such objects are missing. */
+function editsOf({ unfetched }: Start, edits: RemoteEdit[]): RemoteEdit[] | undefined {
+  return unfetched.length > 0 ? edits : undefined;
+}
+
+function withEdits({ unfetched }: Start, edits: readonly RemoteEdit[]): Start['unfetched'] {
+  return unfetched.map((remote) => ({ ...remote, edits: [...remote.edits, ...edits] }));
 }
 
 function ownConfiguration(files: Files, { folder, kustomization, source }: Layer): Configuration {
   let configuration = DEFAULT_CONFIGURATION;
   eachReporting(kustomization.configurations ?? [], (reference, index) =>
     files.at(source('configurations', index), () => {
-      configuration = mergeConfigurations(configuration, readConfiguration(files, resolvePath(folder, reference)));
+      const path = files.resolve(folder, reference, source('configurations', index));
+      if (path !== undefined) configuration = mergeConfigurations(configuration, readConfiguration(files, path));
     }),
   );
   return configuration;
@@ -77,34 +101,37 @@ function ownConfiguration(files: Files, { folder, kustomization, source }: Layer
 function gatherResources(files: Files, layer: Layer, trail: Trail, start: Start): Start {
   const parts: (readonly Resource[])[] = [start.resources];
   const folders = new Set(start.folders);
+  const unfetched = [...start.unfetched];
   let { configuration } = start;
-  const gather = (reference: string): void => {
-    const path = resolvePath(layer.folder, reference);
-    if (files.kind(path) === 'directory') {
+  const gather = (reference: string, source: SourceRef): void => {
+    const path = files.resolve(layer.folder, reference, source);
+    if (path === undefined) unfetched.push({ url: reference, edits: [] });
+    else if (files.kind(path) === 'directory') {
       const base = buildBase(files, path, enter(trail, path, reference));
       // A base that another build made first has not been compared with this build's trail.
       for (const below of base.folders) refuseCycle(trail, below);
       for (const below of [path, ...base.folders]) folders.add(below);
       configuration = mergeConfigurations(configuration, base.configuration);
       parts.push(base.resources);
-    } else if (trail.origin === undefined) parts.push(fileResources(files, path));
-    else {
-      const origin = { path: joinPath(trail.origin, reference) };
-      parts.push(fileResources(files, path).map((resource) => annotateOrigin(resource, origin)));
+      unfetched.push(...base.unfetched);
+    } else {
+      const origin = trail.origin === undefined ? undefined : { path: joinPath(trail.origin, reference) };
+      const read = files.tracing ? fileResources(files, path).map(traced) : fileResources(files, path);
+      parts.push(origin ? read.map((resource) => annotateOrigin(resource, origin)) : read);
     }
   };
   for (const name of ['resources', 'bases'] as const) {
     eachReporting(layer.kustomization[name] ?? [], (reference, index) =>
-      files.at(layer.source(name, index), () => gather(reference)),
+      files.at(layer.source(name, index), () => gather(reference, layer.source(name, index))),
     );
   }
   const resources = parts.flat();
   refuseDuplicates(files, resources);
-  return { resources, configuration, folders: [...folders] };
+  return { resources, configuration, folders: [...folders], unfetched };
 }
 
 function buildBase(files: Files, folder: string, trail: Trail): Accumulation {
-  return files.once(`base ${trail.origin} ${folder}`, (own) =>
+  return files.once(`base ${files.tracing} ${trail.origin} ${folder}`, (own) =>
     accumulate(own, readLayerOfKind(own, folder, 'Kustomization'), trail),
   );
 }
@@ -136,7 +163,13 @@ export function enter(trail: Trail, folder: string, reference: string): Trail {
   return { folders: [...trail.folders, folder], origin };
 }
 
-function runGenerators(files: Files, layer: Layer, trail: Trail, input: readonly Resource[]): readonly Resource[] {
+function runGenerators(
+  files: Files,
+  layer: Layer,
+  trail: Trail,
+  input: readonly Resource[],
+  remoteEdits: RemoteEdit[] | undefined,
+): readonly Resource[] {
   const { folder, file, kustomization } = layer;
   const configuredIn = trail.origin === undefined ? undefined : joinPath(trail.origin, posix.basename(file));
   let resources = input;
@@ -144,7 +177,7 @@ function runGenerators(files: Files, layer: Layer, trail: Trail, input: readonly
     eachReporting(kustomization[name] ?? [], (entry, index) => {
       const source = layer.source(name, index);
       const generator = { kind, entry, sharedOptions: kustomization.generatorOptions, folder, source, configuredIn };
-      resources = files.at(source, () => runGenerator(files, resources, generator));
+      resources = files.at(source, () => runGenerator(files, resources, generator, remoteEdits));
     });
   }
   return resources;

@@ -10,33 +10,70 @@ import {
   refuseOutside,
 } from '../workspace/tree/tree.js';
 import { locate, type SourceRef } from '../yaml/locate.js';
+import type { KustomizeOptions, RemoteEdit } from './model.js';
+import { isRemote, mountOf, TreeWithRemotes } from './remotes.js';
+import type { Step } from './trace.js';
 
 /** Thrown where only the real kustomize can give the answer. The message says what needs it. */
 export class NeedsKustomize extends Error {}
 
-/** What kustomize fetches, by HTTP or git, rather than reads. */
-export function isRemote(reference: string): boolean {
-  return /^(?:git::)?(?:(?:https?|ssh|file):\/\/|github\.com[/:]|[a-z][a-z\d-]*@[^/:]+[/:].)/i.test(reference);
+/** A URL that a kustomization names. */
+export interface RemoteUse {
+  readonly url: string;
+  readonly source: SourceRef;
+  /** Where the caller's copy of it is read; none if there is no copy. */
+  readonly path: string | undefined;
 }
 
-/** The tree path of a reference in `folder`'s kustomization. */
-export function resolvePath(folder: string, reference: string): string {
-  if (isRemote(reference)) throw new NeedsKustomize('a remote URL');
-  const path = joinPath(folder, reference);
-  return reference.startsWith('/') || leavesRoot(path) ? refuseOutside(reference) : path;
-}
+type Outcome = ({ readonly value: unknown } | { readonly thrown: unknown }) & { readonly files: Files };
 
-type Outcome = { readonly value: unknown } | { readonly thrown: unknown };
+/** What all the builds of one tree share. */
+export class Session {
+  readonly tree: FileTree;
+  readonly options: KustomizeOptions;
+  readonly outcomes = new Map<string, Outcome>();
+  /** Builds that leave a node alone give the same data for it, so later stages can cache by identity. */
+  readonly dataByNode = new WeakMap<object, unknown>();
+  /** The name references that apply to each kind, by the list that they were picked from. */
+  readonly referenceRules = new WeakMap<object, Map<string, unknown>>();
+
+  constructor(tree: FileTree, options: KustomizeOptions) {
+    this.tree = options.remoteContent ? new TreeWithRemotes(tree, options.remoteContent) : tree;
+    this.options = options;
+  }
+}
 
 /** A tree as one build sees it: it notes the paths that the build depends on, and shares work with other builds. */
 export class Files {
+  readonly session: Session;
   readonly tree: FileTree;
+  /** The build records the steps that make each object. */
+  readonly tracing: boolean;
   readonly inputs = new Set<string>();
-  readonly #shared: Map<string, Outcome & { readonly inputs: ReadonlySet<string> }>;
+  readonly remotes = new Set<RemoteUse>();
+  /** What the whole build does to the objects of each remote base. */
+  readonly edits = new Map<string, readonly RemoteEdit[]>();
+  /** The last steps of the objects that a traced build has deleted. */
+  readonly deleted = new Set<Step>();
 
-  constructor(tree: FileTree, sharingWith?: Files) {
-    this.tree = tree;
-    this.#shared = sharingWith ? sharingWith.#shared : new Map();
+  constructor(session: Session, tracing = false) {
+    this.session = session;
+    this.tree = session.tree;
+    this.tracing = tracing;
+  }
+
+  /** The tree path of a reference that is written at `source`, in `folder`. A URL that was not fetched has none. */
+  resolve(folder: string, reference: string, source: SourceRef): string | undefined {
+    if (!isRemote(reference)) {
+      const path = joinPath(folder, reference);
+      const leaves = reference.startsWith('/') || leavesRoot(path) || mountOf(path) !== mountOf(folder);
+      return leaves ? refuseOutside(reference) : path;
+    }
+    if (/^(?:git::)?file:/i.test(reference)) refuseOutside(reference);
+    const path = this.tree instanceof TreeWithRemotes ? this.tree.mount(reference) : undefined;
+    if (path === undefined && this.session.options.allowRemote) throw new NeedsKustomize('a remote URL');
+    this.remotes.add({ url: reference, source, path });
+    return path;
   }
 
   kind(path: string): EntryKind | undefined {
@@ -66,17 +103,20 @@ export class Files {
 
   /** Does `work` once per tree. Later calls get its result or its error, and depend on the same paths. */
   once<Value>(key: string, work: (files: Files) => Value): Value {
-    let outcome = this.#shared.get(key);
+    const { outcomes } = this.session;
+    let outcome = outcomes.get(key);
     if (!outcome) {
-      const files = new Files(this.tree, this);
+      const files = new Files(this.session, this.tracing);
       try {
-        outcome = { value: work(files), inputs: files.inputs };
+        outcome = { value: work(files), files };
       } catch (thrown) {
-        outcome = { thrown, inputs: files.inputs };
+        outcome = { thrown, files };
       }
-      if (!('thrown' in outcome && isCycle(outcome.thrown))) this.#shared.set(key, outcome);
+      if (!('thrown' in outcome && isCycle(outcome.thrown))) outcomes.set(key, outcome);
     }
-    for (const path of outcome.inputs) this.inputs.add(path);
+    for (const path of outcome.files.inputs) this.inputs.add(path);
+    for (const use of outcome.files.remotes) this.remotes.add(use);
+    for (const step of outcome.files.deleted) this.deleted.add(step);
     if ('thrown' in outcome) throw outcome.thrown;
     return outcome.value as Value;
   }

@@ -9,6 +9,7 @@ import { updateNameReferences } from './name-references.js';
 import { field, mapValues, toData } from './node.js';
 import { ORIGIN_ANNOTATION } from './origin.js';
 import { metadataPairs, type Resource, requireKindAndName, withMetadataPairs } from './resource.js';
+import type { Step } from './trace.js';
 
 const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
 
@@ -16,37 +17,45 @@ const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
 const BOOKKEEPING =
   /^(?:(?:internal\.)?config\.kubernetes\.io\/(?:path|index)|config\.k8s\.io\/id|internal\.config\.kubernetes\.io\/(?:id|seqindent)|alpha\.config\.kubernetes\.io\/transformations)$/;
 
+export interface Finished extends BuiltResource {
+  readonly lastStep?: Step;
+}
+
 /** The steps that run once, on the whole of a build. */
-export function finish(files: Files, gathered: Accumulation, keepsOrigins: boolean): BuiltResource[] {
+export function finish(files: Files, gathered: Accumulation, keepsOrigins: boolean): Finished[] {
   const hashed = gathered.resources.map((resource) => files.at(resource.source, () => addNameHash(resource)));
   refuseDuplicates(files, hashed);
-  const built: BuiltResource[] = [];
+  const built: Finished[] = [];
   eachReporting(updateNameReferences(files, hashed, gathered.configuration.nameReference), (resource) => {
-    const { source, patches } = resource;
-    const object = files.at(source, () => finalObject(resource, keepsOrigins));
-    if (object) built.push({ object, source, patches });
+    const { source, patches, unknownPaths, lastStep } = resource;
+    const object = files.at(source, () => finalObject(files, resource, keepsOrigins));
+    if (object)
+      built.push({
+        object,
+        source,
+        patches,
+        ...(unknownPaths?.length && { unknownPaths }),
+        ...(lastStep && { lastStep }),
+      });
   });
   return built;
 }
 
-function finalObject({ node }: Resource, keepsOrigins: boolean): KubeObject | undefined {
+function finalObject(files: Files, { node }: Resource, keepsOrigins: boolean): KubeObject | undefined {
   requireKindAndName(node);
   const annotations = metadataPairs(node, 'annotations');
   if ((annotations[LOCAL_CONFIG] ?? 'false') !== 'false') return undefined;
-  return shared(node, () => {
+  return shared(files, node, () => {
     const kept = Object.entries(annotations).filter(([key]) =>
       key === ORIGIN_ANNOTATION ? keepsOrigins : !BOOKKEEPING.test(key),
     );
     const annotated = field(node.metadata, 'annotations') !== undefined;
     const cleaned = annotated ? withMetadataPairs(node, 'annotations', Object.fromEntries(kept)) : node;
-    const data = mapValues(cleaned, (value) => shared(value, () => toData(value)));
+    const data = mapValues(cleaned, (value) => shared(files, value, () => toData(value)));
     return typeof data.apiVersion === 'string' ? data : { ...data, apiVersion: '' };
   }) as KubeObject;
 }
 
-const dataByNode = new WeakMap<object, unknown>();
-
-/** Builds that leave an object or its `spec` alone give the same data, so later stages can cache by identity. */
-function shared(node: unknown, convert: () => unknown): unknown {
-  return typeof node === 'object' && node !== null ? remember(dataByNode, node, convert) : convert();
+function shared({ session }: Files, node: unknown, convert: () => unknown): unknown {
+  return typeof node === 'object' && node !== null ? remember(session.dataByNode, node, convert) : convert();
 }

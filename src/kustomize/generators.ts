@@ -1,12 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
-import type { DataMap } from '../base/data.js';
+import type { DataMap, DataPath } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { below, type SourceRef } from '../yaml/locate.js';
-import { type Files, resolvePath } from './files.js';
+import type { Files } from './files.js';
 import type { GeneratorEntry, GeneratorOptions } from './kustomization.js';
-import { fromData, isMapNode, mapValues, stringNode, textOf, withField } from './node.js';
+import type { RemoteEdit } from './model.js';
+import { fromData, isMapNode, looseData, mapValues, stringNode, textOf, withField } from './node.js';
 import { annotateOrigin, ORIGIN_ANNOTATION } from './origin.js';
+import { printableUrl, remoteEdit } from './remotes.js';
 import {
   describeResource,
   findById,
@@ -35,7 +37,12 @@ function refuse(message: string, hint: string): never {
 }
 
 /** Adds a generated object, or lets it replace or merge into the one of its name. */
-export function runGenerator(files: Files, resources: readonly Resource[], generator: Generator): Resource[] {
+export function runGenerator(
+  files: Files,
+  resources: readonly Resource[],
+  generator: Generator,
+  remoteEdits: RemoteEdit[] | undefined,
+): readonly Resource[] {
   const made = generate(files, generator);
   const { behavior } = generator.entry;
   const updates = behavior === 'merge' || behavior === 'replace';
@@ -43,6 +50,10 @@ export function runGenerator(files: Files, resources: readonly Resource[], gener
   const name = describeResource(made);
   if (second) refuse(`${name} could ${behavior} more than one object`, 'Give the generator the name they have now.');
   if (!old) {
+    if (updates && remoteEdits) {
+      remoteEdits.push(remoteEdit(generator.source, behavior, looseData(made.node)));
+      return resources;
+    }
     if (updates) refuse(`there is no ${name} to ${behavior}`, "Use the base's name and namespace, or drop behavior.");
     return [...resources, made];
   }
@@ -65,9 +76,9 @@ function absorb(old: Resource, made: Resource, behavior: 'merge' | 'replace'): R
     node = withField(node, key, stringNodes(Object.assign({}, ...texts)));
   }
   const history = { ...old.history, needsHash: old.history.needsHash && made.history.needsHash };
-  return behavior === 'merge'
-    ? { ...newResource(node, old.source, history), patches: [...old.patches, made.source] }
-    : newResource(node, made.source, history);
+  if (behavior === 'replace') return { ...made, ...newResource(node, made.source, history) };
+  const unknownPaths = [...(old.unknownPaths ?? []), ...(made.unknownPaths ?? [])];
+  return { ...newResource(node, old.source, history), patches: [...old.patches, made.source], unknownPaths };
 }
 
 function generate(files: Files, generator: Generator): Resource {
@@ -78,7 +89,8 @@ function generate(files: Files, generator: Generator): Resource {
   for (const key of ['labels', 'annotations'] as const) {
     node = withMetadataPairs(node, key, { ...shared?.[key], ...options?.[key] });
   }
-  const contents = [...readContents(files, generator)];
+  const { byKey, unknownPaths } = readContents(files, generator);
+  const contents = [...byKey];
   const encoded = (pairs: typeof contents, encode: (bytes: Buffer) => string): DataMap | undefined =>
     stringNodes(Object.fromEntries(pairs.map(([key, bytes]) => [key, encode(bytes)])));
   if (kind === 'Secret') {
@@ -90,7 +102,7 @@ function generate(files: Files, generator: Generator): Resource {
   }
   if (options?.immutable || shared?.immutable) node.immutable = fromData(true);
   const needsHash = !(options?.disableNameSuffixHash || shared?.disableNameSuffixHash);
-  const resource = newResource(node, source, { ...NO_HISTORY, needsHash });
+  const resource = { ...newResource(node, source, { ...NO_HISTORY, needsHash }), unknownPaths };
   if (configuredIn === undefined) return resource;
   return annotateOrigin(resource, { configuredIn, configuredBy: { apiVersion: 'builtin', kind: `${kind}Generator` } });
 }
@@ -101,18 +113,31 @@ function wrappedBase64(bytes: Buffer): string {
   return text.length < 70 ? text : text.replace(/.{1,70}/g, '$&\n');
 }
 
-function readContents(files: Files, { entry, folder, source }: Generator): Map<string, Buffer> {
+interface Contents {
+  readonly byKey: ReadonlyMap<string, Buffer>;
+  readonly unknownPaths: readonly DataPath[];
+}
+
+function readContents(files: Files, { entry, folder, source }: Generator): Contents {
+  const unknownPaths: DataPath[] = [];
   const contents = new Map<string, Buffer>();
   const add = (key: string, value: string | Uint8Array): void => {
     if (contents.has(key)) refuse(`the key ${key} is given twice`, 'Keep one, or rename a file with "key=path".');
     contents.set(key, Buffer.from(value));
   };
-  const each = (list: 'envs' | 'literals' | 'files', items: readonly string[], read: (item: string) => void): void => {
-    for (const [index, item] of items.entries()) files.at(below(source, list, index), () => read(item));
+  const each = (
+    list: 'envs' | 'literals' | 'files',
+    items: readonly string[],
+    read: (item: string, at: SourceRef) => void,
+  ): void => {
+    for (const [index, item] of items.entries())
+      files.at(below(source, list, index), () => read(item, below(source, list, index)));
   };
 
-  each('envs', [...(entry.envs ?? []), ...(entry.env ? [entry.env] : [])], (path) => {
-    for (const line of files.text(resolvePath(folder, path)).split('\n')) {
+  each('envs', [...(entry.envs ?? []), ...(entry.env ? [entry.env] : [])], (reference, at) => {
+    const path = files.resolve(folder, reference, at);
+    if (path === undefined) return void unknownPaths.push(['data']);
+    for (const line of files.text(path).split('\n')) {
       const [, key, value = ''] = /^\s*([^#=\s][^=]*?)(?:=(.*?))?\r?$/s.exec(line) ?? [];
       if (key !== undefined) add(key, value);
     }
@@ -121,10 +146,14 @@ function readContents(files: Files, { entry, folder, source }: Generator): Map<s
     const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(literal) ?? [];
     add(key ?? refuse('a literal has no key', 'Write it as key=value.'), value.replace(/^(["'])(.*)\1$/s, '$2'));
   });
-  each('files', entry.files ?? [], (item) => {
-    const [, key, path] = /^(?:([^=]+)=)?([^=]+)$/.exec(item) ?? [];
-    if (path === undefined) refuse(`"${item}" does not name a file`, 'Write a path, or key=path.');
-    add(key ?? posix.basename(path), files.bytes(resolvePath(folder, path)));
+  each('files', entry.files ?? [], (item, at) => {
+    const [, given, reference] = /^(?:([^=]+)=)?([^=]+)$/.exec(item) ?? [];
+    if (reference === undefined) refuse(`"${item}" does not name a file`, 'Write a path, or key=path.');
+    const key = given ?? posix.basename(reference);
+    const path = files.resolve(folder, reference, at);
+    if (path === undefined) unknownPaths.push(['data', key]);
+    // The URL stands in for what it holds, so that a new URL changes the object and its hash.
+    add(key, path === undefined ? `# not fetched: ${printableUrl(reference)}` : files.bytes(path));
   });
-  return contents;
+  return { byKey: contents, unknownPaths };
 }

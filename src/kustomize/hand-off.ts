@@ -13,13 +13,16 @@ import type { BuiltResource } from './model.js';
 import { type Reach, reachOf } from './reach.js';
 
 /** Builds with the real kustomize, on a private copy of the files that the build reads. */
-export function handOff(files: Files, layer: Layer, reason: string, allowRemote: boolean): BuiltResource[] {
-  const reach = reachOf(files, layer, allowRemote);
+export function handOff(files: Files, layer: Layer, reason: string): BuiltResource[] {
+  const reach = reachOf(files, layer);
+  for (const { url } of files.remotes) files.edits.set(url, reach.edits);
   const copy = new ScratchFolder();
   try {
     for (const path of reach.files) copy.write(path, files.bytes(path));
+    for (const [file, kustomization] of reach.rewritten) copy.write(file, emitYaml(kustomization));
+    const top = reach.rewritten.get(layer.file) ?? layer.kustomization;
     // The command sorts by kind unless told not to; Flux does not.
-    copy.write(layer.file, emitYaml({ sortOptions: { order: 'fifo' }, ...layer.kustomization }));
+    copy.write(layer.file, emitYaml({ sortOptions: { order: 'fifo' }, ...top }));
     const { ok, stdout, stderr } = runKustomize(join(copy.path, layer.folder), layer, reason);
     if (!ok) {
       fail(

@@ -98,6 +98,11 @@ export interface Kustomization {
   readonly validators?: readonly string[];
 }
 
+/** Whether an entry that may be a path or YAML is YAML. */
+export function isInline(entry: string): boolean {
+  return /:\s|^\s*\{/.test(entry);
+}
+
 export const KIND_SELECTOR = { group: 'string', version: 'string', kind: 'string' } as const;
 export const FIELD_SPECS = [{ ...KIND_SELECTOR, path: 'string', create: 'boolean' }] as const;
 

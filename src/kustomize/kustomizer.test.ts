@@ -373,7 +373,7 @@ describe('the hand-off', () => {
   it.each([
     [plugin('../outside.yaml'), 'path-outside-root'],
     [plugin('https://example.invalid/p.yaml'), 'remote-base'],
-    [{ 'kustomization.yaml': 'resources: [git@example.invalid:a/b//c]' }, 'remote-base'],
+    [{ 'kustomization.yaml': 'resources: [file:///etc/a]' }, 'path-outside-root'],
   ])('lets kustomize reach nothing outside the tree (%#)', (files, code) => {
     expect(build(files).diagnostics).toMatchObject([{ code, file: 'kustomization.yaml' }]);
   });

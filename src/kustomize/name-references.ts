@@ -31,10 +31,8 @@ interface Lookup extends Rule {
   readonly byEarlierName: ReadonlyMap<string, ReadonlySet<Resource>>;
 }
 
-const rulesByKind = new WeakMap<readonly NameReference[], Map<string, readonly Rule[]>>();
-
-function rulesFor(references: readonly NameReference[], id: ResourceId): readonly Rule[] {
-  const known = remember(rulesByKind, references, () => new Map<string, readonly Rule[]>());
+function rulesFor({ session }: Files, references: readonly NameReference[], id: ResourceId): readonly Rule[] {
+  const known = remember(session.referenceRules, references, () => new Map()) as Map<string, readonly Rule[]>;
   return remember(known, `${id.group}/${id.version}/${id.kind}`, () =>
     references.flatMap((target) =>
       (target.fieldSpecs ?? []).filter((spec) => isSelected(id, spec)).map(({ path = '' }) => ({ target, path })),
@@ -54,7 +52,7 @@ export function updateNameReferences(
   }
   return all.map((referrer) =>
     files.at(referrer.source, () =>
-      rulesFor(references, originalId(referrer)).reduce(
+      rulesFor(files, references, originalId(referrer)).reduce(
         (edited, rule) => editPath(edited, rule, (value) => update(value, { ...rule, referrer, all, byEarlierName })),
         referrer,
       ),

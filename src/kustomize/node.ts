@@ -158,3 +158,10 @@ export function goFloat(value: number): string {
   if (Number(exponent) >= -4 && Number(exponent) < 6) return String(value);
   return `${digits}e${exponent[0]}${exponent.slice(1).padStart(2, '0')}`;
 }
+
+/** The data of a node at any stage of a build, when it may still hold what JSON cannot. */
+export function looseData(node: unknown): unknown {
+  if (Array.isArray(node)) return node.map(looseData);
+  if (node instanceof StyledScalar) return node.value;
+  return isMap(node) ? mapValues(node, looseData) : node;
+}

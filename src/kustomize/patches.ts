@@ -5,10 +5,12 @@ import { below, type SourceRef } from '../yaml/locate.js';
 import { parseLenientYaml } from '../yaml/parse.js';
 import { fileResources, inlineResources } from './documents.js';
 import { refuseDuplicates } from './duplicates.js';
-import { type Files, resolvePath } from './files.js';
+import type { Files } from './files.js';
 import { applyOperation } from './json-patch.js';
-import type { PatchEntry } from './kustomization.js';
-import { field, fromData, isMapNode, retyped, toData, withField } from './node.js';
+import { isInline, type PatchEntry } from './kustomization.js';
+import type { RemoteEdit } from './model.js';
+import { field, fromData, isMapNode, looseData, retyped, toData, withField } from './node.js';
+import { remoteEdit } from './remotes.js';
 import {
   describeResource,
   findById,
@@ -29,6 +31,8 @@ export interface PatchSite {
   readonly files: Files;
   readonly folder: string;
   readonly source: SourceRef;
+  /** Present where remote objects are missing. It takes the patches that may be meant for them. */
+  readonly remoteEdits: RemoteEdit[] | undefined;
 }
 
 type Patch =
@@ -41,9 +45,10 @@ function refuse(message: string, hint: string): never {
 /** A list of operations starts with a dash or a bracket; a strategic-merge patch never does. */
 const STARTS_A_LIST = /^(?:\s|#[^\n]*\n|---(?=\s))*(?:-\s|\[)/;
 
-function loadPatch({ files, folder, source: entry }: PatchSite, { path, patch = '' }: PatchEntry): Patch {
+function loadPatch({ files, folder, source: entry }: PatchSite, { path, patch = '' }: PatchEntry): Patch | undefined {
   if (Boolean(path) === Boolean(patch.trim())) refuse('a patch needs either "path" or "patch"', 'Give exactly one.');
-  const file = path ? resolvePath(folder, path) : undefined;
+  const file = path ? files.resolve(folder, path, below(entry, 'path')) : undefined;
+  if (path && file === undefined) return undefined;
   const source = file === undefined ? below(entry, 'patch') : { file, document: 0, path: [] };
   const text = file === undefined ? patch.trim() : files.text(file);
   if (STARTS_A_LIST.test(text)) {
@@ -66,7 +71,9 @@ function requireJson(text: string): void {
 /** An entry of `patches`. */
 export function applyPatch(resources: readonly Resource[], entry: PatchEntry, site: PatchSite): readonly Resource[] {
   const patch = loadPatch(site, entry);
+  if (!patch) return resources;
   const { target, options = {} } = entry;
+  noteRemoteEdit(resources, entry, patch, site);
   if ('operations' in patch) {
     if (patch.operations.length === 0) return resources;
     const matches = targetMatcher(
@@ -79,7 +86,9 @@ export function applyPatch(resources: readonly Resource[], entry: PatchEntry, si
   if (!target) {
     return patch.documents.reduce(
       (current, document) =>
-        site.files.at(document.source, () => mergeInto(current, namedTarget(current, document), document, options)),
+        site.files.at(document.source, () =>
+          mergeInto(current, namedTarget(current, document, site), document, options),
+        ),
       resources,
     );
   }
@@ -94,11 +103,14 @@ export function applyPatch(resources: readonly Resource[], entry: PatchEntry, si
 
 /** An entry of `patchesStrategicMerge`: a path, or the patch itself. */
 export function applyLegacyMerge(resources: readonly Resource[], entry: string, site: PatchSite): readonly Resource[] {
-  const patch = loadPatch(site, /:\s|^\s*\{/.test(entry) ? { patch: entry } : { path: entry });
+  const patch = loadPatch(site, isInline(entry) ? { patch: entry } : { path: entry });
+  if (!patch) return resources;
   if ('operations' in patch) refuse('patchesStrategicMerge cannot hold a JSON patch', 'Move it to "patches".');
   return patch.documents.reduce(
     (current, document) =>
-      site.files.at(document.source, () => mergeInto(current, namedTarget(current, document), aimed(document), {})),
+      site.files.at(document.source, () =>
+        mergeInto(current, namedTarget(current, document, site), aimed(document), {}),
+      ),
     resources,
   );
 }
@@ -107,18 +119,43 @@ export function applyLegacyMerge(resources: readonly Resource[], entry: string, 
 export function applyLegacyOperations(resources: readonly Resource[], entry: PatchEntry, site: PatchSite): Resource[] {
   if (!entry.target?.name) refuse('an entry of patchesJson6902 needs target.name', 'Add it, or use "patches".');
   const patch = loadPatch(site, entry);
+  if (!patch) return [...resources];
   if (!('operations' in patch) || patch.operations.length === 0) {
     refuse('an entry of patchesJson6902 must be a list of operations', 'Move other patches to "patches".');
   }
+  noteRemoteEdit(resources, entry, patch, site);
   const matches = targetMatcher(entry.target);
   return resources.map((resource) =>
     matches(resource) ? applyOperations(resource, patch.operations, patch.source) : resource,
   );
 }
 
-function namedTarget(resources: readonly Resource[], patch: Resource): (resource: Resource) => boolean {
+/** A target may match remote objects, unless it gives the kind and the plain name of a local one. */
+function noteRemoteEdit(
+  resources: readonly Resource[],
+  { target, options }: PatchEntry,
+  patch: Patch,
+  site: PatchSite,
+): void {
+  if (!site.remoteEdits || !target) return;
+  const namesOne = [target.kind, target.name].every((part) => /^[\w.-]+$/.test(part ?? ''));
+  if (namesOne && resources.some(targetMatcher(target))) return;
+  const content = 'operations' in patch ? patch.operations : patch.documents.map(({ node }) => looseData(node));
+  const source = ('operations' in patch ? patch : patch.documents[0])?.source ?? site.source;
+  site.remoteEdits.push(remoteEdit(source, target, options ?? {}, content));
+}
+
+function namedTarget(
+  resources: readonly Resource[],
+  patch: Resource,
+  { remoteEdits }: PatchSite,
+): (resource: Resource) => boolean {
   const found = findById(resources, patch.id);
   if (found.length === 1) return (resource) => resource === found[0];
+  if (found.length === 0 && remoteEdits) {
+    remoteEdits.push(remoteEdit(patch.source, looseData(patch.node)));
+    return () => false;
+  }
   const similar = found.length > 0 ? found : resources.filter(({ id }) => id.kind === patch.id.kind);
   const problem = found.length > 0 ? 'matches more than one object' : 'matches no object';
   return fail('no-such-target', `the patch for ${describeResource(patch)} ${problem}`, {

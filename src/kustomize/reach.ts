@@ -1,21 +1,29 @@
-import { isMap, listAt, stringAt, valueAt } from '../base/data.js';
+import { type DataMap, isMap, listAt, stringAt, valueAt } from '../base/data.js';
+import { sha256 } from '../base/sha256.js';
 import { fail } from '../diagnostics/diagnostic.js';
+import { joinPath } from '../workspace/tree/tree.js';
 import type { SourceRef } from '../yaml/locate.js';
 import { accumulate, enter, type Trail } from './accumulate.js';
 import { fileResources, inlineResources } from './documents.js';
-import { eachReporting, type Files, isRemote, NeedsKustomize, resolvePath } from './files.js';
+import { eachReporting, type Files, NeedsKustomize } from './files.js';
+import { isInline } from './kustomization.js';
 import { type Layer, readLayer } from './kustomization-file.js';
+import type { RemoteEdit } from './model.js';
 import { toData } from './node.js';
+import { isRemote, printableUrl, remoteEdit } from './remotes.js';
 import type { Resource } from './resource.js';
+import { withoutStrayEntries, withoutUrls } from './without-urls.js';
 
 /** All that the real kustomize will read for a build. */
 export interface Reach {
   readonly files: Set<string>;
+  /** Every setting, patch and plugin that could change an object. */
+  readonly edits: RemoteEdit[];
+  /** The kustomizations that name URLs, as the real kustomize is to get them. */
+  readonly rewritten: Map<string, DataMap>;
   /** The objects that go in, by which those that come out are traced to their files. */
   readonly sources: { readonly kind: string; readonly name: string; readonly source: SourceRef }[];
 }
-
-const isInline = (entry: string): boolean => /:\s|^\s*\{/.test(entry);
 
 /** The files named by a kustomization, or by the settings of a built-in plugin, whose field names are the same. */
 function namedFiles(settings: unknown): string[] {
@@ -41,14 +49,17 @@ function withKnownCase(settings: unknown): unknown {
  * Follows every reference of a build, refusing those that leave the tree or the machine. kustomize itself runs with
  * no load restrictions, as under Flux, so this is what keeps it inside the repository.
  */
-export function reachOf(files: Files, top: Layer, allowRemote: boolean): Reach {
-  const reach: Reach = { files: new Set(), sources: [] };
-  const visited = new Set<string>();
+export function reachOf(files: Files, top: Layer): Reach {
+  const reach: Reach = { files: new Set(), sources: [], edits: [], rewritten: new Map() };
+  const visited = new Map<string, Layer>();
 
   const local = (folder: string, reference: string): string | undefined => {
-    if (!isRemote(reference)) return resolvePath(folder, reference);
-    if (allowRemote && !/^(?:git::)?file:/i.test(reference)) return undefined;
-    return fail('remote-base', `${reference.replace(/\/\/[^/]*@/, '//')} is remote, and was not fetched`, {
+    const joined = joinPath(folder, reference);
+    if ([...files.remotes].some(({ path }) => path === joined)) return joined;
+    if (!isRemote(reference)) return files.resolve(folder, reference, top.source());
+    if (files.session.options.allowRemote && !/^(?:git::)?file:/i.test(reference)) return undefined;
+    // Only a URL in a plugin's settings is still here.
+    return fail('remote-base', `${printableUrl(reference)} is remote, and was not fetched`, {
       hint: 'Pass --allow-remote to fetch http, https and ssh addresses, or copy the files into the repository.',
     });
   };
@@ -84,11 +95,20 @@ export function reachOf(files: Files, top: Layer, allowRemote: boolean): Reach {
   };
 
   function addLayer(layer: Layer, trail: Trail): void {
-    const { folder, kustomization } = layer;
-    visited.add(folder);
+    const { folder } = layer;
+    const rewritten = withoutUrls(files, layer);
+    const kustomization = rewritten ?? layer.kustomization;
+    if (rewritten) reach.rewritten.set(layer.file, rewritten);
+    visited.set(folder, layer);
     if (layer !== top) reach.files.add(layer.file);
     eachReporting(Object.entries(kustomization), ([name, value]) => {
-      const add = (settings: unknown): void => eachReporting(namedFiles(settings), (file) => addFile(folder, file));
+      const add = (settings: unknown): void => {
+        const named = namedFiles(settings);
+        eachReporting(named, (file) => addFile(folder, file));
+        if (/^(?:apiVersion|kind|images|imageTags)$/.test(name)) return;
+        const contents = named.flatMap((file) => local(folder, file) ?? []).map((path) => sha256(files.bytes(path)));
+        reach.edits.push(remoteEdit(layer.source(name), settings, contents));
+      };
       if (!Array.isArray(value)) return files.at(layer.source(name), () => add({ [name]: value }));
       eachReporting(listAt(kustomization, [name]), (entry, index) => {
         const source = layer.source(name, index);
@@ -105,5 +125,12 @@ export function reachOf(files: Files, top: Layer, allowRemote: boolean): Reach {
   }
 
   addLayer(top, { folders: [top.folder] });
+  if ([...files.remotes].some(({ path }) => path === undefined)) {
+    const names = new Set(reach.sources.map(({ name }) => name));
+    for (const layer of visited.values()) {
+      const given = reach.rewritten.get(layer.file) ?? { ...layer.kustomization };
+      reach.rewritten.set(layer.file, withoutStrayEntries(files, layer, given, names));
+    }
+  }
   return reach;
 }

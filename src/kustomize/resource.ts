@@ -1,9 +1,10 @@
-import type { DataMap } from '../base/data.js';
+import type { DataMap, DataPath } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { groupOf } from '../kubernetes/object.js';
 import type { SourceRef } from '../yaml/locate.js';
 import { CLUSTER_SCOPED_KINDS } from './builtin-kinds.js';
 import { field, isMapNode, keyNode, mapValues, spelling, stringNode, textOf, withField } from './node.js';
+import type { Step } from './trace.js';
 
 /** Picks kinds; a part left out or empty matches all. */
 export interface KindSelector {
@@ -37,6 +38,10 @@ export interface Resource {
   readonly history: History;
   readonly source: SourceRef;
   readonly patches: readonly SourceRef[];
+  /** Fields whose content is in a remote file that was not fetched. */
+  readonly unknownPaths?: readonly DataPath[];
+  /** Only in a traced build. */
+  readonly lastStep?: Step;
 }
 
 export function metadataText(node: unknown, key: 'name' | 'namespace'): string {

@@ -1,4 +1,4 @@
-import type { DataPath } from '../base/data.js';
+import { type DataPath, valueAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import type { Configuration } from './configuration.js';
 import { refuseDuplicates } from './duplicates.js';
@@ -6,21 +6,34 @@ import type { FieldSpec } from './field-specs.js';
 import { eachReporting, type Files } from './files.js';
 import { setImage } from './images.js';
 import type { Layer } from './kustomization-file.js';
+import type { RemoteEdit } from './model.js';
 import { applyLegacyMerge, applyLegacyOperations, applyPatch, type PatchSite } from './patches.js';
+import { remoteEdit } from './remotes.js';
 import type { Resource } from './resource.js';
 import { addAffix, addPairs, labelFields, setNamespace, setReplicas } from './transformers.js';
 
 type Resources = readonly Resource[];
 
-/** Runs a kustomization's transformers, in kustomize's fixed order. */
-export function transform(files: Files, layer: Layer, configuration: Configuration, input: Resources): Resources {
+/**
+ * Runs a kustomization's transformers, in kustomize's fixed order. Where remote objects are missing, those that may
+ * change them are added to `remoteEdits`.
+ */
+export function transform(
+  files: Files,
+  layer: Layer,
+  configuration: Configuration,
+  input: Resources,
+  remoteEdits: RemoteEdit[] | undefined,
+): Resources {
   const { folder, kustomization } = layer;
   const { namespace, namePrefix, nameSuffix } = kustomization;
   let resources = input;
 
   const step = (path: DataPath, run: (site: PatchSite) => Resources): void => {
     const source = layer.source(...path);
-    resources = files.at(source, () => run({ files, folder, source }));
+    resources = files.at(source, () => run({ files, folder, source, remoteEdits }));
+    if (!/^(?:patches|image)/.test(String(path[0])))
+      remoteEdits?.push(remoteEdit(source, path[0], valueAt(kustomization, path)));
   };
   const steps = <Entry>(
     name: string,
@@ -35,7 +48,7 @@ export function transform(files: Files, layer: Layer, configuration: Configurati
   steps('patchesStrategicMerge', kustomization.patchesStrategicMerge, (entry, site) =>
     applyLegacyMerge(resources, entry, site),
   );
-  if (kustomization.patchesStrategicMerge?.length && resources === input) {
+  if (kustomization.patchesStrategicMerge?.length && resources === input && files.remotes.size === 0) {
     step(['patchesStrategicMerge'], () =>
       fail('invalid-patch', 'every patch of patchesStrategicMerge is empty', { hint: 'Remove the field.' }),
     );
@@ -56,7 +69,9 @@ export function transform(files: Files, layer: Layer, configuration: Configurati
   steps('patchesJson6902', kustomization.patchesJson6902, (entry, site) =>
     applyLegacyOperations(resources, entry, site),
   );
-  steps('replicas', kustomization.replicas, (entry) => setReplicas(resources, entry, configuration.replicas));
+  steps('replicas', kustomization.replicas, (entry) =>
+    setReplicas(resources, entry, configuration.replicas, remoteEdits !== undefined),
+  );
   for (const name of ['images', 'imageTags'] as const) {
     steps(name, kustomization[name], (entry) => setImage(resources, entry, configuration.images));
   }

@@ -106,12 +106,13 @@ export function setReplicas(
   resources: readonly Resource[],
   { name = '', count = 0 }: ReplicaEntry,
   specs: readonly FieldSpec[],
+  partial: boolean,
 ): Resource[] {
   const specsOf = (resource: Resource): FieldSpec[] =>
     specs.filter((spec) =>
       [resource.id, ...earlierIds(resource)].some((id) => id.name === name && isSelected(id, spec)),
     );
-  if (!resources.some((resource) => specsOf(resource).length > 0)) {
+  if (!partial && !resources.some((resource) => specsOf(resource).length > 0)) {
     const workloads = resources.filter(({ id }) => specs.some((spec) => isSelected(id, spec)));
     const names = workloads.map(({ id }) => id.name);
     fail('no-such-target', `replicas: no workload is named "${name}"`, { hint: suggest(name, names, 'workloads') });
