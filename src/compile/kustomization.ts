@@ -1,7 +1,9 @@
+import { posix } from 'node:path';
 import { type DataMap, setKey } from '../base/data.js';
 import { preferredApiVersion } from '../kubernetes/kinds.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { Cluster, Dialect, InstancePart, Template } from '../project/model.js';
+import { projectPath } from '../project/read/paths.js';
 import { isSecretSubstitution, secretHolder } from '../project/schema/substitution.js';
 import { preservationPatches } from './preservation.js';
 import { schedulingPatches, type Workload } from './scheduling.js';
@@ -28,22 +30,33 @@ export function kustomizationFrame(input: KustomizationInput, workloads: () => r
   const { dialect, cluster, template, part } = input;
   const { defaults } = cluster;
   const { flux, namespace } = part;
-  const { spec } = part.part;
+  const { spec, path, fluxPath } = part.part;
+  const sourceRef = sourceRefOf(cluster);
+  // A cluster's own manifests are new to both dialects, and stay where they say unless they are given a namespace.
+  const isMoved = dialect === '1.0' && (!template.isOwn || spec.namespace !== undefined);
   return {
     apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
     kind: 'Kustomization',
-    metadata: { name: part.name, namespace: defaults.flux_namespace },
+    metadata: { name: part.name, namespace: part.fluxNamespace },
     spec: present({
       interval: flux.interval ?? defaults.flux_reconciliation_interval,
       retryInterval:
-        spec.retry_interval ?? defaults.flux_reconciliation_retry_interval ?? (dialect === '1.15' ? '1m' : undefined),
-      timeout: spec.timeout ?? defaults.flux_reconciliation_timeout,
-      sourceRef: sourceRefOf(cluster),
-      // Spelled as Kustodian spells it, so that a move from there changes no object.
-      path: pathInSource(cluster, `${template.folder}/${spec.path.replace(/^\.\//, '')}`),
-      targetNamespace: flux.targetNamespace ?? (dialect === '1.0' ? namespace : undefined),
-      prune: spec.prune,
-      wait: spec.wait,
+        flux.retryInterval ??
+        spec.retry_interval ??
+        defaults.flux_reconciliation_retry_interval ??
+        (dialect === '1.15' ? '1m' : undefined),
+      timeout: flux.timeout ?? spec.timeout ?? defaults.flux_reconciliation_timeout,
+      sourceRef:
+        part.fluxNamespace === defaults.flux_namespace
+          ? sourceRef
+          : { ...sourceRef, namespace: defaults.flux_namespace },
+      path: pathInSource(cluster, fluxPath),
+      targetNamespace: flux.targetNamespace ?? (isMoved ? namespace : undefined),
+      namePrefix: flux.namePrefix,
+      nameSuffix: flux.nameSuffix,
+      commonMetadata: flux.commonMetadata,
+      prune: flux.prune ?? spec.prune,
+      wait: flux.wait ?? spec.wait,
       force: flux.force,
       suspend: flux.suspend,
       deletionPolicy: flux.deletionPolicy,
@@ -59,13 +72,24 @@ export function kustomizationFrame(input: KustomizationInput, workloads: () => r
       healthCheckExprs: spec.health_check_exprs?.map(({ api_version, kind, current, failed }) =>
         present({ apiVersion: api_version, kind, current, failed }),
       ),
+      components: flux.components && componentPaths(flux.components, path),
+      images: flux.images,
       patches: [
         ...preservationPatches(part.preservation, dialect),
         ...schedulingPatches(part.scheduling, workloads),
-        ...(flux.patches ?? []),
+        ...(flux.patches ?? []).map(({ patch, target }) => present({ patch, target })),
       ],
     }),
   };
+}
+
+/** Flux takes each from the Kustomization's path. One that two levels both ask for is applied once. */
+function componentPaths(components: readonly string[], from: string): string[] {
+  const spelled = components.map((written): [string, string] => {
+    const path = projectPath(from, written);
+    return [path, written.startsWith('/') ? posix.relative(`/${from}`, `/${path}`) : written];
+  });
+  return [...new Map(spelled).values()];
 }
 
 /** The frame with the part's values. It shares the frame's `metadata` and the fields of its `spec`. */

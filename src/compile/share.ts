@@ -51,8 +51,14 @@ export class SharedKustomizations {
     const frames = remember(this.frames, part.part, newPartFrames);
     // Most clusters are like the one before, and are told so without building a key.
     if (frames.last?.clusterId === clusterId && hasSameSettings(frames.last.part, part)) return frames.last.frame;
-    const { name, namespace, dependsOn, flux, preservation, scheduling } = part;
-    const key = [clusterId, name, namespace, ...[dependsOn, flux, preservation, scheduling].map((it) => this.idOf(it))];
+    const { name, fluxNamespace, namespace, dependsOn, flux, preservation, scheduling } = part;
+    const key = [
+      clusterId,
+      name,
+      fluxNamespace,
+      namespace,
+      ...[dependsOn, flux, preservation, scheduling].map((it) => this.idOf(it)),
+    ];
     const frame = remember(frames.byKey, key.join(' '), () => ({
       frame: kustomizationFrame({ dialect: this.dialect, cluster, template, part }, () =>
         this.findWorkloads(cluster, part.part),
@@ -79,6 +85,7 @@ function newPartFrames(): PartFrames {
 function hasSameSettings(left: InstancePart, right: InstancePart): boolean {
   return (
     left.name === right.name &&
+    left.fluxNamespace === right.fluxNamespace &&
     left.namespace === right.namespace &&
     left.dependsOn === right.dependsOn &&
     left.flux === right.flux &&

@@ -11,6 +11,8 @@ export interface ValueOrigin extends Location {
   readonly layer: ValueLayer | 'secret' | 'namespace';
   /** The group, the Terraform output, or where a secret is kept. */
   readonly via?: string;
+  /** The group's, unless it is 0. */
+  readonly priority?: number;
 }
 
 export interface ExplainedValue extends ValueOrigin {
@@ -45,6 +47,7 @@ function originsOf(tree: FileTree, { name, substitution, source }: Declaration, 
       value: isSecret ? undefined : value.text,
       layer: value.layer,
       via: value.via,
+      priority: value.priority || undefined,
       ...locate(tree, value.source),
     });
   }

@@ -16,6 +16,7 @@ import { findYamlFile } from './read/discover.js';
 import { type Group, readGroups } from './read/groups.js';
 import { warnOfIdleSettings } from './read/no-effect.js';
 import { readProfiles } from './read/nodes.js';
+import { readPatchFiles } from './read/patch-files.js';
 import { readResource } from './read/resource.js';
 import { readTemplates } from './read/templates.js';
 import { Report } from './report.js';
@@ -63,6 +64,7 @@ export function loadNarrowed({ tree, root }: Workspace, options: LoadOptions, na
   shared.add(...document.diagnostics);
   const { resource, source } = document;
   if (!resource) return { diagnostics: shared.diagnostics };
+  readPatchFiles(resource.spec ?? {}, below(source, 'spec'), shared);
 
   const templates = readTemplates(shared);
   const profiles = readProfiles(shared);
@@ -82,7 +84,16 @@ export function loadNarrowed({ tree, root }: Workspace, options: LoadOptions, na
     stacks: dialect === '1.0' ? [...input.stacks, ...unlisted(input.file)] : input.stacks,
   }));
 
-  const scope: ProjectScope = { resource, dialect, templates, profiles, wirings: new Map(), narrowing };
+  const scope: ProjectScope = {
+    resource,
+    source,
+    dialect,
+    templates,
+    profiles,
+    wirings: new Map(),
+    movedParts: new Map(),
+    narrowing,
+  };
   checkGroups(groups, new Set(inputs.flatMap((input) => input.groups)), scope, shared);
   const deployed = new Set(inputs.flatMap(templatesOf));
   const undeployed = [...templates.values()].filter(({ name }) => !deployed.has(name));

@@ -1,4 +1,5 @@
 import type { SourceRef } from '../yaml/locate.js';
+import type { EntryStack, WrittenEntry } from './resolve/entries.js';
 import type { ClusterResource } from './schema/cluster.js';
 import type { FluxSettings } from './schema/flux.js';
 import type { Node } from './schema/node.js';
@@ -32,6 +33,8 @@ export interface Template {
   readonly parts: readonly TemplatePart[];
   /** Every value name that its parts declare. */
   readonly declared: ReadonlySet<string>;
+  /** It stands for the `kustomizations` of a cluster's own file, which is then its `source`. */
+  readonly isOwn?: boolean;
 }
 
 /** One entry of a template's `kustomizations`. */
@@ -39,6 +42,8 @@ export interface TemplatePart {
   readonly name: string;
   /** The folder of its manifests, from the project root. */
   readonly path: string;
+  /** The same folder, as the Flux Kustomization spells it. */
+  readonly fluxPath: string;
   readonly spec: TemplateKustomization;
   readonly source: SourceRef;
   /** Its own substitutions and the template's `versions`, by name. */
@@ -63,6 +68,8 @@ export interface Value {
   readonly source: SourceRef;
   /** The group's name, or the Terraform output. */
   readonly via?: string;
+  /** The group's, where it has one. */
+  readonly priority?: number;
   /** The next value down, which this one hides. */
   readonly overrides?: Value;
 }
@@ -78,8 +85,12 @@ export interface Cluster {
   readonly defaults: ProjectDefaults;
   /** The names of the groups that it belongs to. */
   readonly groups: readonly string[];
-  /** The templates that it deploys. */
+  /** The templates that it deploys, then its own kustomizations. */
   readonly instances: readonly Instance[];
+  /** Everything that it and its groups list under `templates`, deployed or not. */
+  readonly entries: readonly EntryStack[];
+  /** The `flux` blocks of the project, its groups and itself, lowest first. */
+  readonly fluxBlocks: readonly SettingsBlock[];
   /** Its nodes, with their profiles merged in and label keys prefixed. */
   readonly nodes: readonly Node[];
 }
@@ -92,7 +103,26 @@ export interface Instance {
   readonly source?: SourceRef;
   /** The entry's `namespace` field, if one moves the instance. */
   readonly namespaceSource?: SourceRef;
+  /** Its entries, lowest first. */
+  readonly written: readonly WrittenEntry[];
+  /** The template's kustomizations that are enabled. */
   readonly parts: readonly InstancePart[];
+}
+
+export type SettingLayer = 'project' | 'group' | 'cluster' | 'template' | 'group-entry' | 'entry';
+
+/** Some settings, as one place gives them. */
+export interface SettingsBlock {
+  /** The fields of the map at `source`. */
+  readonly settings: { readonly flux?: FluxSettings; readonly enabled?: boolean; readonly path?: string };
+  readonly source: SourceRef;
+  readonly layer: SettingLayer;
+  readonly group?: GroupRank;
+}
+
+export interface GroupRank {
+  readonly name: string;
+  readonly priority: number;
 }
 
 /** What becomes one Flux Kustomization. */
@@ -100,6 +130,9 @@ export interface InstancePart {
   readonly part: TemplatePart;
   /** The Flux Kustomization's name. */
   readonly name: string;
+  /** The namespace that the Flux Kustomization itself is in. */
+  readonly fluxNamespace: string;
+  /** The value of `${namespace}`. */
   readonly namespace: string;
   /** Each declared name that has an inline value. A secret is here only if a literal overrides its store. */
   readonly values: ReadonlyMap<string, Value>;
@@ -110,7 +143,7 @@ export interface InstancePart {
   readonly scheduling?: Scheduling;
 }
 
-/** A Flux Kustomization to wait for. Only a raw dependency has a namespace. */
+/** A Flux Kustomization to wait for. Without a namespace, it is in that of the one that waits. */
 export interface Dependency {
   readonly name: string;
   readonly namespace?: string;

@@ -13,7 +13,7 @@ export async function secretNeeds(workspace: Workspace, compiled: CompiledCluste
   const { cluster } = compiled;
   const parts = cluster.instances.flatMap((instance) => instance.parts);
   const needs = [
-    ...parts.flatMap((part) => substitutionNeeds(part, cluster.defaults.flux_namespace)),
+    ...parts.flatMap(substitutionNeeds),
     ...(await appNeeds(workspace, compiled)),
     ...environmentNeeds(cluster),
     ...[pullSecretNeed(cluster) ?? []].flat(),
@@ -21,7 +21,12 @@ export async function secretNeeds(workspace: Workspace, compiled: CompiledCluste
   return joinByName(workspace.tree, needs);
 }
 
-function substitutionNeeds({ name: kustomization, part, values }: InstancePart, namespace: string): SecretNeed[] {
+function substitutionNeeds({
+  name: kustomization,
+  fluxNamespace: namespace,
+  part,
+  values,
+}: InstancePart): SecretNeed[] {
   return [...part.declarations.values()].flatMap(({ name, substitution, source }): SecretNeed[] => {
     const isStored = substitution.type === '1password' || substitution.type === 'doppler';
     if (!isStored || values.has(name)) return [];

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { error } from '../../diagnostics/diagnostic.js';
 import { suggest } from '../../diagnostics/wording.js';
 import { type ExplainedValue, explainCluster, type ValueOrigin } from '../../project/explain.js';
+import { type ExplainedSetting, explainSettings, type SettingOrigin } from '../../project/explain-settings.js';
 import { loadProject } from '../../project/load.js';
 import { action } from '../action.js';
 import { onlyCluster } from '../only-cluster.js';
@@ -11,33 +12,51 @@ import { table } from '../terminal.js';
 export function define(command: Command): void {
   command
     .argument('<cluster>', "the cluster's name")
-    .argument('[value]', 'only the value of this name')
+    .argument('[name]', 'only this value, or the settings at or below this name')
     .addOption(compatibilityOption())
     .addOption(formatOption())
-    .addHelpText('after', examples('explain production', 'explain edge replicas'))
+    .addHelpText('after', examples('explain production', 'explain edge replicas', 'explain edge flux.patches'))
     .action(
       action<ProjectOptions>(({ args: [name = '', wanted], options, style, workspace }) => {
         const { project, diagnostics } = loadProject(workspace(), loadOptions(options, [name]));
         const cluster = onlyCluster(project);
         if (!project || !cluster) return { diagnostics };
-        const all = explainCluster(workspace().tree, cluster, project.dialect);
-        const values = all.filter((value) => wanted === undefined || value.name === wanted);
-        if (wanted !== undefined && values.length === 0) {
-          const hint = suggest(wanted, new Set(all.map((value) => value.name)), 'values');
-          return {
-            diagnostics: [...diagnostics, error('no-match', `"${cluster.name}" has no value "${wanted}"`, { hint })],
-          };
+        const { tree } = workspace();
+        const all = {
+          values: explainCluster(tree, cluster, project.dialect),
+          settings: explainSettings(tree, cluster),
+        };
+        const isWanted = ({ name }: Explained): boolean =>
+          wanted === undefined || name === wanted || name.startsWith(`${wanted}.`) || name.startsWith(`${wanted}[`);
+        const [values, settings] = [all.values.filter(isWanted), all.settings.filter(isWanted)];
+        if (wanted !== undefined && values.length + settings.length === 0) {
+          const hint = suggest(wanted, new Set([...all.values, ...all.settings].map(({ name }) => name)), 'names');
+          const fault = error('no-match', `"${cluster.name}" has no value or setting "${wanted}"`, { hint });
+          return { diagnostics: [...diagnostics, fault] };
         }
+        const tableOf = (heading: string, items: readonly Explained[], layers: Layers): string =>
+          table(
+            ['KUSTOMIZATION', heading, 'VALUE', 'FROM', 'WRITTEN AT'],
+            items.flatMap((item) => rowsOf(item, layers)),
+            style,
+          );
         return {
-          json: () => ({ cluster: cluster.name, groups: cluster.groups, values }),
-          text: () => table(['KUSTOMIZATION', 'NAME', 'VALUE', 'FROM', 'WRITTEN AT'], values.flatMap(rowsOf), style),
+          json: () => ({ cluster: cluster.name, groups: cluster.groups, values, settings }),
+          text: () =>
+            [
+              ...(values.length > 0 || settings.length === 0 ? [tableOf('NAME', values, VALUE_LAYERS)] : []),
+              ...(settings.length > 0 ? [tableOf('SETTING', settings, SETTING_LAYERS)] : []),
+            ].join('\n'),
           diagnostics,
         };
       }),
     );
 }
 
-const LAYERS: Record<ValueOrigin['layer'], string> = {
+type Explained = ExplainedValue | ExplainedSetting;
+type Layers = Readonly<Record<string, string>>;
+
+const VALUE_LAYERS: Record<ValueOrigin['layer'], string> = {
   entry: 'cluster entry',
   cluster: 'cluster values',
   terraform: 'Terraform output',
@@ -49,11 +68,23 @@ const LAYERS: Record<ValueOrigin['layer'], string> = {
   namespace: 'namespace field',
 };
 
-function rowsOf({ kustomization, name, overrides, ...winner }: ExplainedValue): string[][] {
-  const cells = ({ value, layer, via, file, line }: ValueOrigin): string[] => [
+const SETTING_LAYERS: Record<SettingOrigin['layer'], string> = {
+  entry: VALUE_LAYERS.entry,
+  'group-entry': VALUE_LAYERS['group-entry'],
+  template: 'kustomization',
+  cluster: 'cluster',
+  group: 'group',
+  project: 'project',
+};
+
+function rowsOf({ kustomization, instance, name, overrides, ...winner }: Explained, layers: Layers): string[][] {
+  const cells = ({ value, layer, via, priority, file, line }: ValueOrigin | SettingOrigin): string[] => [
     value === undefined ? '(secret)' : value || '""',
-    [LAYERS[layer], via].filter(Boolean).join(' '),
+    [layers[layer], via, priority && `(priority ${priority})`].filter(Boolean).join(' '),
     `${file}:${line}`,
   ];
-  return [[kustomization, name, ...cells(winner)], ...overrides.map((hidden) => ['', '  overrides', ...cells(hidden)])];
+  return [
+    [kustomization ?? `(all${instance ? ` of ${instance}` : ''})`, name, ...cells(winner)],
+    ...overrides.map((hidden) => ['', '  overrides', ...cells(hidden)]),
+  ];
 }

@@ -7,6 +7,7 @@ import { below } from '../../yaml/locate.js';
 import { Report, reportDuplicates } from '../report.js';
 import { type ClusterResource, clusterSchema } from '../schema/cluster.js';
 import { findClusterFiles } from './discover.js';
+import { readPatchFiles } from './patch-files.js';
 import { nameIn, type ResourceDocument, readResource } from './resource.js';
 
 /** A cluster's file, before groups and values are resolved. A broken one can still be named and selected. */
@@ -34,10 +35,19 @@ function read(tree: FileTree): ClusterFiles {
   const report = new Report(tree);
   const files = findClusterFiles(report).map((file): ClusterFile => {
     const document = readResource(tree, file, clusterSchema);
+    const own = new Report(tree);
+    own.add(...document.diagnostics);
+    if (document.resource) readPatchFiles(document.resource.spec, below(document.source, 'spec'), own);
     const folder = posix.dirname(file);
     const written = Object.entries(mapAt(document.data, ['metadata', 'labels']));
     const labels = Object.fromEntries(written.map(([key, value]) => [key, String(value)]));
-    return { ...document, name: nameIn(document) ?? posix.basename(folder), labels, folder };
+    return {
+      ...document,
+      diagnostics: own.diagnostics,
+      name: nameIn(document) ?? posix.basename(folder),
+      labels,
+      folder,
+    };
   });
   if (files.length === 0) {
     report.add(warning('no-clusters', 'the project has no cluster', { hint: 'Add clusters/NAME/cluster.yaml.' }));

@@ -1,16 +1,18 @@
 import { posix } from 'node:path';
-import { type Diagnostic, diagnosticsOf } from '../../diagnostics/diagnostic.js';
-import { nearest, suggest } from '../../diagnostics/wording.js';
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { nearest } from '../../diagnostics/wording.js';
 import { preferredApiVersion } from '../../kubernetes/kinds.js';
-import { type FileTree, joinPath, leavesRoot } from '../../workspace/tree/tree.js';
-import { below, locate, type SourceRef } from '../../yaml/locate.js';
+import { below, type SourceRef } from '../../yaml/locate.js';
 import type { Declaration, Template, TemplatePart, Value } from '../model.js';
 import { Report, reportDuplicates } from '../report.js';
 import { checkVersionRules } from '../resolve/constraints.js';
+import { KUSTODIAN_API } from '../schema/common.js';
 import { isSecretSubstitution, type Substitution } from '../schema/substitution.js';
 import { type TemplateKustomization, type TemplateResource, templateSchema } from '../schema/template.js';
 import { findTemplateFiles } from './discover.js';
 import { schemaFaults } from './issues.js';
+import { readPatchFiles } from './patch-files.js';
+import { checkPath, projectPath } from './paths.js';
 import { nameIn, type ResourceDocument, readResource } from './resource.js';
 
 /** A template's faults are errors only for the clusters that deploy it, so they are kept beside it. */
@@ -33,9 +35,8 @@ export function readTemplates(projectReport: Report): Map<string, TemplateFile> 
     const folder = posix.dirname(file);
     const name = nameIn(document) ?? posix.basename(folder);
     report.add(...document.diagnostics);
-    const parts = resource ? readParts(resource, folder, source, report) : [];
-    const declared = new Set(parts.flatMap(({ declarations }) => [...declarations.keys()]));
-    const template = resource && { name, folder, resource, source, parts, declared };
+    if (resource) readPatchFiles(resource.spec, below(source, 'spec'), report);
+    const template = resource && templateOf(name, resource, source, report);
     const twin = files.get(name)?.document.source;
     if (twin) {
       const named = (at: SourceRef) => ({ name, at: below(at, 'metadata', 'name') });
@@ -50,6 +51,23 @@ export function readTemplates(projectReport: Report): Map<string, TemplateFile> 
     });
   }
   return files;
+}
+
+/** The instance that a cluster's own kustomizations belong to. */
+export const OWN_INSTANCE = 'cluster';
+
+/** A cluster's own `kustomizations`, as a template that only this cluster deploys. */
+export function ownTemplate(kustomizations: TemplateKustomization[], source: SourceRef, report: Report): Template {
+  const metadata = { name: OWN_INSTANCE };
+  const resource = { apiVersion: KUSTODIAN_API, kind: 'Template', metadata, spec: { kustomizations } } as const;
+  return { ...templateOf(OWN_INSTANCE, resource, source, report), isOwn: true };
+}
+
+function templateOf(name: string, resource: TemplateResource, source: SourceRef, report: Report): Template {
+  const folder = posix.dirname(source.file);
+  const parts = readParts(resource, folder, source, report);
+  const declared = new Set(parts.flatMap(({ declarations }) => [...declarations.keys()]));
+  return { name, folder, resource, source, parts, declared };
 }
 
 /** Whether a schema fault lies in a list of declarations, or is a misspelling of its key. */
@@ -72,9 +90,14 @@ function readParts({ spec }: TemplateResource, folder: string, source: SourceRef
   const parts = spec.kustomizations.map((kustomization, index): TemplatePart => {
     const at = below(source, 'spec', 'kustomizations', index);
     checkHealthChecks(kustomization, at, report);
+    const written = kustomization.path;
+    const path = projectPath(folder, written);
+    checkPath({ path, kind: 'directory' }, () => below(at, 'path'), report);
     return {
       name: kustomization.name,
-      path: manifestFolder(folder, kustomization.path, below(at, 'path'), report),
+      path,
+      // Spelled as Kustodian spells it, so that a move from there changes no object.
+      fluxPath: written.startsWith('/') ? path : `${folder}/${written.replace(/^\.\//, '')}`,
       spec: kustomization,
       source: at,
       declarations: declare(kustomization.substitutions ?? [], below(at, 'substitutions'), versions, report),
@@ -112,38 +135,6 @@ function declare(
     checkVersionRules(substitution, source, report);
   }
   return declarations;
-}
-
-function manifestFolder(templateFolder: string, written: string, at: SourceRef, report: Report): string {
-  const path = joinPath(templateFolder, written);
-  if (leavesRoot(path) || posix.isAbsolute(written)) {
-    report.error('path-outside-project', `the path "${written}" leads outside the project`, {
-      at,
-      hint: "Give a folder within the project, from the template's folder, as in ./app.",
-    });
-    return path;
-  }
-  try {
-    const kind = report.tree.kind(path);
-    if (kind !== 'directory') {
-      report.error('missing-path', `${path} ${kind ? 'is a file, not a folder' : 'does not exist'}`, {
-        at,
-        hint: `Create the folder or correct the path. ${suggestFolder(report.tree, path)}`,
-      });
-    }
-  } catch (caught) {
-    report.add(...diagnosticsOf(caught).map((diagnostic) => ({ ...diagnostic, ...locate(report.tree, at) })));
-  }
-  return path;
-}
-
-function suggestFolder(tree: FileTree, path: string): string {
-  const siblings = tree.list(posix.dirname(path)).filter(({ kind }) => kind === 'directory');
-  return suggest(
-    posix.basename(path),
-    siblings.map(({ name }) => name),
-    'folders there',
-  );
 }
 
 function checkHealthChecks({ health_checks = [] }: TemplateKustomization, source: SourceRef, report: Report): void {

@@ -18,8 +18,8 @@ export function checkBootstrapNames(cluster: Cluster, report: Report): void {
     });
   }
   for (const { parts } of cluster.instances) {
-    for (const { name, part } of parts) {
-      if (name !== bootstrap && name !== ROOT_KUSTOMIZATION) continue;
+    for (const { name, fluxNamespace, part } of parts) {
+      if (fluxNamespace !== bootstrap || (name !== bootstrap && name !== ROOT_KUSTOMIZATION)) continue;
       const finding = {
         at: below(part.source, 'name'),
         hint: `Flux would prune all that the other applies. Choose another name with kustomizations.${part.name}.flux.name in the cluster's entry.`,

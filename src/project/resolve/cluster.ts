@@ -1,32 +1,36 @@
+import { remember } from '../../base/remember.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { suggest } from '../../diagnostics/wording.js';
 import { joinPath, leavesRoot } from '../../workspace/tree/tree.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
-import type { Cluster, Dependency, Dialect, Instance, Template } from '../model.js';
+import type { Cluster, Dependency, Dialect, Instance, SettingsBlock, Template, TemplatePart } from '../model.js';
 import type { ClusterFile } from '../read/clusters.js';
-import { type Group, reportGroupConflicts } from '../read/groups.js';
+import type { Group } from '../read/groups.js';
 import { checkRequirements, readNodes } from '../read/nodes.js';
-import type { TemplateFile } from '../read/templates.js';
+import { ownTemplate, type TemplateFile } from '../read/templates.js';
 import { Report, reportDuplicates } from '../report.js';
 import type { ClusterResource } from '../schema/cluster.js';
 import type { Entry } from '../schema/entry.js';
 import type { NodeProfile } from '../schema/node.js';
 import { BUILT_IN_DEFAULTS, type ProjectResource } from '../schema/project.js';
 import { readTerraformValues } from '../terraform/values.js';
-import { type NamedInstance, resolveDependencies } from './dependencies.js';
+import { type FluxName, type NamedInstance, resolveDependencies } from './dependencies.js';
 import type { EntryStack } from './entries.js';
 import { type ClusterScope, checkEntries, checkGroupsAgree, fluxName, resolveInstance } from './instances.js';
 import { mergeFlux } from './merge.js';
+import { reportGroupConflicts } from './settings.js';
 import { reportUnknownValues, type ValueSet } from './values.js';
 
 /** What the clusters of a project share. */
 export interface ProjectScope {
   readonly resource: ProjectResource;
+  readonly source: SourceRef;
   readonly dialect: Dialect;
   readonly templates: ReadonlyMap<string, TemplateFile>;
   readonly profiles: ReadonlyMap<string, NodeProfile>;
   /** Clusters that deploy the same instances under the same names are wired once. */
   readonly wirings: Map<string, Wiring>;
+  readonly movedParts: Map<TemplatePart, Map<string, TemplatePart>>;
   readonly narrowing?: Narrowing;
 }
 
@@ -38,7 +42,7 @@ export type Narrowing = (cluster: ClusterResource) => (template: Template) => bo
 
 export interface Wiring {
   readonly instances: readonly NamedInstance[];
-  readonly dependencies: ReadonlyMap<string, readonly Dependency[]>;
+  readonly dependencies: ReadonlyMap<FluxName, readonly Dependency[]>;
   /** Every value name that these instances declare. */
   readonly declared: ReadonlySet<string>;
   readonly diagnostics: readonly Diagnostic[];
@@ -64,15 +68,21 @@ export function resolveCluster(
   for (const stack of stacks) checkStack(stack, project, report);
 
   const deployed = stacks.filter(({ enabled }) => enabled);
-  const wiring = wire(deployed, defaults.flux_namespace, project, report);
+  const { kustomizations } = resource.spec;
+  const own = kustomizations?.length ? ownTemplate(kustomizations, source, report) : undefined;
+  const wiring = wire(deployed, own, defaults.flux_namespace, project, report);
   const skipsNodes = project.narrowing !== undefined && !resource.spec.nodes;
   const nodes = skipsNodes ? [] : readNodes(file, project.profiles, report);
   const scope: ClusterScope = {
     ...settingsOf(input, resource, project, report),
     preservation: defaults.preservation && { mode: defaults.preservation },
     dependencies: wiring.dependencies,
+    movedParts: project.movedParts,
   };
-  const wants = scope.flux?.substituteFrom || scope.flux?.patches ? undefined : project.narrowing?.(resource);
+  const wants =
+    scope.flux?.substituteFrom || scope.flux?.patches || scope.flux?.components
+      ? undefined
+      : project.narrowing?.(resource);
   const instances: Instance[] = [];
   let isWhole = true;
   for (const [index, stack] of deployed.entries()) {
@@ -80,12 +90,18 @@ export function resolveCluster(
     // A faulty template may have lost declarations, and every cluster would then report its values.
     isWhole &&= !broken;
     if (!template) continue;
-    if (wants?.(template) === false && !stack.written.some(({ entry }) => entry.flux || entry.kustomizations)) continue;
+    if (
+      wants?.(template) === false &&
+      !template.parts.some(({ spec }) => spec.flux) &&
+      !stack.written.some(({ entry }) => entry.flux || entry.kustomizations)
+    )
+      continue;
     if (!broken) checkEntries(stack, template, project.dialect, report);
     if (!skipsNodes) checkRequirements(template, file, nodes, report);
-    const own = broken ? { ...scope, excused: template.declared } : scope;
-    instances.push(resolveInstance(stack, template, wiring.instances[index]?.names ?? [], own, report));
+    const within = broken ? { ...scope, excused: template.declared } : scope;
+    instances.push(resolveInstance(stack, template, wiring.instances[index]?.names ?? [], within, report));
   }
+  if (own) instances.push(resolveInstance(ownStack(own), own, wiring.instances.at(-1)?.names ?? [], scope, report));
   for (const set of isWhole ? scope.clusterValues : []) {
     reportUnknownValues(
       set,
@@ -103,8 +119,14 @@ export function resolveCluster(
     defaults,
     groups: groups.map((group) => group.name),
     instances,
+    entries: stacks,
+    fluxBlocks: scope.fluxBlocks,
     nodes,
   };
+}
+
+function ownStack({ name }: Template): EntryStack {
+  return { name, template: name, enabled: true, written: [] };
 }
 
 function settingsOf(
@@ -112,13 +134,16 @@ function settingsOf(
   { spec }: ClusterResource,
   project: ProjectScope,
   report: Report,
-): Omit<ClusterScope, 'dependencies'> {
-  const groupFlux = groups.map(({ name, spec, source }) => ({
-    group: name,
-    settings: spec.flux,
-    source: below(source, 'flux'),
-  }));
-  reportGroupConflicts(groupFlux, spec.flux, 'the Flux settings', report);
+): Omit<ClusterScope, 'dependencies' | 'movedParts'> {
+  const blocks: SettingsBlock[] = [
+    { layer: 'project', settings: { flux: project.resource.spec?.flux }, source: below(project.source, 'spec') },
+    ...groups.map(
+      (group): SettingsBlock => ({ layer: 'group', settings: { flux: group.spec.flux }, source: group.source, group }),
+    ),
+    { layer: 'cluster', settings: { flux: spec.flux }, source: below(file.source, 'spec') },
+  ];
+  const fluxBlocks = blocks.filter(({ settings }) => settings.flux);
+  reportGroupConflicts(fluxBlocks, 'the cluster', report);
   const terraform = readTerraformValues(file, report);
   const own: ValueSet | undefined = spec.values && {
     layer: 'cluster',
@@ -127,7 +152,8 @@ function settingsOf(
   };
   return {
     dialect: project.dialect,
-    flux: [...groups.map((group) => group.spec.flux), spec.flux].reduce(mergeFlux, project.resource.spec?.flux),
+    flux: fluxBlocks.map(({ settings }) => settings.flux).reduce(mergeFlux, undefined),
+    fluxBlocks,
     scheduling: spec.scheduling,
     groupValues: groups.flatMap(groupValues),
     clusterValues: [terraform, own].filter((set) => set !== undefined),
@@ -135,8 +161,8 @@ function settingsOf(
   };
 }
 
-export function groupValues({ name, spec: { values }, source }: Group): ValueSet[] {
-  return values ? [{ layer: 'group', values, source, via: () => name }] : [];
+export function groupValues({ name, priority, spec: { values }, source }: Group): ValueSet[] {
+  return values ? [{ layer: 'group', values, source, via: () => name, priority }] : [];
 }
 
 export function checkEntryNames(entries: readonly Entry[] | undefined, spec: SourceRef, report: Report): void {
@@ -173,33 +199,29 @@ function checkStack(stack: EntryStack, { templates }: ProjectScope, report: Repo
 
 function wire(
   deployed: readonly EntryStack[],
+  own: Template | undefined,
   fluxNamespace: string,
   project: ProjectScope,
   clusterReport: Report,
 ): Wiring {
-  const named = (stack: EntryStack): NamedInstance => {
-    const template = project.templates.get(stack.template)?.template;
-    const names = template?.parts.map((part) => fluxName(stack, part)) ?? [];
+  const named = (stack: EntryStack, template = project.templates.get(stack.template)?.template): NamedInstance => {
+    const names = template?.parts.map((part) => fluxName(stack, part, fluxNamespace)) ?? [];
     return { name: stack.name, templateName: stack.template, template, names };
   };
   const signature = (stack: EntryStack): string => {
     const mayRename = stack.written.some(({ entry }) => entry.kustomizations);
-    return `${stack.name}:${stack.template}:${mayRename ? named(stack).names : ''}`;
+    return `${stack.name}:${stack.template}:${mayRename ? JSON.stringify(named(stack).names) : ''}`;
   };
-  const key = `${fluxNamespace} ${deployed.map(signature).join(' ')}`;
-  let wiring = project.wirings.get(key);
-  if (!wiring) {
+  const make = (): Wiring => {
     const report = new Report(clusterReport.tree);
-    const instances = deployed.map(named);
-    const dependencies = resolveDependencies(
-      instances,
-      { templateNames: [...project.templates.keys()], fluxNamespace },
-      report,
-    );
+    const instances = [...deployed.map((stack) => named(stack)), ...(own ? [named(ownStack(own), own)] : [])];
+    const dependencies = resolveDependencies(instances, [...project.templates.keys()], report);
     const declared = new Set(instances.flatMap(({ template }) => [...(template?.declared ?? [])]));
-    wiring = { instances, dependencies, declared, diagnostics: report.diagnostics };
-    project.wirings.set(key, wiring);
-  }
+    return { instances, dependencies, declared, diagnostics: report.diagnostics };
+  };
+  const wiring = own
+    ? make()
+    : remember(project.wirings, `${fluxNamespace} ${deployed.map(signature).join(' ')}`, make);
   clusterReport.add(...wiring.diagnostics);
   return wiring;
 }

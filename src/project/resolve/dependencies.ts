@@ -2,7 +2,14 @@ import { depthFirst } from '../../base/depth-first.js';
 import { listNames, suggest } from '../../diagnostics/wording.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
 import type { Dependency, Template, TemplatePart } from '../model.js';
+import { OWN_INSTANCE } from '../read/templates.js';
 import type { Report } from '../report.js';
+
+/** The name and namespace of a Flux Kustomization. */
+export interface FluxName {
+  readonly name: string;
+  readonly namespace: string;
+}
 
 /** What dependencies need to know of an instance. */
 export interface NamedInstance {
@@ -10,8 +17,8 @@ export interface NamedInstance {
   readonly templateName: string;
   /** Missing if its file is too broken to read. */
   readonly template?: Template;
-  /** The Flux name of each of the template's parts. */
-  readonly names: readonly string[];
+  /** The Flux name of each of the template's parts; none for one that is not enabled. */
+  readonly names: readonly (FluxName | undefined)[];
 }
 
 interface Edge {
@@ -21,37 +28,40 @@ interface Edge {
 
 const MAX_NAME_LENGTH = 63;
 
+const keyOf = ({ name, namespace }: FluxName): string => `${name} ${namespace}`;
+
 /**
  * Resolves `depends_on` among a cluster's instances, and checks their Flux names and their order.
- * Gives each Kustomization's dependencies by its name.
+ * Gives each Kustomization's dependencies by its item of `names`.
  */
 export function resolveDependencies(
   instances: readonly NamedInstance[],
-  context: { readonly templateNames: readonly string[]; readonly fluxNamespace: string },
+  templateNames: readonly string[],
   report: Report,
-): Map<string, readonly Dependency[]> {
-  const dependencies = new Map<string, readonly Dependency[]>();
+): Map<FluxName, readonly Dependency[]> {
+  const dependencies = new Map<FluxName, readonly Dependency[]>();
   const edges = new Map<string, Edge[]>();
   const owners = new Map<string, string>();
   checkInstanceNames(instances, report);
   for (const instance of instances) {
     for (const [index, part] of instance.template?.parts.entries() ?? []) {
-      const name = instance.names[index] as string;
-      checkName(name, `${instance.name}/${part.name}`, part, owners, report);
+      const own = instance.names[index];
+      if (!own) continue;
+      checkName(own, `${instance.name}/${part.name}`, part, owners, report);
       const resolved = (part.spec.depends_on ?? []).flatMap((written, position): [Dependency, SourceRef][] => {
         const at = below(part.source, 'depends_on', position);
         if (typeof written !== 'string') return [[written.raw, at]];
-        const target = findTarget(written, { instance, instances, templateNames: context.templateNames, at }, report);
-        return target === undefined ? [] : [[{ name: target }, at]];
+        const target = findTarget(written, { instance, instances, templateNames, at }, report);
+        if (!target) return [];
+        return [[target.namespace === own.namespace ? { name: target.name } : target, at]];
       });
       dependencies.set(
-        name,
+        own,
         resolved.map(([dependency]) => dependency),
       );
-      const local = resolved.filter(([{ namespace = context.fluxNamespace }]) => namespace === context.fluxNamespace);
       edges.set(
-        name,
-        local.map(([{ name: to }, at]) => ({ to, at })),
+        keyOf(own),
+        resolved.map(([{ name, namespace = own.namespace }, at]) => ({ to: keyOf({ name, namespace }), at })),
       );
     }
   }
@@ -67,6 +77,13 @@ function checkInstanceNames(instances: readonly NamedInstance[], report: Report)
     const other = seen.get(name);
     seen.set(name, instance);
     if (!other || !template) continue;
+    if (template.isOwn) {
+      report.error('name-collision', `the cluster's own kustomizations and an entry both run as "${name}"`, {
+        at: below(template.source, 'spec', 'kustomizations'),
+        hint: `Give the entry another name, with "template: ${other.templateName}".`,
+      });
+      continue;
+    }
     report.error('name-collision', `this template and an instance of "${other.templateName}" both run as "${name}"`, {
       at: below(template.source, 'metadata', 'name'),
       hint: 'The 1.0 dialect deploys every template that no entry mentions. Rename the instance.',
@@ -74,10 +91,17 @@ function checkInstanceNames(instances: readonly NamedInstance[], report: Report)
   }
 }
 
-function checkName(name: string, owner: string, part: TemplatePart, owners: Map<string, string>, report: Report): void {
+function checkName(
+  own: FluxName,
+  owner: string,
+  part: TemplatePart,
+  owners: Map<string, string>,
+  report: Report,
+): void {
+  const { name } = own;
   const at = below(part.source, 'name');
   const rename = `Rename one, or set kustomizations.${part.name}.flux.name in the cluster's entry.`;
-  const other = owners.get(name);
+  const other = owners.get(keyOf(own));
   // Two parts or two instances of one name have their own error.
   if (other !== undefined && other !== owner) {
     report.error('name-collision', `${other} and ${owner} would both be the Kustomization "${name}"`, {
@@ -91,7 +115,7 @@ function checkName(name: string, owner: string, part: TemplatePart, owners: Map<
       hint: 'Flux uses it as a label value. Shorten the name of the instance or of the kustomization.',
     });
   }
-  owners.set(name, owner);
+  owners.set(keyOf(own), owner);
 }
 
 interface Lookup {
@@ -101,7 +125,7 @@ interface Lookup {
   readonly at: SourceRef;
 }
 
-function findTarget(written: string, lookup: Lookup, report: Report): string | undefined {
+function findTarget(written: string, lookup: Lookup, report: Report): FluxName | undefined {
   const slash = written.indexOf('/');
   const target = slash < 0 ? lookup.instance : findInstance(written.slice(0, slash), written, lookup, report);
   if (!target?.template) return undefined;
@@ -119,8 +143,16 @@ function findTarget(written: string, lookup: Lookup, report: Report): string | u
           : suggest(partName, partNames, 'kustomizations'),
       },
     );
+    return undefined;
   }
-  return target.names[partNames.indexOf(partName)];
+  const named = target.names[partNames.indexOf(partName)];
+  if (!named) {
+    report.error('dependency-not-deployed', `depends on "${written}", which is not enabled in the cluster`, {
+      at: lookup.at,
+      hint: 'Flux would wait for ever. Enable it there, or disable this kustomization too.',
+    });
+  }
+  return named;
 }
 
 function findInstance(
@@ -141,6 +173,15 @@ function findInstance(
       at,
       hint: "Name one of them in place of the template's name.",
     });
+  } else if (name === OWN_INSTANCE) {
+    report.error(
+      'dependency-not-deployed',
+      `depends on "${written}", but the cluster has no kustomizations of its own`,
+      {
+        at,
+        hint: "Flux would wait for ever. Add it to spec.kustomizations in the cluster's file, or remove the dependency.",
+      },
+    );
   } else if (templateNames.includes(name)) {
     report.error('dependency-not-deployed', `depends on "${written}", but the cluster does not deploy "${name}"`, {
       at,

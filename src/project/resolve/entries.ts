@@ -1,4 +1,5 @@
 import { below, type SourceRef } from '../../yaml/locate.js';
+import type { GroupRank } from '../model.js';
 import type { ClusterFile } from '../read/clusters.js';
 import type { Group } from '../read/groups.js';
 import type { Entry } from '../schema/entry.js';
@@ -7,7 +8,7 @@ import type { Entry } from '../schema/entry.js';
 export interface WrittenEntry {
   readonly entry: Entry;
   readonly source: SourceRef;
-  readonly group?: string;
+  readonly group?: GroupRank;
 }
 
 /** All that is written about one instance of one cluster. */
@@ -15,14 +16,14 @@ export interface EntryStack {
   readonly name: string;
   readonly template: string;
   readonly enabled: boolean;
-  /** The groups' entries, then the cluster's own. */
+  /** The groups' entries by rising priority, then the cluster's own. */
   readonly written: readonly WrittenEntry[];
 }
 
 /** A cluster's entries over those of its groups, by name. */
 export function stackEntries({ resource, source }: ClusterFile, groups: readonly Group[]): EntryStack[] {
   const stacks = new Map<string, EntryStack>();
-  const stack = (entries: readonly Entry[] | undefined, spec: SourceRef, group?: string): void => {
+  const stack = (entries: readonly Entry[] | undefined, spec: SourceRef, group?: GroupRank): void => {
     entries?.forEach((entry, index) => {
       const { name } = entry;
       const lower = stacks.get(name);
@@ -35,7 +36,7 @@ export function stackEntries({ resource, source }: ClusterFile, groups: readonly
       });
     });
   };
-  for (const group of groups) stack(group.spec.templates, group.source, group.name);
+  for (const group of groups) stack(group.spec.templates, group.source, group);
   stack(resource?.spec.templates, below(source, 'spec'));
   return [...stacks.values()];
 }

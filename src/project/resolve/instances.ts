@@ -1,77 +1,125 @@
-import { valueAt } from '../../base/data.js';
+import { remember } from '../../base/remember.js';
 import { suggest } from '../../diagnostics/wording.js';
-import { below } from '../../yaml/locate.js';
-import type { Dependency, Dialect, Instance, InstancePart, Template, TemplatePart } from '../model.js';
-import { reportGroupConflicts } from '../read/groups.js';
+import { leavesRoot } from '../../workspace/tree/tree.js';
+import { below, type SourceRef } from '../../yaml/locate.js';
+import type { Dependency, Dialect, Instance, InstancePart, SettingsBlock, Template, TemplatePart } from '../model.js';
+import { checkPath, projectPath } from '../read/paths.js';
 import type { Report } from '../report.js';
-import type { Entry } from '../schema/entry.js';
 import type { FluxSettings } from '../schema/flux.js';
 import type { Scheduling } from '../schema/scheduling.js';
 import type { Preservation } from '../schema/template.js';
+import type { FluxName } from './dependencies.js';
 import type { EntryStack, WrittenEntry } from './entries.js';
 import { mergeFlux, mergeScheduling } from './merge.js';
+import { blocksOf, overrideIn, reportGroupConflicts } from './settings.js';
 import { reportUnknownValues, resolveValues, type ValueSet } from './values.js';
 
 /** What all the instances of a cluster share. */
 export interface ClusterScope {
   readonly dialect: Dialect;
+  readonly fluxBlocks: readonly SettingsBlock[];
+  /** Those blocks, merged. */
   readonly flux?: FluxSettings;
   readonly scheduling?: Scheduling;
   readonly preservation?: Preservation;
+  /** By rising priority. */
   readonly groupValues: readonly ValueSet[];
   /** Terraform's, then the cluster's own. */
   readonly clusterValues: readonly ValueSet[];
   readonly excused: ReadonlySet<string>;
-  readonly dependencies: ReadonlyMap<string, readonly Dependency[]>;
+  readonly dependencies: ReadonlyMap<FluxName, readonly Dependency[]>;
+  /** Clusters that give a kustomization the same other path share one part, and so its build. */
+  readonly movedParts: Map<TemplatePart, Map<string, TemplatePart>>;
 }
-
-type Override = NonNullable<Entry['kustomizations']>[string];
 
 const NO_FLUX_SETTINGS: FluxSettings = {};
 
-function overrideIn({ entry }: WrittenEntry, part: TemplatePart): Override | undefined {
-  return entry.kustomizations && (valueAt(entry.kustomizations, [part.name]) as Override | undefined);
-}
-
-/** The name of a part's Flux Kustomization. */
-export function fluxName({ name, written }: EntryStack, part: TemplatePart): string {
-  let chosen: string | undefined;
-  for (const layer of written) chosen = overrideIn(layer, part)?.flux?.name ?? chosen;
-  return chosen ?? `${name}-${part.name}`;
+/** What a part's Flux Kustomization is called. Nothing, if the part is not enabled. */
+export function fluxName(stack: EntryStack, part: TemplatePart, fluxNamespace: string): FluxName | undefined {
+  let { enabled = true } = part.spec;
+  let { name = `${stack.name}-${part.name}`, namespace = fluxNamespace } = part.spec.flux ?? {};
+  for (const layer of stack.written) {
+    const override = overrideIn(layer, part);
+    enabled = override?.enabled ?? enabled;
+    name = override?.flux?.name ?? name;
+    namespace = override?.flux?.namespace ?? namespace;
+  }
+  return enabled ? { name, namespace } : undefined;
 }
 
 export function resolveInstance(
   stack: EntryStack,
   template: Template,
-  names: readonly string[],
+  names: readonly (FluxName | undefined)[],
   scope: ClusterScope,
   report: Report,
 ): Instance {
   const { name, written } = stack;
   const context = { sets: valueSets(written, scope), dialect: scope.dialect, instance: name, excused: scope.excused };
   const mover = written.findLast(({ entry }) => entry.namespace !== undefined);
-  const parts = template.parts.map((part, index): InstancePart => {
-    const name = names[index] as string;
-    const namespace = mover?.entry.namespace ?? part.spec.namespace?.default ?? 'default';
+  const parts: InstancePart[] = [];
+  template.parts.forEach((ofTemplate, index) => {
+    const named = names[index];
+    if (!named) return;
+    const part = withPath(ofTemplate, template, written, scope, report);
     const { flux, preservation, scheduling } = settingsOf(part, written, scope, report);
-    return {
+    if (flux.components)
+      checkComponents(flux.components, part, () => blocksOf(part, written, scope.fluxBlocks), report);
+    parts.push({
       part,
-      name,
-      namespace,
+      name: named.name,
+      fluxNamespace: named.namespace,
+      namespace: mover?.entry.namespace ?? part.spec.namespace?.default ?? 'default',
       values: resolveValues(part, context, report),
-      dependsOn: scope.dependencies.get(name) ?? [],
+      dependsOn: scope.dependencies.get(named) ?? [],
       flux,
       preservation,
       scheduling,
-    };
+    });
   });
   return {
     name,
     template,
-    source: written.at(-1)?.source,
+    source: template.isOwn ? below(template.source, 'spec', 'kustomizations') : written.at(-1)?.source,
     namespaceSource: mover && below(mover.source, 'namespace'),
+    written,
     parts,
   };
+}
+
+/** The part, with the path that an entry gives it. */
+function withPath(
+  part: TemplatePart,
+  template: Template,
+  written: readonly WrittenEntry[],
+  { movedParts }: ClusterScope,
+  report: Report,
+): TemplatePart {
+  const layer = written.findLast((layer) => overrideIn(layer, part)?.path !== undefined);
+  if (!layer) return part;
+  const path = projectPath(template.folder, overrideIn(layer, part)?.path ?? '');
+  checkPath({ path, kind: 'directory' }, () => below(layer.source, 'kustomizations', part.name, 'path'), report);
+  const byPath = remember(movedParts, part, () => new Map());
+  return remember(byPath, path, () => ({ ...part, path, fluxPath: path }));
+}
+
+function checkComponents(
+  components: readonly string[],
+  part: TemplatePart,
+  blocks: () => readonly SettingsBlock[],
+  report: Report,
+): void {
+  for (const written of components) {
+    const path = projectPath(part.path, written);
+    // A git source also holds what lies around the project. Only `check` builds with that.
+    if (leavesRoot(path)) continue;
+    const at = (): SourceRef => {
+      const block = blocks().findLast(({ settings }) => settings.flux?.components?.includes(written));
+      const index = block?.settings.flux?.components?.indexOf(written) ?? 0;
+      return below(block?.source ?? part.source, 'flux', 'components', index);
+    };
+    checkPath({ path, kind: 'directory' }, at, report);
+  }
 }
 
 /** The cluster's settings, under the kustomization's, under the entry's, under the entry's for this kustomization. */
@@ -118,6 +166,8 @@ function valueSets(written: readonly WrittenEntry[], { groupValues, clusterValue
     if (layer.group === undefined) own = set;
     else if (set) sets.push(set);
   }
+  // The sort is stable, so within one priority the groups' entries stay above their `values`.
+  if (sets.some(({ priority }) => priority)) sets.sort((left, right) => (left.priority ?? 0) - (right.priority ?? 0));
   for (const set of clusterValues) sets.push(set);
   if (own) sets.push(own);
   return sets;
@@ -127,7 +177,7 @@ function valuesOf({ entry: { values }, source, group }: WrittenEntry): ValueSet 
   if (!values) return undefined;
   return group === undefined
     ? { layer: 'entry', values, source }
-    : { layer: 'group-entry', values, source, via: () => group };
+    : { layer: 'group-entry', values, source, via: () => group.name, priority: group.priority };
 }
 
 /** Checks what an instance's entries say against its template, and against each other. */
@@ -158,9 +208,6 @@ export function checkEntries(
 
 export function checkGroupsAgree({ name, written }: EntryStack, report: Report): void {
   if (written.length < 2) return;
-  const ofGroups = written.flatMap(({ group, entry, source }) =>
-    group === undefined ? [] : [{ group, settings: entry, source }],
-  );
-  const own = written.find(({ group }) => group === undefined)?.entry;
-  reportGroupConflicts(ofGroups, own, `the entry "${name}"`, report);
+  const given = written.map(({ group, entry, source }) => ({ group, settings: entry, source }));
+  reportGroupConflicts(given, `the entry "${name}"`, report);
 }

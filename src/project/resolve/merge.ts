@@ -1,5 +1,5 @@
 import { valueAt } from '../../base/data.js';
-import type { FluxSettings } from '../schema/flux.js';
+import type { FluxImage, NamedFluxSettings } from '../schema/flux.js';
 import type { Placement, Resources, Scheduling } from '../schema/scheduling.js';
 
 type Merge<Value> = (lower: Value, higher: Value) => Value;
@@ -34,7 +34,31 @@ function optional<Value>(merge: Merge<Value>): Merge<Value | undefined> {
 
 const addUp = <Item>(lower: Item[], higher: Item[]): Item[] => [...lower, ...higher];
 
-export const mergeFlux = optional(byField<FluxSettings & { name?: string }>({ patches: addUp, substituteFrom: addUp }));
+/** One image's name and its version are set apart, so that a mirror in one place and a tag in another both hold. */
+function mergeImages(lower: FluxImage[], higher: FluxImage[]): FluxImage[] {
+  const images = new Map(lower.map((image) => [image.name, image]));
+  for (const image of higher) {
+    const { newName, ...version } = images.get(image.name) ?? {};
+    // A lower digest would outlive the tag that it belongs to.
+    const setsVersion = image.newTag !== undefined || image.digest !== undefined;
+    const { name, ...fields } = image;
+    images.set(name, { name, ...(newName && { newName }), ...(!setsVersion && version), ...fields });
+  }
+  return [...images.values()];
+}
+
+export const mergeFlux = optional(
+  byField<NamedFluxSettings>({
+    patches: addUp,
+    substituteFrom: addUp,
+    components: addUp,
+    images: mergeImages,
+    commonMetadata: byField<NonNullable<NamedFluxSettings['commonMetadata']>>({
+      labels: byKey(),
+      annotations: byKey(),
+    }),
+  }),
+);
 
 const resources = byField<Resources>({ requests: byKey(), limits: byKey() });
 const placement: FieldMerges<Placement> = {

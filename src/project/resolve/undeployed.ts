@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { FileTree } from '../../workspace/tree/tree.js';
-import type { TemplateFile } from '../read/templates.js';
+import { OWN_INSTANCE, type TemplateFile } from '../read/templates.js';
 import { Report } from '../report.js';
 import { BUILT_IN_DEFAULTS } from '../schema/project.js';
 import type { ClusterInput } from './cluster.js';
@@ -17,12 +17,15 @@ export function checkUndeployed(
   // Dependencies are judged in an imagined cluster that runs every template, and every instance that any cluster has.
   const everyInstance = new Map([...templates.keys()].map((name) => [name, name]));
   for (const { stacks } of clusters) for (const { name, template } of stacks) everyInstance.set(name, template);
+  const namespace = BUILT_IN_DEFAULTS.flux_namespace;
   const instances = [...everyInstance].map(([name, templateName]): NamedInstance => {
     const template = templates.get(templateName)?.template;
-    return { name, templateName, template, names: template?.parts.map((part) => `${name}-${part.name}`) ?? [] };
+    const names = template?.parts.map((part) => ({ name: `${name}-${part.name}`, namespace })) ?? [];
+    return { name, templateName, template, names };
   });
   const report = new Report(tree);
-  resolveDependencies(instances, { templateNames: [], fluxNamespace: BUILT_IN_DEFAULTS.flux_namespace }, report);
+  // What clusters have of their own differs from one to the next, so nothing is known of it.
+  resolveDependencies([{ name: OWN_INSTANCE, templateName: OWN_INSTANCE, names: [] }, ...instances], [], report);
 
   return undeployed.flatMap(({ name, document, diagnostics }) => {
     const wiring = report.diagnostics.filter(

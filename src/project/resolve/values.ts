@@ -1,11 +1,11 @@
 import { suggest } from '../../diagnostics/wording.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
 import type { Declaration, Dialect, TemplatePart, Value, ValueLayer } from '../model.js';
-import { reportDisagreement } from '../read/groups.js';
 import type { Report } from '../report.js';
 import { DNS_LABEL } from '../schema/common.js';
 import { isSecretSubstitution } from '../schema/substitution.js';
 import { warnIfOutsideConstraint } from './constraints.js';
+import { reportDisagreement } from './settings.js';
 
 /** One `values` map. */
 export interface ValueSet {
@@ -15,6 +15,7 @@ export interface ValueSet {
   readonly source: SourceRef;
   /** The group or Terraform output that a value came through. */
   readonly via?: (name: string) => string | undefined;
+  readonly priority?: number;
 }
 
 export interface ValueContext {
@@ -46,6 +47,10 @@ class GivenValue implements Value {
 
   get via(): string | undefined {
     return this.set.via?.(this.name);
+  }
+
+  get priority(): number | undefined {
+    return this.set.priority;
   }
 }
 
@@ -85,6 +90,7 @@ export function resolveValues(part: TemplatePart, context: ValueContext, report:
 function checkValue({ name, substitution }: Declaration, value: Value, report: Report): void {
   if (value.layer === 'group' || value.layer === 'group-entry') {
     for (let rival = value.overrides; rival?.layer === value.layer; rival = rival.overrides) {
+      if (rival.priority !== value.priority) break;
       if (rival.text !== value.text)
         reportDisagreement(`the value "${name}"`, [rival.via, value.via], value.source, report);
     }

@@ -12,12 +12,14 @@ import {
   text,
   textMap,
   textual,
+  valueMap,
 } from './common.js';
 import { entrySchema } from './entry.js';
 import { fluxSettingsSchema } from './flux.js';
 import { globalSchema } from './global.js';
 import { defaultsSchema } from './project.js';
 import { schedulingSchema } from './scheduling.js';
+import { kustomizationSchema } from './template.js';
 
 const gitSchema = z
   .strictObject({
@@ -109,7 +111,7 @@ export const clusterSchema = z.strictObject({
       github: z
         .strictObject({ organization: nonEmptyText, repository: nonEmptyText, branch: nonEmptyText.default('main') })
         .optional(),
-      values: textMap.optional(),
+      values: valueMap.optional(),
       terraform: z
         .strictObject({
           dir: nonEmptyText.optional().describe("The Terraform configuration, from the cluster's folder."),
@@ -121,6 +123,10 @@ export const clusterSchema = z.strictObject({
       flux: fluxSettingsSchema.optional(),
       scheduling: schedulingSchema.optional(),
       templates: z.array(entrySchema).optional(),
+      kustomizations: z
+        .array(kustomizationSchema)
+        .optional()
+        .describe("The cluster's own manifests, in the form of a template's kustomizations."),
       secrets: z
         .array(
           z.strictObject({

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isMap, setKey } from '../../base/data.js';
+import { isCollection, isMap, setKey } from '../../base/data.js';
 import { VARIABLE_NAME } from '../../flux/variables.js';
 
 export const KUSTODIAN_API = 'kustodian.io/v1';
@@ -58,26 +58,52 @@ export const flag = z.preprocess(
   z.boolean(),
 );
 
+const asText = (value: unknown): string | undefined =>
+  typeof value === 'string' || isScalar(value) ? String(value) : undefined;
+
+/** A list or map becomes JSON, which is YAML on one line: Flux deletes the line breaks in a value. */
+function asValue(value: unknown): string | undefined {
+  if (!isCollection(value)) return asText(value);
+  // YAML refuses these characters, or reads them as line breaks, unless they are escaped.
+  return JSON.stringify(value).replace(
+    /[\x7f-\x9f\u2028\u2029\ufeff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+const SCALAR_TYPES = ['string', 'number', 'boolean'];
+const VALUE_TYPES = [...SCALAR_TYPES, 'array', 'object'];
+
 /**
  * A map of names to text. It is checked in one pass rather than as a zod record, which drops a `__proto__` key,
  * and which would be most of the time spent on a large fleet.
  */
-export const textMap: z.ZodType<Record<string, string>> = z
-  .unknown()
-  .transform((input, context) => {
-    const map: Record<string, string> = {};
-    if (!isMap(input)) {
-      context.issues.push({ code: 'invalid_type', expected: 'object', input });
+function mapOfText(read: (value: unknown) => string | undefined, types: string[]): z.ZodType<Record<string, string>> {
+  return z
+    .unknown()
+    .transform((input, context) => {
+      const map: Record<string, string> = {};
+      if (!isMap(input)) {
+        context.issues.push({ code: 'invalid_type', expected: 'object', input });
+        return map;
+      }
+      for (const key of Object.keys(input)) {
+        const text = read(input[key]);
+        if (text !== undefined) setKey(map, key, text);
+        else context.issues.push({ code: 'invalid_type', expected: 'string', input: input[key], path: [key] });
+      }
       return map;
-    }
-    for (const key of Object.keys(input)) {
-      const value = input[key];
-      if (typeof value === 'string' || isScalar(value)) setKey(map, key, String(value));
-      else context.issues.push({ code: 'invalid_type', expected: 'string', input: value, path: [key] });
-    }
-    return map;
-  })
-  .meta({ type: 'object', additionalProperties: { type: ['string', 'number', 'boolean'] } });
+    })
+    .meta({ type: 'object', additionalProperties: { type: types } });
+}
+
+export const textMap = mapOfText(asText, SCALAR_TYPES);
+
+/** The `values` of a cluster, a group or an entry. */
+export const valueMap = mapOfText(asValue, VALUE_TYPES);
+
+/** One value, which may be a list or a map. */
+export const anyValue = z.preprocess((value) => asValue(value) ?? value, z.string()).meta({ type: VALUE_TYPES });
 
 /** A setting that Kustodian has, which is accepted here and has no effect. */
 export const ignored = z.unknown().optional().describe('Accepted for Kustodian projects; it has no effect.');

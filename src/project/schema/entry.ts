@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isMap } from '../../base/data.js';
-import { DNS_LABEL, dnsLabel, flag, textMap } from './common.js';
+import { DNS_LABEL, dnsLabel, flag, nonEmptyText, valueMap } from './common.js';
 import { fluxSettingsSchema, namedFluxSettingsSchema } from './flux.js';
 import { schedulingSchema } from './scheduling.js';
 import { preservationSchema } from './template.js';
@@ -10,13 +10,17 @@ const anyEntry = z.strictObject({
   template: dnsLabel.optional(),
   enabled: flag.optional(),
   namespace: dnsLabel.optional().describe("Replaces the template's namespace.default throughout this instance."),
-  values: textMap.optional(),
+  values: valueMap.optional(),
   scheduling: schedulingSchema.optional(),
   flux: fluxSettingsSchema.optional(),
   kustomizations: z
     .record(
       z.string(),
       z.strictObject({
+        enabled: flag.optional(),
+        path: nonEmptyText
+          .optional()
+          .describe("Replaces the kustomization's path. It starts at the template's folder."),
         preservation: preservationSchema.optional(),
         scheduling: schedulingSchema.optional(),
         flux: namedFluxSettingsSchema.optional(),

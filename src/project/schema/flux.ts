@@ -1,17 +1,19 @@
 import * as z from 'zod';
 import { orNothing } from '../../diagnostics/diagnostic.js';
 import { parseYaml } from '../../yaml/parse.js';
-import { dnsLabel, dnsSubdomain, duration, flag, ignored, text } from './common.js';
+import { dnsLabel, dnsSubdomain, duration, flag, ignored, nonEmptyText, text, textMap } from './common.js';
 
 function isYaml(source: string): boolean {
   return orNothing(() => parseYaml(source, undefined)) !== undefined;
 }
 
-const patchSchema = z.strictObject({
+const patchFields = z.strictObject({
   patch: z
     .string()
     .min(1)
-    .refine(isYaml, 'is not valid YAML\nWrite a partial object, or a list of JSON patch operations, under "patch: |".'),
+    .refine(isYaml, 'is not valid YAML\nWrite a partial object, or a list of JSON patch operations, under "patch: |".')
+    .default(''),
+  path: nonEmptyText.optional().describe("A file that holds the patch, from this file's folder."),
   target: z
     .strictObject({
       group: text.optional(),
@@ -24,7 +26,20 @@ const patchSchema = z.strictObject({
     })
     .optional(),
 });
+const patchSchema = patchFields.refine(
+  ({ patch, path }) => (patch === '') !== (path === undefined),
+  'must be either text or a file\nGive it one of "patch" and "path".',
+);
+/** Once a project is loaded, `patch` holds the text of the file at `path`. */
 export type FluxPatch = z.infer<typeof patchSchema>;
+
+const imageSchema = z.strictObject({
+  name: nonEmptyText,
+  newName: nonEmptyText.optional(),
+  newTag: nonEmptyText.optional(),
+  digest: nonEmptyText.optional(),
+});
+export type FluxImage = z.infer<typeof imageSchema>;
 
 /** Fields of the Flux Kustomization, in Flux's spelling. */
 export const fluxSettingsSchema = z.strictObject({
@@ -40,7 +55,19 @@ export const fluxSettingsSchema = z.strictObject({
   deletionPolicy: z.enum(['MirrorPrune', 'Delete', 'WaitForTermination', 'Orphan']).optional(),
   force: flag.optional(),
   interval: duration.optional(),
+  retryInterval: duration.optional(),
+  timeout: duration.optional(),
+  prune: flag.optional(),
+  wait: flag.optional(),
   targetNamespace: dnsLabel.optional(),
+  namePrefix: nonEmptyText.optional(),
+  nameSuffix: nonEmptyText.optional(),
+  commonMetadata: z.strictObject({ labels: textMap.optional(), annotations: textMap.optional() }).optional(),
+  components: z
+    .array(nonEmptyText)
+    .optional()
+    .describe("Folders, from the kustomization's path, or with a leading / from the project's root."),
+  images: z.array(imageSchema).optional(),
   substituteFrom: z
     .array(z.strictObject({ kind: z.enum(['Secret', 'ConfigMap']), name: dnsSubdomain, optional: flag.optional() }))
     .optional(),
@@ -53,4 +80,6 @@ export const namedFluxSettingsSchema = fluxSettingsSchema.extend({
   name: dnsLabel
     .optional()
     .describe('Replaces INSTANCE-KUSTOMIZATION, so that one already in a cluster keeps its name.'),
+  namespace: dnsLabel.optional().describe('The namespace of the Flux Kustomization itself, not of its manifests.'),
 });
+export type NamedFluxSettings = z.infer<typeof namedFluxSettingsSchema>;

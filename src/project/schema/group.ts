@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { FLEETWRIGHT_API, metadataSchema, textMap } from './common.js';
+import { FLEETWRIGHT_API, metadataSchema, textMap, valueMap } from './common.js';
 import { entrySchema } from './entry.js';
 import { fluxSettingsSchema } from './flux.js';
 
@@ -26,7 +26,8 @@ export const clusterGroupSchema = z.strictObject({
       .describe(
         'The labels that a cluster must have: a map, a Kubernetes label selector, or text as for -l. {} is all.',
       ),
-    values: textMap.optional(),
+    priority: z.int().optional().describe('Where groups disagree, the higher wins. The default is 0.'),
+    values: valueMap.optional(),
     templates: z.array(entrySchema).optional(),
     flux: fluxSettingsSchema.optional(),
   }),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { dnsSubdomain, flag, ignored, nonEmptyText, text, variableName } from './common.js';
+import { anyValue, dnsSubdomain, flag, ignored, nonEmptyText, text, variableName } from './common.js';
 
 const named = { name: variableName, default: text.optional() };
 const versionRules = {
@@ -29,6 +29,7 @@ const chartSchema = z
 const generic = z.strictObject({
   type: z.literal('generic').optional(),
   ...named,
+  default: anyValue.optional(),
   secret: dnsSubdomain.optional().describe('An existing Secret that holds the value.'),
   preserve_case: ignored,
 });

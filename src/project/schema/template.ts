@@ -10,7 +10,7 @@ import {
   nonEmptyText,
   text,
 } from './common.js';
-import { fluxSettingsSchema } from './flux.js';
+import { namedFluxSettingsSchema } from './flux.js';
 import { substitutionSchema, versionEntrySchema } from './substitution.js';
 
 export const preservationModeSchema = z.enum(['none', 'stateful', 'custom']);
@@ -21,9 +21,10 @@ export const preservationSchema = z.strictObject({
 });
 export type Preservation = z.infer<typeof preservationSchema>;
 
-const kustomizationSchema = z.strictObject({
+export const kustomizationSchema = z.strictObject({
   name: dnsLabel,
-  path: nonEmptyText.describe("The folder of its manifests, from the template's folder."),
+  path: nonEmptyText.describe("The folder of its manifests, from this file's folder."),
+  enabled: flag.optional().describe('With false, it runs only where an entry turns it on.'),
   namespace: z.strictObject({ default: dnsLabel, create: flag.optional() }).optional(),
   depends_on: z
     .array(
@@ -59,7 +60,7 @@ const kustomizationSchema = z.strictObject({
   timeout: duration.optional(),
   retry_interval: duration.optional(),
   preservation: preservationSchema.optional(),
-  flux: fluxSettingsSchema.optional(),
+  flux: namedFluxSettingsSchema.optional(),
   auth: ignored,
 });
 export type TemplateKustomization = z.infer<typeof kustomizationSchema>;
