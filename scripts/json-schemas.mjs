@@ -13,6 +13,7 @@ const SCHEMAS = {
   'node-profile': library.nodeProfileSchema,
   environment: library.environmentSchema,
   'app-instance': library.appInstanceSchema,
+  settings: library.settingsSchema,
 };
 
 /** Where the loader reads an unquoted number or boolean as text, an editor must not mark it. */

@@ -77,6 +77,7 @@ export {
 } from './project/schema/substitution.js';
 export { type TemplateResource, templateSchema } from './project/schema/template.js';
 export type { ClusterFilter } from './project/select.js';
+export { settingsSchema } from './settings/schema.js';
 export type { Plan, PlannedResource, ResourceChange } from './terraform/model.js';
 export { parsePlan, plannedResources, readPlan } from './terraform/plan.js';
 export { type ProviderSettings, providerSettings } from './terraform/provider.js';

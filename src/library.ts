@@ -14,6 +14,7 @@ import { listClusters } from './render/listing.js';
 import { maskObject } from './render/mask.js';
 import type { RenderOptions as StageOptions } from './render/model.js';
 import { openRenderer } from './render/renderer.js';
+import { withSettings } from './render/with-settings.js';
 import type { Workspace } from './workspace/workspace.js';
 
 export type BuildOptions = LoadOptions;
@@ -82,7 +83,10 @@ export async function build(workspace: Workspace, options: BuildOptions = {}): P
 
 /** What Flux would apply to each cluster. */
 export async function render(workspace: Workspace, options: RenderOptions = {}): Promise<FleetResult<RenderedCluster>> {
-  const listing = await listClusters(await openRenderer(workspace, options), options.objects ?? {});
+  const listing = await listClusters(
+    await openRenderer(workspace, await withSettings(workspace, options)),
+    options.objects ?? {},
+  );
   const clusters = listing.clusters.map(({ name, kustomizations }) => ({
     name,
     kustomizations: kustomizations.map(({ name, namespace, status, objects }) => ({
@@ -96,13 +100,13 @@ export async function render(workspace: Workspace, options: RenderOptions = {}):
 }
 
 /** The faults that Flux or the API server would meet. */
-export function check(workspace: Workspace, options: CheckOptions = {}): Promise<CheckResult> {
-  return checkFleet(workspace, options);
+export async function check(workspace: Workspace, options: CheckOptions = {}): Promise<CheckResult> {
+  return checkFleet(workspace, await withSettings(workspace, options));
 }
 
 /** What going from the base to `workspace` does to every cluster. */
 export async function diff(workspace: Workspace, { base, ...options }: DiffOptions = {}): Promise<DiffReport> {
   const sides: Omit<DiffSides, 'label'> =
     typeof base === 'object' ? { base, head: workspace } : sidesFromGit(workspace, base);
-  return diffFleet(sides.base, sides.head, { ...options, suspects: sides.suspects });
+  return diffFleet(sides.base, sides.head, { ...(await withSettings(workspace, options)), suspects: sides.suspects });
 }

@@ -4,6 +4,7 @@ import { DEFAULT_KUBE_VERSION, isApiName, parseKubeVersion } from '../kubernetes
 import { readAssumed } from '../render/assume.js';
 import type { ObjectFilter } from '../render/filter.js';
 import type { RenderOptions } from '../render/model.js';
+import { withSettings } from '../render/with-settings.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { entryOption, entryPaths, pathOnDisk } from './entry-option.js';
 import { addProjectOptions, loadOptions, type ProjectOptions, repeated } from './options.js';
@@ -61,8 +62,13 @@ export function objectFilter({ kustomization, namespace, kind }: ObjectOptions):
   return { kustomizations: kustomization, namespaces: namespace, kinds: kind };
 }
 
-/** Reads the files of `--assume`, and throws if one is at fault. */
-export function renderOptions(options: RenderCliOptions, workspace: Workspace): RenderOptions {
+/** The flags, over the settings. Throws if those, or a file of `--assume`, are at fault. */
+export function renderOptions(options: RenderCliOptions, workspace: Workspace): Promise<RenderOptions> {
+  return withSettings(workspace, flagOptions(options, workspace));
+}
+
+/** The flags alone, for a command that reads the settings again when they change. */
+export function flagOptions(options: RenderCliOptions, workspace: Workspace): RenderOptions {
   const { engine, allowRemote, helm } = options;
   const onDisk = (path: string): string => pathOnDisk(path, workspace);
   return {

@@ -6,11 +6,14 @@ import type { FluxBehaviour, FluxBuild, FluxObject, UndefinedVariable } from '..
 import type { KustomizeOptions } from '../kustomize/model.js';
 import type { Dialect } from '../project/model.js';
 import type { ClusterFilter } from '../project/select.js';
+import type { Settings } from '../settings/load.js';
 
 export type { RenderedObject, SourceName };
 
 export interface RenderOptions extends KustomizeOptions {
   readonly filter?: ClusterFilter;
+  /** From `withSettings`. */
+  readonly settings?: Settings;
   /** Files or folders of the workspace, each the start of one cluster. By default the clusters are looked for. */
   readonly entries?: readonly string[];
   /** Folders that stand in for other sources, by `KIND/NAMESPACE/NAME`. A relative one is in the workspace. */

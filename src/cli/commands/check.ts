@@ -29,7 +29,7 @@ export function define(command: Command): void {
     .action(
       action<Options>(async ({ options, workspace, progress }) => {
         const { diagnostics, summary } = await checkFleet(workspace(), {
-          ...renderOptions(options, workspace()),
+          ...(await renderOptions(options, workspace())),
           ignore: options.ignore,
           crds: options.crds?.map((path) => pathOnDisk(path, workspace())),
           onProgress: (cluster, done, total) => progress.show(`Checking ${cluster} (${done + 1} of ${total})`),

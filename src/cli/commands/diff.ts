@@ -67,7 +67,7 @@ export function define(command: Command): void {
           terraformPlan && (await (await import('../diff/plans.js')).withPlans(opened, terraformPlan, allow));
         const { base, head, label, suspects } = planned?.sides ?? opened;
         const found = await diffFleet(base, head, {
-          ...renderOptions(options, workspace()),
+          ...(await renderOptions(options, workspace())),
           objects: objectFilter(options),
           suspects,
           plannedValues: planned?.values,

@@ -37,7 +37,7 @@ export function define(command: Command): void {
     .action(
       action<Options>(async ({ options, workspace, progress, usageError }) => {
         if (options.out === '') usageError('--out needs a folder');
-        const renderer = await openRenderer(workspace(), renderOptions(options, workspace()));
+        const renderer = await openRenderer(workspace(), await renderOptions(options, workspace()));
         const filter = objectFilter(options);
         const listing = await listClusters(renderer, filter, (name, done) =>
           progress.show(`Rendering ${name} (${done + 1} of ${renderer.starts.length})`),

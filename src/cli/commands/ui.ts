@@ -15,7 +15,10 @@ export function define(command: Command): void {
     .addHelpText('after', examples('ui', 'ui --port 8080 -l tier=prod'))
     .action(
       action<Options>(async ({ options, workspace }) => {
-        const { url } = await startUi(workspace(), { ...renderOptions(options, workspace()), port: options.port });
+        const { url } = await startUi(workspace(), {
+          ...(await renderOptions(options, workspace())),
+          port: options.port,
+        });
         return {
           json: () => ({ url }),
           text: () => `${url}\n`,

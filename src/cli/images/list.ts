@@ -34,7 +34,7 @@ async function listWritten(context: Context<ScopeOptions>): Promise<Outcome> {
   const { options, style } = context;
   if (options.helm) context.usageError('--helm needs --rendered');
   const { workspace, paths } = openPaths(context, context.args);
-  const scope = { ...renderOptions(options, workspace), paths, names: options.name };
+  const scope = { ...(await renderOptions(options, workspace)), paths, names: options.name };
   const { images, diagnostics } = await listImages(workspace, scope);
   return {
     json: () => ({ images }),
@@ -47,7 +47,7 @@ async function listWritten(context: Context<ScopeOptions>): Promise<Outcome> {
 async function listRendered({ args, options, style, workspace, usageError }: Context<ScopeOptions>): Promise<Outcome> {
   if (args.length > 0) usageError('--rendered takes no paths; choose with --cluster, --entry or --name');
   const { listRenderedImages } = await import('../../images/rendered.js');
-  const scope = { ...renderOptions(options, workspace()), names: options.name };
+  const scope = { ...(await renderOptions(options, workspace())), names: options.name };
   const { images, differences, diagnostics } = await listRenderedImages(workspace(), scope);
   return {
     json: () => ({ images, differences }),

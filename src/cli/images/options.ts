@@ -48,13 +48,13 @@ export function addRegistryOptions(command: Command): Command {
 }
 
 /** The workspace, and the library's options for `outdated` and `update`. */
-export function registryRequest(context: Context<RegistryCliOptions>): [Workspace, OutdatedOptions] {
+export async function registryRequest(context: Context<RegistryCliOptions>): Promise<[Workspace, OutdatedOptions]> {
   const { options, progress } = context;
   const { workspace, paths } = openPaths(context, context.args);
   return [
     workspace,
     {
-      ...renderOptions(options, workspace),
+      ...(await renderOptions(options, workspace)),
       paths,
       names: options.name,
       step: STEPS.find((step) => options[step]),

@@ -33,7 +33,7 @@ export function defineOutdated(command: Command): void {
     .action(
       action<RegistryCliOptions & { all?: boolean }>(async (context) => {
         const { findOutdated } = await import('../../images/outdated.js');
-        const report = await findOutdated(...registryRequest(context));
+        const report = await findOutdated(...(await registryRequest(context)));
         const { images, diagnostics } = report;
         const { all, format } = context.options;
         const shown = images.filter(({ status }) => all || (status !== 'current' && status !== 'unchecked'));

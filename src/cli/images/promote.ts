@@ -33,7 +33,7 @@ export function definePromote(command: Command): void {
           import('../../images/promote.js'),
           import('./plan.js'),
         ]);
-        const request = { ...renderOptions(context.options, workspace), from, to, names, allowDowngrade };
+        const request = { ...(await renderOptions(context.options, workspace)), from, to, names, allowDowngrade };
         return carryOut(await planPromotion(workspace, request), workspace, context);
       }),
     );

@@ -22,7 +22,7 @@ export function defineUpdate(command: Command): void {
     .action(
       action<UpdateCliOptions>(async (context) => {
         const { pin, refresh } = context.options;
-        const [workspace, options] = registryRequest(context);
+        const [workspace, options] = await registryRequest(context);
         const [{ planUpdate }, { carryOut }] = await Promise.all([
           import('../../images/update.js'),
           import('./plan.js'),
