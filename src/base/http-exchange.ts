@@ -1,6 +1,16 @@
 import { once } from 'node:events';
 import { type IncomingMessage, request as plainRequest } from 'node:http';
 import { gunzipSync } from 'node:zlib';
+import { proxyAgent, proxyFor } from './http-proxy.js';
+
+/** In PEM. */
+export interface Certificates {
+  /** An authority to trust beside the usual ones. */
+  readonly ca?: string;
+  /** The client's own certificate, and its key. */
+  readonly cert?: string;
+  readonly key?: string;
+}
 
 export interface HttpRequest {
   readonly method?: string;
@@ -16,6 +26,7 @@ export interface HttpRequest {
   readonly compressed?: boolean;
   /** For each attempt, the body included. */
   readonly timeoutSeconds?: number;
+  readonly tls?: Certificates;
 }
 
 export interface HttpResponse {
@@ -43,9 +54,12 @@ export async function exchange(url: URL, request: HttpRequest): Promise<HttpResp
     ...(authorization && { authorization }),
   };
   const send = url.protocol === 'https:' ? (await import('node:https')).request : plainRequest;
-  const signal = AbortSignal.timeout(timeoutSeconds * 1000);
+  const signal = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
+  const proxy = proxyFor(url);
+  const agent = proxy && (await proxyAgent(url, proxy, signal));
+  const ca = request.tls?.ca ? [...(await import('node:tls')).rootCertificates, request.tls.ca] : undefined;
   try {
-    const outgoing = send(url, { method, headers, signal }).end(body);
+    const outgoing = send(url, { method, headers, signal, agent, ...request.tls, ca }).end(body);
     // Once the answer has begun, a failure shows in reading it.
     outgoing.on('error', () => {});
     const [incoming] = (await once(outgoing, 'response')) as [IncomingMessage];

@@ -1,8 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fail } from '../diagnostics/diagnostic.js';
-import { DEFAULT_TIMEOUT_SECONDS, exchange, type HttpRequest, type HttpResponse } from './http-exchange.js';
+import {
+  type Certificates,
+  DEFAULT_TIMEOUT_SECONDS,
+  exchange,
+  type HttpRequest,
+  type HttpResponse,
+} from './http-exchange.js';
+import { proxyFor } from './http-proxy.js';
 
-export type { HttpRequest, HttpResponse };
+export type { Certificates, HttpRequest, HttpResponse };
 
 const MAX_ATTEMPTS = 5;
 const FIRST_DELAY_MS = 200;
@@ -89,12 +96,14 @@ function retryAfter(headers: HttpResponse['headers']): number {
 }
 
 function unreachable(url: URL, code: string, { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: HttpRequest): never {
+  const proxy = proxyFor(url);
+  const host = proxy ? `${url.host} through the proxy ${proxy.host}` : url.host;
   if (code === 'ETIMEDOUT') {
-    fail('registry-timeout', `${url.host} did not answer within ${timeoutSeconds} s`, {
+    fail('registry-timeout', `${host} did not answer within ${timeoutSeconds} s`, {
       hint: 'Check that it is up, then run the command again.',
     });
   }
-  return fail('registry-unreachable', `cannot reach ${url.host} (${code})`, {
+  return fail('registry-unreachable', `cannot reach ${host} (${code})`, {
     hint: /CERT|SIGNATURE/.test(code)
       ? "Set NODE_EXTRA_CA_CERTS to the file that holds its authority's certificate."
       : 'Check the host name, the port and the network.',

@@ -56,7 +56,7 @@ export async function answerChallenge(
   challenge: Challenge,
   scopes: readonly string[],
   credentials: Credentials | undefined,
-  timeoutSeconds: number | undefined,
+  { timeoutSeconds, tls }: Pick<HttpRequest, 'timeoutSeconds' | 'tls'>,
 ): Promise<Grant> {
   const basic =
     credentials && 'password' in credentials
@@ -80,7 +80,7 @@ export async function answerChallenge(
     for (const scope of scopes) form.append('scope', scope);
     for (const [name, value] of form) url.searchParams.append(name, value);
   }
-  return readGrant(await httpRequest(url, { ...request, timeoutSeconds }));
+  return readGrant(await httpRequest(url, { ...request, timeoutSeconds, tls }));
 }
 
 function readGrant(response: HttpResponse): Grant {

@@ -1,5 +1,6 @@
 import { stringAt } from '../base/data.js';
-import { type HttpRequest, type HttpResponse, httpRequest, jsonBody } from '../base/http.js';
+import { type Certificates, type HttpRequest, type HttpResponse, httpRequest, jsonBody } from '../base/http.js';
+import { isLoopback } from '../base/http-proxy.js';
 import { remember } from '../base/remember.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { answerChallenge, type Challenge, challengeOf, type Grant } from './auth.js';
@@ -9,10 +10,11 @@ import { DOCKER_HUB, imageName, normalizeHost, type Repository } from './referen
 export interface RegistryOptions {
   /** Credentials by host, in place of Docker's for those hosts. */
   readonly credentials?: Readonly<Record<string, Credentials>>;
-  /** Hosts that speak plain HTTP. Loopback hosts always do. */
+  /** Hosts that speak plain HTTP. Loopback hosts do too, unless `tls` is given. */
   readonly insecureHosts?: readonly string[];
   /** The time limit of each request. */
   readonly timeoutSeconds?: number;
+  readonly tls?: Certificates;
 }
 
 export interface RegistryRequest extends Pick<HttpRequest, 'method' | 'headers' | 'body' | 'timeoutSeconds'> {
@@ -38,16 +40,15 @@ interface Session {
   login?: Promise<Login>;
 }
 
-const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?$/;
-
 /** A client of the OCI distribution API. It looks for credentials only once a registry asks for them. */
 export function registryClient(options: RegistryOptions = {}): RegistryClient {
+  const { timeoutSeconds, tls } = options;
   const sessions = new Map<string, Session>();
 
   async function grantFor(host: string, session: Session, challenge: Challenge, scopes: string[]): Promise<Grant> {
     const given = Object.entries(options.credentials ?? {}).find(([name]) => normalizeHost(name) === host);
     session.login ??= given ? Promise.resolve({ credentials: given[1] }) : dockerLogin(host);
-    return answerChallenge(challenge, scopes, (await session.login).credentials, options.timeoutSeconds);
+    return answerChallenge(challenge, scopes, (await session.login).credentials, options);
   }
 
   return {
@@ -60,7 +61,7 @@ export function registryClient(options: RegistryOptions = {}): RegistryClient {
       }));
       const url = new URL(target, `${session.base}${path}/`);
       const send = (authorization?: string): Promise<HttpResponse> =>
-        httpRequest(url, { timeoutSeconds: options.timeoutSeconds, ...request, authorization, tally: session.tally });
+        httpRequest(url, { timeoutSeconds, tls, ...request, authorization, tally: session.tally });
       if (url.origin !== session.base.origin) return send();
 
       const scope = `repository:${path}:${access === 'push' ? 'pull,push' : 'pull'}`;
@@ -101,8 +102,8 @@ function scopesFor(challenge: Challenge, own: string, access: RegistryRequest['a
   return access === 'pull' && asked.length > 0 ? asked : [...new Set([own, ...asked])];
 }
 
-function baseUrl(host: string, { insecureHosts = [] }: RegistryOptions): URL {
-  const isPlain = LOOPBACK.test(host) || insecureHosts.some((insecure) => normalizeHost(insecure) === host);
+function baseUrl(host: string, { insecureHosts = [], tls }: RegistryOptions): URL {
+  const isPlain = (isLoopback(host) && !tls) || insecureHosts.some((insecure) => normalizeHost(insecure) === host);
   const address = `${isPlain ? 'http' : 'https'}://${host === DOCKER_HUB ? 'registry-1.docker.io' : host}/v2/`;
   if (!URL.canParse(address)) {
     fail('registry-unreachable', `${host} is not a valid host and port`, { hint: 'Correct the name of the registry.' });

@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { mapAt, stringAt } from '../base/data.js';
+import { mapAt, stringAt, valueAt } from '../base/data.js';
+import { helmRegistryConfig } from './helm-logins.js';
 import { DOCKER_HUB, normalizeHost } from './reference.js';
 
 /** A user name and password, or the refresh token that some registries hand out at `docker login`. */
@@ -17,9 +18,36 @@ export interface Login {
 const DOCKER_HUB_KEY = 'https://index.docker.io/v1/';
 const HELPER_TIMEOUT_MS = 30_000;
 
-/** What `docker login` stored for a normalised host: from `credHelpers`, else `credsStore`, else `auths`. */
+/** What `docker login` stored for a normalised host, else what `helm registry login` did. */
 export async function dockerLogin(host: string): Promise<Login> {
-  const file = join(process.env.DOCKER_CONFIG || join(homedir(), '.docker'), 'config.json');
+  const docker = await loginIn(join(process.env.DOCKER_CONFIG || join(homedir(), '.docker'), 'config.json'), host);
+  const helm = docker.credentials ? docker : await loginIn(helmRegistryConfig(), host);
+  return helm.credentials || !docker.obstacle ? helm : docker;
+}
+
+/** The credentials for a normalised host in the text of a pull Secret's `.dockerconfigjson` or `.dockercfg`. */
+export function pullSecretCredentials(text: string, host: string, path: string): Credentials | undefined {
+  let config: unknown;
+  try {
+    config = JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  // As for a pod's image, a key may hold wildcards in its host and end in a path, and the longest that fits counts.
+  const [, entry] =
+    Object.entries(mapAt(config, valueAt(config, ['auths']) ? ['auths'] : []))
+      .sort(([left], [right]) => right.length - left.length)
+      .find(([key]) => {
+        const [, keyHost = '', keyPath = ''] = /^(?:https?:\/\/)?([^/]*)(?:\/v[12](?=\/|$))?\/?(.*)$/s.exec(key) ?? [];
+        const [wanted, given] = [normalizeHost(keyHost).split('.'), host.split('.')];
+        const isHost = wanted.length === given.length && wanted.every((part, at) => part === '*' || part === given[at]);
+        return isHost && path.startsWith(keyPath);
+      }) ?? [];
+  return storedCredentials(entry);
+}
+
+/** From `credHelpers`, else `credsStore`, else `auths`. */
+async function loginIn(file: string, host: string): Promise<Login> {
   let config: unknown;
   try {
     config = JSON.parse(new TextDecoder().decode(readFileSync(file)));

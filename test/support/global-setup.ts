@@ -40,6 +40,7 @@ export default function setup() {
     TMPDIR: scratch,
     FLEETWRIGHT_CACHE_DIR: join(scratch, 'cache'),
     DOCKER_CONFIG: join(scratch, 'docker'),
+    HELM_CONFIG_HOME: join(scratch, 'helm'),
     KUBECONFIG: join(scratch, 'kubeconfig'),
     GIT_CONFIG_GLOBAL: join(scratch, 'gitconfig'),
     NO_COLOR: '1',
