@@ -212,7 +212,7 @@ dependencies: [{name: shop, version: 1.0.0, repository: "file://../shop"}]`,
     await mustRun('cp', ['ks.yaml', 'other.yaml'], { cwd });
     const { ofKind } = await render(cwd, { args: ['--entry', 'other.yaml'], env: { FLEETWRIGHT_HELM: spy } });
     expect(ofKind('Shop')).toHaveLength(2);
-    expect(readFileSync(log, 'utf8').trim().split('\n')).toEqual([expect.not.stringContaining('marker')]);
+    expect(readFileSync(log, 'utf8').trim().split('\n')).toEqual(['version', expect.not.stringContaining('marker')]);
   });
 
   it('names helm once when it is missing', async () => {

@@ -67,3 +67,11 @@ export function formatStep(key: string | number, index: number): string {
   if (typeof key === 'number') return `[${key}]`;
   return /^[\w$-]+$/.test(key) ? `${index > 0 ? '.' : ''}${key}` : `[${JSON.stringify(key)}]`;
 }
+
+/** A copy of any data, with each text in it changed. Keys stay as they are. */
+export function mapTexts<Data>(data: Data, change: (text: string) => string): Data {
+  if (typeof data === 'string') return change(data) as Data;
+  if (Array.isArray(data)) return data.map((item) => mapTexts(item, change)) as Data;
+  if (!isMap(data)) return data;
+  return Object.fromEntries(Object.entries(data).map(([key, item]) => [key, mapTexts(item, change)])) as Data;
+}

@@ -123,9 +123,9 @@ export function missedContext({ base, head }: Sides, isLeftOut: LeftOut): string
 
 /** The Kustomizations whose charts were left unexpanded, but may come out differently or hold what was asked for. */
 export async function missedCharts(sides: Sides, isLeftOut: LeftOut): Promise<string[]> {
-  const { servedApis } = await import('../helm/expand.js');
+  const { heldApis } = await import('../helm/capabilities.js');
   const [before, after] = [sides.base, sides.head].map((side) =>
-    servedApis([...side.objects.values()].flat().flatMap(({ rendered, release }) => (release ? [] : rendered.object))),
+    heldApis([...side.objects.values()].flat().flatMap(({ rendered, release }) => (release ? [] : rendered.object))),
   );
   const needsAll = !sameMeaning(before, after) || sides.base.asked.some(({ name }) => name === undefined);
   const mayChange = (release: KubeObject): boolean => needsAll || chartMayChange(release, changedProviders(sides));

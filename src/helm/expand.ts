@@ -1,71 +1,79 @@
-import { availableParallelism } from 'node:os';
-import pLimit from 'p-limit';
-import { listAt, stringAt, valueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
-import { sha256 } from '../base/sha256.js';
-import { builtInKind } from '../kubernetes/kinds.js';
-import type { KubeObject } from '../kubernetes/object.js';
+import type { RenderedObject } from '../cluster/model.js';
+import { isHelmRelease } from '../kubernetes/object.js';
 import type { FileTree } from '../workspace/tree/tree.js';
-import { toJson } from '../yaml/json.js';
-import type { ChartObject, HelmCluster, HelmExpander } from './model.js';
-import { postRender } from './post-render.js';
-import { expandRelease, type Render } from './release.js';
+import { apisDefinedBy, distinct, heldApis, kubernetesApis } from './capabilities.js';
+import { ChartRenderer } from './chart-renderer.js';
+import { helmControllerOf } from './controller.js';
+import type { ExpandedRelease, HelmCluster } from './model.js';
+import { releaseOrder } from './order.js';
+import { Release, type RenderedRelease, type Services } from './release.js';
 import { ChartSources } from './source.js';
-import { runTemplate } from './template.js';
 
-const MAX_DOWNLOADS = 8;
-const MAX_RELEASE_NAME = 53;
+/** How often a chart that fails is tried again, with the CRDs that the others have come to by then. */
+const MAX_RETRIES = 2;
 
-/** The custom APIs that a cluster must serve, going by the objects and definitions that it holds. */
-export function servedApis(objects: Iterable<KubeObject>): string[] {
-  const apis = new Set<string>();
-  const add = (apiVersion: string, kind: unknown): unknown => apis.add(apiVersion).add(`${apiVersion}/${kind}`);
-  for (const object of objects) {
-    if (!builtInKind(object.apiVersion, object.kind)) add(object.apiVersion, object.kind);
-    if (object.kind !== 'CustomResourceDefinition') continue;
-    for (const version of listAt(object, ['spec', 'versions'])) {
-      const apiVersion = `${stringAt(object, ['spec', 'group'])}/${stringAt(version, ['name'])}`;
-      if (valueAt(version, ['served']) === true) add(apiVersion, stringAt(object, ['spec', 'names', 'kind']));
-    }
+/** The charts and results of one run, which all its clusters share, and both sides of a diff. */
+export class HelmRun {
+  readonly #sources = new ChartSources();
+  readonly #renderer = new ChartRenderer();
+
+  /** `tree` is the workspace's, in which faults are located. */
+  releasesOf(cluster: HelmCluster, tree: FileTree): ClusterReleases {
+    const controller = helmControllerOf(cluster);
+    return new ClusterReleases({ tree, cluster, controller, sources: this.#sources, renderer: this.#renderer });
   }
-  return [...apis].filter((api) => /^[\w./-]+$/.test(api)).sort();
 }
 
-function releaseName(release: KubeObject): string {
-  const target = stringAt(release, ['spec', 'targetNamespace']);
-  const own = target ? `${target}-${release.metadata.name}` : release.metadata.name;
-  const name = stringAt(release, ['spec', 'releaseName']) || own;
-  return name.length > MAX_RELEASE_NAME ? `${name.slice(0, 40)}-${sha256(name).slice(0, 12)}` : name;
-}
+/** The HelmReleases of one cluster, which see the CRDs of one another. */
+export class ClusterReleases {
+  readonly #releases = new Map<RenderedObject, Release>();
+  readonly #attempts = new Map<RenderedObject, Promise<RenderedRelease>[]>();
+  readonly #defined = new WeakMap<RenderedRelease, readonly string[]>();
+  #waitedFor: ReturnType<typeof releaseOrder> | undefined;
+  #served: readonly string[] | undefined;
 
-/** Expands HelmReleases for one run. `tree` is the workspace's, in which faults are located. */
-export function createHelmExpander(tree: FileTree): HelmExpander {
-  const sources = new ChartSources();
-  const downloading = pLimit(MAX_DOWNLOADS);
-  const running = pLimit(Math.max(2, availableParallelism()));
-  // Kept in memory only: both may hold secrets.
-  const outputs = new Map<string, Promise<string>>();
-  const results = new Map<string, Promise<ChartObject[]>>();
+  constructor(private readonly services: Services) {}
 
-  const renderIn =
-    ({ apiVersions, kubeVersion, flux }: HelmCluster): Render =>
-    (release, chart, values, validates) => {
-      const namespace = stringAt(release, ['spec', 'targetNamespace']) || release.metadata.namespace || 'default';
-      const validatesValues = validates && valueAt(release, ['spec', 'install', 'disableSchemaValidation']) !== true;
-      const request = { name: releaseName(release), namespace, values, kubeVersion, apiVersions, validatesValues };
-      const key = sha256(chart.digest + toJson(request));
-      return remember(results, sha256(key + flux.version + toJson(release)), async () => {
-        const output = await remember(outputs, key, () => running(() => runTemplate({ ...request, chart })));
-        return postRender(output, release, namespace, flux);
-      });
-    };
+  release(manifest: RenderedObject): Release {
+    return remember(this.#releases, manifest, () => new Release(manifest, this.services));
+  }
 
-  return {
-    expand: (release, cluster) =>
-      expandRelease(release, cluster, {
-        tree,
-        render: renderIn(cluster),
-        findChart: (used) => downloading(() => sources.chartOf(release, cluster, used)),
-      }),
-  };
+  /** Faults are in the result, never thrown. Call it for many releases at once: it limits its own concurrency. */
+  expand(manifest: RenderedObject): Promise<ExpandedRelease> {
+    return this.#attempt(manifest, MAX_RETRIES);
+  }
+
+  /**
+   * A chart first sees the CRDs of the releases that it waits for. If it fails, Flux tries it again until the other
+   * releases are there too, so it then sees theirs.
+   */
+  #attempt(manifest: RenderedObject, retry: number): Promise<RenderedRelease> {
+    const attempts = remember(this.#attempts, manifest, () => []);
+    attempts[retry] ??= (async () => {
+      const { cluster } = this.services;
+      const release = this.release(manifest);
+      const earlier = retry > 0 ? await this.#attempt(manifest, retry - 1) : undefined;
+      if (earlier && !earlier.isRefused) return earlier;
+      if (!(await release.traits())?.readsApis) return earlier ?? release.render([]);
+
+      this.#waitedFor ??= releaseOrder(cluster);
+      this.#served ??= [
+        ...kubernetesApis(cluster.kubeVersion),
+        ...heldApis(cluster.objects.map(({ object }) => object)),
+      ];
+      const others = earlier
+        ? cluster.objects.filter(({ object }) => isHelmRelease(object))
+        : this.#waitedFor(manifest);
+      const defined = await Promise.all(others.map((other) => this.#apisOf(other, Math.max(retry - 1, 0))));
+      return release.render(distinct([...this.#served, ...cluster.apiVersions, ...defined.flat()]));
+    })();
+    return attempts[retry];
+  }
+
+  async #apisOf(manifest: RenderedObject, retry: number): Promise<readonly string[]> {
+    if (!(await this.release(manifest).traits())?.definesCrds) return [];
+    const rendered = await this.#attempt(manifest, retry);
+    return remember(this.#defined, rendered, () => apisDefinedBy(rendered.objects.map(({ object }) => object)));
+  }
 }

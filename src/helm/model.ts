@@ -1,15 +1,22 @@
+import type { DataPath } from '../base/data.js';
 import type { RenderedObject } from '../cluster/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Artifact, FluxBehaviour } from '../flux/model.js';
 
 /** What a HelmRelease can see of its cluster. */
 export interface HelmCluster {
+  /** All that it holds or is assumed to hold, its HelmReleases included. */
+  readonly objects: readonly RenderedObject[];
   find(kind: string, namespace: string, name: string): RenderedObject | undefined;
   /** The files of a source, if they are available offline. */
   artifact(kind: string, namespace: string, name: string): Artifact | undefined;
+  readonly kustomizations: readonly {
+    readonly definition: RenderedObject;
+    readonly objects: readonly RenderedObject[];
+  }[];
   readonly flux: FluxBehaviour;
   readonly kubeVersion: string;
-  /** What the cluster serves beside the built-in APIs, for `.Capabilities.APIVersions`. */
+  /** What the user says that it serves, beside what can be seen. */
   readonly apiVersions: readonly string[];
 }
 
@@ -18,16 +25,26 @@ export interface ExpandedRelease {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export interface HelmExpander {
-  /** Faults are in the result, never thrown. Call it for many releases at once: it limits its own concurrency. */
-  expand(release: RenderedObject, cluster: HelmCluster): Promise<ExpandedRelease>;
-}
-
 /** A chart's files, by their paths from its Chart.yaml. */
+export type ChartFiles = ReadonlyMap<string, Uint8Array>;
+
 export interface Chart {
-  /** Equal for charts with equal files. */
+  /** Charts with equal digests have equal files. */
   readonly digest: string;
-  readonly files: ReadonlyMap<string, Uint8Array>;
+  /** Unpacked on first use, which a run that finds its results in the cache never comes to. */
+  files(): Promise<ChartFiles>;
+  /** The files as a .tgz, where they came as one. */
+  readonly archive?: Uint8Array;
 }
 
-export type ChartObject = Pick<RenderedObject, 'object' | 'fromCrdsFolder' | 'secretPaths'>;
+export type ChartObject = Pick<
+  RenderedObject,
+  'object' | 'template' | 'fromCrdsFolder' | 'secretPaths' | 'unknownPaths' | 'encrypted'
+>;
+
+export interface ChartFault extends Diagnostic {
+  /** The value that is at fault, where that is known. */
+  readonly valuesPath?: DataPath;
+  /** No value that is unknown offline can be its cause. */
+  readonly isCertain?: boolean;
+}

@@ -1,136 +1,253 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type DataMap, type DataPath, valueAt } from '../base/data.js';
+import { type DataPath, mapAt, valueAt } from '../base/data.js';
+import { sha256 } from '../base/sha256.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { type Diagnostic, diagnosticsOf, error, warning } from '../diagnostics/diagnostic.js';
 import { locateField } from '../flux/locate.js';
+import { forEachText } from '../flux/plan.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
 import type { FileTree } from '../workspace/tree/tree.js';
-import type { Chart, ChartObject, ExpandedRelease, HelmCluster } from './model.js';
-import { withheld, withoutSecrets, withSecretPaths } from './secrets.js';
-import { NOT_RENDERED } from './source.js';
+import { toJson } from '../yaml/json.js';
+import type { ChartRenderer, Job, Outcome } from './chart-renderer.js';
+import { type ChartTraits, traitsOf, withValues } from './chart-traits.js';
+import { withStandIns } from './ciphertext.js';
+import { appliesOnServer, type HelmController } from './controller.js';
+import { installationOf } from './installation.js';
+import type { Chart, ChartFault, ChartObject, ExpandedRelease, HelmCluster } from './model.js';
+import { differingPaths, withheld, withoutSecrets } from './secrets.js';
+import { type ChartPlace, type ChartSources, NOT_RENDERED } from './source.js';
 import { type Values, valuesOf } from './values.js';
 
-export type Render = (release: KubeObject, chart: Chart, values: DataMap, validates: boolean) => Promise<ChartObject[]>;
-
-interface Services {
+export interface Services {
+  /** The workspace's, in which faults are located. */
   readonly tree: FileTree;
-  readonly render: Render;
-  /** `used` receives the objects that say where the chart is. */
-  readonly findChart: (used: RenderedObject[]) => Promise<Chart>;
+  readonly cluster: HelmCluster;
+  readonly controller: HelmController;
+  readonly sources: ChartSources;
+  readonly renderer: ChartRenderer;
+}
+
+/** What a release is made from. Flux upgrades a release only when these change. */
+export interface ReleaseInputs {
+  readonly chart: ChartPlace;
+  /** A digest of all but the chart. It depends on secret values, so it must not be shown or stored. */
+  readonly settings: string;
+  /** The sources, ConfigMaps and Secrets that were read. */
+  readonly used: readonly RenderedObject[];
+}
+
+interface Read extends ReleaseInputs {
+  readonly values: Values;
+  /** The same, with decoys for what is secret. */
+  readonly decoy: Values;
 }
 
 type Attempt<Value> = { value: Value; faults?: undefined } | { value?: undefined; faults: readonly Diagnostic[] };
 
-async function attempt<Value>(work: () => Value | Promise<Value>): Promise<Attempt<Value>> {
-  try {
-    return { value: await work() };
-  } catch (caught) {
-    return { faults: diagnosticsOf(caught) };
-  }
+export interface RenderedRelease extends ExpandedRelease {
+  /** A template or the schema refused, which other APIs in the cluster might change. */
+  readonly isRefused?: boolean;
 }
 
-export async function expandRelease(
-  release: RenderedObject,
-  cluster: HelmCluster,
-  services: Services,
-): Promise<ExpandedRelease> {
-  const { tree } = services;
-  const chartField = valueAt(release.object, ['spec', 'chartRef']) ? 'chartRef' : 'chart';
-  const inChartField = ([, key]: DataPath): boolean => key === chartField;
-  const used: RenderedObject[] = [];
-  const chart = await attempt(() => services.findChart(used));
-  if (chart.faults) {
-    const secret = release.secretPaths?.some(inChartField) || used.some(({ secretPaths }) => secretPaths?.length);
-    const faults = chart.faults.map((fault) => (secret && fault.code !== NOT_RENDERED ? withheld(fault) : fault));
-    return {
-      objects: [],
-      diagnostics: blame(tree, release, chartField, faults, release.unknownPaths?.some(inChartField)),
+/** One HelmRelease in one cluster. Each step is taken once, and only when it is asked for. */
+export class Release {
+  readonly #used: RenderedObject[] = [];
+  #read: Promise<Attempt<Read>> | undefined;
+  #chart: Promise<Attempt<{ read: Read; chart: Chart; traits: ChartTraits }>> | undefined;
+
+  constructor(
+    private readonly manifest: RenderedObject,
+    private readonly services: Services,
+  ) {}
+
+  /** Nothing if they are at fault. It takes no request and no run of helm. */
+  async inputs(): Promise<ReleaseInputs | undefined> {
+    return (await this.#readInputs()).value;
+  }
+
+  /** Nothing if the chart cannot be had. It takes no run of helm. */
+  async traits(): Promise<ChartTraits | undefined> {
+    return (await this.#fetchChart()).value?.traits;
+  }
+
+  /** Whether the values alone show that it makes objects for Flux. */
+  async valuesHoldFluxObjects(): Promise<boolean> {
+    const { value } = await this.#readInputs();
+    return value !== undefined && traitsOf(textsIn(value.values.values)).makesFluxObjects;
+  }
+
+  async render(apiVersions: readonly string[]): Promise<RenderedRelease> {
+    const { value, faults } = await this.#fetchChart();
+    if (faults) return { objects: [], diagnostics: faults };
+    const { manifest } = this;
+    const { values } = value.read;
+    const warnings = this.#unknownValueWarnings(values);
+    const incomplete = warnings.length > 0 || [manifest, ...values.holders].some((item) => item.unknownPaths?.length);
+    const made = await this.#renderGuarded(value, apiVersions, incomplete);
+    if (made.faults) {
+      // What the schema refuses has been told apart from what is unknown already.
+      const errors = made.faults.map((fault) => this.#blame('values', fault, incomplete && !fault.isCertain));
+      const isRefused = made.faults.some(({ code }) => code === 'helm-failed');
+      return { objects: [], diagnostics: [...warnings, ...errors], isRefused };
+    }
+    const shared = {
+      source: manifest.source,
+      tree: manifest.tree,
+      release: manifest,
+      ...(appliesOnServer(manifest.object, this.services.controller) && { appliedOnServer: true as const }),
     };
+    const objects = made.objects.map((item) => ({ ...(incomplete ? withUnknownPassedOn(item) : item), ...shared }));
+    return { objects, diagnostics: warnings };
   }
 
-  const values = await attempt(() => ({
-    ...valuesOf(release, cluster, false),
-    decoy: valuesOf(release, cluster, true),
-  }));
-  if (values.faults) return { objects: [], diagnostics: blame(tree, release, 'valuesFrom', values.faults) };
-  const warnings = unknownValueWarnings(tree, release, values.value);
-  const incomplete =
-    warnings.length > 0 || [release, ...values.value.holders].some((item) => item.unknownPaths?.length);
-
-  const made = await renderGuarded(
-    release,
-    chart.value,
-    values.value.values,
-    values.value.decoy.values,
-    services.render,
-  );
-  if (made.faults) {
-    return { objects: [], diagnostics: [...warnings, ...blame(tree, release, 'values', made.faults, incomplete)] };
+  #readInputs(): Promise<Attempt<Read>> {
+    this.#read ??= (async () => {
+      const { manifest } = this;
+      const { cluster, controller, sources } = this.services;
+      let chart: ChartPlace;
+      try {
+        chart = await sources.placeOf(manifest, { cluster, tracksDigests: controller.tracksDigests, used: this.#used });
+      } catch (caught) {
+        return { faults: this.#chartFaults(caught) };
+      }
+      try {
+        const [values, decoy] = [valuesOf(manifest, cluster, false), valuesOf(manifest, cluster, true)];
+        const unknown = values.unknown.map(({ holder }) => holder?.object);
+        const installation = installationOf(manifest.object, controller);
+        const all = [installation, values.values, values.integers, unknown, checksValues(manifest.object)];
+        const used = [...this.#used, ...values.holders];
+        return { value: { chart, values, decoy, used, settings: sha256(toJson(all)) } };
+      } catch (caught) {
+        return { faults: diagnosticsOf(caught).map((fault) => this.#blame('valuesFrom', fault)) };
+      }
+    })();
+    return this.#read;
   }
-  const objects = made.value.map((item) => ({
-    ...item,
-    source: release.source,
-    tree: release.tree,
-    release,
-    ...(incomplete && { unknownPaths: placeholdersIn(item.object, []) }),
-  }));
-  return { objects, diagnostics: warnings };
-}
 
-/** Renders a release, and finds what of its objects or its faults depends on a secret. */
-async function renderGuarded(
-  release: RenderedObject,
-  chart: Chart,
-  values: DataMap,
-  decoyValues: DataMap,
-  render: Render,
-): Promise<Attempt<ChartObject[]>> {
-  const real = await attempt(() => render(release.object, chart, values, true));
-  if (!release.secretPaths?.length && isDeepStrictEqual(values, decoyValues)) return real;
-  // Decoys need not fit the chart's schema, so it applies to them only to compare failures.
-  const decoy = await attempt(() => render(withoutSecrets(release), chart, decoyValues, Boolean(real.faults)));
-  if (real.faults) {
-    const isHarmless = ({ message }: Diagnostic): boolean =>
-      decoy.faults?.some((other) => other.message === message) ?? false;
-    return { faults: real.faults.map((fault) => (isHarmless(fault) ? fault : withheld(fault))) };
+  #fetchChart(): Promise<Attempt<{ read: Read; chart: Chart; traits: ChartTraits }>> {
+    this.#chart ??= this.#readInputs().then(async ({ value: read, faults }) => {
+      if (faults) return { faults };
+      try {
+        const chart = await read.chart.fetch();
+        const traits = withValues(await this.services.renderer.traitsOf(chart), textsIn(read.values.values));
+        return { value: { read, chart, traits } };
+      } catch (caught) {
+        return { faults: this.#chartFaults(caught) };
+      }
+    });
+    return this.#chart;
   }
-  return { value: withSecretPaths(real.value, decoy.value ?? []) };
-}
 
-/** Places faults at a field of the release. With `excused`, values that are unknown offline may be their cause. */
-function blame(
-  tree: FileTree,
-  release: RenderedObject,
-  field: string,
-  faults: readonly Diagnostic[],
-  excused = false,
-): Diagnostic[] {
-  const name = describeObject(withoutSecrets(release));
-  const place = locateField(tree, release, ['spec', field], 'key');
-  return faults.map((fault) => {
-    const { code, message, hint } = fault;
+  /** Renders the release, and finds what of its objects or its faults depends on a secret or on ciphertext. */
+  async #renderGuarded(
+    { read, chart, traits }: { read: Read; chart: Chart; traits: ChartTraits },
+    apiVersions: readonly string[],
+    incomplete: boolean,
+  ): Promise<Outcome> {
+    const { manifest } = this;
+    const { cluster, controller, renderer } = this.services;
+    const isSecret = Boolean(manifest.secretPaths?.length) || !isDeepStrictEqual(read.values.values, read.decoy.values);
+    const jobFor = (release: KubeObject, from: Values, validates: boolean, isSecond = false): Job => {
+      const { values, paths } = withStandIns(from.values, isSecond);
+      const isOpen = from.unknown.some(({ isWhole }) => isWhole);
+      return {
+        installation: installationOf(release, controller),
+        values,
+        integers: from.integers,
+        gaps: {
+          paths: [...paths, ...(incomplete ? pathsWith(values, /\$\{/) : [])],
+          fixed: isOpen ? mapAt(release, ['spec', 'values']) : undefined,
+        },
+        validatesValues: validates && checksValues(release),
+        kubeVersion: cluster.kubeVersion,
+        apiVersions,
+        traits,
+        isSecret,
+      };
+    };
+
+    const real = await renderer.render(chart, jobFor(manifest.object, read.values, true));
+    // Decoys need not fit the chart's schema, so it applies to them only to compare failures.
+    const decoy = isSecret
+      ? await renderer.render(chart, jobFor(withoutSecrets(manifest), read.decoy, Boolean(real.faults)))
+      : real;
+    if (real.faults) {
+      const isHarmless = ({ message }: Diagnostic): boolean =>
+        decoy.faults?.some((other) => other.message === message) ?? false;
+      return { faults: real.faults.map((fault) => (isHarmless(fault) ? fault : withheld(fault))) };
+    }
+    const isEncrypted = manifest.encrypted && withStandIns(read.values.values, false).paths.length > 0;
+    const second = isEncrypted ? await renderer.render(chart, jobFor(manifest.object, read.values, false, true)) : real;
+    const [secret, encrypted] = [decoy, second].map((other) =>
+      other === real ? [] : differingPaths(real.objects, other.objects ?? []),
+    );
+    const objects = real.objects.map((item, index) => ({
+      ...withEncrypted(item, encrypted?.[index] ?? []),
+      ...(secret?.[index]?.length && { secretPaths: secret[index] }),
+    }));
+    return { objects };
+  }
+
+  #chartFaults(caught: unknown): Diagnostic[] {
+    const { object, secretPaths, unknownPaths } = this.manifest;
+    const field = valueAt(object, ['spec', 'chartRef']) ? 'chartRef' : 'chart';
+    const inField = ([, key]: DataPath): boolean => key === field;
+    const isSecret = secretPaths?.some(inField) || this.#used.some((source) => source.secretPaths?.length);
+    return diagnosticsOf(caught).map((fault) =>
+      this.#blame(field, isSecret ? withheld(fault) : fault, unknownPaths?.some(inField)),
+    );
+  }
+
+  /** Places a fault at a field of the release. With `excused`, values that are unknown offline may be its cause. */
+  #blame(field: string, fault: ChartFault, excused = false): Diagnostic {
+    const { code, message, hint, valuesPath = [] } = fault;
     if (code === 'program-missing') return fault;
+    const name = describeObject(withoutSecrets(this.manifest));
+    const place = locateField(this.services.tree, this.manifest, ['spec', field, ...valuesPath], 'key');
+    // The line may hold a password that is written inline.
+    const details = { ...place, hint, ...(valuesPath.length > 0 && { sensitive: true }) };
     return excused || code === NOT_RENDERED
-      ? warning(NOT_RENDERED, `${name} was not rendered: ${message}`, { ...place, hint })
-      : error(code, `cannot render ${name}: ${message}`, { ...place, hint });
-  });
+      ? warning(NOT_RENDERED, `${name} was not rendered: ${message}`, details)
+      : error(code, `cannot render ${name}: ${message}`, details);
+  }
+
+  #unknownValueWarnings({ unknown }: Values): Diagnostic[] {
+    const release = describeObject(withoutSecrets(this.manifest));
+    return unknown.map(({ index, name }) =>
+      warning(
+        'helm-values-unknown',
+        `${release} is rendered without ${name}, which is encrypted or not in the render`,
+        {
+          ...locateField(this.services.tree, this.manifest, ['spec', 'valuesFrom', index]),
+          hint: 'To use it, give it with --assume FILE.',
+        },
+      ),
+    );
+  }
 }
 
-function unknownValueWarnings(tree: FileTree, release: RenderedObject, { unknown }: Values): Diagnostic[] {
-  return unknown.map(({ index, name }) =>
-    warning(
-      'helm-values-unknown',
-      `${describeObject(withoutSecrets(release))} is rendered without ${name}, which is encrypted or not in the render`,
-      { ...locateField(tree, release, ['spec', 'valuesFrom', index]), hint: 'To use it, give it with --assume FILE.' },
-    ),
-  );
+function checksValues(release: KubeObject): boolean {
+  return valueAt(release, ['spec', 'install', 'disableSchemaValidation']) !== true;
 }
 
-/** The fields to which a value that is unknown offline was passed on. */
-function placeholdersIn(value: unknown, path: DataPath): DataPath[] {
-  if (typeof value === 'string') return /\$\{|ENC\[/.test(value) ? [path] : [];
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([key, item]) =>
-    placeholdersIn(item, [...path, Array.isArray(value) ? Number(key) : key]),
-  );
+function textsIn(values: unknown): string[] {
+  const texts: string[] = [];
+  forEachText(values, (text) => texts.push(text));
+  return texts;
+}
+
+function pathsWith(value: unknown, pattern: RegExp): DataPath[] {
+  const paths: DataPath[] = [];
+  forEachText(value, (text, path, inKey) => !inKey && pattern.test(text) && paths.push([...path]));
+  return paths;
+}
+
+function withEncrypted(item: ChartObject, paths: readonly DataPath[]): ChartObject {
+  return paths.length > 0 ? { ...item, encrypted: true, unknownPaths: [...(item.unknownPaths ?? []), ...paths] } : item;
+}
+
+/** Marks the fields that a placeholder reached, or ciphertext that is not among the values, as in a post-renderer. */
+function withUnknownPassedOn(item: ChartObject): ChartObject {
+  const unknownPaths = [...(item.unknownPaths ?? []), ...pathsWith(item.object, /\$\{/)];
+  return withEncrypted({ ...item, unknownPaths }, pathsWith(item.object, /ENC\[AES256_GCM,/));
 }

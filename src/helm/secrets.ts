@@ -5,9 +5,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type DataMap, type DataPath, isMap, valueAt } from '../base/data.js';
 import type { RenderedObject } from '../cluster/model.js';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import type { ChartObject } from './model.js';
+import type { ChartFault, ChartObject } from './model.js';
+import { counterparts } from './pairs.js';
 import { assign } from './set-value.js';
 
 /** Data of the same shape in which every letter and digit differs. Booleans stay, or the chart would take other turns. */
@@ -36,23 +36,13 @@ export function withoutSecrets({ object, secretPaths, substitution }: RenderedOb
   return copy;
 }
 
-/** Marks the secret fields of each object. One that the decoys did not make is secret in all but its identity. */
-export function withSecretPaths(objects: readonly ChartObject[], decoys: readonly ChartObject[]): ChartObject[] {
-  const unmatched = new Set(decoys.map(({ object }) => object));
-  const take = (fits: (decoy: KubeObject) => boolean): KubeObject | undefined => {
-    const decoy = [...unmatched].find(fits);
-    if (decoy) unmatched.delete(decoy);
-    return decoy;
-  };
-  const namesakes = objects.map(({ object: { kind, metadata } }) =>
-    take((decoy) => decoy.kind === kind && decoy.metadata.name === metadata.name),
-  );
-  return objects.map((item, index) => {
-    const { apiVersion, kind, metadata } = item.object;
+/** For each object, the fields that a run with other values made differently. If it made no such object, all but its identity. */
+export function differingPaths(objects: readonly ChartObject[], others: readonly ChartObject[]): DataPath[][] {
+  const paired = counterparts(objects, others);
+  return objects.map(({ object }, index) => {
+    const { apiVersion, kind, metadata } = object;
     const identity = { apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace } };
-    const counterpart = namesakes[index] ?? take((decoy) => decoy.kind === kind) ?? identity;
-    const secretPaths = differences(item.object, counterpart, []);
-    return secretPaths.length > 0 ? { ...item, secretPaths } : item;
+    return differences(object, paired[index] ?? identity, []);
   });
 }
 
@@ -69,7 +59,7 @@ function differences(real: unknown, decoy: unknown, path: DataPath): DataPath[] 
 }
 
 /** A message may quote a value, so of one about secrets only the template's name and line are kept. */
-export function withheld(fault: Diagnostic): Diagnostic {
+export function withheld(fault: ChartFault): ChartFault {
   const place =
     /^(?:execution error at \(|template: |(?:YAML )?parse error (?:at \(|on ))?([\w./-]+\/templates\/[\w./-]+(?::\d+)?)/;
   const template = fault.code === 'helm-failed' ? place.exec(fault.message)?.[1] : undefined;

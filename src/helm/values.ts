@@ -5,14 +5,25 @@ import { covers } from '../flux/variables.js';
 import { parseLenientYaml } from '../yaml/parse.js';
 import type { HelmCluster } from './model.js';
 import { disguise, withoutSecrets } from './secrets.js';
-import { assign, parseAssignments } from './set-value.js';
+import { type Assignment, assign, parseAssignments } from './set-value.js';
 
 export interface Values {
   readonly values: DataMap;
+  /** The whole numbers that a `targetPath` set. Those of Secrets are left out, since helm takes these as arguments. */
+  readonly integers: readonly Assignment[];
   /** The ConfigMaps and Secrets that were read. */
   readonly holders: readonly RenderedObject[];
   /** The entries of `valuesFrom` whose content is not known offline. */
-  readonly unknown: readonly { readonly index: number; readonly name: string }[];
+  readonly unknown: readonly UnknownEntry[];
+}
+
+interface UnknownEntry {
+  readonly index: number;
+  readonly name: string;
+  /** What is there of it, such as ciphertext. */
+  readonly holder?: RenderedObject;
+  /** It has no `targetPath`, so it may set any value. */
+  readonly isWhole: boolean;
 }
 
 /** Maps merge deeply; anything else is replaced. The result shares the parts that only one side has. */
@@ -40,7 +51,8 @@ export function parseValues(text: string, name: string): DataMap {
 
 const UNKNOWN = Symbol('unknown');
 
-function textIn(holder: RenderedObject, key: string, decoy: boolean): string | undefined | typeof UNKNOWN {
+/** The text under a key of a ConfigMap or Secret. */
+export function textIn(holder: RenderedObject, key: string, decoy = false): string | undefined | typeof UNKNOWN {
   const secret = holder.object.kind === 'Secret';
   const object = decoy && !secret ? withoutSecrets(holder) : holder.object;
   const field = secret && valueAt(object, ['stringData', key]) !== undefined ? 'stringData' : 'data';
@@ -57,7 +69,8 @@ export function valuesOf(release: RenderedObject, cluster: HelmCluster, decoy: b
   const object = decoy ? withoutSecrets(release) : release.object;
   // A targetPath beats an inline value only by changing a map or list that they share, so the sharing is kept.
   const inline = structuredClone(mapAt(object, ['spec', 'values'])) as DataMap;
-  const unknown: Values['unknown'][number][] = [];
+  const unknown: UnknownEntry[] = [];
+  const integers: Assignment[] = [];
   const holders: RenderedObject[] = [];
   let values: DataMap = {};
   for (const [index, entry] of listAt(release.object, ['spec', 'valuesFrom']).entries()) {
@@ -74,14 +87,21 @@ export function valuesOf(release: RenderedObject, cluster: HelmCluster, decoy: b
     const known = typeof text === 'string';
     const shown = <Value>(value: Value): Value => (decoy && known && kind === 'Secret' ? disguise(value) : value);
     if (holder) holders.push(holder);
-    if (!known) unknown.push({ index, name: `${kind}/${name}` });
+    if (!known) unknown.push({ index, name: `${kind}/${name}`, holder, isWhole: !targetPath });
     if (targetPath) {
       values = mergeValues(values, inline);
       const literal = !known || valueAt(entry, ['literal']) === true;
       for (const { path, value } of parseAssignments(targetPath, known ? text : `\${${key}}`, literal)) {
         assign(values, { path, value: shown(value) });
+        if (kind !== 'Secret' && !holder?.secretPaths?.length) integers.push(...integersIn({ path, value }));
       }
     } else if (known) values = mergeValues(values, shown(parseValues(text, `${key} of ${kind}/${name}`)));
   }
-  return { values: mergeValues(values, inline), holders, unknown };
+  values = mergeValues(values, inline);
+  return { values, integers: integers.filter(({ path, value }) => valueAt(values, path) === value), holders, unknown };
+}
+
+function integersIn({ path, value }: Assignment): Assignment[] {
+  if (Array.isArray(value)) return value.flatMap((item, at) => integersIn({ path: [...path, at], value: item }));
+  return typeof value === 'number' || typeof value === 'bigint' ? [{ path, value }] : [];
 }

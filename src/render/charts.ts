@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { createHelmExpander, servedApis } from '../helm/expand.js';
+import { HelmRun } from '../helm/expand.js';
 import type { ExpandedRelease, HelmCluster } from '../helm/model.js';
 import { isHelmRelease } from '../kubernetes/object.js';
 import { DEFAULT_KUBE_VERSION } from '../kubernetes/version.js';
@@ -23,20 +23,23 @@ export type ChartExpansion = (
 ) => Promise<ExpandedCluster>;
 
 export function chartExpansion(tree: FileTree, options: RenderOptions): ChartExpansion {
-  const expander = createHelmExpander(tree);
+  const run = new HelmRun();
   return async ({ steps, inventory, resolve, settings }, entry, choose) => {
-    const held = [...entry, ...steps.flatMap((step) => step.kustomization.objects)];
+    const kustomizations = steps.map((step) => step.kustomization);
     const cluster: HelmCluster = {
+      objects: [...(options.assume ?? []), ...entry, ...kustomizations.flatMap(({ objects }) => objects)],
+      kustomizations,
       find: (kind, namespace, name) => inventory.find(kind, namespace, name),
       artifact: (kind, namespace, name) => resolve({ kind, namespace, name }).artifact,
       flux: settings.installed,
       kubeVersion: options.kubeVersion ?? DEFAULT_KUBE_VERSION,
-      apiVersions: [...servedApis(held.map(({ object }) => object)), ...(options.apiVersions ?? [])],
+      apiVersions: options.apiVersions ?? [],
     };
+    const releases = run.releasesOf(cluster, tree);
 
     async function expandOne(rendered: RenderedObject): Promise<ExpandedRelease> {
       if (!isHelmRelease(rendered.object)) return { objects: [rendered], diagnostics: [] };
-      const { objects, diagnostics } = await expander.expand(rendered, cluster);
+      const { objects, diagnostics } = await releases.expand(rendered);
       const { app } = rendered;
       return { objects: [rendered, ...(app ? objects.map((made) => ({ ...made, app })) : objects)], diagnostics };
     }
