@@ -7,7 +7,7 @@ import * as library from '../dist/lib/index.js';
 const SCHEMAS = {
   project: library.projectSchema,
   template: library.templateSchema,
-  cluster: library.clusterSchema,
+  cluster: library.clusterFileSchema,
   'cluster-group': library.clusterGroupSchema,
   node: library.nodeSchema,
   'node-profile': library.nodeProfileSchema,

@@ -46,7 +46,7 @@ export {
   validateProject,
   validateTemplate,
 } from './project/read/validate.js';
-export { type ClusterResource, clusterSchema } from './project/schema/cluster.js';
+export { type ClusterResource, clusterFileSchema, clusterSchema } from './project/schema/cluster.js';
 export { type ClusterGroupResource, clusterGroupSchema } from './project/schema/group.js';
 export {
   type Node,

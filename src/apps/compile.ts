@@ -46,7 +46,10 @@ async function compileCluster(
   const apps = readClusterApps(tree, cluster);
   const { instances, diagnostics } = await evaluateInstances(tree, catalog, apps);
   const report = new Report(tree);
-  report.add(...apps.diagnostics, ...diagnostics);
+  const revision = cluster.pin?.name;
+  const atPin = (fault: Diagnostic): Diagnostic =>
+    revision && fault.file?.endsWith('.cue') ? { ...fault, revision } : fault;
+  report.add(...apps.diagnostics, ...diagnostics.map(atPin));
   // Flux would uninstall an instance that went missing without a word.
   if (instances.length < apps.instances.length && !hasErrors(report.diagnostics)) {
     throw new Error(`an instance of cluster "${cluster.name}" gave neither objects nor an error`);

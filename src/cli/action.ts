@@ -2,7 +2,7 @@ import { type Command, CommanderError } from 'commander';
 import { type Diagnostic, error, FleetwrightError, hasErrors, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { formatDiagnostic, formatGithubAnnotation, type Style } from '../diagnostics/format.js';
 import { printable } from '../diagnostics/wording.js';
-import { readText } from '../workspace/tree/tree.js';
+import { sourceReader } from '../workspace/source-reader.js';
 import { openWorkspace, type Workspace } from '../workspace/workspace.js';
 import { jsonDocument } from './json-document.js';
 import { type ProgressLine, progressLine, styleFor, writeOutput } from './terminal.js';
@@ -91,13 +91,7 @@ async function report(outcome: Outcome, format: string | undefined, workspace: W
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[], workspace: Workspace | undefined): void {
   const style = styleFor(process.stderr);
-  const readSource = (file: string): string | undefined => {
-    try {
-      return workspace && readText(workspace.tree, file);
-    } catch {
-      return undefined; // The file being unreadable may be the very fault that is being reported.
-    }
-  };
+  const readSource = workspace && sourceReader(workspace);
   process.stderr.write(
     diagnostics.map((diagnostic) => `${formatDiagnostic(diagnostic, { style, readSource })}\n`).join(''),
   );

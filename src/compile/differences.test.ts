@@ -289,9 +289,11 @@ it('explains every setting, with what it overrides', async () => {
   const { project } = await compileFleet(workspace);
   const lines = explainSettings(workspace.tree, project.clusters[0]).map(
     ({ kustomization, instance, name, value, layer, overrides }) =>
-      [kustomization ?? instance, name, value, layer, ...overrides.map((it) => `over ${it.value}`)].join(' '),
+      [kustomization ?? instance ?? 'all', name, value, layer, ...overrides.map((it) => `over ${it.value}`)].join(' '),
   );
   expect(lines.sort()).toEqual([
+    'all oci.registry registry.example.com cluster',
+    'all oci.repository fleet cluster',
     'off enabled false group-entry',
     'web-app flux.commonMetadata.labels.tier prod entry over all',
     'web-app flux.components ../ha entry',

@@ -130,12 +130,12 @@ describe('sources', () => {
   });
 
   it('makes a GitRepository, and prefixes paths', async () => {
-    const git = { owner: 'acme', repository: 'ops', path: './fleet/', tag: 'v1', secret_ref: 'auth' };
+    const git = { owner: 'acme', repository: 'ops', path: './fleet/', secret_ref: 'auth' };
     const [source, kustomization] = await objectsOf(web(), deploys({}, { git }));
     expect(source.spec).toEqual({
       interval: '10m',
       url: 'https://github.com/acme/ops',
-      ref: { tag: 'v1' },
+      ref: { branch: 'main' },
       secretRef: { name: 'auth' },
     });
     expect(kustomization.spec.path).toBe('./fleet/templates/web/app');

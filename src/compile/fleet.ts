@@ -1,20 +1,54 @@
-import type { CompiledApps } from '../apps/compile.js';
-import { type Diagnostic, diagnosticsOf, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
-import { type LoadOptions, loadNarrowed } from '../project/load.js';
-import type { Cluster, Project } from '../project/model.js';
-import type { Narrowing } from '../project/resolve/cluster.js';
+import { type Diagnostic, diagnosticsOf, hasErrors, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import type { Artifact } from '../flux/model.js';
+import { Graph } from '../graph/graph.js';
+import type { Cluster, Dialect, SharedProject, Template } from '../project/model.js';
+import { type LoadOptions, openProject, type TemplateChoice } from '../project/open.js';
+import type { ClusterFile } from '../project/read/clusters.js';
+import type { Selectable } from '../project/select.js';
+import { placeOfSource } from '../project/source.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { below } from '../yaml/locate.js';
-import type { Manifests } from './manifests.js';
+import { appsOfClusters, type ClusterApps, withApps } from './apps.js';
+import { clusterArtifact } from './artifact.js';
+import { Manifests } from './manifests.js';
 import type { CompiledCluster, CompiledFleet, CompiledObject } from './model.js';
-import { asksForNamespace, namespaceObjects } from './namespaces.js';
-import { setsResources } from './scheduling.js';
+import { namespaceObjects } from './namespaces.js';
 import { SharedKustomizations } from './share.js';
-import { sourceObject, sourceRefOf } from './source.js';
+import { sourceObjects, sourceRefOf } from './source.js';
+
+/**
+ * For `diff`: which templates of a cluster to compile, given the files that they read. Those with Flux settings and
+ * the cluster's own kustomizations are compiled anyway. Faults in the rest go unnoticed.
+ */
+export type Narrowing = (artifact: Artifact, cluster: Pick<Cluster, 'resource'>) => (template: Template) => boolean;
+
+export interface ClusterCompilation {
+  /** Missing if the cluster failed. Its output is then unknown, which is not the same as empty. */
+  readonly compiled?: CompiledCluster;
+  /** Present if its project files are sound, even if its manifests or apps then failed it. */
+  readonly cluster?: Cluster;
+  /** Each names the cluster. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Compiles each cluster when it is asked for, as a node of a graph. */
+export interface Compiler {
+  /** Missing if the project file itself is broken. */
+  readonly project?: SharedProject;
+  /** Those that belong to no one cluster. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** The selected ones, broken or not. */
+  readonly clusters: readonly Selectable[];
+  /** `cluster` and `compiled` stay the same objects for as long as nothing that they were made from changes. */
+  compile(name: string, narrowing?: Narrowing): ClusterCompilation;
+}
 
 /** Compiles the selected clusters of a project to Flux objects. Throws only if a filter matches nothing. */
-export function compileFleet(workspace: Workspace, options: LoadOptions = {}): Promise<CompiledFleet> {
-  return compileApart(workspace, workspace, options);
+export async function compileFleet(
+  workspace: Workspace,
+  options: LoadOptions = {},
+  graph = new Graph(workspace.tree),
+): Promise<CompiledFleet> {
+  return compileAll(await openCompiler(workspace, options, graph));
 }
 
 /** Reads templates' manifests through `sameFiles`, so that a caller can tell those reads from the project's own. */
@@ -22,68 +56,75 @@ export async function compileApart(
   workspace: Workspace,
   sameFiles: Workspace,
   options: LoadOptions,
-  narrowing?: Narrowing,
+  choice?: TemplateChoice,
 ): Promise<CompiledFleet> {
-  const loaded = loadNarrowed(workspace, options, narrowing);
-  const { project } = loaded;
-  if (!project) return { clusters: [], failed: [], diagnostics: loaded.diagnostics };
+  const compiler = await openCompiler(workspace, options, new Graph(workspace.tree), new Manifests(sameFiles));
+  return compileAll(compiler, choice && ((_artifact, cluster) => choice(cluster)));
+}
 
-  // The kustomize engine is loaded only for a project whose output depends on its manifests.
-  const manifests = needsManifests(project) ? new (await import('./manifests.js')).Manifests(sameFiles) : undefined;
-  const kustomizations = new SharedKustomizations(
-    project.dialect,
-    (cluster, part) => manifests?.workloads(cluster, part) ?? [],
-  );
-  const apps = await appsOf(workspace, project);
-  const clusters: CompiledCluster[] = [];
-  const failed = new Set([...project.failed, ...apps.failed]);
-  const diagnostics: Diagnostic[] = [...loaded.diagnostics, ...apps.diagnostics];
-  for (const cluster of project.clusters) {
-    try {
-      const ofTemplates = compileCluster(cluster, project, kustomizations, manifests);
-      const objects = withApps(ofTemplates, apps.objects.get(cluster.name));
-      if (!failed.has(cluster.name))
-        clusters.push({ name: cluster.name, cluster, sourceRef: sourceRefOf(cluster), objects });
-    } catch (caught) {
-      failed.add(cluster.name);
-      diagnostics.push(...inClusters([cluster.name], diagnosticsOf(caught)));
-    }
+export function compileAll({ project, compile, ...compiler }: Compiler, narrowing?: Narrowing): CompiledFleet {
+  const results = compiler.clusters.map(({ name }) => ({ name, ...compile(name, narrowing) }));
+  const lacking = (field: 'cluster' | 'compiled'): string[] => results.flatMap((it) => (it[field] ? [] : it.name));
+  return {
+    project: project && {
+      ...project,
+      clusters: results.flatMap(({ cluster }) => cluster ?? []),
+      failed: lacking('cluster'),
+    },
+    clusters: results.flatMap(({ compiled }) => compiled ?? []),
+    failed: lacking('compiled'),
+    diagnostics: mergeDiagnostics([compiler, ...results].flatMap(({ diagnostics }) => diagnostics)),
+  };
+}
+
+/** Reads what the clusters share. Only apps are evaluated at once, since that takes another program. */
+export async function openCompiler(
+  workspace: Workspace,
+  options: LoadOptions,
+  graph: Graph,
+  manifests = graph.own('manifests', () => new Manifests(workspace, graph)),
+): Promise<Compiler> {
+  const { project, diagnostics, clusters, resolve } = openProject(workspace, options, graph);
+  const dialect = project?.dialect ?? '1.15';
+  const files = new Map(clusters.map((file) => [file.name, file]));
+  const hosts = clusters.flatMap((file) => (file.hasApps && resolve(file).cluster) || []);
+  const apps = await appsOfClusters(workspace, hosts, graph);
+  const shared = graph.node('shared kustomizations', [dialect], () => new SharedKustomizations(dialect));
+
+  function compile(name: string, narrowing?: Narrowing): ClusterCompilation {
+    const choice: TemplateChoice | undefined =
+      narrowing && ((cluster) => narrowing(clusterArtifact(workspace, cluster, graph), cluster));
+    const resolved = resolve(files.get(name) as ClusterFile, choice);
+    const { cluster } = resolved;
+    if (!cluster) return resolved;
+    const ofApps = apps.get(name);
+    return graph.node(`compiled ${narrowing ? 'part of ' : ''}${name}`, [cluster, ofApps], () => {
+      const { compiled, diagnostics } = compileCluster(cluster, ofApps, { dialect, shared, manifests });
+      return { cluster, compiled, diagnostics: [...resolved.diagnostics, ...inClusters([name], diagnostics)] };
+    });
   }
-  return { project, clusters, failed: [...failed], diagnostics: mergeDiagnostics(diagnostics) };
+  return { project, diagnostics, clusters, compile };
 }
 
-async function appsOf(workspace: Workspace, { clusters }: Project): Promise<CompiledApps> {
-  const hasApps = ({ folder }: Cluster): boolean =>
-    workspace.tree.list(folder).some(({ name }) => name === 'apps' || name === 'environments');
-  const hosts = clusters.filter(hasApps);
-  if (hosts.length === 0) return { objects: new Map(), failed: [], diagnostics: [] };
-  return (await import('../apps/compile.js')).compileApps(workspace, hosts);
+interface Context {
+  readonly dialect: Dialect;
+  readonly shared: SharedKustomizations;
+  readonly manifests: Manifests;
 }
 
-function withApps(ofTemplates: CompiledObject[], ofApps: readonly CompiledObject[] | undefined): CompiledObject[] {
-  if (!ofApps) return ofTemplates;
-  const made = new Set(ofApps.filter(({ role }) => role === 'namespace').map(({ object }) => object.metadata.name));
-  return [
-    ...ofTemplates.filter(({ role, object }) => role !== 'namespace' || !made.has(object.metadata.name)),
-    ...ofApps,
-  ];
+function compileCluster(cluster: Cluster, apps: ClusterApps | undefined, context: Context): ClusterCompilation {
+  const diagnostics = apps?.diagnostics ?? [];
+  try {
+    const objects = withApps(objectsOf(cluster, context), apps?.objects);
+    if (hasErrors(diagnostics)) return { diagnostics };
+    return { compiled: { name: cluster.name, cluster, sourceRef: sourceRefOf(cluster), objects }, diagnostics };
+  } catch (caught) {
+    return { diagnostics: [...diagnostics, ...diagnosticsOf(caught)] };
+  }
 }
 
-function needsManifests({ clusters, dialect }: Project): boolean {
-  return clusters.some((cluster) =>
-    cluster.instances.some(({ parts }) =>
-      parts.some((part) => asksForNamespace(part, cluster, dialect) || setsResources(part.scheduling)),
-    ),
-  );
-}
-
-function compileCluster(
-  cluster: Cluster,
-  { dialect }: Project,
-  shared: SharedKustomizations,
-  manifests: Manifests | undefined,
-): CompiledObject[] {
-  const kustomizationOf = shared.forCluster(cluster);
+function objectsOf(cluster: Cluster, { dialect, shared, manifests }: Context): CompiledObject[] {
+  const kustomizationOf = shared.forCluster(cluster, (template, part) => manifests.workloads(cluster, template, part));
   const kustomizations: CompiledObject[] = [];
   for (const instance of cluster.instances) {
     for (const part of instance.parts) {
@@ -91,11 +132,10 @@ function compileCluster(
       kustomizations.push({ object, role: 'kustomization', source: part.part.source, instance, part });
     }
   }
-  const object = sourceObject(cluster);
-  const source = below(cluster.source, 'spec', cluster.resource.spec.oci ? 'oci' : 'git');
+  const source = placeOfSource(cluster, cluster.resource.spec.oci ? 'oci' : 'git');
   return [
-    ...(object ? [{ object, role: 'source', source } as const] : []),
-    ...(manifests ? namespaceObjects(cluster, kustomizations, dialect, manifests) : []),
+    ...sourceObjects(cluster).map((object): CompiledObject => ({ object, role: 'source', source })),
+    ...namespaceObjects(cluster, kustomizations, dialect, manifests),
     ...kustomizations,
   ];
 }

@@ -7,7 +7,7 @@ import { projectPath } from '../project/read/paths.js';
 import { isSecretSubstitution, secretHolder } from '../project/schema/substitution.js';
 import { preservationPatches } from './preservation.js';
 import { schedulingPatches, type Workload } from './scheduling.js';
-import { pathInSource, sourceRefOf } from './source.js';
+import { pathInSource, templateSourceRef } from './source.js';
 
 export interface Kustomization extends KubeObject {
   readonly spec: Readonly<DataMap>;
@@ -26,12 +26,12 @@ function present(fields: DataMap): DataMap {
 }
 
 /** A part's Flux Kustomization without `postBuild`: all that clusters with other values still have in common. */
-export function kustomizationFrame(input: KustomizationInput, workloads: () => readonly Workload[]): Kustomization {
+export function kustomizationFrame(input: KustomizationInput, workloads: readonly Workload[]): Kustomization {
   const { dialect, cluster, template, part } = input;
   const { defaults } = cluster;
   const { flux, namespace } = part;
   const { spec, path, fluxPath } = part.part;
-  const sourceRef = sourceRefOf(cluster);
+  const sourceRef = templateSourceRef(cluster, template);
   // A cluster's own manifests are new to both dialects, and stay where they say unless they are given a namespace.
   const isMoved = dialect === '1.0' && (!template.isOwn || spec.namespace !== undefined);
   return {

@@ -6,21 +6,28 @@ import { buildKustomization } from '../flux/build.js';
 import type { Artifact, FluxBuild, FluxObject } from '../flux/model.js';
 import { planOf } from '../flux/plan.js';
 import { INLINE_VARIABLES, variableSources, variablesOf } from '../flux/variables.js';
+import { Graph } from '../graph/graph.js';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
-import type { Cluster, TemplatePart } from '../project/model.js';
+import type { Cluster, Template, TemplatePart } from '../project/model.js';
 import { WORKLOAD_KINDS } from '../project/schema/scheduling.js';
 import { readText } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { parseYaml } from '../yaml/parse.js';
-import { clusterArtifact } from './artifact.js';
+import { clusterArtifact, currentArtifact, templateArtifact } from './artifact.js';
+import type { CompiledCluster } from './model.js';
 import { podSpecPath } from './pod-spec.js';
 import type { Workload } from './scheduling.js';
-import { pathInSource, sourceRefOf } from './source.js';
+import { pathInSource, sourceRefOf, templateSourceRef } from './source.js';
 
 export interface HeldNamespaces {
   readonly names: readonly string[];
   /** Why some manifests could not be read. They may hold others. */
   readonly faults: readonly Diagnostic[];
+}
+
+interface Held extends HeldNamespaces {
+  /** The builds that this was learnt from. */
+  readonly builds: readonly FluxBuild[];
 }
 
 interface Holders {
@@ -29,19 +36,25 @@ interface Holders {
   readonly objects: readonly FluxObject[];
   /** The variables in those, and what they come to for each set of values. */
   readonly variables: readonly string[];
-  readonly held: Map<string, HeldNamespaces>;
+  readonly held: Map<string, Held>;
 }
 
-/** The two things that `build` must know of templates' manifests. Each folder is built once. */
+/**
+ * The two things that `build` must know of templates' manifests. Each folder is built once, and the node that asks
+ * comes to depend on the files of that build.
+ */
 export class Manifests {
   private readonly holders = new Map<KubeObject['metadata'], Holders>();
-  private readonly workloadsByBuild = new WeakMap<FluxBuild, Workload[]>();
+  private readonly workloadsByBuild = new Map<FluxBuild, Workload[]>();
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly graph = new Graph(workspace.tree),
+  ) {}
 
   /** Throws if the part's manifests do not build. */
-  workloads(cluster: Cluster, { name, path, source }: TemplatePart): readonly Workload[] {
-    const artifact = clusterArtifact(this.workspace, cluster);
+  workloads(cluster: Cluster, template: Template, { name, path, source }: TemplatePart): readonly Workload[] {
+    const artifact = templateArtifact(this.workspace, cluster, template, this.graph);
     const object = {
       apiVersion: '',
       kind: 'Kustomization',
@@ -49,50 +62,69 @@ export class Manifests {
       spec: { path: pathInSource(cluster, path) },
     };
     const build = buildKustomization(artifact, { object, source });
-    if (build.diagnostics.length > 0) throw new FleetwrightError(build.diagnostics);
+    this.dependOn(build);
+    const faults = faultsOf(build);
+    if (faults.length > 0) throw new FleetwrightError(faults);
     return remember(this.workloadsByBuild, build, () => build.objects.flatMap((built) => workloadOf(built, artifact)));
   }
 
   /** The Namespaces that a Kustomization applies, or those below it that read the same source. */
-  namespaces(cluster: Cluster, definition: FluxObject, above: readonly string[] = []): HeldNamespaces {
+  namespaces(cluster: Cluster, definition: FluxObject): HeldNamespaces {
+    const { builds, names, faults } = this.held(cluster, definition, []);
+    for (const build of builds) this.dependOn(build);
+    return { names, faults };
+  }
+
+  private held(cluster: Cluster, definition: FluxObject, above: readonly string[]): Held {
     // Kustomizations that differ only in their values share one `metadata`, and so one build.
     const { build, objects, variables, held } = remember(this.holders, definition.object.metadata, () => {
-      const build = buildKustomization(clusterArtifact(this.workspace, cluster), definition);
+      const artifact = readsSource(definition.object, sourceRefOf(cluster)) ? clusterArtifact : currentArtifact;
+      const build = buildKustomization(artifact(this.workspace, cluster, this.graph), definition);
       const objects = build.objects.filter(({ object }) => isNamespace(object) || isFluxKustomization(object));
       return { build, objects, variables: objects.flatMap(({ object }) => planOf(object).names), held: new Map() };
     });
     const values = valueAt(definition.object, INLINE_VARIABLES);
     const key = JSON.stringify([values === undefined, ...variables.map((name) => valueAt(values, [name]))]);
     return remember(held, key, () => {
-      const names: string[] = [];
-      const faults = [...build.diagnostics];
+      const [names, faults, builds] = [[] as string[], faultsOf(build), [build]];
       const trail = [...above, definition.object.metadata.name];
+      const sources = [sourceRefOf(cluster), templateSourceRef(cluster, { isOwn: true })];
       for (const child of objects.flatMap((built) => substituted(built, definition))) {
         const { object } = child;
         if (isNamespace(object)) names.push(object.metadata.name);
-        else if (readsSourceOf(cluster, object) && !trail.includes(object.metadata.name)) {
-          const nested = this.namespaces(
+        else if (sources.some((source) => readsSource(object, source)) && !trail.includes(object.metadata.name)) {
+          const nested = this.held(
             cluster,
             { ...child, object: { ...object, metadata: { ...object.metadata } } },
             trail,
           );
           names.push(...nested.names);
           faults.push(...nested.faults);
+          builds.push(...nested.builds);
         }
       }
-      return { names, faults };
+      return { names, faults, builds };
     });
   }
+
+  /** No edit reaches the files of a pinned commit. */
+  private dependOn(build: FluxBuild): void {
+    if (build.artifact.commit === undefined) this.graph.dependOn(build.dependsOn);
+  }
+}
+
+/** A remote base that was not fetched leaves the objects as unknown as an error does. */
+function faultsOf({ diagnostics, warnings }: FluxBuild): Diagnostic[] {
+  return [...diagnostics, ...warnings.map((remote): Diagnostic => ({ ...remote, severity: 'error' }))];
 }
 
 function isNamespace({ apiVersion, kind }: KubeObject): boolean {
   return kind === 'Namespace' && apiVersion === 'v1';
 }
 
-function readsSourceOf(cluster: Cluster, kustomization: KubeObject): boolean {
+function readsSource(kustomization: KubeObject, source: CompiledCluster['sourceRef']): boolean {
   const { kind, name } = mapAt(kustomization, ['spec', 'sourceRef']);
-  const own = sourceRefOf(cluster);
-  return kind === own.kind && name === own.name;
+  return kind === source.kind && name === source.name;
 }
 
 function substituted(built: FluxObject, definition: FluxObject): FluxObject[] {

@@ -5,7 +5,7 @@ import { below } from '../yaml/locate.js';
 import type { Manifests } from './manifests.js';
 import type { CompiledObject } from './model.js';
 
-export function asksForNamespace({ part, namespace }: InstancePart, cluster: Cluster, dialect: Dialect): boolean {
+function asksForNamespace({ part, namespace }: InstancePart, cluster: Cluster, dialect: Dialect): boolean {
   const isSystem = isSystemNamespace(namespace, cluster.defaults.flux_namespace);
   return (part.spec.namespace?.create ?? dialect === '1.0') && !isSystem;
 }

@@ -21,10 +21,7 @@ interface ContainerPatch {
 }
 
 /** Patches that set scheduling on every workload, then on the named ones. `workloads` is asked only for resources. */
-export function schedulingPatches(
-  scheduling: Scheduling | undefined,
-  workloads: () => readonly Workload[],
-): FluxPatch[] {
+export function schedulingPatches(scheduling: Scheduling | undefined, workloads: readonly Workload[]): FluxPatch[] {
   if (!scheduling) return [];
   const patchesFor = (placement: Placement, kinds: readonly string[], name?: string): FluxPatch[] =>
     kinds.flatMap((kind) => {
@@ -32,7 +29,7 @@ export function schedulingPatches(
       return placementPatches(
         placement,
         target,
-        namesContainers(placement) ? workloads().filter((it) => isTarget(it, target)) : [],
+        namesContainers(placement) ? workloads.filter((it) => isTarget(it, target)) : [],
       );
     });
   return [

@@ -1,8 +1,8 @@
 import { remember } from '../base/remember.js';
 import type { Cluster, Dialect, InstancePart, Template, TemplatePart } from '../project/model.js';
 import { gitSource } from '../project/source.js';
-import { type Kustomization, kustomizationFrame, withValues } from './kustomization.js';
-import type { Workload } from './scheduling.js';
+import { type Kustomization, type KustomizationInput, kustomizationFrame, withValues } from './kustomization.js';
+import { setsResources, type Workload } from './scheduling.js';
 import { sourceRefOf } from './source.js';
 
 interface Frame {
@@ -13,30 +13,43 @@ interface Frame {
 /** The frames of one part of a template, and what the last one asked for was made from. */
 interface PartFrames {
   readonly byKey: Map<string, Frame>;
-  last?: { readonly clusterId: number; readonly part: InstancePart; readonly frame: Frame };
+  last?: {
+    readonly clusterId: number;
+    readonly part: InstancePart;
+    readonly workloads: readonly Workload[];
+    readonly frame: Frame;
+  };
 }
 
-type WorkloadFinder = (cluster: Cluster, part: TemplatePart) => readonly Workload[];
+type WorkloadFinder = (template: Template, part: TemplatePart) => readonly Workload[];
 
-/** Makes Flux Kustomizations, each distinct one once: a fleet is few templates times many clusters. */
+const NO_WORKLOADS: readonly Workload[] = [];
+
+/**
+ * Makes Flux Kustomizations, each distinct one once: a fleet is few templates times many clusters. It reads no file,
+ * so it can outlive an edit, and what the edit did not change is then the same object as before.
+ */
 export class SharedKustomizations {
-  private readonly frames = new Map<TemplatePart, PartFrames>();
+  private readonly frames = new WeakMap<TemplatePart, PartFrames>();
   private readonly idsByText = new Map<string, number>();
-  private readonly idsByObject = new Map<object, number>();
-  private readonly dialect: Dialect;
-  private readonly findWorkloads: WorkloadFinder;
+  private readonly idsByObject = new WeakMap<object, number>();
 
-  constructor(dialect: Dialect, findWorkloads: WorkloadFinder) {
-    this.dialect = dialect;
-    this.findWorkloads = findWorkloads;
-  }
+  constructor(private readonly dialect: Dialect) {}
 
   /** Gives a function from each of the cluster's parts to its Kustomization. */
-  forCluster(cluster: Cluster): (template: Template, part: InstancePart) => Kustomization {
+  forCluster(
+    cluster: Cluster,
+    findWorkloads: WorkloadFinder,
+  ): (template: Template, part: InstancePart) => Kustomization {
     const { path, tag, commit } = gitSource(cluster) ?? {};
     const clusterId = this.idOf([cluster.defaults, sourceRefOf(cluster), path, tag, commit]);
     return (template, part) => {
-      const { frame, byValues } = this.frameOf(clusterId, cluster, template, part);
+      const workloads = setsResources(part.scheduling) ? findWorkloads(template, part.part) : NO_WORKLOADS;
+      const { frame, byValues } = this.frameOf(
+        clusterId,
+        { dialect: this.dialect, cluster, template, part },
+        workloads,
+      );
       const key = valuesKey(part);
       let kustomization = byValues.get(key);
       if (!kustomization) {
@@ -47,25 +60,20 @@ export class SharedKustomizations {
     };
   }
 
-  private frameOf(clusterId: number, cluster: Cluster, template: Template, part: InstancePart): Frame {
+  private frameOf(clusterId: number, input: KustomizationInput, workloads: readonly Workload[]): Frame {
+    const { part } = input;
     const frames = remember(this.frames, part.part, newPartFrames);
+    const { last } = frames;
     // Most clusters are like the one before, and are told so without building a key.
-    if (frames.last?.clusterId === clusterId && hasSameSettings(frames.last.part, part)) return frames.last.frame;
+    if (last?.clusterId === clusterId && last.workloads === workloads && hasSameSettings(last.part, part))
+      return last.frame;
     const { name, fluxNamespace, namespace, dependsOn, flux, preservation, scheduling } = part;
-    const key = [
-      clusterId,
-      name,
-      fluxNamespace,
-      namespace,
-      ...[dependsOn, flux, preservation, scheduling].map((it) => this.idOf(it)),
-    ];
-    const frame = remember(frames.byKey, key.join(' '), () => ({
-      frame: kustomizationFrame({ dialect: this.dialect, cluster, template, part }, () =>
-        this.findWorkloads(cluster, part.part),
-      ),
+    const ids = [dependsOn, flux, preservation, scheduling, workloads].map((it) => this.idOf(it));
+    const frame = remember(frames.byKey, [clusterId, name, fluxNamespace, namespace, ...ids].join(' '), () => ({
+      frame: kustomizationFrame(input, workloads),
       byValues: new Map(),
     }));
-    frames.last = { clusterId, part, frame };
+    frames.last = { clusterId, part, workloads, frame };
     return frame;
   }
 

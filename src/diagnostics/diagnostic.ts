@@ -3,6 +3,8 @@ export interface Location {
   readonly file?: string;
   readonly line?: number;
   readonly column?: number;
+  /** The git tag or commit that the file was read at, where a cluster is pinned to one. */
+  readonly revision?: string;
 }
 
 export interface DiagnosticDetails extends Location {
@@ -82,6 +84,8 @@ export function mergeDiagnostics(diagnostics: Iterable<Diagnostic>): Diagnostic[
     const key = `${severity}\0${code}\0${file}\0${line}\0${column}\0${message}`;
     const entry = merged.get(key) ?? { first: diagnostic, clusters: new Set() };
     merged.set(key, entry);
+    // A fault that the current file has too is best shown there, where it can be mended.
+    if (entry.first.revision !== undefined && diagnostic.revision === undefined) entry.first = diagnostic;
     for (const cluster of diagnostic.clusters ?? []) entry.clusters.add(cluster);
   }
   return [...merged.values()].map(({ first, clusters }) =>

@@ -10,7 +10,7 @@ export const plainStyle: Style = (_paint, text) => text;
 
 export interface DiagnosticFormat {
   /** Gives a file's text, for the excerpt. */
-  readonly readSource?: (file: string) => string | undefined;
+  readonly readSource?: (file: string, revision?: string) => string | undefined;
   readonly style?: Style;
 }
 
@@ -31,7 +31,7 @@ export function formatDiagnostic(diagnostic: Diagnostic, format: DiagnosticForma
   const lines = [`${style(paint, `${severity}[${code}]`)}: ${style('bold', indented(message))}`];
   if (file !== undefined) {
     const place = [file, line, column].filter((part) => part !== undefined).join(':');
-    lines.push(`  ${style('dim', '-->')} ${printableLine(place)}`);
+    lines.push(`  ${style('dim', '-->')} ${printableLine(place + atRevision(diagnostic))}`);
     const excerpt = excerptOf(diagnostic, format);
     if (excerpt !== undefined) {
       lines.push(`  ${style('dim', `${line} |`)} ${printable(excerpt.slice(0, EXCERPT_WIDTH)).replaceAll('\t', ' ')}`);
@@ -46,13 +46,20 @@ export function formatDiagnostic(diagnostic: Diagnostic, format: DiagnosticForma
   return `${lines.join('\n')}\n`;
 }
 
+function atRevision({ revision }: Diagnostic): string {
+  return revision === undefined ? '' : ` (at ${revision})`;
+}
+
 function describeClusters(clusters: readonly string[]): string {
   return clusters.length > 5 ? `${count(clusters.length, 'cluster')} (${listNames(clusters, 3)})` : clusters.join(', ');
 }
 
-function excerptOf({ file, line, sensitive }: Diagnostic, { readSource }: DiagnosticFormat): string | undefined {
+function excerptOf(
+  { file, line, revision, sensitive }: Diagnostic,
+  { readSource }: DiagnosticFormat,
+): string | undefined {
   if (file === undefined || line === undefined || sensitive || !/\.(?:ya?ml|cue)$/.test(file)) return undefined;
-  const source = readSource?.(file);
+  const source = readSource?.(file, revision);
   if (source === undefined || MAY_HOLD_SECRETS.test(source)) return undefined;
   const excerpt = source.split(/\r?\n/, line)[line - 1];
   if (excerpt === undefined || CREDENTIAL_LINE.test(excerpt)) return undefined;
@@ -61,12 +68,15 @@ function excerptOf({ file, line, sensitive }: Diagnostic, { readSource }: Diagno
 
 /** A diagnostic as a GitHub Actions workflow command. `prefix` leads from the repository root to the project. */
 export function formatGithubAnnotation(diagnostic: Diagnostic, prefix = ''): string {
-  const { severity, code, message, file, line, column, hint, clusters } = diagnostic;
+  const { severity, code, message, file, line, column, revision, hint, clusters } = diagnostic;
   const escapeText = (text: string): string => printable(text).replace(/[%\n]/g, encodeURIComponent);
-  const properties = { file: file && (prefix ? `${prefix}/${file}` : file), line, col: column, title: code };
+  // GitHub shows the current file, where a line of a pinned revision is some other line.
+  const position = revision === undefined && { line, col: column };
+  const properties = { file: file && (prefix ? `${prefix}/${file}` : file), ...position, title: code };
   const head = Object.entries(properties)
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${key}=${escapeText(String(value)).replace(/[:,]/g, encodeURIComponent)}`);
-  const body = [message, clusters?.length ? `In: ${describeClusters(clusters)}` : '', hint ?? ''];
+  const pinned = revision === undefined ? '' : `Line ${line ?? 1}${atRevision(diagnostic)}`;
+  const body = [message, pinned, clusters?.length ? `In: ${describeClusters(clusters)}` : '', hint ?? ''];
   return `::${severity} ${head.join(',')}::${escapeText(body.filter(Boolean).join('\n'))}\n`;
 }

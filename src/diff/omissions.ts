@@ -6,7 +6,7 @@ import { buildKustomization } from '../flux/build.js';
 import type { Artifact } from '../flux/model.js';
 import type { KustomizeOptions } from '../kustomize/model.js';
 import type { Template, TemplatePart } from '../project/model.js';
-import type { Narrowing } from '../project/resolve/cluster.js';
+import type { TemplateChoice } from '../project/open.js';
 import { isSecretSubstitution } from '../project/schema/substitution.js';
 import { shapesCluster } from '../render/kustomization.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -28,7 +28,7 @@ export class Omissions {
     private readonly options: KustomizeOptions,
   ) {}
 
-  readonly narrowing: Narrowing = (resource) => {
+  readonly narrowing: TemplateChoice = ({ resource }) => {
     const artifact = orNothing(() => clusterArtifact(this.head, { resource }));
     if (!artifact) return () => true;
     const verdicts = remember(this.verdicts, artifact, () => new Map());

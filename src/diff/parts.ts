@@ -65,10 +65,13 @@ export class ProjectParts {
     return clusters.every((compiled) => {
       const { cluster, objects } = compiled;
       return objects.every((one) => {
-        const { part } = one;
-        if (!part || !this.frameOf(compiled, one).touched) return true;
+        const { part, instance } = one;
+        if (!part || !instance || !this.frameOf(compiled, one).touched) return true;
         if (!agree((manifests) => manifests.namespaces(cluster, one))) return false;
-        return !setsResources(part.scheduling) || agree((manifests) => manifests.workloads(cluster, part.part));
+        return (
+          !setsResources(part.scheduling) ||
+          agree((manifests) => manifests.workloads(cluster, instance.template, part.part))
+        );
       });
     });
   }

@@ -4,7 +4,7 @@ import type { Location } from '../diagnostics/diagnostic.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { below, locate } from '../yaml/locate.js';
 import type { Cluster, Instance, SettingLayer, SettingsBlock, TemplatePart } from './model.js';
-import { blocksOf, type Setting, settingsIn } from './resolve/settings.js';
+import { blocksOf, type Setting, settingsIn, slotOf } from './resolve/settings.js';
 
 export interface SettingOrigin extends Location {
   readonly value: string;
@@ -42,7 +42,10 @@ export function explainSettings(tree: FileTree, cluster: Cluster): ExplainedSett
   const ofParts = cluster.instances.flatMap((instance) =>
     instance.template.parts.flatMap((part) => explainPart(tree, cluster, instance, part)),
   );
-  return [...ofEntries, ...ofParts];
+  const { git, oci } = cluster.resource.spec;
+  const holding = new Set(settingsIn({ git, oci }).map(({ name }) => name));
+  const ofSource = explainBlocks(tree, cluster.sourceBlocks).filter(({ name }) => holding.has(name));
+  return [...ofSource, ...ofEntries, ...ofParts];
 }
 
 function explainPart(tree: FileTree, cluster: Cluster, instance: Instance, part: TemplatePart): ExplainedSetting[] {
@@ -64,8 +67,8 @@ function explainBlocks(tree: FileTree, lowestFirst: readonly SettingsBlock[]): E
       return { setting, origin: { value: describe(setting), layer, via: group?.name, priority, ...place } };
     }),
   );
-  return groupBy(given, ({ setting }) => setting.name).flatMap((items) => {
-    const { name, addsUp } = items[0].setting;
+  return groupBy(given, ({ setting }) => slotOf(setting)).flatMap((items) => {
+    const { name, addsUp } = (items.at(-1) ?? items[0]).setting;
     const origins = items.map(({ origin }): SettingOrigin => origin);
     if (addsUp) return origins.map((origin) => ({ name, ...origin, overrides: [] }));
     const [winner, ...overrides] = origins.reverse();

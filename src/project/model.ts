@@ -1,3 +1,4 @@
+import type { FileTree } from '../workspace/tree/tree.js';
 import type { SourceRef } from '../yaml/locate.js';
 import type { EntryStack, WrittenEntry } from './resolve/entries.js';
 import type { ClusterResource } from './schema/cluster.js';
@@ -5,19 +6,25 @@ import type { FluxSettings } from './schema/flux.js';
 import type { Node } from './schema/node.js';
 import type { ProjectDefaults, ProjectResource } from './schema/project.js';
 import type { Scheduling } from './schema/scheduling.js';
+import type { PartialSource } from './schema/source.js';
 import type { Substitution } from './schema/substitution.js';
 import type { Preservation, TemplateKustomization, TemplateResource } from './schema/template.js';
 
 /** Which release of Kustodian's behaviour a project follows. */
 export type Dialect = '1.0' | '1.15';
 
-/** A loaded project, with groups and values resolved for each cluster. */
-export interface Project {
+/** What a project is, apart from its clusters. */
+export interface SharedProject {
   readonly name: string;
   readonly dialect: Dialect;
   readonly resource: ProjectResource;
   readonly source: SourceRef;
+  /** The current ones. A pinned cluster's instances have those of its pin. */
   readonly templates: ReadonlyMap<string, Template>;
+}
+
+/** A loaded project, with groups and values resolved for each cluster. */
+export interface Project extends SharedProject {
   /** The selected clusters that have no error, in the filter's order, else by name. */
   readonly clusters: readonly Cluster[];
   /** The selected clusters that have one. */
@@ -79,8 +86,12 @@ export interface Cluster {
   readonly labels: Readonly<Record<string, string>>;
   /** From the project root, as in `clusters/prod`. */
   readonly folder: string;
+  /** Its file, with the `git` and `oci` of its groups merged in. */
   readonly resource: ClusterResource;
   readonly source: SourceRef;
+  /** The places that give it `git` or `oci`, lowest first. */
+  readonly sourceBlocks: readonly SettingsBlock[];
+  readonly pin?: Pin;
   /** The built-in defaults, under the project's, under the cluster's own. */
   readonly defaults: ProjectDefaults;
   /** The names of the groups that it belongs to. */
@@ -93,6 +104,15 @@ export interface Cluster {
   readonly fluxBlocks: readonly SettingsBlock[];
   /** Its nodes, with their profiles merged in and label keys prefixed. */
   readonly nodes: readonly Node[];
+}
+
+/** The revision that a git cluster takes its templates, apps and manifests from. */
+export interface Pin {
+  /** The tag or commit, as it was written. */
+  readonly name: string;
+  readonly commit: string;
+  /** The project at that commit. */
+  readonly tree: FileTree;
 }
 
 /** A template as one cluster deploys it. */
@@ -114,7 +134,11 @@ export type SettingLayer = 'project' | 'group' | 'cluster' | 'template' | 'group
 /** Some settings, as one place gives them. */
 export interface SettingsBlock {
   /** The fields of the map at `source`. */
-  readonly settings: { readonly flux?: FluxSettings; readonly enabled?: boolean; readonly path?: string };
+  readonly settings: PartialSource & {
+    readonly flux?: FluxSettings;
+    readonly enabled?: boolean;
+    readonly path?: string;
+  };
   readonly source: SourceRef;
   readonly layer: SettingLayer;
   readonly group?: GroupRank;

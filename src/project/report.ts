@@ -1,3 +1,4 @@
+import { groupBy } from '../base/group-by.js';
 import { type Diagnostic, error, warning } from '../diagnostics/diagnostic.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { locate, type SourceRef } from '../yaml/locate.js';
@@ -13,11 +14,12 @@ export interface Finding {
 /** Collects diagnostics about places in a tree's files. */
 export class Report {
   readonly diagnostics: Diagnostic[] = [];
-  readonly tree: FileTree;
 
-  constructor(tree: FileTree) {
-    this.tree = tree;
-  }
+  /** `sameFiles` is where lines are looked up. Reports that share it parse each file once between them. */
+  constructor(
+    readonly tree: FileTree,
+    private readonly sameFiles = tree,
+  ) {}
 
   error(code: string, message: string, finding: Finding): void {
     this.add(error(code, message, this.details(finding)));
@@ -32,8 +34,30 @@ export class Report {
   }
 
   private details({ at, onKey, hint, sensitive }: Finding): Partial<Diagnostic> {
-    return { ...locate(this.tree, at, onKey ? 'key' : 'value'), hint, ...(sensitive && { sensitive }) };
+    return { ...locate(this.sameFiles, at, onKey ? 'key' : 'value'), hint, ...(sensitive && { sensitive }) };
   }
+}
+
+/** A file, or a document in one, that keeps its own faults: they fail only the clusters that use it. */
+interface NamedFile {
+  readonly name: string;
+  readonly source: SourceRef;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** The same files, where all that share a name have that fault added. */
+export function withDuplicateFaults<File extends NamedFile>(
+  files: readonly File[],
+  what: string,
+  tree: FileTree,
+): File[] {
+  const identify = ({ name, source }: File) => ({ name, at: { ...source, path: ['metadata', 'name'] } });
+  return groupBy(files, ({ name }) => name).flatMap((twins) => {
+    if (twins.length === 1) return twins;
+    const report = new Report(tree);
+    reportDuplicates(twins, what, identify, report);
+    return twins.map((twin) => ({ ...twin, diagnostics: [...twin.diagnostics, ...report.diagnostics] }));
+  });
 }
 
 /** Reports each name that an earlier item has already. */

@@ -1,3 +1,5 @@
+import { valueAt } from '../base/data.js';
+import { below, type SourceRef } from '../yaml/locate.js';
 import type { Cluster } from './model.js';
 import type { ClusterResource } from './schema/cluster.js';
 
@@ -12,6 +14,16 @@ export const ROOT_KUSTOMIZATION = 'fleetwright';
 /** A cluster's git settings, if git is what Flux reads there. With both, Flux reads the OCI artifact. */
 export function gitSource({ resource: { spec } }: Pick<Cluster, 'resource'>): Git | undefined {
   return spec.oci ? undefined : spec.git;
+}
+
+/** Where a field of a cluster's `git` or `oci` was written, which may be in a group; else the nearest place above it. */
+export function placeOfSource(
+  cluster: Pick<Cluster, 'source' | 'sourceBlocks'>,
+  ...path: (string | number)[]
+): SourceRef {
+  const block = cluster.sourceBlocks.findLast(({ settings }) => valueAt(settings, path) !== undefined);
+  if (block) return below(block.source, ...path);
+  return path.length > 1 ? placeOfSource(cluster, ...path.slice(0, -1)) : below(cluster.source, 'spec');
 }
 
 /** Empty for a cluster that only names an existing source. */

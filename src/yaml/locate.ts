@@ -10,10 +10,12 @@ export interface SourceRef {
   /** The document's index in the file. */
   readonly document: number;
   readonly path: DataPath;
+  /** The files that hold it, where those are a pinned revision and not the ones being worked on. */
+  readonly tree?: FileTree;
 }
 
 export function below(source: SourceRef, ...path: DataPath): SourceRef {
-  return { file: source.file, document: source.document, path: [...source.path, ...path] };
+  return { file: source.file, document: source.document, path: [...source.path, ...path], tree: source.tree };
 }
 
 const filesByTree = new WeakMap<FileTree, Map<string, SpannedYaml | null>>();
@@ -34,7 +36,13 @@ function spansOf(tree: FileTree, file: string): SpannedYaml | null {
  * The line and column of a scalar, or of the key above a map or list; with `part: 'key'`, always of the key.
  * A path that is not in the file gives its nearest ancestor that is.
  */
-export function locate(tree: FileTree, { file, document, path }: SourceRef, part: 'key' | 'value' = 'value'): Location {
+export function locate(tree: FileTree, source: SourceRef, part: 'key' | 'value' = 'value'): Location {
+  const holder = source.tree ?? tree;
+  const place = locateIn(holder, source, part);
+  return holder.revision === undefined ? place : { ...place, revision: holder.revision };
+}
+
+function locateIn(tree: FileTree, { file, document, path }: SourceRef, part: 'key' | 'value'): Location {
   const yaml = spansOf(tree, file);
   const root = yaml?.roots[document];
   if (!yaml || !root || root.value === null) return { file };

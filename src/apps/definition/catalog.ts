@@ -29,7 +29,9 @@ export function readCatalogApp(tree: FileTree, name: string): AppSource {
   const names = catalogNames(tree);
   if (!names.includes(name)) {
     const hint = names.length > 0 ? suggest(name, names, 'apps') : `Write it as ${CATALOG}/${name}.cue.`;
-    fail('unknown-app', `there is no app "${name}" in ${CATALOG}/`, { hint });
+    fail('unknown-app', `there is no app "${name}" in ${CATALOG}/${tree.revision ? ` at ${tree.revision}` : ''}`, {
+      hint,
+    });
   }
   const [folder, file] = [`${CATALOG}/${name}`, `${CATALOG}/${name}.cue`];
   if (tree.kind(file) !== 'file') return readApp(tree, folder);

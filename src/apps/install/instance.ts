@@ -2,6 +2,7 @@ import { formatPath } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import { diagnosticsOf, FleetwrightError } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
+import type { Cluster } from '../../project/model.js';
 import { GENERATED_FOLDER, sourceUrl } from '../../project/source.js';
 import type { FileTree } from '../../workspace/tree/tree.js';
 import { below, locate } from '../../yaml/locate.js';
@@ -14,13 +15,13 @@ import { findSecretPaths, type SecretPaths, standIn, withSecrets } from '../secr
 import { type ClusterApps, type InstanceEntry, isSound, type Sound } from './cluster-apps.js';
 import { settingOf } from './placement.js';
 
-/** Loads each app of a catalog once, so that its instances share their `cue` processes. */
-export type Catalog = (name: string) => Promise<LoadedApp>;
+/** Loads each app of a catalog once, so that its instances share their `cue` processes. A pinned cluster has that of its pin. */
+export type Catalog = (name: string, cluster: Pick<Cluster, 'pin'>) => Promise<LoadedApp>;
 
 export function openCatalog(tree: FileTree): Catalog {
   const apps = new Map<string, Promise<LoadedApp>>();
-  const load = async (name: string): Promise<LoadedApp> => loadApp(readCatalogApp(tree, name));
-  return (name) => remember(apps, name, () => load(name));
+  const load = async (files: FileTree, name: string): Promise<LoadedApp> => loadApp(readCatalogApp(files, name));
+  return (name, { pin }) => remember(apps, `${pin?.name ?? ''}:${name}`, () => load(pin?.tree ?? tree, name));
 }
 
 /** An instance as `build` sees it: evaluated with stand-ins for its secrets. */
@@ -40,7 +41,7 @@ export async function evaluateInstance(
   entry: Sound<InstanceEntry>,
 ): Promise<EvaluatedInstance> {
   const { id, spec } = entry;
-  const app = await catalog(spec.app);
+  const app = await catalog(spec.app, apps.cluster);
   const setting = settingOf(apps, spec.type ?? app.type, spec.environment);
   const checked = withKeyFaults(
     checkValues(app.input, spec.values ?? {}, { networks: setting.networks, stored: true }),

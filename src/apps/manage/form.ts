@@ -48,7 +48,7 @@ export async function formFor(
   const { spec } = entry;
   const environment = apps.environments.find(({ id }) => id === spec.environment);
   if (environment && !environment.spec) throw new FleetwrightError(errorsIn(apps, environment.source.file));
-  const { input, type } = await catalog(spec.app);
+  const { input, type } = await catalog(spec.app, apps.cluster);
   const { networks } = settingOf(apps, spec.type ?? type, spec.environment);
   return {
     input,

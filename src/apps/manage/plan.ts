@@ -39,7 +39,7 @@ export async function prepareInstall(workspace: Workspace, request: InstallReque
   const apps = chooseCluster(workspace, request, fits);
   const draft = { tree, catalog: openCatalog(tree), apps };
   if (request.id !== undefined) requireFreeId(apps, requireLabel('instance id', request.id));
-  const type = request.type ?? (await draft.catalog(request.app)).type;
+  const type = request.type ?? (await draft.catalog(request.app, apps.cluster)).type;
   const [only, other] = apps.environments;
   const environment = request.environment ?? (type === 'env' && !other ? only?.id : undefined);
   const { app, id = 'new', namespace = 'new' } = request;

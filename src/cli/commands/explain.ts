@@ -78,10 +78,10 @@ const SETTING_LAYERS: Record<SettingOrigin['layer'], string> = {
 };
 
 function rowsOf({ kustomization, instance, name, overrides, ...winner }: Explained, layers: Layers): string[][] {
-  const cells = ({ value, layer, via, priority, file, line }: ValueOrigin | SettingOrigin): string[] => [
+  const cells = ({ value, layer, via, priority, file, line, revision }: ValueOrigin | SettingOrigin): string[] => [
     value === undefined ? '(secret)' : value || '""',
     [layers[layer], via, priority && `(priority ${priority})`].filter(Boolean).join(' '),
-    `${file}:${line}`,
+    `${file}:${line}${revision ? ` at ${revision}` : ''}`,
   ];
   return [
     [kustomization ?? `(all${instance ? ` of ${instance}` : ''})`, name, ...cells(winner)],

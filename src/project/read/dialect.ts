@@ -21,12 +21,13 @@ export function inferDialect(
   report: Report,
 ): Dialect {
   const withDomain = clusters.filter(({ data }) => valueAt(data, ['spec', 'domain']) !== undefined);
-  // A file that does not parse could be the one that tips the guess.
-  for (const { data, diagnostics } of clusters) if (data === undefined) report.add(...diagnostics);
   if (withDomain.length === 0) return '1.15';
 
   const readable = clusters.filter(({ data }) => data !== undefined);
   const dialect = withDomain.length === readable.length && !project.spec?.defaults ? '1.0' : '1.15';
+  // One more cluster, without a domain, would tip this guess, and a file that does not parse could be that one.
+  if (dialect === '1.0')
+    for (const { data, diagnostics } of clusters) if (data === undefined) report.add(...diagnostics);
   const doubtful =
     dialect === '1.15' ? clusters.find((cluster) => cluster.resource && unlisted(cluster).length > 0) : undefined;
   if (doubtful) {

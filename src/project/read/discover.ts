@@ -3,7 +3,7 @@ import { error, warning } from '../../diagnostics/diagnostic.js';
 import { nearest } from '../../diagnostics/wording.js';
 import { type FileTree, walkFiles } from '../../workspace/tree/tree.js';
 import { isYamlFile } from '../../yaml/file-name.js';
-import type { Report } from '../report.js';
+import { Report } from '../report.js';
 
 /** Tools keep their own files, and links to their caches, in folders such as `.terraform`. */
 const isVisible = (folder: string): boolean => !posix.basename(folder).startsWith('.');
@@ -25,29 +25,29 @@ export function findYamlFile(folder: string, stem: string, report: Report): stri
   return file;
 }
 
-/** Each `template.yaml` below `templates/`. A template's own folders are not searched. */
-export function findTemplateFiles(report: Report): string[] {
-  const files: string[] = [];
+/** Each folder at or below `templates/` that has a `template.yaml`. A template's own folders are not searched. */
+export function findTemplateFolders(report: Report): string[] {
+  const folders: string[] = [];
   const isPlainFolder = (folder: string): boolean => {
-    const file = findYamlFile(folder, 'template', report);
-    if (file) files.push(file);
-    return !file;
+    // Whether it has two such files is reported with the template's other faults.
+    const isTemplate = findYamlFile(folder, 'template', new Report(report.tree)) !== undefined;
+    if (isTemplate) folders.push(folder);
+    return !isTemplate;
   };
   if (isPlainFolder('templates')) {
     for (const stray of walkFiles(report.tree, 'templates', isPlainFolder)) warnIfMisnamed(stray, 'Template', report);
   }
-  return files;
+  return folders;
 }
 
-export function findClusterFiles(report: Report): string[] {
-  return report.tree.list('clusters').flatMap(({ name, kind }) => {
-    const path = `clusters/${name}`;
-    const file = kind === 'directory' ? findYamlFile(path, 'cluster', report) : undefined;
-    if (file) return [file];
-    for (const stray of kind === 'file' ? [path] : walkFiles(report.tree, path, isVisible))
-      warnIfMisnamed(stray, 'Cluster', report);
-    return [];
-  });
+/** The cluster's file, if this entry of `clusters/` is a folder that has one. */
+export function findClusterFile(path: string, report: Report): string | undefined {
+  const isFolder = report.tree.kind(path) === 'directory';
+  const file = isFolder ? findYamlFile(path, 'cluster', report) : undefined;
+  if (file) return file;
+  for (const stray of isFolder ? walkFiles(report.tree, path, isVisible) : [path])
+    warnIfMisnamed(stray, 'Cluster', report);
+  return undefined;
 }
 
 /** A group that is passed over takes its templates from every cluster that it selects. */

@@ -34,9 +34,10 @@ export function checkPath({ path, kind, tree: other }: WantedPath, at: () => Sou
     if (found === kind) return true;
     const siblings = tree.list(posix.dirname(path)).flatMap((entry) => (entry.kind === kind ? entry.name : []));
     const cause = found ? `is not a ${noun}` : 'does not exist';
-    report.error('missing-path', `${path} ${cause}`, {
+    const remedy = tree.revision ? 'Pin a revision that has it,' : `Create the ${noun}`;
+    report.error('missing-path', `${path} ${cause}${tree.revision ? ` at ${tree.revision}` : ''}`, {
       at: at(),
-      hint: `Create the ${noun} or correct the path. ${suggest(posix.basename(path), siblings, `${noun}s there`)}`,
+      hint: `${remedy} or correct the path. ${suggest(posix.basename(path), siblings, `${noun}s there`)}`,
     });
   } catch (caught) {
     report.add(...diagnosticsOf(caught).map((diagnostic) => ({ ...diagnostic, ...locate(report.tree, at()) })));

@@ -24,6 +24,7 @@ export function readResources<Resource>(
   file: string,
   schema: z.ZodType<Resource>,
 ): ResourceDocument<Resource>[] {
+  const { revision } = tree;
   let documents: unknown[];
   try {
     documents = parseYaml(readText(tree, file) ?? '', file, 'verbatim');
@@ -31,12 +32,12 @@ export function readResources<Resource>(
     return [
       unusable(
         file,
-        diagnosticsOf(caught).map((diagnostic) => ({ file, ...diagnostic })),
+        diagnosticsOf(caught).map((diagnostic) => ({ file, ...diagnostic, ...(revision && { revision }) })),
       ),
     ];
   }
   return documents.flatMap((data, document) =>
-    data === null ? [] : [checkDocument(tree, data, { file, document, path: [] }, schema)],
+    data === null ? [] : [checkDocument(tree, data, { file, document, path: [], ...(revision && { tree }) }, schema)],
   );
 }
 

@@ -1,56 +1,78 @@
 import { posix } from 'node:path';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { nearest } from '../../diagnostics/wording.js';
+import type { Graph } from '../../graph/graph.js';
 import { preferredApiVersion } from '../../kubernetes/kinds.js';
+import type { FileTree } from '../../workspace/tree/tree.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
 import type { Declaration, Template, TemplatePart, Value } from '../model.js';
-import { Report, reportDuplicates } from '../report.js';
+import { Report, reportDuplicates, withDuplicateFaults } from '../report.js';
 import { checkVersionRules } from '../resolve/constraints.js';
 import { KUSTODIAN_API } from '../schema/common.js';
 import { isSecretSubstitution, type Substitution } from '../schema/substitution.js';
 import { type TemplateKustomization, type TemplateResource, templateSchema } from '../schema/template.js';
-import { findTemplateFiles } from './discover.js';
+import { findTemplateFolders, findYamlFile } from './discover.js';
 import { schemaFaults } from './issues.js';
 import { readPatchFiles } from './patch-files.js';
 import { checkPath, projectPath } from './paths.js';
 import { nameIn, type ResourceDocument, readResource } from './resource.js';
 
 /** A template's faults are errors only for the clusters that deploy it, so they are kept beside it. */
-export interface TemplateFile {
+export interface TemplateFile extends ResourceDocument<TemplateResource> {
+  /** Its folder's, if its own cannot be read. */
   readonly name: string;
-  readonly document: ResourceDocument<TemplateResource>;
   readonly template?: Template;
-  readonly diagnostics: readonly Diagnostic[];
   /** A fault may have cost it some declarations, so clusters' values cannot be judged against it. */
   readonly broken: boolean;
 }
 
-export function readTemplates(projectReport: Report): Map<string, TemplateFile> {
-  const { tree } = projectReport;
-  const files = new Map<string, TemplateFile>();
-  for (const file of findTemplateFiles(projectReport)) {
-    const report = new Report(tree);
-    const document = readResource(tree, file, templateSchema);
-    const { resource, source } = document;
-    const folder = posix.dirname(file);
-    const name = nameIn(document) ?? posix.basename(folder);
-    report.add(...document.diagnostics);
-    if (resource) readPatchFiles(resource.spec, below(source, 'spec'), report);
-    const template = resource && templateOf(name, resource, source, report);
-    const twin = files.get(name)?.document.source;
-    if (twin) {
-      const named = (at: SourceRef) => ({ name, at: below(at, 'metadata', 'name') });
-      reportDuplicates([twin, source], 'templates', named, projectReport);
-    }
-    files.set(name, {
-      name,
-      document,
-      template,
-      diagnostics: report.diagnostics,
-      broken: !resource || (document.diagnostics.length > 0 && touchesDeclarations(document.data)),
-    });
+/** The templates of one revision. */
+export class TemplateFiles {
+  readonly byName: ReadonlyMap<string, TemplateFile>;
+  /** Changes only when a template is added, removed or renamed. */
+  readonly names: string;
+  private readonly unnamed: TemplateFile | undefined;
+
+  /** `diagnostics` is about files that are passed over. */
+  constructor(
+    files: readonly TemplateFile[],
+    readonly diagnostics: readonly Diagnostic[],
+  ) {
+    this.byName = new Map(files.map((file) => [file.name, file]));
+    this.names = [...this.byName.keys()].join(' ');
+    this.unnamed = files.find((file) => nameIn(file) === undefined);
   }
-  return files;
+
+  /** A file whose name cannot be read may be the template of any name that no other has. */
+  find(name: string): TemplateFile | undefined {
+    return this.byName.get(name) ?? this.unnamed;
+  }
+}
+
+export function readTemplates(graph: Graph): TemplateFiles {
+  return graph.node('templates', [], (tree) => {
+    const report = new Report(tree);
+    const files = findTemplateFolders(report).map((folder) =>
+      graph.node(`template ${folder}`, [], (tree) => readTemplate(tree, folder)),
+    );
+    return new TemplateFiles(withDuplicateFaults(files, 'templates', tree), report.diagnostics);
+  });
+}
+
+function readTemplate(tree: FileTree, folder: string): TemplateFile {
+  const report = new Report(tree);
+  const document = readResource(tree, findYamlFile(folder, 'template', report) as string, templateSchema);
+  const { resource, source } = document;
+  const name = nameIn(document) ?? posix.basename(folder);
+  report.add(...document.diagnostics);
+  if (resource) readPatchFiles(resource.spec, below(source, 'spec'), report);
+  return {
+    ...document,
+    name,
+    template: resource && templateOf(name, resource, source, report),
+    diagnostics: report.diagnostics,
+    broken: !resource || (document.diagnostics.length > 0 && touchesDeclarations(document.data)),
+  };
 }
 
 /** The instance that a cluster's own kustomizations belong to. */

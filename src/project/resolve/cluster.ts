@@ -1,114 +1,98 @@
-import { remember } from '../../base/remember.js';
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { suggest } from '../../diagnostics/wording.js';
+import type { Graph } from '../../graph/graph.js';
 import { joinPath, leavesRoot } from '../../workspace/tree/tree.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
-import type { Cluster, Dependency, Dialect, Instance, SettingsBlock, Template, TemplatePart } from '../model.js';
+import type { Cluster, Dialect, Instance, Pin, SettingsBlock, Template } from '../model.js';
 import type { ClusterFile } from '../read/clusters.js';
 import type { Group } from '../read/groups.js';
 import { checkRequirements, readNodes } from '../read/nodes.js';
-import { ownTemplate, type TemplateFile } from '../read/templates.js';
-import { Report, reportDuplicates } from '../report.js';
+import { ownTemplate, type TemplateFiles } from '../read/templates.js';
+import type { Report } from '../report.js';
 import type { ClusterResource } from '../schema/cluster.js';
-import type { Entry } from '../schema/entry.js';
 import type { NodeProfile } from '../schema/node.js';
 import { BUILT_IN_DEFAULTS, type ProjectResource } from '../schema/project.js';
+import { placeOfSource } from '../source.js';
 import { readTerraformValues } from '../terraform/values.js';
-import { type FluxName, type NamedInstance, resolveDependencies } from './dependencies.js';
-import type { EntryStack } from './entries.js';
-import { type ClusterScope, checkEntries, checkGroupsAgree, fluxName, resolveInstance } from './instances.js';
+import { checkEntryNames, type EntryStack } from './entries.js';
+import { type ClusterScope, checkEntries, checkGroupsAgree, resolveInstance } from './instances.js';
 import { mergeFlux } from './merge.js';
 import { reportGroupConflicts } from './settings.js';
 import { reportUnknownValues, type ValueSet } from './values.js';
+import { ownStack, wire } from './wiring.js';
 
 /** What the clusters of a project share. */
 export interface ProjectScope {
   readonly resource: ProjectResource;
   readonly source: SourceRef;
   readonly dialect: Dialect;
-  readonly templates: ReadonlyMap<string, TemplateFile>;
+  /** The current ones. */
+  readonly templates: TemplateFiles;
   readonly profiles: ReadonlyMap<string, NodeProfile>;
-  /** Clusters that deploy the same instances under the same names are wired once. */
-  readonly wirings: Map<string, Wiring>;
-  readonly movedParts: Map<TemplatePart, Map<string, TemplatePart>>;
-  readonly narrowing?: Narrowing;
-}
-
-/**
- * For `diff`: of each cluster, load only the chosen templates and those that the cluster gives Flux settings, and no
- * `nodes` folder. Faults in the rest go unnoticed.
- */
-export type Narrowing = (cluster: ClusterResource) => (template: Template) => boolean;
-
-export interface Wiring {
-  readonly instances: readonly NamedInstance[];
-  readonly dependencies: ReadonlyMap<FluxName, readonly Dependency[]>;
-  /** Every value name that these instances declare. */
-  readonly declared: ReadonlySet<string>;
-  readonly diagnostics: readonly Diagnostic[];
+  readonly graph: Graph;
 }
 
 export interface ClusterInput {
   readonly file: ClusterFile;
-  readonly groups: readonly Group[];
+  readonly resource: ClusterResource;
+  readonly pin?: Pin;
+  /** Those of its pin, if it has one. */
+  readonly templates: TemplateFiles;
+  /** Its entries, and in the 1.0 dialect the templates that none mentions. */
   readonly stacks: readonly EntryStack[];
+  /**
+   * For `diff`: the templates to leave out, unless Flux settings could make them read other files. The `nodes` folder
+   * is left out too, and faults in what is left out go unnoticed.
+   */
+  readonly spared?: ReadonlySet<Template>;
 }
 
 /** Joins a cluster's file with its groups, templates and nodes. The result is sound only if nothing was reported. */
-export function resolveCluster(
-  input: ClusterInput,
-  resource: ClusterResource,
-  project: ProjectScope,
-  report: Report,
-): Cluster {
-  const { file, groups, stacks } = input;
-  const { name, labels, folder, source } = file;
+export function resolveCluster(input: ClusterInput, project: ProjectScope, report: Report): Cluster {
+  const { file, resource, pin, templates, stacks, spared } = input;
+  const { name, labels, folder, source, sourceBlocks } = file;
+  const { dialect, graph } = project;
   const defaults = { ...BUILT_IN_DEFAULTS, ...project.resource.spec?.defaults, ...resource.spec.defaults };
-  checkClusterFile(resource, below(source, 'spec'), report);
-  for (const stack of stacks) checkStack(stack, project, report);
+  checkClusterFile(input, report);
+  for (const stack of stacks) checkStack(stack, input, project, report);
 
   const deployed = stacks.filter(({ enabled }) => enabled);
+  for (const { template } of deployed) report.add(...(templates.find(template)?.diagnostics ?? []));
   const { kustomizations } = resource.spec;
   const own = kustomizations?.length ? ownTemplate(kustomizations, source, report) : undefined;
-  const wiring = wire(deployed, own, defaults.flux_namespace, project, report);
-  const skipsNodes = project.narrowing !== undefined && !resource.spec.nodes;
+  const wiring = wire({ deployed, own, fluxNamespace: defaults.flux_namespace, templates, revision: pin?.name }, graph);
+  report.add(...wiring.diagnostics);
+  const skipsNodes = spared !== undefined && !resource.spec.nodes;
   const nodes = skipsNodes ? [] : readNodes(file, project.profiles, report);
   const scope: ClusterScope = {
-    ...settingsOf(input, resource, project, report),
+    ...settingsOf(input, project, report),
     preservation: defaults.preservation && { mode: defaults.preservation },
     dependencies: wiring.dependencies,
-    movedParts: project.movedParts,
+    graph,
   };
-  const wants =
-    scope.flux?.substituteFrom || scope.flux?.patches || scope.flux?.components
-      ? undefined
-      : project.narrowing?.(resource);
+  const { substituteFrom, patches, components } = scope.flux ?? {};
+  const isSpared = (template: Template, { written }: EntryStack): boolean =>
+    spared?.has(template) === true &&
+    !(substituteFrom || patches || components) &&
+    !template.parts.some(({ spec }) => spec.flux) &&
+    !written.some(({ entry }) => entry.flux || entry.kustomizations);
+  const currentOf = (stack: EntryStack): Template | undefined => project.templates.byName.get(stack.template)?.template;
+
   const instances: Instance[] = [];
   let isWhole = true;
   for (const [index, stack] of deployed.entries()) {
-    const { template, broken = true } = project.templates.get(stack.template) ?? {};
+    const { template, broken = true } = templates.find(stack.template) ?? {};
     // A faulty template may have lost declarations, and every cluster would then report its values.
     isWhole &&= !broken;
-    if (!template) continue;
-    if (
-      wants?.(template) === false &&
-      !template.parts.some(({ spec }) => spec.flux) &&
-      !stack.written.some(({ entry }) => entry.flux || entry.kustomizations)
-    )
-      continue;
-    if (!broken) checkEntries(stack, template, project.dialect, report);
+    if (!template || isSpared(template, stack)) continue;
+    if (!broken) checkEntries(stack, template, { dialect, pin, current: pin && currentOf(stack) }, report);
     if (!skipsNodes) checkRequirements(template, file, nodes, report);
     const within = broken ? { ...scope, excused: template.declared } : scope;
     instances.push(resolveInstance(stack, template, wiring.instances[index]?.names ?? [], within, report));
   }
   if (own) instances.push(resolveInstance(ownStack(own), own, wiring.instances.at(-1)?.names ?? [], scope, report));
+  const isCurrent = (value: string): boolean => deployed.some((stack) => currentOf(stack)?.declared.has(value));
   for (const set of isWhole ? scope.clusterValues : []) {
-    reportUnknownValues(
-      set,
-      wiring.declared,
-      { owner: 'no template of the cluster', dialect: project.dialect },
-      report,
-    );
+    reportUnknownValues(set, wiring.declared, { owner: 'no template of the cluster', dialect, pin, isCurrent }, report);
   }
   return {
     name,
@@ -116,8 +100,10 @@ export function resolveCluster(
     folder,
     resource,
     source,
+    sourceBlocks,
+    pin,
     defaults,
-    groups: groups.map((group) => group.name),
+    groups: file.groups.map((group) => group.name),
     instances,
     entries: stacks,
     fluxBlocks: scope.fluxBlocks,
@@ -125,16 +111,12 @@ export function resolveCluster(
   };
 }
 
-function ownStack({ name }: Template): EntryStack {
-  return { name, template: name, enabled: true, written: [] };
-}
-
 function settingsOf(
-  { file, groups }: ClusterInput,
-  { spec }: ClusterResource,
+  { file, resource: { spec } }: ClusterInput,
   project: ProjectScope,
   report: Report,
-): Omit<ClusterScope, 'dependencies' | 'movedParts'> {
+): Omit<ClusterScope, 'dependencies' | 'graph'> {
+  const { groups } = file;
   const blocks: SettingsBlock[] = [
     { layer: 'project', settings: { flux: project.resource.spec?.flux }, source: below(project.source, 'spec') },
     ...groups.map(
@@ -165,63 +147,28 @@ export function groupValues({ name, priority, spec: { values }, source }: Group)
   return values ? [{ layer: 'group', values, source, via: () => name, priority }] : [];
 }
 
-export function checkEntryNames(entries: readonly Entry[] | undefined, spec: SourceRef, report: Report): void {
-  if (!entries || new Set(entries.map(({ name }) => name)).size === entries.length) return;
-  reportDuplicates(
-    entries,
-    'entries',
-    ({ name }, index) => ({ name, at: below(spec, 'templates', index, 'name') }),
-    report,
-  );
-}
-
-function checkClusterFile({ spec }: ClusterResource, source: SourceRef, report: Report): void {
-  checkEntryNames(spec.templates, source, report);
+function checkClusterFile({ file, resource: { spec } }: ClusterInput, report: Report): void {
+  checkEntryNames(spec.templates, below(file.source, 'spec'), report);
   if (leavesRoot(joinPath(spec.git?.path ?? '.'))) {
     report.error('path-outside-project', 'git.path leads outside the repository', {
-      at: below(source, 'git', 'path'),
+      at: placeOfSource(file, 'git', 'path'),
       hint: "Give the project's folder from the root of the repository.",
     });
   }
 }
 
-function checkStack(stack: EntryStack, { templates }: ProjectScope, report: Report): void {
+function checkStack(stack: EntryStack, { templates, pin }: ClusterInput, project: ProjectScope, report: Report): void {
   checkGroupsAgree(stack, report);
-  if (templates.has(stack.template)) return;
+  if (templates.find(stack.template)) return;
   const { entry, source } =
     stack.written.findLast(({ entry }) => entry.template !== undefined) ?? stack.written[0] ?? {};
-  if (!source) return;
-  report.error('unknown-template', `there is no template "${stack.template}"`, {
+  const isNewer = pin !== undefined && project.templates.byName.has(stack.template);
+  if (!source || (isNewer && !stack.enabled)) return;
+  // Going on without it could delete what it replaces: it may be a template of the pin under a new name.
+  report.error('unknown-template', `there is no template "${stack.template}"${pin ? ` at ${pin.name}` : ''}`, {
     at: below(source, entry?.template === undefined ? 'name' : 'template'),
-    hint: suggest(stack.template, templates.keys(), 'templates'),
+    hint: isNewer
+      ? 'Pin a revision that has it. Until then, give the pinned clusters an entry for it with "enabled: false".'
+      : suggest(stack.template, templates.byName.keys(), 'templates'),
   });
-}
-
-function wire(
-  deployed: readonly EntryStack[],
-  own: Template | undefined,
-  fluxNamespace: string,
-  project: ProjectScope,
-  clusterReport: Report,
-): Wiring {
-  const named = (stack: EntryStack, template = project.templates.get(stack.template)?.template): NamedInstance => {
-    const names = template?.parts.map((part) => fluxName(stack, part, fluxNamespace)) ?? [];
-    return { name: stack.name, templateName: stack.template, template, names };
-  };
-  const signature = (stack: EntryStack): string => {
-    const mayRename = stack.written.some(({ entry }) => entry.kustomizations);
-    return `${stack.name}:${stack.template}:${mayRename ? JSON.stringify(named(stack).names) : ''}`;
-  };
-  const make = (): Wiring => {
-    const report = new Report(clusterReport.tree);
-    const instances = [...deployed.map((stack) => named(stack)), ...(own ? [named(ownStack(own), own)] : [])];
-    const dependencies = resolveDependencies(instances, [...project.templates.keys()], report);
-    const declared = new Set(instances.flatMap(({ template }) => [...(template?.declared ?? [])]));
-    return { instances, dependencies, declared, diagnostics: report.diagnostics };
-  };
-  const wiring = own
-    ? make()
-    : remember(project.wirings, `${fluxNamespace} ${deployed.map(signature).join(' ')}`, make);
-  clusterReport.add(...wiring.diagnostics);
-  return wiring;
 }

@@ -1,4 +1,5 @@
 import { remember } from '../../base/remember.js';
+import type { Graph } from '../../graph/graph.js';
 import { isSemver, parseRange } from '../../oci/range.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
 import type { Value } from '../model.js';
@@ -25,17 +26,20 @@ export function checkVersionRules(substitution: Substitution, source: SourceRef,
   }
 }
 
-// A fleet repeats a few versions many times.
-const verdicts = new WeakMap<Substitution, Map<string, boolean>>();
+/** Whether each version is within a substitution's constraint. A fleet repeats a few versions many times. */
+function verdicts(_substitution: Substitution): Map<string, boolean> {
+  return new Map();
+}
 
 export function warnIfOutsideConstraint(
   substitution: VersionSubstitution | HelmSubstitution,
   value: Value,
+  graph: Graph,
   report: Report,
 ): void {
   const { name, constraint } = substitution;
   if (constraint === undefined) return;
-  const known = remember(verdicts, substitution, () => new Map());
+  const known = graph.derive(verdicts, substitution);
   if (remember(known, value.text, () => satisfies(value.text, constraint))) return;
   report.warning('outside-constraint', `${name} is ${value.text}, which is outside its constraint ${constraint}`, {
     at: value.source,

@@ -1,7 +1,7 @@
 import { below, type SourceRef } from '../../yaml/locate.js';
-import type { GroupRank } from '../model.js';
-import type { ClusterFile } from '../read/clusters.js';
+import type { Dialect, GroupRank } from '../model.js';
 import type { Group } from '../read/groups.js';
+import { type Report, reportDuplicates } from '../report.js';
 import type { Entry } from '../schema/entry.js';
 
 /** An item of `templates`, in a cluster's file or a group's. */
@@ -21,7 +21,11 @@ export interface EntryStack {
 }
 
 /** A cluster's entries over those of its groups, by name. */
-export function stackEntries({ resource, source }: ClusterFile, groups: readonly Group[]): EntryStack[] {
+export function stackEntries(
+  own: readonly Entry[] | undefined,
+  source: SourceRef,
+  groups: readonly Group[],
+): EntryStack[] {
   const stacks = new Map<string, EntryStack>();
   const stack = (entries: readonly Entry[] | undefined, spec: SourceRef, group?: GroupRank): void => {
     entries?.forEach((entry, index) => {
@@ -37,8 +41,17 @@ export function stackEntries({ resource, source }: ClusterFile, groups: readonly
     });
   };
   for (const group of groups) stack(group.spec.templates, group.source, group);
-  stack(resource?.spec.templates, below(source, 'spec'));
+  stack(own, source);
   return [...stacks.values()];
+}
+
+/** All of a cluster's entries, with what its dialect adds. */
+export function stacksOf(
+  listed: readonly EntryStack[],
+  templates: Iterable<string>,
+  dialect: Dialect,
+): readonly EntryStack[] {
+  return dialect === '1.0' ? [...listed, ...unlistedEntries(listed, templates)] : listed;
 }
 
 /** What the 1.0 dialect adds: each template that no entry mentions. */
@@ -47,4 +60,14 @@ export function unlistedEntries(stacks: readonly EntryStack[], templates: Iterab
   return [...templates]
     .filter((name) => !listed.has(name))
     .map((name) => ({ name, template: name, enabled: true, written: [] }));
+}
+
+export function checkEntryNames(entries: readonly Entry[] | undefined, spec: SourceRef, report: Report): void {
+  if (!entries || new Set(entries.map(({ name }) => name)).size === entries.length) return;
+  reportDuplicates(
+    entries,
+    'entries',
+    ({ name }, index) => ({ name, at: below(spec, 'templates', index, 'name') }),
+    report,
+  );
 }

@@ -1,8 +1,18 @@
 import { remember } from '../../base/remember.js';
 import { suggest } from '../../diagnostics/wording.js';
+import type { Graph } from '../../graph/graph.js';
 import { leavesRoot } from '../../workspace/tree/tree.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
-import type { Dependency, Dialect, Instance, InstancePart, SettingsBlock, Template, TemplatePart } from '../model.js';
+import type {
+  Dependency,
+  Dialect,
+  Instance,
+  InstancePart,
+  Pin,
+  SettingsBlock,
+  Template,
+  TemplatePart,
+} from '../model.js';
 import { checkPath, projectPath } from '../read/paths.js';
 import type { Report } from '../report.js';
 import type { FluxSettings } from '../schema/flux.js';
@@ -12,7 +22,7 @@ import type { FluxName } from './dependencies.js';
 import type { EntryStack, WrittenEntry } from './entries.js';
 import { mergeFlux, mergeScheduling } from './merge.js';
 import { blocksOf, overrideIn, reportGroupConflicts } from './settings.js';
-import { reportUnknownValues, resolveValues, type ValueSet } from './values.js';
+import { reportUnknownValues, resolveValues, type ValueSet, warnNotAtPin } from './values.js';
 
 /** What all the instances of a cluster share. */
 export interface ClusterScope {
@@ -28,8 +38,7 @@ export interface ClusterScope {
   readonly clusterValues: readonly ValueSet[];
   readonly excused: ReadonlySet<string>;
   readonly dependencies: ReadonlyMap<FluxName, readonly Dependency[]>;
-  /** Clusters that give a kustomization the same other path share one part, and so its build. */
-  readonly movedParts: Map<TemplatePart, Map<string, TemplatePart>>;
+  readonly graph: Graph;
 }
 
 const NO_FLUX_SETTINGS: FluxSettings = {};
@@ -55,7 +64,8 @@ export function resolveInstance(
   report: Report,
 ): Instance {
   const { name, written } = stack;
-  const context = { sets: valueSets(written, scope), dialect: scope.dialect, instance: name, excused: scope.excused };
+  const { dialect, excused, graph } = scope;
+  const context = { sets: valueSets(written, scope), dialect, instance: name, excused, graph };
   const mover = written.findLast(({ entry }) => entry.namespace !== undefined);
   const parts: InstancePart[] = [];
   template.parts.forEach((ofTemplate, index) => {
@@ -92,15 +102,23 @@ function withPath(
   part: TemplatePart,
   template: Template,
   written: readonly WrittenEntry[],
-  { movedParts }: ClusterScope,
+  { graph }: ClusterScope,
   report: Report,
 ): TemplatePart {
   const layer = written.findLast((layer) => overrideIn(layer, part)?.path !== undefined);
   if (!layer) return part;
   const path = projectPath(template.folder, overrideIn(layer, part)?.path ?? '');
-  checkPath({ path, kind: 'directory' }, () => below(layer.source, 'kustomizations', part.name, 'path'), report);
-  const byPath = remember(movedParts, part, () => new Map());
-  return remember(byPath, path, () => ({ ...part, path, fluxPath: path }));
+  checkPath(
+    { path, kind: 'directory', tree: part.source.tree },
+    () => below(layer.source, 'kustomizations', part.name, 'path'),
+    report,
+  );
+  return remember(graph.derive(movedParts, part), path, () => ({ ...part, path, fluxPath: path }));
+}
+
+/** Clusters that give a kustomization the same other path share one part, and so its build. */
+function movedParts(_part: TemplatePart): Map<string, TemplatePart> {
+  return new Map();
 }
 
 function checkComponents(
@@ -118,7 +136,7 @@ function checkComponents(
       const index = block?.settings.flux?.components?.indexOf(written) ?? 0;
       return below(block?.source ?? part.source, 'flux', 'components', index);
     };
-    checkPath({ path, kind: 'directory' }, at, report);
+    checkPath({ path, kind: 'directory', tree: part.source.tree }, at, report);
   }
 }
 
@@ -180,19 +198,30 @@ function valuesOf({ entry: { values }, source, group }: WrittenEntry): ValueSet 
     : { layer: 'group-entry', values, source, via: () => group.name, priority: group.priority };
 }
 
-/** Checks what an instance's entries say against its template, and against each other. */
+/** Checks what an instance's entries say against its template, and against each other. Under a pin, `current` is the template as it is now. */
 export function checkEntries(
   { name, written }: EntryStack,
   template: Template,
-  dialect: Dialect,
+  { dialect, pin, current }: { readonly dialect: Dialect; readonly pin?: Pin; readonly current?: Template },
   report: Report,
 ): void {
+  const isCurrent = (value: string): boolean => current?.declared.has(value) === true;
   for (const layer of written) {
     const set = valuesOf(layer);
-    if (set) reportUnknownValues(set, template.declared, { owner: `the template "${template.name}"`, dialect }, report);
+    if (set)
+      reportUnknownValues(
+        set,
+        template.declared,
+        { owner: `the template "${template.name}"`, dialect, pin, isCurrent },
+        report,
+      );
     for (const partName of layer.entry.kustomizations ? Object.keys(layer.entry.kustomizations) : []) {
       const partNames = template.parts.map((part) => part.name);
       if (partNames.includes(partName)) continue;
+      if (pin && current?.parts.some((part) => part.name === partName)) {
+        warnNotAtPin(`the kustomization "${partName}"`, below(layer.source, 'kustomizations', partName), pin, report);
+        continue;
+      }
       report.error(
         'unknown-kustomization',
         `the template "${template.name}" of "${name}" has no kustomization "${partName}"`,

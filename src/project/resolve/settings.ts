@@ -67,6 +67,11 @@ export function settingsIn(value: unknown, path: DataPath = [], named: DataPath 
   return Object.keys(value).flatMap((field) => settingsIn(value[field], [...path, field], [...named, field]));
 }
 
+/** The same for settings of which only one can hold. */
+export function slotOf({ name }: Setting): string {
+  return name === 'git.commit' ? 'git.tag' : name;
+}
+
 /** The same block of settings, as a group or the cluster itself gives it. */
 export interface Given {
   readonly settings: unknown;
@@ -81,8 +86,8 @@ export function reportGroupConflicts(lowestFirst: readonly Given[], subject: str
   for (const given of lowestFirst.toReversed()) {
     for (const setting of settingsIn(given.settings)) {
       if (setting.addsUp) continue;
-      const winner = winners.get(setting.name);
-      if (!winner) winners.set(setting.name, { setting, given });
+      const winner = winners.get(slotOf(setting));
+      if (!winner) winners.set(slotOf(setting), { setting, given });
       const [lower, higher] = [given.group, winner?.given.group];
       if (!winner || !lower || lower === higher || lower.priority !== higher?.priority) continue;
       if (isDeepStrictEqual(setting.value, winner.setting.value)) continue;

@@ -1,16 +1,16 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { FileTree } from '../../workspace/tree/tree.js';
+import type { ClusterFile } from '../read/clusters.js';
 import { OWN_INSTANCE, type TemplateFile } from '../read/templates.js';
 import { Report } from '../report.js';
 import { BUILT_IN_DEFAULTS } from '../schema/project.js';
-import type { ClusterInput } from './cluster.js';
 import { type NamedInstance, resolveDependencies } from './dependencies.js';
 
 /** The faults of templates that no cluster deploys. They harm nothing yet, so they are warnings. */
 export function checkUndeployed(
   undeployed: readonly TemplateFile[],
   templates: ReadonlyMap<string, TemplateFile>,
-  clusters: readonly ClusterInput[],
+  clusters: readonly ClusterFile[],
   tree: FileTree,
 ): Diagnostic[] {
   if (undeployed.length === 0) return [];
@@ -27,15 +27,13 @@ export function checkUndeployed(
   // What clusters have of their own differs from one to the next, so nothing is known of it.
   resolveDependencies([{ name: OWN_INSTANCE, templateName: OWN_INSTANCE, names: [] }, ...instances], [], report);
 
-  return undeployed.flatMap(({ name, document, diagnostics }) => {
-    const wiring = report.diagnostics.filter(
-      ({ file, code }) => file === document.source.file && code !== 'name-collision',
-    );
+  return undeployed.flatMap(({ name, source, diagnostics }) => {
+    const wiring = report.diagnostics.filter(({ file, code }) => file === source.file && code !== 'name-collision');
     return [...diagnostics, ...wiring].map(
       (diagnostic): Diagnostic => ({
         ...diagnostic,
         severity: 'warning',
-        hint: `${diagnostic.hint ?? ''} No cluster deploys "${name}" yet.`.trimStart(),
+        hint: `${diagnostic.hint ?? ''} No cluster deploys "${name}" as it is now.`.trimStart(),
       }),
     );
   });

@@ -1,6 +1,7 @@
 import { suggest } from '../../diagnostics/wording.js';
+import type { Graph } from '../../graph/graph.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
-import type { Declaration, Dialect, TemplatePart, Value, ValueLayer } from '../model.js';
+import type { Declaration, Dialect, Pin, TemplatePart, Value, ValueLayer } from '../model.js';
 import type { Report } from '../report.js';
 import { DNS_LABEL } from '../schema/common.js';
 import { isSecretSubstitution } from '../schema/substitution.js';
@@ -23,6 +24,7 @@ export interface ValueContext {
   readonly sets: readonly ValueSet[];
   readonly dialect: Dialect;
   readonly instance: string;
+  readonly graph: Graph;
   /** Names whose lack of a value has been reported in another way. */
   readonly excused: ReadonlySet<string>;
 }
@@ -76,7 +78,7 @@ export function resolveValues(part: TemplatePart, context: ValueContext, report:
     }
     if (value) {
       values.set(name, value);
-      checkValue(declaration, value, report);
+      checkValue(declaration, value, context.graph, report);
     } else if (!isSecretSubstitution(declaration.substitution) && !context.excused.has(name)) {
       report.error('missing-value', `"${name}" has no value in "${context.instance}"`, {
         at: below(declaration.source, 'name'),
@@ -87,7 +89,7 @@ export function resolveValues(part: TemplatePart, context: ValueContext, report:
   return values;
 }
 
-function checkValue({ name, substitution }: Declaration, value: Value, report: Report): void {
+function checkValue({ name, substitution }: Declaration, value: Value, graph: Graph, report: Report): void {
   if (value.layer === 'group' || value.layer === 'group-entry') {
     for (let rival = value.overrides; rival?.layer === value.layer; rival = rival.overrides) {
       if (rival.priority !== value.priority) break;
@@ -107,7 +109,7 @@ function checkValue({ name, substitution }: Declaration, value: Value, report: R
       hint: 'Use at most 63 lower-case letters, digits and "-", with a letter or digit at each end.',
     });
   } else if (substitution.type === 'version' || substitution.type === 'helm') {
-    warnIfOutsideConstraint(substitution, value, report);
+    warnIfOutsideConstraint(substitution, value, graph, report);
   } else if (value.text.trimEnd().includes('\n')) {
     report.warning('value-loses-newlines', `Flux deletes the line breaks in "${name}" when it substitutes`, {
       at: value.source,
@@ -120,12 +122,20 @@ function checkValue({ name, substitution }: Declaration, value: Value, report: R
 export function reportUnknownValues(
   set: ValueSet,
   declared: ReadonlySet<string>,
-  scope: { readonly owner: string; readonly dialect: Dialect },
+  scope: {
+    readonly owner: string;
+    readonly dialect: Dialect;
+    readonly pin?: Pin;
+    /** Under a pin: whether the templates declare the name as they are now. */
+    readonly isCurrent?: (name: string) => boolean;
+  },
   report: Report,
 ): void {
   for (const name of Object.keys(set.values)) {
     if (isBuiltIn(name, scope.dialect)) {
       warnNamespaceIgnored(below(set.source, 'values', name), report);
+    } else if (!declared.has(name) && scope.pin && scope.isCurrent?.(name)) {
+      warnNotAtPin(`the value "${name}"`, below(set.source, 'values', name), scope.pin, report);
     } else if (!declared.has(name)) {
       const isEntry = set.layer === 'entry' || set.layer === 'group-entry';
       const at = below(set.source, 'values', name);
@@ -135,6 +145,16 @@ export function reportUnknownValues(
       else report.warning('unused-value', `${scope.owner} declares the value "${name}"`, finding);
     }
   }
+}
+
+/** Clusters and groups stay current, so they may be ahead of a pin. That must not stand in the way of a rollback. */
+export function warnNotAtPin(subject: string, at: SourceRef, pin: Pin, report: Report): void {
+  report.warning('not-at-pin', `${subject} has no effect at ${pin.name}, where the template does not have it yet`, {
+    at,
+    onKey: true,
+    sensitive: true,
+    hint: 'It takes effect when the pin moves to a revision that has it.',
+  });
 }
 
 function warnNamespaceIgnored(at: SourceRef, report: Report): void {

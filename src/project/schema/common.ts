@@ -103,7 +103,14 @@ export const textMap = mapOfText(asText, SCALAR_TYPES);
 export const valueMap = mapOfText(asValue, VALUE_TYPES);
 
 /** One value, which may be a list or a map. */
-export const anyValue = z.preprocess((value) => asValue(value) ?? value, z.string()).meta({ type: VALUE_TYPES });
+export const anyValue = z
+  .unknown()
+  .transform((input, context) => {
+    const text = asValue(input);
+    if (text === undefined) context.issues.push({ code: 'invalid_type', expected: 'string', input });
+    return text ?? '';
+  })
+  .meta({ type: VALUE_TYPES });
 
 /** A setting that Kustodian has, which is accepted here and has no effect. */
 export const ignored = z.unknown().optional().describe('Accepted for Kustodian projects; it has no effect.');

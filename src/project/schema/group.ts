@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { FLEETWRIGHT_API, metadataSchema, textMap, valueMap } from './common.js';
 import { entrySchema } from './entry.js';
 import { fluxSettingsSchema } from './flux.js';
+import { partialSource } from './source.js';
 
 const labelSelectorSchema = z.strictObject({
   matchLabels: textMap.optional(),
@@ -16,17 +17,18 @@ const labelSelectorSchema = z.strictObject({
     .optional(),
 });
 
+export const selectorSchema = z
+  .union([z.string().min(1), labelSelectorSchema, textMap])
+  .describe('The labels that a cluster must have: a map, a Kubernetes label selector, or text as for -l. {} is all.');
+
 export const clusterGroupSchema = z.strictObject({
   apiVersion: z.literal(FLEETWRIGHT_API),
   kind: z.literal('ClusterGroup'),
   metadata: metadataSchema,
   spec: z.strictObject({
-    selector: z
-      .union([z.string().min(1), labelSelectorSchema, textMap])
-      .describe(
-        'The labels that a cluster must have: a map, a Kubernetes label selector, or text as for -l. {} is all.',
-      ),
+    selector: selectorSchema,
     priority: z.int().optional().describe('Where groups disagree, the higher wins. The default is 0.'),
+    ...partialSource,
     values: valueMap.optional(),
     templates: z.array(entrySchema).optional(),
     flux: fluxSettingsSchema.optional(),

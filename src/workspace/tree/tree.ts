@@ -14,6 +14,8 @@ export interface TreeEntry {
  * A path that leaves the tree, through `..` or a symbolic link, throws a FleetwrightError.
  */
 export interface FileTree {
+  /** The tag or commit of a pinned cluster's files, which reports name beside their paths. */
+  readonly revision?: string;
   kind(path: string): EntryKind | undefined;
   /** A directory's entries in name order; none if it is missing. A link to itself or a folder above it is not listed. */
   list(path: string): readonly TreeEntry[];

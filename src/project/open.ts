@@ -1,0 +1,173 @@
+import { type Diagnostic, diagnosticsOf, error, hasErrors, inClusters, placeKey } from '../diagnostics/diagnostic.js';
+import type { Graph } from '../graph/graph.js';
+import type { FileTree } from '../workspace/tree/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { below, locate } from '../yaml/locate.js';
+import type { Cluster, Dialect, Pin, SharedProject, Template } from './model.js';
+import { openPin, templatesAt } from './pin.js';
+import { type ClusterFile, readClusterFiles } from './read/clusters.js';
+import { inferDialect } from './read/dialect.js';
+import { findYamlFile } from './read/discover.js';
+import { readGroups } from './read/groups.js';
+import { warnOfIdleSettings } from './read/no-effect.js';
+import { readProfiles } from './read/nodes.js';
+import { readPatchFiles } from './read/patch-files.js';
+import { type ResourceDocument, readResource } from './read/resource.js';
+import { readTemplates } from './read/templates.js';
+import { Report } from './report.js';
+import { checkBootstrapNames } from './resolve/bootstrap.js';
+import { type ClusterInput, type ProjectScope, resolveCluster } from './resolve/cluster.js';
+import { stacksOf, unlistedEntries } from './resolve/entries.js';
+import { checkGroups, checkTemplates, templatesOf } from './resolve/unused.js';
+import { type ProjectResource, projectSchema } from './schema/project.js';
+import { type ClusterFilter, selectClusters } from './select.js';
+import { placeOfSource } from './source.js';
+
+export interface LoadOptions {
+  readonly filter?: ClusterFilter;
+  /** Overrides the project's `spec.compatibility`. */
+  readonly compatibility?: Dialect;
+}
+
+/** For `diff`: which of a cluster's templates are wanted. Faults in the rest go unnoticed. */
+export type TemplateChoice = (cluster: Pick<Cluster, 'resource'>) => (template: Template) => boolean;
+
+export interface ResolvedCluster {
+  /** Missing if it has an error, or if the files that all clusters share have one. */
+  readonly cluster?: Cluster;
+  /** Those of its own file, its groups and its templates. Each names the cluster. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** A project whose shared files are read. Each cluster is then resolved from those and its own files alone. */
+export interface OpenProject {
+  /** Missing if the project file is absent or too broken to read. */
+  readonly project?: SharedProject;
+  /** Those that belong to no one cluster. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** The selected ones, broken or not, in the filter's order. */
+  readonly clusters: readonly ClusterFile[];
+  /** Gives the same `cluster` for as long as nothing that it was made from changes. */
+  resolve(file: ClusterFile, choice?: TemplateChoice): ResolvedCluster;
+}
+
+/** Throws if a filter matches nothing. */
+export function openProject(workspace: Workspace, options: LoadOptions, graph: Graph): OpenProject {
+  const { tree } = graph;
+  const document = graph.node('project file', [], readProjectFile);
+  if (!document?.resource) {
+    const hint = 'Run this inside a project, name one with -p, or start one with "fleetwright init DIR".';
+    const missing = error('no-project', `there is no kustodian.yaml at or above ${workspace.root}`, { hint });
+    return { diagnostics: document?.diagnostics ?? [missing], clusters: [], resolve: () => ({ diagnostics: [] }) };
+  }
+  const { resource, source } = document;
+  const templates = readTemplates(graph);
+  const { groups, ...ofGroups } = readGroups(graph);
+  const { files, ...ofClusters } = readClusterFiles(tree, graph);
+  const { profiles, ...ofProfiles } = graph.node('profiles', [], (tree) => {
+    const report = new Report(tree);
+    return { profiles: readProfiles(report), diagnostics: report.diagnostics };
+  });
+
+  const shared = new Report(tree);
+  for (const { diagnostics } of [document, templates, ofProfiles, ofGroups, ofClusters]) shared.add(...diagnostics);
+  warnOfIdleSettings([document, ...templates.byName.values(), ...files], shared);
+  const unlisted = ({ stacks }: ClusterFile) => unlistedEntries(stacks, templates.byName.keys());
+  const evidence = { project: resource, source, clusters: files, unlisted };
+  const dialect = options.compatibility ?? resource.spec?.compatibility ?? inferDialect(evidence, shared);
+  const allFail = hasErrors(shared.diagnostics);
+
+  const scope: ProjectScope = { resource, source, dialect, templates, profiles, graph };
+  checkGroups(groups, files, workspace, scope, shared);
+  checkTemplates(files, scope, shared);
+  // A file that does not parse has no labels to select it by, so it could be any selector's.
+  if (options.filter?.selector) shared.add(...files.flatMap((it) => (it.data === undefined ? it.diagnostics : [])));
+
+  const usable = [...templates.byName.values()].flatMap(({ template }) => template ?? []);
+  // Two files of one name have that fault each, and fail as one cluster.
+  const distinct = files.filter(({ name }, index) => name !== files[index - 1]?.name);
+  return {
+    project: {
+      name: resource.metadata.name,
+      dialect,
+      resource,
+      source,
+      templates: new Map(usable.map((it) => [it.name, it])),
+    },
+    diagnostics: shared.diagnostics,
+    clusters: selectClusters(distinct, options.filter),
+    resolve(file, choice) {
+      const resolved = resolveFile(file, workspace, scope, choice);
+      return allFail ? { diagnostics: resolved.diagnostics } : resolved;
+    },
+  };
+}
+
+export function readProjectFile(tree: FileTree): ResourceDocument<ProjectResource> | undefined {
+  const report = new Report(tree);
+  const file = findYamlFile('.', 'kustodian', report);
+  if (file === undefined) return undefined;
+  const document = readResource(tree, file, projectSchema);
+  report.add(...document.diagnostics);
+  readPatchFiles(document.resource?.spec ?? {}, below(document.source, 'spec'), report);
+  return { ...document, diagnostics: report.diagnostics };
+}
+
+function resolveFile(
+  file: ClusterFile,
+  workspace: Workspace,
+  scope: ProjectScope,
+  choice?: TemplateChoice,
+): ResolvedCluster {
+  const { name, resource } = file;
+  const { graph } = scope;
+  const failed = (...faults: Diagnostic[]): ResolvedCluster => ({
+    diagnostics: inClusters([name], [...file.diagnostics, ...faults]),
+  });
+  if (!resource)
+    return failed(...templatesOf(file, scope).flatMap((it) => scope.templates.find(it)?.diagnostics ?? []));
+  let pin: Pin | undefined;
+  try {
+    pin = openPin(workspace, { resource }, graph);
+  } catch (caught) {
+    const place = locate(
+      graph.tree,
+      placeOfSource(file, 'git', resource.spec.git?.tag === undefined ? 'commit' : 'tag'),
+    );
+    return failed(...diagnosticsOf(caught).map((fault) => ({ ...fault, ...place })));
+  }
+  const templates = pin ? graph.derive(templatesAt, pin) : scope.templates;
+  const stacks = stacksOf(file.stacks, templates.byName.keys(), scope.dialect);
+  const used = stacks.map(({ template }) => templates.find(template));
+  const wants = choice?.({ resource });
+  const spared = wants && new Set(used.flatMap((it) => (it?.template && !wants(it.template) ? it.template : [])));
+
+  const current = pin ? stacks.map(({ template }) => scope.templates.find(template)) : [];
+  const inputs = [file, scope.resource, scope.dialect, scope.profiles, pin, templates.names, ...used, ...current];
+  const key = spared ? `part of cluster ${name}` : `cluster ${name}`;
+  return graph.node(key, spared ? [...inputs, ...spared] : inputs, (tree) =>
+    resolveInput({ file, resource, pin, templates, stacks, spared }, scope, new Report(tree, graph.tree)),
+  );
+}
+
+function resolveInput(input: ClusterInput, scope: ProjectScope, report: Report): ResolvedCluster {
+  const { file } = input;
+  report.add(...file.diagnostics);
+  const cluster = resolveCluster(input, scope, report);
+  checkBootstrapNames(cluster, report);
+  const diagnostics = inClusters([file.name], withoutEchoes(report.diagnostics, file));
+  return hasErrors(diagnostics) ? { diagnostics } : { cluster, diagnostics };
+}
+
+/** What follows from a key being dropped: it may have been `values` or `templates`, misspelled. */
+const ECHOES_OF_UNKNOWN_KEY = new Set(['missing-value', 'unused-value', 'dependency-not-deployed']);
+
+/** A null value is read on as empty text, and an unknown key is dropped. What that breaks is no fault of its own. */
+function withoutEchoes(diagnostics: readonly Diagnostic[], file: ClusterFile): readonly Diagnostic[] {
+  const nulls = new Set(diagnostics.filter(({ code }) => code === 'null-value').map(placeKey));
+  const droppedKey = file.diagnostics.some(({ code }) => code === 'unknown-key');
+  return diagnostics.filter(
+    (it) =>
+      it.code === 'null-value' || !(nulls.has(placeKey(it)) || (droppedKey && ECHOES_OF_UNKNOWN_KEY.has(it.code))),
+  );
+}
