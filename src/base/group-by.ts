@@ -1,5 +1,12 @@
 /** The items that share a key, in the order in which each key first appears. */
 export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): [Item, ...Item[]][] {
+  return [...groupsByKey(items, keyOf).values()];
+}
+
+export function groupsByKey<Item>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => string,
+): Map<string, [Item, ...Item[]]> {
   const groups = new Map<string, [Item, ...Item[]]>();
   for (const item of items) {
     const key = keyOf(item);
@@ -7,5 +14,5 @@ export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => stri
     if (group) group.push(item);
     else groups.set(key, [item]);
   }
-  return [...groups.values()];
+  return groups;
 }

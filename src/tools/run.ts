@@ -9,6 +9,8 @@ export interface RunOptions {
   /** Added to this process's environment. */
   readonly env?: Readonly<Record<string, string | undefined>>;
   readonly timeoutSeconds?: number;
+  /** Ends the program, whose result then has no exit code. Not for `runProgramSync`. */
+  readonly signal?: AbortSignal;
 }
 
 export interface RunResult {
@@ -27,11 +29,16 @@ export function runProgram(name: ProgramName, args: readonly string[], options: 
     const child = spawn(programCommand(name), args, { cwd, env: { ...process.env, ...env } });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
-    const timer = setTimeout(() => {
+    const end = (): void => {
       child.kill('SIGKILL');
       // A grandchild, such as a login plugin, may hold the pipes open.
       child.stdout.destroy();
       child.stderr.destroy();
+    };
+    if (options.signal?.aborted) end();
+    options.signal?.addEventListener('abort', end);
+    const timer = setTimeout(() => {
+      end();
       reject(startFailure(name, 'ETIMEDOUT', timeoutSeconds));
     }, timeoutSeconds * 1000);
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));

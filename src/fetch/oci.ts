@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { listAt, stringAt } from '../base/data.js';
+import { goPattern } from '../base/go-pattern.js';
+import { fail, orNothing } from '../diagnostics/diagnostic.js';
+import { type RegistryClient, unexpectedStatus } from '../oci/client.js';
+import { newestInRange, parseRange } from '../oci/range.js';
+import { isDigest, isTag, parseReference, type Repository, repositoryOf } from '../oci/reference.js';
+import { listTags } from '../oci/tags.js';
+import { cacheFolder } from '../tools/cache.js';
+import { writeFiles, writing } from '../workspace/tree/write.js';
+import { refuseAddress, refuseRef } from './address.js';
+import { unpackArchive } from './archive.js';
+import { isFullVersion } from './git.js';
+import type { Fetched, FetchLimits, OciRef } from './model.js';
+
+const MANIFESTS = 'application/vnd.oci.image.manifest.v1+json, application/vnd.docker.distribution.manifest.v2+json';
+
+/** Pulls an artifact. With no `client`, only one that is pinned by digest and was pulled before. */
+export async function fetchOci(
+  client: RegistryClient | undefined,
+  url: string,
+  ref: OciRef,
+  { mebibytes }: FetchLimits,
+): Promise<Fetched | undefined> {
+  const reference = url.startsWith('oci://') ? parseReference(url.slice('oci://'.length)) : undefined;
+  if (!reference || reference.tag || reference.digest) return client && refuseAddress(url);
+  const repository = repositoryOf(reference);
+
+  async function read(kind: 'manifests' | 'blobs', target: string): Promise<Buffer | undefined> {
+    const known = isDigest(target) ? readCached(target) : undefined;
+    if (known || !client) return known;
+    if (!isDigest(target) && !isTag(target)) refuseRef(url, `"${target}"`);
+    const response = await client.request(repository, `${kind}/${target}`, { headers: { accept: MANIFESTS } });
+    if (response.status === 404 && kind === 'manifests') refuseRef(url, `artifact ${target}`);
+    if (!response.ok) unexpectedStatus(repository, `read ${target} of`, response);
+    if (isDigest(target) && digestOf(response.body) !== target) {
+      fail('fetch-failed', `what ${url} gave does not match its digest ${target}`, { hint: 'Try again later.' });
+    }
+    keep(response.body);
+    return response.body;
+  }
+
+  const target = ref.digest || (client && (await tagOf(client, repository, url, ref)));
+  const manifest = target && (await read('manifests', target));
+  if (!manifest) return undefined;
+  const archive = await read('blobs', layerOf(manifest, url, ref.mediaType));
+  return archive && { tree: await unpackArchive(archive, url, mebibytes), revision: digestOf(manifest) };
+}
+
+async function tagOf(client: RegistryClient, repository: Repository, url: string, ref: OciRef): Promise<string> {
+  if (!ref.semver) return ref.tag || 'latest';
+  const [allows, filter] = [parseRange(ref.semver), goPattern(ref.semverFilter ?? '')];
+  const tags = (await listTags(client, repository)).filter((tag) => filter?.matcher(tag).find());
+  // A tag cannot hold the "+" of a version, so it is written "_".
+  const versions = tags.map((tag) => tag.replace('_', '+')).filter(isFullVersion);
+  const newest = allows && newestInRange(versions, allows);
+  return newest?.replace('+', '_') ?? refuseRef(url, `tag in the range "${ref.semver}"`);
+}
+
+function layerOf(manifest: Buffer, url: string, mediaType: string | undefined): string {
+  let layers: readonly unknown[] = [];
+  try {
+    layers = listAt(JSON.parse(manifest.toString()), ['layers']);
+  } catch {
+    // What is not JSON has no layer either.
+  }
+  const layer = mediaType ? layers.find((it) => stringAt(it, ['mediaType']) === mediaType) : layers[0];
+  const digest = stringAt(layer, ['digest']) ?? '';
+  if (isDigest(digest)) return digest;
+  return fail('invalid-archive', `the artifact at ${url} has no layer${mediaType ? ` of type ${mediaType}` : ''}`, {
+    hint: 'Push it with "flux push artifact", or correct spec.layerSelector.',
+  });
+}
+
+function digestOf(content: Uint8Array): string {
+  return `sha256:${createHash('sha256').update(content).digest('hex')}`;
+}
+
+function pathOf(digest: string): string {
+  return join(cacheFolder('oci-v1'), digest.replace(':', '-'));
+}
+
+function readCached(digest: string): Buffer | undefined {
+  const content = existsSync(pathOf(digest)) ? readFileSync(pathOf(digest)) : undefined;
+  return content && digestOf(content) === digest ? content : undefined;
+}
+
+/** A cache that cannot be written, as in a read-only container, only costs a download. */
+function keep(content: Uint8Array): void {
+  orNothing(() => {
+    writing(() => mkdirSync(cacheFolder('oci-v1'), { recursive: true, mode: 0o700 }));
+    writeFiles([{ path: pathOf(digestOf(content)), content }]);
+  });
+}
