@@ -29,6 +29,7 @@ export interface RenderOptions
     | 'fluxVersion'
     | 'strictSubstitution'
     | 'helm'
+    | 'fetch'
     | 'kubeVersion'
     | 'apiVersions'
     | 'engine'

@@ -18,6 +18,7 @@ export interface RenderCliOptions extends ProjectOptions {
   readonly engine?: RenderOptions['engine'];
   readonly allowRemote?: boolean;
   readonly helm?: boolean;
+  readonly fetch?: boolean;
   readonly kubeVersion?: string;
   readonly apiVersions?: readonly string[];
 }
@@ -28,6 +29,7 @@ export function addRenderOptions(command: Command): Command {
     .addOption(entryOption())
     .option('--source <kind/namespace/name=dir>', 'read this Flux source from a folder (repeatable)', mappedSource)
     .option('--assume <file>', 'objects that the clusters hold, such as ConfigMaps and Secrets (repeatable)', repeated)
+    .option('--fetch', 'fetch what lies outside the repository: sources, remote bases and files')
     .option('--helm', 'expand HelmReleases with helm, fetching their charts')
     .option('--kube-version <version>', `the clusters' Kubernetes (default: ${DEFAULT_KUBE_VERSION})`, kubeVersion)
     .option('--api-versions <api>', 'more APIs that charts see, as GROUP/VERSION[/KIND] (repeatable)', apiVersions)
@@ -69,7 +71,7 @@ export function renderOptions(options: RenderCliOptions, workspace: Workspace): 
 
 /** The flags alone, for a command that reads the settings again when they change. */
 export function flagOptions(options: RenderCliOptions, workspace: Workspace): RenderOptions {
-  const { engine, allowRemote, helm } = options;
+  const { engine, allowRemote, helm, fetch } = options;
   const onDisk = (path: string): string => pathOnDisk(path, workspace);
   return {
     ...loadOptions(options),
@@ -81,6 +83,7 @@ export function flagOptions(options: RenderCliOptions, workspace: Workspace): Re
     engine,
     allowRemote,
     helm,
+    fetch,
     kubeVersion: options.kubeVersion,
     apiVersions: options.apiVersions,
   };

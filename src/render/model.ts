@@ -26,6 +26,8 @@ export interface RenderOptions extends KustomizeOptions {
   readonly strictSubstitution?: boolean;
   /** Expand HelmReleases with the real `helm`, which may use the network. */
   readonly helm?: boolean;
+  /** Use the network for sources, remote bases and files. */
+  readonly fetch?: boolean;
   /** The clusters' Kubernetes, as in `1.33`. By default that of the settings, else `DEFAULT_KUBE_VERSION`. */
   readonly kubeVersion?: string;
   /** APIs that the clusters serve beside those that can be seen, as `GROUP/VERSION` or `GROUP/VERSION/KIND`. */
