@@ -1,5 +1,8 @@
 import pLimit from 'p-limit';
-import { type Diagnostic, fail, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, error, fail, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
+import { listNames } from '../diagnostics/wording.js';
+import { type Gate, gateVerdict } from '../diff/gate.js';
+import type { DiffReport } from '../diff/model.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { findBundles } from './artifact/bundles.js';
 import { provenanceOf } from './artifact/revision.js';
@@ -10,18 +13,25 @@ import {
   type Shipment,
   type Uploads,
 } from './artifact/shipment.js';
+import { compareMovedTags } from './compare/moved-tags.js';
+import type { Workloads } from './compare/workloads.js';
+import { type Allowances, unusedAllowances } from './plan/dangers.js';
 import { type PreparedFleet, prepareFleet, type ShipOptions } from './prepare.js';
 import { attempt, DEFAULT_CONCURRENCY } from './target.js';
 
-export interface PushOptions extends ShipOptions {
+export interface PushOptions extends ShipOptions, Pick<Allowances, 'allow'> {
   readonly dryRun?: boolean;
   /** Push an artifact that holds no file. */
   readonly allowEmpty?: boolean;
+  /** Push nothing if moving a tag is a danger, or any change, to its clusters. */
+  readonly failOn?: Gate;
 }
 
 export interface PushResult {
   /** Those that were pushed or, in a dry run, would be. */
   readonly artifacts: readonly Shipment[];
+  /** What changes in the clusters whose tags move, as `diff` reports it. */
+  readonly workloads?: Workloads;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -47,7 +57,10 @@ export async function planShipments(
 export async function pushFleet(workspace: Workspace, options: PushOptions = {}): Promise<PushResult> {
   const fleet = await prepareFleet(workspace, options);
   const { shipments, diagnostics } = await planShipments(fleet, options);
-  const outcomes = await pLimit(DEFAULT_CONCURRENCY).map(shipments, ({ shipment, movesClusters, push }) =>
+  const report = await compareMovedTags(fleet, shipments, options);
+  const refusals = report && options.failOn ? gateFaults(options.failOn, report) : [];
+  const wanted = refusals.length > 0 ? [] : shipments;
+  const outcomes = await pLimit(DEFAULT_CONCURRENCY).map(wanted, ({ shipment, movesClusters, push }) =>
     attempt(shipment.clusters, async () => {
       if (shipment.files === 0 && movesClusters && !options.allowEmpty) {
         fail('empty-build', `no Kustomization reads a file, so ${shipment.url} would be emptied`, {
@@ -64,11 +77,23 @@ export async function pushFleet(workspace: Workspace, options: PushOptions = {})
   const hint = 'A git cluster reads its repository: commit generated/ and run "git push".';
   return {
     artifacts: outcomes.flatMap(({ result }) => result ?? []),
+    workloads: report && { summary: report.summary, changes: report.changes },
     diagnostics: mergeDiagnostics([
       ...fleet.diagnostics,
       ...diagnostics,
+      ...(report?.diagnostics ?? []),
+      ...unusedAllowances(options.allow, report?.changes ?? []),
+      ...refusals,
       ...outcomes.flatMap(({ faults }) => faults),
       ...(readsGit ? [warning('nothing-to-push', 'no selected cluster has an "oci" source', { hint })] : []),
     ]),
   };
+}
+
+function gateFaults(gate: Gate, report: DiffReport): Diagnostic[] {
+  const { incomplete } = report.summary;
+  const unseen = incomplete.length > 0 && `--fail-on ${gate} could not compare all of ${listNames(incomplete)}.`;
+  const verdict = gateVerdict(gate, report) ?? unseen;
+  const hint = 'Accept a danger that is meant with --allow OBJECT, or push without --fail-on.';
+  return verdict ? [error('push-refused', `nothing was pushed: ${verdict}`, { hint })] : [];
 }

@@ -17,9 +17,8 @@ import {
   type ObjectStatus,
   rootCause,
 } from './live/health.js';
-import { listFluxObjects } from './live/objects.js';
+import { fluxObjectsOf, listFluxObjects, sourceName } from './live/objects.js';
 import { ownerName, ownershipFaults } from './live/ownership.js';
-import { fluxObjectsOf, sourceName } from './plan/objects.js';
 import type { PreparedCluster, PreparedFleet } from './prepare.js';
 import { type AccessOptions, attempt, connect, contextOf, eachCluster, refuseSharedContext } from './target.js';
 

@@ -1,7 +1,9 @@
 import type { Paint, Style } from '../../diagnostics/format.js';
 import { count, listNames, printableLine } from '../../diagnostics/wording.js';
+import { formatDiffText } from '../../diff/format/text.js';
 import type { ApplyResult, ClusterResult } from '../../ship/apply.js';
 import type { Shipment } from '../../ship/artifact/shipment.js';
+import type { Workloads } from '../../ship/compare/workloads.js';
 import { type Action, describeChange, type ObjectChange } from '../../ship/plan/changes.js';
 
 const PAINTS: Record<Action, Paint> = {
@@ -45,11 +47,20 @@ export function formatChanges(changes: readonly ObjectChange[], style: Style): s
   });
 }
 
-function heading({ name, context }: ClusterResult, style: Style): string {
-  return `${style('bold', name)}${context === undefined ? '' : ` (context ${printableLine(context)})`}`;
+function heading({ name, context, wave }: ClusterResult, style: Style): string {
+  const facts = [wave && `wave ${wave}`, context && `context ${printableLine(context)}`].filter(Boolean);
+  return `${style('bold', name)}${facts.length > 0 ? ` (${facts.join(', ')})` : ''}`;
 }
 
-export function formatPlan({ artifacts, clusters }: ApplyResult, style: Style): string[] {
+/** The report of `diff`. A new cluster's objects would fill pages, so new objects are only named unless `full`. */
+export function formatWorkloads(workloads: Workloads | undefined, style: Style, full = false): string[] {
+  if (!workloads?.summary.clusters) return [];
+  const changes = workloads.changes.map((change) => (full ? change : { ...change, object: undefined }));
+  const report = { summary: workloads.summary, changes, diagnostics: [] };
+  return [`\n${style('bold', 'Workloads')}\n`, ...formatDiffText(report, style, { full })];
+}
+
+export function formatPlan({ artifacts, clusters, workloads }: ApplyResult, style: Style, full?: boolean): string[] {
   return [
     `${style('bold', 'Plan')}\n`,
     ...artifacts.map(formatShipment),
@@ -59,6 +70,7 @@ export function formatPlan({ artifacts, clusters }: ApplyResult, style: Style): 
       const summary = [tally(changes), verdict].filter(Boolean).join('; ');
       return [`${heading(cluster, style)}: ${summary}\n`, ...formatChanges(changes, style)];
     }),
+    ...formatWorkloads(workloads, style, full),
   ];
 }
 

@@ -44,6 +44,10 @@ export function takeOverOption(): Option {
   return new Option('--take-over', 'claim objects that belong to another project or cluster, or to Flux');
 }
 
+export function fullOption(): Option {
+  return new Option('--full', 'show new objects whole, and long values');
+}
+
 export function shipOptions({ options, progress }: Context<ShipCliOptions>): WriteOptions {
   const { requestTimeout: requestTimeoutSeconds, context, concurrency, dryRun, takeOver } = options;
   const onProgress = progress.show;

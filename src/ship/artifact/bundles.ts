@@ -2,8 +2,7 @@ import { stringAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import { compileFleet } from '../../compile/fleet.js';
 import type { FluxBuild } from '../../flux/model.js';
-import { isFluxKustomization } from '../../kubernetes/object.js';
-import type { Cluster, Project } from '../../project/model.js';
+import type { Cluster } from '../../project/model.js';
 import { readClusterFiles } from '../../project/read/clusters.js';
 import type { RenderedCluster } from '../../render/model.js';
 import { openRenderer } from '../../render/renderer.js';
@@ -39,10 +38,7 @@ interface Reader {
 }
 
 /** Groups the selected OCI clusters by what they pull. */
-export async function findBundles(
-  { checkout, project, clusters }: PreparedFleet,
-  options: FleetOptions,
-): Promise<Bundle[]> {
+export async function findBundles({ checkout, clusters }: PreparedFleet, options: FleetOptions): Promise<Bundle[]> {
   const { workspace, working } = checkout;
   const tagOf = tagger(checkout);
   const addressOf = (name: string, oci: OciSettings): string =>
@@ -62,11 +58,8 @@ export async function findBundles(
   const shipped = unselected(workspace);
   // A rollback also moves a cluster that has joined the tag since.
   const others = workspace === working ? shipped : [...shipped, ...unselected(working)];
-  const partial = new Set(
-    [...groups].filter(([, { members }]) => !readsAll(members, project)).map(([address]) => address),
-  );
   const sharers = shipped.filter(
-    ({ name, resource }) => resource?.spec.oci && partial.has(addressOf(name, resource.spec.oci)),
+    ({ name, resource }) => resource?.spec.oci && groups.has(addressOf(name, resource.spec.oci)),
   );
   const readersOfSharers = await readersOf(workspace, sharers, options);
 
@@ -99,17 +92,6 @@ function readersIn({ kustomizations }: RenderedCluster): Reader[] {
     if (!build || stringAt(object, ['spec', 'sourceRef', 'kind']) === 'GitRepository') return [];
     return { build, folder: build.artifact.origin(joinPath(stringAt(object, ['spec', 'path']) ?? '.')) };
   });
-}
-
-/**
- * Whether these clusters read every file that any cluster could, so that the others need not be built.
- * A folder always reads the same files, but a Kustomization in it may take its path from a cluster's values.
- */
-function readsAll(members: readonly PreparedCluster[], { templates }: Project): boolean {
-  const readers = members.flatMap(({ rendered }) => readersIn(rendered));
-  const leaves = readers.filter(({ build }) => !build.objects.some(({ object }) => isFluxKustomization(object)));
-  const folders = new Set(leaves.map(({ folder }) => folder));
-  return [...templates.values()].every(({ parts }) => parts.every(({ path }) => folders.has(path)));
 }
 
 /** Faults are left out: a cluster that has one cannot be applied, so nothing points it at this artifact. */

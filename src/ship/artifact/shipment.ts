@@ -32,6 +32,8 @@ export interface PlannedShipment {
   readonly shipment: Shipment;
   /** Pushing it changes what its clusters run, whether or not they are applied. */
   readonly movesClusters: boolean;
+  /** The digest that the tag names now. */
+  readonly replaces?: string;
   /** The tag is set last, so a push that fails changes nothing. Only the first call does the work. */
   push(): Promise<void>;
 }
@@ -104,6 +106,7 @@ export async function planShipment(
   return {
     shipment: { ...known, digest, action: found ? 'moved' : 'created' },
     movesClusters,
+    replaces: found?.digest,
     push() {
       pushed ??= Promise.all(blobs.map(upload)).then(() => pushManifest(client, repository, tag, manifest));
       return pushed;

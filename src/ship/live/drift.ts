@@ -11,10 +11,11 @@ import type { Bundle } from '../artifact/bundles.js';
 import { describeManifest, type Provenance, packArtifact, readContents } from '../artifact/pack.js';
 import { namesCommit } from '../artifact/revision.js';
 import { clientFor, repositoryFor } from '../artifact/shipment.js';
-import { fluxObjectsOf, isTerminating, sourceName } from '../plan/objects.js';
+import { isTerminating } from '../plan/objects.js';
 import type { PreparedCluster } from '../prepare.js';
 import type { FleetOptions } from '../target.js';
 import { type FluxObjects, fluxOwner, indexObjects } from './health.js';
+import { fluxObjectsOf, sourceName } from './objects.js';
 import { covers, isOwnedBy } from './ownership.js';
 
 /** A cluster's Flux objects against its build, by name. */

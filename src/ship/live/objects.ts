@@ -1,3 +1,4 @@
+import type { CompiledCluster } from '../../compile/model.js';
 import { diagnosticsOf, fail } from '../../diagnostics/diagnostic.js';
 import type { Kubectl } from '../../kubernetes/kubectl.js';
 import type { KubeObject } from '../../kubernetes/object.js';
@@ -10,6 +11,15 @@ const FLUX_RESOURCES = {
   GitRepository: 'gitrepositories.source.toolkit.fluxcd.io',
   HelmRepository: 'helmrepositories.source.toolkit.fluxcd.io',
 };
+
+/** A cluster's build without its Namespaces, which are never pruned and so are kept out of the inventory. */
+export function fluxObjectsOf({ objects }: CompiledCluster): KubeObject[] {
+  return objects.map(({ object }) => object).filter(({ kind }) => kind !== 'Namespace');
+}
+
+export function sourceName({ sourceRef, cluster }: CompiledCluster): string {
+  return `${sourceRef.kind}/${cluster.defaults.flux_namespace}/${sourceRef.name}`;
+}
 
 /** Every Flux object that a build can make or wait for. Flux may be installed without a kind that `built` lacks. */
 export async function listFluxObjects(kubectl: Kubectl, built: readonly KubeObject[]): Promise<KubeObject[]> {

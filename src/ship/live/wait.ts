@@ -5,7 +5,6 @@ import { type Diagnostic, diagnosticsOf, error, warning } from '../../diagnostic
 import { count, listNames } from '../../diagnostics/wording.js';
 import type { Kubectl } from '../../kubernetes/kubectl.js';
 import { describeObject } from '../../kubernetes/object.js';
-import { fluxObjectsOf, sourceName } from '../plan/objects.js';
 import {
   diagnose,
   type FluxObjects,
@@ -15,7 +14,7 @@ import {
   type ObjectStatus,
   rootCause,
 } from './health.js';
-import { listFluxObjects } from './objects.js';
+import { fluxObjectsOf, listFluxObjects, sourceName } from './objects.js';
 import { REQUESTED_AT } from './ownership.js';
 
 const DEFAULT_WAIT_SECONDS = 600;

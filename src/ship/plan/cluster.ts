@@ -1,3 +1,4 @@
+import type { CompiledCluster } from '../../compile/model.js';
 import { type Diagnostic, warning } from '../../diagnostics/diagnostic.js';
 import type { Kubectl } from '../../kubernetes/kubectl.js';
 import { describeObject, type KubeObject } from '../../kubernetes/object.js';
@@ -6,12 +7,23 @@ import { secretNeeds } from '../../secrets/needs.js';
 import type { SecretStore } from '../../secrets/store.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Shipment } from '../artifact/shipment.js';
+import type { FetchedFiles } from '../compare/fetched.js';
+import { liveBuild } from '../compare/live-build.js';
+import type { Running } from '../compare/workloads.js';
 import { type FluxObjects, indexObjects } from '../live/health.js';
 import { inventoryObject } from '../live/inventory.js';
-import { listFluxObjects } from '../live/objects.js';
+import { fluxObjectsOf, listFluxObjects, sourceName } from '../live/objects.js';
 import type { PreparedCluster } from '../prepare.js';
-import { changeOf, judgeable, type Merge, mergeInto, type ObjectChange, writeMerges } from './changes.js';
-import { fluxObjectsOf, type Guards, isAppliedByFlux, type ObjectPlan, planObjects } from './objects.js';
+import {
+  changeOf,
+  describeChange,
+  judgeable,
+  type Merge,
+  mergeInto,
+  type ObjectChange,
+  writeMerges,
+} from './changes.js';
+import { type Guards, isAppliedByFlux, type ObjectPlan, planObjects } from './objects.js';
 import { type Claim, missingNamespaces, planSecrets, prerequisites, serverOf } from './secrets.js';
 
 export interface PlanScope {
@@ -23,10 +35,13 @@ export interface PlanScope {
   /** Asked for late, so that the cluster is read while the registry is. */
   readonly shipment: () => Promise<Shipment | undefined>;
   readonly guards: Guards;
+  readonly fetched: FetchedFiles;
 }
 
 export interface ClusterPlan {
   readonly changes: readonly ObjectChange[];
+  /** What the cluster runs now. None if the apply cannot change its workloads. */
+  readonly running?: Running;
   readonly claim: Claim;
   readonly diagnostics: readonly Diagnostic[];
   /** Each step is safe to stop after: the inventory is written before what it lists, and pruning comes last. */
@@ -47,7 +62,7 @@ export async function planCluster(cluster: PreparedCluster, scope: PlanScope): P
   const { tree } = workspace;
   const secrets = store ? await planSecrets({ ...cluster, needs }, live, { tree, store, owner, ...guards }) : [];
   const secretMerges = secrets.flatMap(({ merge }) => merge ?? []);
-  const { tag, digest } = (await scope.shipment()) ?? {};
+  const { tag, digest, action = 'unchanged' } = (await scope.shipment()) ?? {};
   const source = { tag, digest, pullSecret: needs.find(isPullSecret)?.name };
   const isFluxManaged = isAppliedByFlux(compiled, live);
   const objects = isFluxManaged
@@ -60,7 +75,10 @@ export async function planCluster(cluster: PreparedCluster, scope: PlanScope): P
     [...missingNamespaces(placed, live), ...(isFluxManaged ? [] : namespaces)],
     live,
   );
+  const writesNothing =
+    digest !== undefined && action === 'unchanged' && objects.apply.length + objects.prune.length === 0;
   return {
+    running: isFluxManaged || writesNothing ? undefined : await runningOn(compiled, live, objects, scope.fetched),
     changes: [
       ...namespaceWrites.map(({ action, object }) => changeOf(action, object)),
       ...secrets.map(({ change }) => change),
@@ -78,6 +96,20 @@ export async function planCluster(cluster: PreparedCluster, scope: PlanScope): P
       await kubectl.delete(objects.prune);
     },
   };
+}
+
+async function runningOn(
+  built: CompiledCluster,
+  live: FluxObjects,
+  { changes, prune, spared }: ObjectPlan,
+  fetched: FetchedFiles,
+): Promise<Running> {
+  const unchanged = new Set(changes.filter(({ action }) => action === 'unchanged').map(describeChange));
+  const compiled = liveBuild(built, { live, unchanged, prune });
+  if (!compiled) return {};
+  const found = await fetched.of(live.get(sourceName(compiled)), built.cluster.resource.spec.oci);
+  // Without the files, only the inventory can say what a deleted Kustomization takes along.
+  return { ...found, spared, compiled: found.files ? compiled : liveBuild(built, { live, unchanged, prune: [] }) };
 }
 
 function isPullSecret({ type }: SecretNeed): boolean {

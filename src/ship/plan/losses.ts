@@ -79,9 +79,9 @@ function couldBe({ apiVersion, kind, metadata }: KubeObject, applied: KubeObject
 
 /** Data that stays in no Kustomization's manifests, or moves to another's, which Flux may prune before it arrives. */
 function droppedFromManifests(cluster: RenderedCluster, live: FluxObjects, inventory: Inventory): Loss[] {
-  // A git cluster's manifests change when a branch does, not when the working tree is applied.
-  if (cluster.compiled?.sourceRef.kind !== 'OCIRepository') return [];
-  return cluster.kustomizations.flatMap(({ definition, status, objects }) => {
+  return cluster.kustomizations.flatMap(({ definition, status, objects, build }) => {
+    // What comes from a remote URL is not rendered, and so only seems to have left.
+    if (build?.remotes.length) return [];
     const applier = live.get(describeObject(definition.object));
     if (!applier || status !== 'rendered' || !(isSet(applier, 'prune') || isSet(definition.object, 'prune'))) return [];
     const isDeclared = (applied: KubeObject): boolean =>
@@ -125,13 +125,16 @@ export async function describeDeletions(
   cluster: RenderedCluster,
   live: FluxObjects,
   inventory: Inventory,
-): Promise<ObjectChange[]> {
+): Promise<{ readonly deletions: ObjectChange[]; readonly spared: ReadonlySet<string> }> {
   const finalized = leaving.map((applier) => {
     const prunes = isFluxKustomization(applier) && !orphaningReason(applier);
     return { applier, objects: prunes ? appliedBy(applier, inventory) : [] };
   });
-  const losses = await withoutSpared(kubectl, [...finalized, ...droppedFromManifests(cluster, live, inventory)]);
-  return losses.flatMap(({ applier, objects }): ObjectChange[] => {
+  const feared = [...finalized, ...droppedFromManifests(cluster, live, inventory)];
+  const losses = await withoutSpared(kubectl, feared);
+  const lost = new Set(losses.flatMap(({ objects }) => objects));
+  const spared = feared.flatMap(({ objects }) => objects.filter((object) => !lost.has(object)));
+  const deletions = losses.flatMap(({ applier, objects }): ObjectChange[] => {
     if (!leaving.includes(applier)) {
       const note = `Flux prunes it, since it has left ${describeObject(applier)}`;
       return objects.map((object) => ({ ...changeOf('deleted', object, note), data: [describeObject(object)] }));
@@ -142,4 +145,5 @@ export async function describeDeletions(
       { ...changeOf('deleted', applier, doubt), takes: objects.map(describeObject), data: data.map(describeObject) },
     ];
   });
+  return { deletions, spared: new Set(spared.map(describeObject)) };
 }

@@ -5,17 +5,15 @@ import { count, listNames } from '../../diagnostics/wording.js';
 import type { Kubectl } from '../../kubernetes/kubectl.js';
 import { describeObject, type KubeObject } from '../../kubernetes/object.js';
 import type { RenderedCluster } from '../../render/model.js';
+import { withSecretVariablesNamed } from '../compare/live-build.js';
 import { type FluxObjects, fluxOwner, isReaderOf } from '../live/health.js';
 import { type Inventory, readInventory, withInventory } from '../live/inventory.js';
+import { fluxObjectsOf, sourceName } from '../live/objects.js';
 import { annotated, covers, isOwnedBy, ownershipFaults, REQUESTED_AT, stamped } from '../live/ownership.js';
-import { changeOf, describeChange, type Merge, mergeInto, type ObjectChange } from './changes.js';
+import { changeOf, type Merge, mergeInto, type ObjectChange } from './changes.js';
 import { describeDeletions, holdingsOf, isProtected } from './losses.js';
 
-export const DATA_LOSS = 'data-loss';
-
 export interface Guards {
-  /** Go on although data is deleted. */
-  readonly allowDataLoss?: boolean;
   /** Go on although the build leaves the cluster nothing to run. */
   readonly allowEmpty?: boolean;
   readonly takeOver?: boolean;
@@ -47,16 +45,9 @@ export interface ObjectPlan {
   readonly merges: readonly Merge[];
   readonly apply: readonly KubeObject[];
   readonly prune: readonly KubeObject[];
+  /** What has left the manifests, but is protected in the cluster. */
+  readonly spared?: ReadonlySet<string>;
   readonly diagnostics: readonly Diagnostic[];
-}
-
-/** A cluster's build without its Namespaces, which are never pruned and so are kept out of the inventory. */
-export function fluxObjectsOf({ objects }: CompiledCluster): KubeObject[] {
-  return objects.map(({ object }) => object).filter(({ kind }) => kind !== 'Namespace');
-}
-
-export function sourceName({ sourceRef, cluster }: CompiledCluster): string {
-  return `${sourceRef.kind}/${cluster.defaults.flux_namespace}/${sourceRef.name}`;
 }
 
 /** Whether a git cluster's root Kustomization applies its build, so that we must not. */
@@ -68,7 +59,7 @@ export function isAppliedByFlux(compiled: CompiledCluster, live: FluxObjects): b
 /** The Flux objects as they are to be in the cluster. The source comes last, so that new values tend to be there first. */
 function wantedObjects(compiled: CompiledCluster, source: SourceSettings, live: FluxObjects): KubeObject[] {
   const name = sourceName(compiled);
-  const built = fluxObjectsOf(compiled);
+  const built = compiled.objects.filter(({ role }) => role !== 'namespace').map(withSecretVariablesNamed);
   const isSource = (object: KubeObject): boolean => describeObject(object) === name;
   const completed = built.filter(isSource).map((object) => {
     const secretRef =
@@ -98,19 +89,21 @@ export async function planObjects(kubectl: Kubectl, input: PlanInput, guards: Gu
 
   const left = leftovers(inventory, wanted, live, owner);
   const prune = left.filter((object) => !isProtected(object));
-  const deletions = await describeDeletions(kubectl, prune, rendered, live, inventory);
-  const spared = left.filter(isProtected).map((object) => changeOf('skipped', object, 'it is marked not to be pruned'));
+  const { deletions, spared } = await describeDeletions(kubectl, prune, rendered, live, inventory);
+  const skipped = left
+    .filter(isProtected)
+    .map((object) => changeOf('skipped', object, 'it is marked not to be pruned'));
   const present = [...wanted.keys()].flatMap((name) => live.get(name) ?? []);
   return {
-    changes: [...changes, ...deletions, ...spared],
+    changes: [...changes, ...deletions, ...skipped],
     merges: inventoryUpdate(input, inventory, [...wanted.keys()], left),
     apply,
     prune,
+    spared,
     diagnostics: [
       ...(guards.takeOver ? [] : ownershipFaults(present, owner)),
       ...present.filter(isTerminating).map(stillTerminating),
       ...(guards.allowEmpty ? [] : emptyBuildFaults(compiled, prune)),
-      ...(guards.allowDataLoss ? [] : dataLossFaults(deletions)),
       ...strayWarnings(input, new Set([...wanted.keys(), ...left.map(describeObject)])),
     ],
   };
@@ -157,18 +150,6 @@ function emptyBuildFaults(compiled: CompiledCluster, prune: readonly KubeObject[
       hint: "Check the cluster's templates and labels. To empty it on purpose, add --allow-empty.",
     }),
   ];
-}
-
-function dataLossFaults(deletions: readonly ObjectChange[]): Diagnostic[] {
-  return deletions.flatMap((deletion) => {
-    if (!deletion.data?.length) return [];
-    const name = describeChange(deletion);
-    const data = deletion.data.filter((each) => each !== name);
-    const loss = data.length > 0 ? listNames(data) : `any data that it holds (${deletion.note})`;
-    return error(DATA_LOSS, `without --allow-data-loss, refusing to delete ${name}, and with it ${loss}`, {
-      hint: 'If that is meant, add --allow-data-loss. To keep the data, first apply with "preservation" set.',
-    });
-  });
 }
 
 /** Kustomizations that read our source without being in the build, such as those that Kustodian never pruned. */
