@@ -53,3 +53,8 @@ export function printable(text: string): string {
 export function printableLine(text: string): string {
   return printable(text).replaceAll('\n', '\\n');
 }
+
+/** Text of several lines, such as a CEL expression, with each run of white space as one space. */
+export function oneLine(text: string): string {
+  return text.trim().replace(/\s+/g, ' ');
+}

@@ -21,7 +21,7 @@ const START_ATTEMPTS = 3;
  * No controller runs, so tests set `status` themselves. Gives:
  * - `kubeconfig`, a file with the one `context` and no current context, and `env`, which points a program at it;
  * - `kubectl(args, {input})`, which gives `{code, stdout, stderr}`, and `mustKubectl`, which gives stdout or throws;
- * - `request(method, path, body, contentType)`, which gives `{status, body}` and is far quicker than kubectl;
+ * - `request(method, path, body, contentType)`, which gives `{status, body, warning}` and is far quicker than kubectl;
  * - `stop()`.
  */
 export async function startApiServer({ context = 'test' } = {}) {
@@ -143,7 +143,7 @@ function requester(url, token, certificate) {
     const [response] = await once(sent, 'response');
     const text = Buffer.concat(await response.toArray()).toString();
     const isJson = response.headers['content-type']?.includes('json');
-    return { status: response.statusCode, body: isJson ? JSON.parse(text) : text };
+    return { status: response.statusCode, body: isJson ? JSON.parse(text) : text, warning: response.headers.warning };
   };
 }
 

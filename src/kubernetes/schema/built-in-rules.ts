@@ -124,8 +124,7 @@ const runsToCompletion: Rule = (spec, report) => {
 
 const requestsWithinLimits: Rule = (resources, report) => {
   for (const [name, request] of Object.entries(mapAt(resources, ['requests']))) {
-    // The margin covers rounding, where the two use different units.
-    if (quantityAmount(request) > quantityAmount(valueAt(resources, ['limits', name])) * (1 + 1e-9)) {
+    if (quantityAmount(request) > quantityAmount(valueAt(resources, ['limits', name]))) {
       report('invalid-value', 'must not exceed its limit', 'Lower the request, or raise the limit.', 'requests', name);
     }
   }

@@ -23,7 +23,12 @@ export const DNS_SUBDOMAIN: NameForm = {
   what: 'a DNS name',
   characters: 'lower-case letters, digits, "-" and ".", with no symbol at either end',
 };
-const LABEL_TEXT: NameForm = {
+export const DNS_1035_LABEL: NameForm = {
+  ...DNS_LABEL,
+  pattern: /^[a-z](?:[-a-z0-9]*[a-z0-9])?$/,
+  what: 'a DNS label that starts with a letter',
+};
+export const LABEL_TEXT: NameForm = {
   pattern: /^(?:[A-Za-z0-9](?:[-.\w]*[A-Za-z0-9])?)?$/,
   maxLength: 63,
   what: 'a valid label value',
@@ -39,10 +44,7 @@ const PATH_SEGMENT: NameForm = {
 const NAME_FORMS = new Map<string, NameForm>([
   ['Namespace', DNS_LABEL],
   ['StatefulSet', DNS_LABEL],
-  [
-    'Service',
-    { ...DNS_LABEL, pattern: /^[a-z](?:[-a-z0-9]*[a-z0-9])?$/, what: 'a DNS label that starts with a letter' },
-  ],
+  ['Service', DNS_1035_LABEL],
   // The rest of a label's 63 characters go to the suffix of each Job.
   ['CronJob', { ...DNS_SUBDOMAIN, maxLength: 52 }],
   ...'Role ClusterRole RoleBinding ClusterRoleBinding APIService CertificateSigningRequest Event IPAddress PodDisruptionBudget'
@@ -52,7 +54,7 @@ const NAME_FORMS = new Map<string, NameForm>([
 
 const MAX_ANNOTATION_BYTES = 256 * 1024;
 
-function fits({ pattern, maxLength }: NameForm, text: string): boolean {
+export function fits({ pattern, maxLength }: NameForm, text: string): boolean {
   return text.length <= maxLength && pattern.test(text);
 }
 
@@ -85,11 +87,16 @@ export function checkEmbeddedType(object: object, report: Report): void {
 /** A fleet uses few keys, many times each. */
 const validKeys = new Set<string>();
 
-function checkKey(key: string, report: Report, ...path: DataPath): void {
-  if (validKeys.has(key)) return;
+/** The form of a label's or an annotation's key. */
+export function isQualifiedName(key: string): boolean {
   const slash = key.indexOf('/');
   const name = key.slice(slash + 1);
-  if (name !== '' && fits(LABEL_TEXT, name) && (slash < 0 || fits(DNS_SUBDOMAIN, key.slice(0, slash)))) {
+  return name !== '' && fits(LABEL_TEXT, name) && (slash < 0 || fits(DNS_SUBDOMAIN, key.slice(0, slash)));
+}
+
+function checkKey(key: string, report: Report, ...path: DataPath): void {
+  if (validKeys.has(key)) return;
+  if (isQualifiedName(key)) {
     validKeys.add(key);
     return;
   }

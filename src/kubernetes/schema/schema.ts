@@ -1,6 +1,7 @@
 import { type DataMap, type DataPath, isMap, listAt, mapAt, stringAt, valueAt } from '../../base/data.js';
 import { type GoPattern, goPattern } from '../../base/go-pattern.js';
 import { remember } from '../../base/remember.js';
+import type { CelRule } from './fault.js';
 
 export type SchemaType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'any';
 
@@ -45,6 +46,8 @@ export class Schema {
   readonly listKeys: readonly string[] | undefined;
   /** The maps and lists that it has passed. Clusters share the parts that their values do not change. */
   passed: WeakSet<object> | undefined;
+  /** Its `x-kubernetes-validations`, once a value has needed them compiled. */
+  celRules: readonly CelRule[] | undefined;
 
   readonly #resolve: Resolver | undefined;
   readonly #fields = new Map<string, Schema>();
@@ -89,10 +92,15 @@ export class Schema {
 
   /** The schema of a map's value under `key`. */
   field(key: string): Schema | undefined {
+    return this.property(key) ?? this.below('additionalProperties')[0];
+  }
+
+  /** The schema of a field that this one lists by name. */
+  property(key: string): Schema | undefined {
     let field = this.#fields.get(key);
     if (field) return field;
     const source = this.source.properties && valueAt(this.source.properties, [key]);
-    if (!isMap(source)) return this.below('additionalProperties')[0];
+    if (!isMap(source)) return undefined;
     field = this.#child(source);
     this.#fields.set(key, field);
     return field;

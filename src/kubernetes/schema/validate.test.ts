@@ -89,11 +89,11 @@ describe('CEL rules', () => {
     ['!has(self.a) || self.b == 2 && self.a == "z"', { a: 'z', b: 1 }, false],
     ["self.mode == 'x'", {}, true],
     ["self.mode != 'x'", {}, false],
-    ["self.a == 'z'", {}, true],
-    ['self.a.size() > 3', { a: 'z' }, true],
+    ["self.a == 'z'", {}, false],
+    ['self.a.size() > 3', { a: 'z' }, false],
     ['self == oldSelf', { a: 'z' }, true],
-    ['has(self.a) ? false : true', { a: 'z' }, true],
-    ['has(self.__namespace__)', {}, true],
+    ['has(self.a) ? false : true', { a: 'z' }, false],
+    ['has(self.__namespace__)', {}, false],
   ])('%s on %j is let through: %s', (rule, spec, passes) => {
     const schema = { type: 'object', properties, 'x-kubernetes-validations': [{ rule }] };
     expect(customFaults(schema, spec)).toHaveLength(passes ? 0 : 1);

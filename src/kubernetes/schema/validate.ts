@@ -1,18 +1,28 @@
-import { type DataMap, isMap, setKey, valueAt } from '../../base/data.js';
+import { type DataMap, type DataPath, isMap, setKey, valueAt } from '../../base/data.js';
 import { listNames, nearest, suggest } from '../../diagnostics/wording.js';
 import { toJson } from '../../yaml/json.js';
 import type { KubeObject } from '../object.js';
 import { BUILT_IN_RULES } from './built-in-rules.js';
-import { checkCelRules } from './cel.js';
-import type { Report, SchemaFault } from './fault.js';
+import { checkCelRules } from './cel-rules.js';
+import type { NotEvaluated, Report, SchemaFault } from './fault.js';
 import { builtInDefinition } from './load.js';
 import { checkEmbeddedType, checkIdentity } from './metadata.js';
 import type { Schema } from './schema.js';
 import { checkValue, hasType, reportWrongType } from './values.js';
 
+export interface ValidationOptions {
+  /** Fields that are encrypted or unknown offline, which a CEL rule cannot read. */
+  readonly unknownPaths?: readonly DataPath[];
+  readonly onNotEvaluated?: (rule: NotEvaluated, path: DataPath) => void;
+}
+
 /** The faults for which the API server would refuse Flux's server-side apply of an object. */
-export function validateObject(object: KubeObject, schema: Schema | undefined): SchemaFault[] {
-  const validation = new Validation();
+export function validateObject(
+  object: KubeObject,
+  schema: Schema | undefined,
+  options: ValidationOptions = {},
+): SchemaFault[] {
+  const validation = new Validation(options);
   checkIdentity(object, validation.report);
   validation.visitObject(schema, object);
   return validation.faults;
@@ -24,7 +34,13 @@ const WORTH_REMEMBERING = 12;
 class Validation {
   readonly faults: SchemaFault[] = [];
   readonly #path: (string | number)[] = [];
+  readonly #options: ValidationOptions;
   #visited = 0;
+  #skipped = 0;
+
+  constructor(options: ValidationOptions = {}) {
+    this.#options = options;
+  }
 
   readonly report: Report = (code, problem, hint, ...below) => {
     this.faults.push({ code, path: [...this.#path, ...below], problem, hint });
@@ -68,13 +84,14 @@ class Validation {
     if (schema.passed?.has(value)) return;
     const visited = this.#visited;
     const faults = this.faults.length;
+    const skipped = this.#skipped;
     if (Array.isArray(value)) this.#visitList(schema, value);
     else this.#visitMap(schema, value as DataMap, schema.isResource);
     if (schema.isResource) checkEmbeddedType(value, this.report);
     checkValue(schema, value, this.report);
     // A rule about the whole would only repeat a fault in one of its parts.
     if (this.faults.length === faults) this.#checkWhole(schema, value);
-    if (this.faults.length === faults && this.#visited - visited >= WORTH_REMEMBERING) {
+    if (this.faults.length === faults && this.#skipped === skipped && this.#visited - visited >= WORTH_REMEMBERING) {
       schema.passed ??= new WeakSet();
       schema.passed.add(value);
     }
@@ -133,7 +150,18 @@ class Validation {
 
   #checkWhole(schema: Schema, value: unknown): void {
     if (schema.hasCombinations) this.#checkCombinations(schema, withDefaults(schema, value));
-    if (schema.hasCelRules) checkCelRules(schema, value, this.report);
+    if (schema.hasCelRules) this.#checkCelRules(schema, value);
+  }
+
+  #checkCelRules(schema: Schema, value: unknown): void {
+    const { unknownPaths = [], onNotEvaluated } = this.#options;
+    const here = this.#path;
+    const related = unknownPaths.filter((path) => path.every((step, depth) => (here[depth] ?? step) === step));
+    const below = related.map((path) => path.slice(here.length));
+    checkCelRules(schema, value, below, this.report, (rule) => {
+      this.#skipped++;
+      onNotEvaluated?.(rule, [...here]);
+    });
   }
 
   #checkCombinations(schema: Schema, value: unknown): void {

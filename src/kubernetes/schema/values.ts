@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap } from '../../base/data.js';
 import { count, listNames, nearest } from '../../diagnostics/wording.js';
+import { Quantity } from '../quantity.js';
 import type { Report } from './fault.js';
 import type { Schema, SchemaType } from './schema.js';
 
@@ -53,7 +54,7 @@ function typeHint(type: SchemaType, value: unknown, wanted: string): string {
 
 export const QUANTITY = /^\s*(?=\S)[+-]?\d*(?:\.\d*)?(?:[KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?\s*$/;
 const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
-const DATE_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/i;
+export const DATE_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/i;
 
 /** Judges a value that has its schema's type. */
 export function checkValue(schema: Schema, value: unknown, report: Report): void {
@@ -89,7 +90,7 @@ function checkFormat({ format, isBuiltIn }: Schema, value: unknown, report: Repo
   }
 }
 
-function isBase64(text: string): boolean {
+export function isBase64(text: string): boolean {
   const digits = text.replace(/[\r\n]/g, '');
   return digits.length % 4 === 0 && BASE64.test(digits);
 }
@@ -122,11 +123,7 @@ function checkBounds({ source }: Schema, value: unknown, report: Report): void {
   }
 }
 
-const UNITS = 'n u m - k M G T P E'.split(' ');
-
 /** The amount that a quantity stands for; NaN if it is none. */
 export function quantityAmount(quantity: unknown): number {
-  const [, digits, unit, binary] = /^([\d.]+)([numkKMGTPE])(i?)$/.exec(String(quantity)) ?? [];
-  if (unit === undefined) return Number(quantity ?? Number.NaN);
-  return Number(digits) * (binary ? 1024 : 1000) ** (UNITS.indexOf(unit.replace('K', 'k')) - UNITS.indexOf('-'));
+  return Number(Quantity.parse(String(quantity).trim())?.nanos) / 1e9;
 }

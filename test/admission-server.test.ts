@@ -1,0 +1,150 @@
+import fc from 'fast-check';
+import pLimit from 'p-limit';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { podSecurityBreaches, podSecurityLevel } from '../src/admission/pod-security.js';
+import { Policy } from '../src/admission/policy.js';
+import { AdmissionRequest } from '../src/admission/request.js';
+import { formatPath, isMap, withValueAt } from '../src/base/data.js';
+import { customKind, describeKind } from '../src/kubernetes/schema/catalog.js';
+import { applier, binding, checkFixture, namespace, policy } from './support/admission.js';
+import { API_SERVER_PROGRAMS, startApiServer } from './support/api-server.js';
+import { lacks } from './support/programs.js';
+
+const [CRD] = checkFixture('widget-crd.yaml');
+const GOOD = checkFixture('good-objects.yaml');
+
+function requestOf(object) {
+  const crd = object.kind === 'Widget' ? customKind(CRD.spec) : undefined;
+  return new AdmissionRequest(object, describeKind(object.apiVersion, object.kind, crd));
+}
+
+/** Where a view differs from what the server stores. A field that the view calls unknown may hold anything. */
+function differences(view, stored, path = []) {
+  if (Array.isArray(stored) && view?.length === stored.length)
+    return stored.flatMap((item, index) => differences(view[index], item, [...path, index]));
+  if (!isMap(stored) || !(view instanceof Map)) {
+    const value = typeof view === 'bigint' ? Number(view) : view;
+    return value === stored ? [] : [`${formatPath(path)} is ${String(value)}, not ${JSON.stringify(stored)}`];
+  }
+  const known = (read) => {
+    try {
+      return read();
+    } catch {
+      return [];
+    }
+  };
+  const keys = new Set([...Object.keys(stored), ...known(() => [...view.keys()])]);
+  return [...keys].flatMap((key) => known(() => differences(view.get(key), stored[key], [...path, key])));
+}
+
+const CONTAINER = ['spec', 'containers', 0];
+const inBoth = (field, ...values) =>
+  [['spec'], CONTAINER].flatMap((at) => values.map((value) => [[...at, 'securityContext', field], value]));
+const inContainer = (field, ...values) => values.map((value) => [[...CONTAINER, ...field.split('.')], value]);
+const POD_EDITS = [
+  ...['hostNetwork', 'hostPID', 'hostIPC'].flatMap((field) => [true, false].map((value) => [['spec', field], value])),
+  ...[{ hostPath: { path: '/' } }, { nfs: { server: 'a', path: '/' } }, { emptyDir: {} }, {}].map((source) => [
+    ['spec', 'volumes'],
+    [{ name: 'a', ...source }],
+  ]),
+  ...['net.ipv4.tcp_rmem', 'net.ipv4.tcp_syncookies', 'net.ipv4.ip_forward'].map((name) => [
+    ['spec', 'securityContext', 'sysctls'],
+    [{ name, value: '1' }],
+  ]),
+  ...['unconfined', 'runtime/default'].map((value) => [
+    ['metadata', 'annotations', 'container.apparmor.security.beta.kubernetes.io/main'],
+    value,
+  ]),
+  [['spec', 'initContainers'], [{ name: 'first', image: 'a' }]],
+  [['spec', 'hostUsers'], false],
+  ...inBoth('runAsNonRoot', true, false, undefined),
+  ...inBoth('runAsUser', 0, 1),
+  ...inBoth('seccompProfile', { type: 'Unconfined' }, { type: 'RuntimeDefault' }, undefined),
+  ...inBoth('appArmorProfile', { type: 'Unconfined' }, { type: 'RuntimeDefault' }),
+  ...inBoth('seLinuxOptions', { type: 'spc_t' }, { type: 'container_engine_t' }, { user: 'a' }, { level: 's0' }),
+  ...inContainer('securityContext', undefined, { privileged: true }),
+  ...inContainer('securityContext.procMount', 'Unmasked', 'Default'),
+  ...inContainer('securityContext.allowPrivilegeEscalation', true, undefined),
+  ...inContainer('securityContext.capabilities.add', ['NET_BIND_SERVICE'], ['CHOWN'], ['NET_RAW']),
+  ...inContainer('securityContext.capabilities.drop', ['NET_RAW'], undefined),
+  ...inContainer('ports', [{ containerPort: 80, hostPort: 80 }], [{ containerPort: 80 }]),
+  ...inContainer('livenessProbe', { tcpSocket: { port: 80, host: 'other' } }, { httpGet: { port: 80 } }),
+];
+const RESTRICTED_POD = {
+  apiVersion: 'v1',
+  kind: 'Pod',
+  metadata: { name: 'a' },
+  spec: {
+    securityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } },
+    containers: [
+      { name: 'main', image: 'a', securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } } },
+    ],
+  },
+};
+
+describe.skipIf(lacks(...API_SERVER_PROGRAMS))('admission against a real API server', () => {
+  let server: Awaited<ReturnType<typeof startApiServer>>;
+  let api: ReturnType<typeof applier>;
+
+  beforeAll(async () => {
+    server = await startApiServer();
+    api = applier(server);
+    await api.create(CRD);
+  });
+  afterAll(() => server?.stop());
+
+  it('sees an object as the server stores it', async () => {
+    for (const object of [...GOOD, ...checkFixture('defaulted-objects.yaml')]) {
+      const { body, objection } = await api.dryRun(object);
+      expect(objection).toBeUndefined();
+      expect.soft(differences(requestOf(object).view, body), object.kind).toEqual([]);
+    }
+  });
+
+  it('gives each expression the result that the server gives it', async () => {
+    const [expressions] = checkFixture('expressions.yaml');
+    const policies = expressions.map((expression, index) => policy(`expression-${index}`, expression));
+    const only = (name) => binding(name, { matchResources: { objectSelector: { matchLabels: { case: name } } } });
+    await api.enforce(...policies.flatMap((each) => [each, only(each.metadata.name)]));
+    const surroundings = { operation: 'CREATE', namespace: requestOf(namespace('default')) };
+    const seen = new Set();
+    for (const each of policies) {
+      const object = withValueAt(GOOD[0], ['metadata', 'labels', 'case'], each.metadata.name);
+      const { objection } = await api.dryRun(object);
+      const expected = !objection ? 'true' : objection.includes('failed expression') ? 'false' : 'error';
+      const [verdict] = new Policy(each).judge(requestOf(object), surroundings);
+      const result = !verdict ? 'true' : (verdict.reason ?? (verdict.isError ? 'error' : 'false'));
+      expect.soft(result, `${each.spec.validations[0].expression}\n${objection}`).toBe(expected);
+      seen.add(expected);
+    }
+    expect(seen.size).toBe(3);
+  });
+
+  it('refuses the pods that Pod Security refuses, at each level and version', async () => {
+    const namespaces = ['baseline', 'restricted'].flatMap((level) =>
+      ['latest', 'v1.21', 'v1.30'].map((version) =>
+        namespace(`${level}-${version.replace('.', '-')}`, {
+          'pod-security.kubernetes.io/enforce': level,
+          'pod-security.kubernetes.io/enforce-version': version,
+        }),
+      ),
+    );
+    await api.create(...namespaces);
+    const mixed = fc.sample(fc.shuffledSubarray(POD_EDITS, { minLength: 2, maxLength: 3 }), { seed: 1, numRuns: 40 });
+    const cases = [...POD_EDITS.map((edit) => [edit]), ...mixed].flatMap((edits) =>
+      namespaces.map(({ metadata }) => ({ edits, metadata })),
+    );
+    const results = await pLimit(4).map(cases, async ({ edits, metadata }) => {
+      const all = [...edits, [['metadata', 'namespace'], metadata.name]];
+      const pod = all.reduce((edited, [path, value]) => withValueAt(edited, path, value), RESTRICTED_POD);
+      const { objection } = await api.dryRun(pod);
+      const breaches = podSecurityBreaches(pod, podSecurityLevel(metadata.labels, 'enforce', 34));
+      return { title: JSON.stringify(all), objection, breaches };
+    });
+    // The server refuses an invalid pod before Pod Security sees it.
+    const valid = results.filter(({ objection }) => !objection || objection.includes('PodSecurity'));
+    expect(valid.filter(({ objection, breaches }) => !objection !== (breaches.length === 0))).toEqual([]);
+    expect(valid.filter(({ objection }) => objection).length).toBeGreaterThan(200);
+    expect(valid.filter(({ objection }) => !objection).length).toBeGreaterThan(200);
+  });
+});
