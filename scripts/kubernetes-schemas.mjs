@@ -1,9 +1,11 @@
-// Writes assets/schemas/ from the kube-apiserver and flux on PATH (etcd and kubectl are needed too).
-//   node scripts/kubernetes-schemas.mjs
+// Writes assets/schemas/ from the kube-apiserver and flux on PATH (etcd and kubectl are needed too), or only the
+// schemas of another release of Flux, from its CRDs or its install.yaml.
+//   node scripts/kubernetes-schemas.mjs [FLUX_VERSION FILE...]
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import yaml from 'js-yaml';
 
 // Prose, and what the validator does not read.
 const DROPPED = /^(?:description|example|x-kubernetes-(?:group-version-kind|map-type|patch-.*|unions))$/;
@@ -87,8 +89,7 @@ async function kubernetesSchemas(get) {
   return { version: (await get('/version')).gitVersion.slice(1), kinds, definitions };
 }
 
-async function fluxSchemas(get) {
-  const { items } = await get('/apis/apiextensions.k8s.io/v1/customresourcedefinitions');
+function writeFlux(version, items) {
   const compactVersion = ({ name, served, schema: { openAPIV3Schema: root } }) => ({
     name,
     served,
@@ -98,8 +99,7 @@ async function fluxSchemas(get) {
     metadata.name,
     { group, names: { kind: names.kind }, scope, versions: versions.map(compactVersion) },
   ]);
-  const [version] = /\d+\.\d+\.\d+/.exec(execFileSync('flux', ['--version'], { encoding: 'utf8' }));
-  return { version, crds: Object.fromEntries(crds) };
+  write(`flux-${version}`, { version, crds: Object.fromEntries(crds) });
 }
 
 /** One line for each entry of each table, in name order, so that an upgrade can be reviewed. */
@@ -128,15 +128,27 @@ async function importTypeScript(url) {
   return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 }
 
-const { startApiServer } = await importTypeScript(new URL('../test/support/api-server.ts', import.meta.url));
-const server = await startApiServer();
-try {
-  const get = async (path) => {
-    const { body } = await server.request('GET', path);
-    return typeof body === 'string' ? JSON.parse(body) : body;
-  };
-  write('kubernetes', await kubernetesSchemas(get));
-  write('flux', await fluxSchemas(get));
-} finally {
-  await server.stop();
+async function writeFromServer() {
+  const { startApiServer } = await importTypeScript(new URL('../test/support/api-server.ts', import.meta.url));
+  const server = await startApiServer();
+  try {
+    const get = async (path) => {
+      const { body } = await server.request('GET', path);
+      return typeof body === 'string' ? JSON.parse(body) : body;
+    };
+    write('kubernetes', await kubernetesSchemas(get));
+    const [version] = /\d+\.\d+/.exec(execFileSync('flux', ['--version'], { encoding: 'utf8' }));
+    writeFlux(version, (await get('/apis/apiextensions.k8s.io/v1/customresourcedefinitions')).items);
+  } finally {
+    await server.stop();
+  }
 }
+
+const [fluxVersion, ...files] = process.argv.slice(2);
+const documents = files.flatMap((file) => yaml.loadAll(readFileSync(file, 'utf8')));
+if (fluxVersion)
+  writeFlux(
+    fluxVersion,
+    documents.filter((document) => document?.kind === 'CustomResourceDefinition'),
+  );
+else await writeFromServer();

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
 import pLimit from 'p-limit';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -6,8 +7,11 @@ import { Policy } from '../src/admission/policy.js';
 import { AdmissionRequest } from '../src/admission/request.js';
 import { formatPath, isMap, withValueAt } from '../src/base/data.js';
 import { customKind, describeKind } from '../src/kubernetes/schema/catalog.js';
+import { validateObject } from '../src/kubernetes/schema/validate.js';
+import { parseYaml } from '../src/yaml/parse.js';
 import { applier, binding, checkFixture, namespace, policy } from './support/admission.js';
 import { API_SERVER_PROGRAMS, startApiServer } from './support/api-server.js';
+import { readTree } from './support/files.js';
 import { lacks } from './support/programs.js';
 
 const [CRD] = checkFixture('widget-crd.yaml');
@@ -35,6 +39,33 @@ function differences(view, stored, path = []) {
   };
   const keys = new Set([...Object.keys(stored), ...known(() => [...view.keys()])]);
   return [...keys].flatMap((key) => known(() => differences(view.get(key), stored[key], [...path, key])));
+}
+
+/** An object, and a copy of it for each field left out, each list with its first item twice, and each other choice. */
+function variants(object, root) {
+  const edits = (value, schema, path) => {
+    if (typeof value !== 'object') return (schema?.choices ?? []).slice(0, 9).map((choice) => [path, choice]);
+    if (Array.isArray(value))
+      return [
+        [path, [value[0], ...value]],
+        ...value.flatMap((item, index) => edits(item, schema?.items, [...path, index])),
+      ];
+    return Object.entries(value ?? {}).flatMap(([key, child]) => [
+      [[...path, key], undefined],
+      ...edits(child, schema?.field(key), [...path, key]),
+    ]);
+  };
+  const all = edits(object.spec, root.field('spec'), ['spec']);
+  return [object, ...all.map(([path, value]) => withValueAt(object, path, value))];
+}
+
+/** Set GATEWAY_API to a checkout of kubernetes-sigs/gateway-api, and its CRDs and examples are compared too. */
+function gatewayApi(...folders) {
+  if (!process.env.GATEWAY_API) return [];
+  return folders
+    .flatMap((folder) => Object.entries(readTree(join(process.env.GATEWAY_API, folder))))
+    .flatMap(([file, text]) => (file.endsWith('.yaml') ? parseYaml(text, file) : []))
+    .filter((object) => /^(?:gateway\.networking|apiextensions)\.k8s\.io/.test(object?.apiVersion));
 }
 
 const CONTAINER = ['spec', 'containers', 0];
@@ -77,7 +108,11 @@ const RESTRICTED_POD = {
   spec: {
     securityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } },
     containers: [
-      { name: 'main', image: 'a', securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } } },
+      {
+        name: 'main',
+        image: 'a',
+        securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } },
+      },
     ],
   },
 };
@@ -119,6 +154,39 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS))('admission against a real API ser
     }
     expect(seen.size).toBe(3);
   });
+
+  it("judges the CEL rules of Flux's CRDs, and of routes, as the server does", async () => {
+    const objects = [
+      ...checkFixture('cel-rules.yaml'),
+      ...gatewayApi('config/crd/standard', 'examples/standard', 'hack/invalid-examples/standard'),
+    ];
+    const crds = objects.filter(({ kind }) => kind === 'CustomResourceDefinition');
+    await api.create(...crds);
+    const cases = objects
+      .filter((object) => !crds.includes(object))
+      .flatMap((object) => {
+        const crd = crds.find(({ spec }) => spec.names.kind === object.kind);
+        const { schema } = describeKind(object.apiVersion, object.kind, crd && customKind(crd.spec));
+        const named = { ...object, metadata: { name: object.metadata.name, namespace: 'default' } };
+        return variants(named, schema).map((variant) => ({ object: variant, schema }));
+      });
+    const skipped = new Set();
+    const results = await pLimit(4).map(cases, async ({ object, schema }) => ({
+      title: JSON.stringify(object),
+      objection: (await api.dryRun(object)).objection,
+      fault: validateObject(object, schema, { onNotEvaluated: ({ reason }) => skipped.add(reason) })[0]?.problem,
+    }));
+    expect(results.filter(({ objection, fault }) => !objection !== !fault)).toEqual([]);
+    expect([...skipped]).toEqual(['needs the live object']);
+    expect(results.filter(({ fault }) => fault?.includes('rule of its CRD')).length).toBeGreaterThan(25);
+    expect(results.filter(({ fault }) => !fault).length).toBeGreaterThan(25);
+    if (process.env.COUNT)
+      console.log(
+        results.length,
+        results.filter(({ fault }) => fault?.includes('rule of its CRD')).length,
+        results.filter(({ fault }) => !fault).length,
+      );
+  }, 600_000);
 
   it('refuses the pods that Pod Security refuses, at each level and version', async () => {
     const namespaces = ['baseline', 'restricted'].flatMap((level) =>

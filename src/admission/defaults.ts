@@ -85,7 +85,12 @@ export const DEFAULTS: ReadonlyMap<string, Readonly<Record<string, Default>>> = 
     'core.v1.Namespace': { spec: {} },
     'core.v1.NamespaceSpec': { finalizers: ['kubernetes'] },
     'core.v1.ObjectFieldSelector': { apiVersion: 'v1' },
-    'core.v1.PersistentVolumeClaim': { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: {}, status: UNKNOWN_DEFAULT },
+    'core.v1.PersistentVolumeClaim': {
+      apiVersion: 'v1',
+      kind: 'PersistentVolumeClaim',
+      metadata: {},
+      status: UNKNOWN_DEFAULT,
+    },
     'core.v1.PersistentVolumeClaimSpec': { volumeMode: 'Filesystem' },
     'core.v1.PersistentVolumeClaimTemplate': { metadata: {} },
     'core.v1.PersistentVolumeSpec': { volumeMode: 'Filesystem', persistentVolumeReclaimPolicy: 'Retain' },

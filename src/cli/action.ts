@@ -80,8 +80,15 @@ async function report(outcome: Outcome, format: string | undefined, workspace: W
   if (format === 'json') return writeOutput(jsonDocument({ ...outcome.json?.(), diagnostics }));
 
   await writeOutput(outcome.text?.() ?? '');
-  if (format === 'github') {
-    const prefix = workspace?.prefix === '.' ? '' : workspace?.prefix;
+  const prefix = workspace?.prefix === '.' ? '' : workspace?.prefix;
+  if (format === 'sarif' || format === 'gitlab') {
+    const { sarifLog, codeQualityReport } = await import('../diagnostics/code-scanning.js');
+    await writeOutput(
+      `${JSON.stringify((format === 'sarif' ? sarifLog : codeQualityReport)(diagnostics, prefix), null, 2)}\n`,
+    );
+    // The report goes to a file, so the job's log would not say why it failed.
+    printDiagnostics(diagnostics, workspace);
+  } else if (format === 'github') {
     await writeOutput(diagnostics.map((diagnostic) => formatGithubAnnotation(diagnostic, prefix)));
   } else {
     printDiagnostics(diagnostics, workspace);

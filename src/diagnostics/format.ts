@@ -68,7 +68,7 @@ function excerptOf(
 
 /** A diagnostic as a GitHub Actions workflow command. `prefix` leads from the repository root to the project. */
 export function formatGithubAnnotation(diagnostic: Diagnostic, prefix = ''): string {
-  const { severity, code, message, file, line, column, revision, hint, clusters } = diagnostic;
+  const { severity, code, file, line, column, revision } = diagnostic;
   const escapeText = (text: string): string => printable(text).replace(/[%\n]/g, encodeURIComponent);
   // GitHub shows the current file, where a line of a pinned revision is some other line.
   const position = revision === undefined && { line, col: column };
@@ -76,7 +76,13 @@ export function formatGithubAnnotation(diagnostic: Diagnostic, prefix = ''): str
   const head = Object.entries(properties)
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${key}=${escapeText(String(value)).replace(/[:,]/g, encodeURIComponent)}`);
+  return `::${severity} ${head.join(',')}::${escapeText(plainText(diagnostic))}\n`;
+}
+
+/** The cause, the clusters and the remedy, for a report that shows the place by itself. */
+export function plainText(diagnostic: Diagnostic): string {
+  const { message, line, revision, clusters, hint } = diagnostic;
   const pinned = revision === undefined ? '' : `Line ${line ?? 1}${atRevision(diagnostic)}`;
   const body = [message, pinned, clusters?.length ? `In: ${describeClusters(clusters)}` : '', hint ?? ''];
-  return `::${severity} ${head.join(',')}::${escapeText(body.filter(Boolean).join('\n'))}\n`;
+  return printable(body.filter(Boolean).join('\n'));
 }

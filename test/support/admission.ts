@@ -52,7 +52,10 @@ export function applier(server) {
     for (let attempt = 0; !resources.get(apiVersion + kind); attempt++) {
       if (attempt > 0) await sleep(100);
       const { body } = await server.request('GET', pathOf(apiVersion));
-      resources.set(apiVersion + kind, body.resources?.find((each) => each.kind === kind && !each.name.includes('/')));
+      resources.set(
+        apiVersion + kind,
+        body.resources?.find((each) => each.kind === kind && !each.name.includes('/')),
+      );
     }
     return resources.get(apiVersion + kind);
   }
@@ -60,7 +63,12 @@ export function applier(server) {
     const resource = await resourceOf(object);
     const scope = resource.namespaced ? `/namespaces/${object.metadata.namespace}` : '';
     const path = `${pathOf(object.apiVersion)}${scope}/${resource.name}/${encodeURIComponent(object.metadata.name)}`;
-    const answer = await server.request('PATCH', `${path}?fieldManager=test${query}`, object, 'application/apply-patch+yaml');
+    const answer = await server.request(
+      'PATCH',
+      `${path}?fieldManager=test${query}`,
+      object,
+      'application/apply-patch+yaml',
+    );
     return { ...answer, objection: answer.status < 300 ? undefined : answer.body.message };
   }
   const dryRun = (object) => send(object, '&dryRun=All');
@@ -75,7 +83,10 @@ export function applier(server) {
   async function enforce(...objects) {
     const name = `ready-${rounds++}`;
     await create(...objects);
-    await create(policy(name, `object.metadata.name != '${name}'`, { matchConstraints: on('', 'serviceaccounts') }), binding(name));
+    await create(
+      policy(name, `object.metadata.name != '${name}'`, { matchConstraints: on('', 'serviceaccounts') }),
+      binding(name),
+    );
     const probe = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name, namespace: 'default' } };
     while (!(await dryRun(probe)).objection?.includes(`'${name}'`)) await sleep(200);
   }

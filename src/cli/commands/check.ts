@@ -17,7 +17,7 @@ export function define(command: Command): void {
   addRenderOptions(command)
     .option('--crds <path>', 'a file or folder of CRDs to check objects against (repeatable)', repeated)
     .option('--ignore <code>', "leave out a rule's findings, or any warning (repeatable)", parseCodes)
-    .addOption(formatOption('github'))
+    .addOption(formatOption('github', 'sarif', 'gitlab'))
     .addHelpText(
       'after',
       examples(

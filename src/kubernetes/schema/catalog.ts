@@ -3,8 +3,9 @@ import { remember } from '../../base/remember.js';
 import { listNames, nearest } from '../../diagnostics/wording.js';
 import { BUILT_IN_KINDS, builtInKind, preferredApiVersion } from '../kinds.js';
 import { groupOf } from '../object.js';
-import { builtInDefinition, fluxSchemas, kubernetesSchemas } from './load.js';
-import { findRemoval, type Removal } from './removed.js';
+import { DEFAULT_KUBE_VERSION, kubeMinor } from '../version.js';
+import { builtInDefinition, FLUX_SCHEMAS, kubernetesSchemas } from './load.js';
+import { findAddition, findRemoval, type Removal } from './removed.js';
 import { Schema } from './schema.js';
 
 /** What a CustomResourceDefinition adds to a cluster. */
@@ -12,6 +13,8 @@ export interface CustomKind {
   /** As `kindKey` gives it. */
   readonly key: string;
   readonly clusterScoped: boolean;
+  /** Its plural name, as admission policies know it. */
+  readonly resource: string | undefined;
   /** By apiVersion; only those that it serves. */
   readonly versions: ReadonlyMap<string, Schema | undefined>;
 }
@@ -21,8 +24,11 @@ export interface KindInfo {
   readonly schema?: Schema;
   /** Undefined if nothing here tells. */
   readonly clusterScoped?: boolean;
-  /** The schema is that of the Flux release built in, which may be older than the cluster's. */
+  readonly resource?: string;
+  /** The schema is that of a Flux release built in, which may be another than the cluster's. */
   readonly isFluxBuiltIn?: boolean;
+  /** The schema comes from a catalogue, so it may be older or newer than the cluster's CRD. */
+  readonly isPublished?: boolean;
   /** Set if the server would not know it. */
   readonly refusal?: Refusal;
 }
@@ -33,6 +39,14 @@ export interface Refusal {
   readonly problem: string;
   readonly hint: string;
   readonly removal?: Removal;
+}
+
+/** What a cluster runs. */
+export interface Releases {
+  /** Left out, it is `DEFAULT_KUBE_VERSION`, and no API is too new for it. */
+  readonly kubernetes?: string;
+  /** Left out, it is the oldest whose schemas are built in. */
+  readonly flux?: string;
 }
 
 /** A kind's identity in every version: `cert-manager.io/Certificate`. */
@@ -59,31 +73,53 @@ function readCustomKind(spec: Readonly<DataMap>): CustomKind {
       return [`${spec.group}/${valueAt(version, ['name'])}`, 'type' in source ? new Schema(source) : undefined];
     });
   const key = `${spec.group}/${stringAt(spec, ['names', 'kind'])}`;
-  return { key, clusterScoped: spec.scope === 'Cluster', versions: new Map(versions) };
-}
-
-/** Looks a kind up in `crd`, if the cluster has one for it, else among those of Kubernetes and Flux. */
-export function describeKind(apiVersion: string, kind: string, crd?: CustomKind): KindInfo {
-  const definition = crd ?? (apiVersion.includes('.fluxcd.io/') ? fluxKind(kindKey(apiVersion, kind)) : undefined);
-  if (definition?.versions.has(apiVersion)) {
-    return {
-      schema: definition.versions.get(apiVersion),
-      clusterScoped: definition.clusterScoped,
-      isFluxBuiltIn: !crd,
-    };
-  }
-  const builtIn = kubernetesSchemas().kinds[`${apiVersion}/${kind}`];
-  if (builtIn) return { schema: builtInDefinition(builtIn.definition), clusterScoped: !builtIn.namespaced };
   return {
-    clusterScoped: definition?.clusterScoped ?? builtInKind(apiVersion, kind)?.clusterScoped,
-    refusal: crd ? notServed(apiVersion, crd) : (removed(apiVersion, kind) ?? misnamed(apiVersion, kind)),
+    key,
+    resource: stringAt(spec, ['names', 'plural']),
+    clusterScoped: spec.scope === 'Cluster',
+    versions: new Map(versions),
   };
 }
 
-function fluxKind(key: string): CustomKind | undefined {
-  return Object.values(fluxSchemas().crds)
+/** Looks a kind up in `crd`, if the cluster has one for it, else among those of Kubernetes and Flux. */
+export function describeKind(apiVersion: string, kind: string, crd?: CustomKind, releases: Releases = {}): KindInfo {
+  const { kubernetes = DEFAULT_KUBE_VERSION, flux = '2.8' } = releases;
+  const definition =
+    crd ?? (apiVersion.includes('.fluxcd.io/') ? fluxKind(kindKey(apiVersion, kind), flux) : undefined);
+  if (definition?.versions.has(apiVersion)) {
+    const { versions, clusterScoped, resource } = definition;
+    return { schema: versions.get(apiVersion), clusterScoped, resource, isFluxBuiltIn: !crd };
+  }
+  const clusterScoped = definition?.clusterScoped ?? builtInKind(apiVersion, kind)?.clusterScoped;
+  if (crd) return { clusterScoped, refusal: notServed(apiVersion, crd) };
+  const added = releases.kubernetes && findAddition(apiVersion, kind);
+  if (added && isOlder(kubernetes, added)) return { clusterScoped, refusal: tooNew(apiVersion, added) };
+  const builtIn = kubernetesSchemas().kinds[`${apiVersion}/${kind}`];
+  if (builtIn) return { schema: builtInDefinition(builtIn.definition), clusterScoped: !builtIn.namespaced };
+  const removal = findRemoval(apiVersion, kind);
+  if (!removal) return { clusterScoped, refusal: misnamed(apiVersion, kind) };
+  const isServed = isOlder(removal.product === 'Flux' ? flux : kubernetes, removal.release);
+  return { clusterScoped, refusal: isServed ? undefined : removed(apiVersion, removal) };
+}
+
+/** Compares the major and minor numbers of two versions of Kubernetes, or of Flux. */
+export function isOlder(version: string, than: string): boolean {
+  return (Number.parseInt(version, 10) - Number.parseInt(than, 10) || kubeMinor(version) - kubeMinor(than)) < 0;
+}
+
+function fluxKind(key: string, version: string): CustomKind | undefined {
+  return Object.values(FLUX_SCHEMAS[isOlder(version, '2.9') ? '2.8' : '2.9']().crds)
     .map(customKind)
     .find((candidate) => candidate.key === key);
+}
+
+function tooNew(apiVersion: string, release: string): Refusal {
+  return {
+    code: 'unknown-api',
+    field: 'apiVersion',
+    problem: `${apiVersion} has this kind only from Kubernetes ${release} on`,
+    hint: "Use the version that the cluster serves, or correct the cluster's Kubernetes version.",
+  };
 }
 
 function notServed(apiVersion: string, { key, versions }: CustomKind): Refusal {
@@ -95,9 +131,7 @@ function notServed(apiVersion: string, { key, versions }: CustomKind): Refusal {
   };
 }
 
-function removed(apiVersion: string, kind: string): Refusal | undefined {
-  const removal = findRemoval(apiVersion, kind);
-  if (!removal) return undefined;
+function removed(apiVersion: string, removal: Removal): Refusal {
   const { product, release, replacement } = removal;
   const problem = `${apiVersion} was removed in ${product} ${release}${replacement ? `; use ${replacement}` : ''}`;
   const hint = replacement

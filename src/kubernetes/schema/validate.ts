@@ -174,7 +174,7 @@ class Validation {
     for (const keyword of ['anyOf', 'oneOf', 'not']) {
       const branches = schema.below(keyword);
       // Not every format is judged here, so a match that rests on one proves nothing.
-      if (branches.length === 0 || toJson(schema.source[keyword]).includes('"format":')) continue;
+      if (branches.length === 0 || /"format":"(?!ipv[46]")/.test(toJson(schema.source[keyword]))) continue;
       const matched = branches.filter(matches).length;
       if (keyword === 'not' ? matched === 0 : keyword === 'oneOf' ? matched === 1 : matched > 0) continue;
       const fields = new Set(branches.flatMap(({ required }) => required));

@@ -87,7 +87,15 @@ function checkFormat({ format, isBuiltIn }: Schema, value: unknown, report: Repo
     report('invalid-value', 'must be base64', 'Encode it. A Secret also takes plain text, under stringData.');
   } else if (format === 'date-time' && !DATE_TIME.test(value)) {
     report('invalid-value', 'must be a date and time', 'Write it as in 2024-01-02T15:04:05Z.');
+  } else if ((format === 'ipv4' || format === 'ipv6') && !isAddress(value, format)) {
+    report('invalid-value', `must be an ${format.replace('ip', 'IP')} address`, 'Correct the value.');
   }
+}
+
+/** The server allows leading zeros here, and tells the two families apart only by a dot or a colon. */
+function isAddress(text: string, format: 'ipv4' | 'ipv6'): boolean {
+  const { isIP } = require('node:net') as typeof import('node:net');
+  return isIP(text.replace(/\b0+(?=\w)/g, '')) > 0 && text.includes(format === 'ipv4' ? '.' : ':');
 }
 
 export function isBase64(text: string): boolean {

@@ -1,4 +1,3 @@
-import { isIP } from 'node:net';
 import type { Extension } from '../library.js';
 import { refuse } from '../run.js';
 
@@ -10,6 +9,7 @@ class Address {
 
   /** As Kubernetes has it: no zone, no leading zeros, and no IPv4 address within an IPv6 one. */
   static parse(text: string): Address | undefined {
+    const { isIP } = require('node:net') as typeof import('node:net');
     const family = text.includes('%') ? 0 : isIP(text);
     if (family === 0) return undefined;
     if (family === 4) return new Address(32, joined(text.split('.').map(BigInt), 8n));
