@@ -29,3 +29,21 @@ it('prints and exits only in the CLI', () => {
   );
   expect(loud.map(([path]) => path)).toEqual([]);
 });
+
+it('has no import cycle, not even through types', () => {
+  const imports = new Map(
+    sources.map(([path, text]) => [
+      path.replace(/\.tsx?$/, ''),
+      [...text.matchAll(/(?:from |import\()'(\.[^']*)\.js'/g)].map(([, target]) => posix.join(posix.dirname(path), target)),
+    ]),
+  );
+  const cycles = [];
+  const done = new Set();
+  const visit = (file, trail) => {
+    if (trail.includes(file)) cycles.push([...trail.slice(trail.indexOf(file)), file].join(' > '));
+    else if (!done.has(file)) for (const target of imports.get(file) ?? []) visit(target, [...trail, file]);
+    if (!trail.includes(file)) done.add(file);
+  };
+  for (const file of imports.keys()) visit(file, []);
+  expect(cycles).toEqual([]);
+});

@@ -1,6 +1,6 @@
 import { type Command, CommanderError } from 'commander';
 import { type Diagnostic, error, FleetwrightError, hasErrors, mergeDiagnostics } from '../diagnostics/diagnostic.js';
-import { formatDiagnostic, formatGithubAnnotation, type Style } from '../diagnostics/format.js';
+import { diagnosticFormatter, formatGithubAnnotation, type Style } from '../diagnostics/format.js';
 import { printable } from '../diagnostics/wording.js';
 import { sourceReader } from '../workspace/source-reader.js';
 import { openWorkspace, type Workspace } from '../workspace/workspace.js';
@@ -99,7 +99,6 @@ async function report(outcome: Outcome, format: string | undefined, workspace: W
 export function printDiagnostics(diagnostics: readonly Diagnostic[], workspace: Workspace | undefined): void {
   const style = styleFor(process.stderr);
   const readSource = workspace && sourceReader(workspace);
-  process.stderr.write(
-    diagnostics.map((diagnostic) => `${formatDiagnostic(diagnostic, { style, readSource })}\n`).join(''),
-  );
+  const format = diagnosticFormatter({ style, readSource });
+  process.stderr.write(diagnostics.map((diagnostic) => `${format(diagnostic)}\n`).join(''));
 }

@@ -44,7 +44,7 @@ export function sarifLog(diagnostics: readonly Diagnostic[], prefix = ''): objec
       {
         physicalLocation: {
           artifactLocation: { uri: path.split('/').map(encodeURIComponent).join('/') },
-          region: { startLine: diagnostic.line ?? 1, startColumn: diagnostic.column },
+          region: { startLine: lineOf(diagnostic), startColumn: diagnostic.revision ? undefined : diagnostic.column },
         },
       },
     ],
@@ -65,6 +65,11 @@ export function codeQualityReport(diagnostics: readonly Diagnostic[], prefix = '
     check_name: diagnostic.code,
     fingerprint,
     severity: diagnostic.severity === 'error' ? 'major' : 'minor',
-    location: { path, lines: { begin: diagnostic.line ?? 1 } },
+    location: { path, lines: { begin: lineOf(diagnostic) } },
   }));
+}
+
+/** The report is shown on the current files, where a line of a pinned revision is some other line. */
+function lineOf({ line, revision }: Diagnostic): number {
+  return (revision === undefined && line) || 1;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { error } from './diagnostic.js';
-import { formatDiagnostic } from './format.js';
+import { diagnosticFormatter, formatDiagnostic } from './format.js';
 
 const shown = (source, line = 1) =>
   formatDiagnostic(error('bad', 'it is bad', { file: 'a.yaml', line, column: 3 }), { readSource: () => source });
@@ -20,4 +20,11 @@ describe('an excerpt', () => {
   ])('is withheld where the line may hold a secret: %j', (source) => {
     expect(shown(source)).toBe('error[bad]: it is bad\n  --> a.yaml:1:3\n');
   });
+});
+
+it('reads a file once for all its findings', () => {
+  let reads = 0;
+  const format = diagnosticFormatter({ readSource: () => `a: ${++reads}\nb: ${reads}` });
+  const texts = [1, 2].map((line) => format(error('bad', 'it is bad', { file: 'a.yaml', line })));
+  expect(texts).toEqual([expect.stringContaining('1 | a: 1'), expect.stringContaining('2 | b: 1')]);
 });

@@ -24,7 +24,16 @@ const EXCERPT_WIDTH = 160;
 
 /** A diagnostic as text for a terminal: the cause, the place with an excerpt, the clusters and the remedy. */
 export function formatDiagnostic(diagnostic: Diagnostic, format: DiagnosticFormat = {}): string {
-  const { style = plainStyle } = format;
+  return diagnosticFormatter(format)(diagnostic);
+}
+
+/** Like `formatDiagnostic`, for many: each file is read once. */
+export function diagnosticFormatter(format: DiagnosticFormat): (diagnostic: Diagnostic) => string {
+  const excerptOf = excerptReader(format);
+  return (diagnostic) => layOut(diagnostic, excerptOf(diagnostic), format.style ?? plainStyle);
+}
+
+function layOut(diagnostic: Diagnostic, excerpt: string | undefined, style: Style): string {
   const { severity, code, message, file, line, column, hint, clusters } = diagnostic;
   const paint = severity === 'error' ? 'red' : 'yellow';
   const indented = (text: string): string => printable(text).replaceAll('\n', '\n    ');
@@ -32,7 +41,6 @@ export function formatDiagnostic(diagnostic: Diagnostic, format: DiagnosticForma
   if (file !== undefined) {
     const place = [file, line, column].filter((part) => part !== undefined).join(':');
     lines.push(`  ${style('dim', '-->')} ${printableLine(place + atRevision(diagnostic))}`);
-    const excerpt = excerptOf(diagnostic, format);
     if (excerpt !== undefined) {
       lines.push(`  ${style('dim', `${line} |`)} ${printable(excerpt.slice(0, EXCERPT_WIDTH)).replaceAll('\t', ' ')}`);
       if (column !== undefined && column <= EXCERPT_WIDTH) {
@@ -54,16 +62,20 @@ function describeClusters(clusters: readonly string[]): string {
   return clusters.length > 5 ? `${count(clusters.length, 'cluster')} (${listNames(clusters, 3)})` : clusters.join(', ');
 }
 
-function excerptOf(
-  { file, line, revision, sensitive }: Diagnostic,
-  { readSource }: DiagnosticFormat,
-): string | undefined {
-  if (file === undefined || line === undefined || sensitive || !/\.(?:ya?ml|cue)$/.test(file)) return undefined;
-  const source = readSource?.(file, revision);
-  if (source === undefined || MAY_HOLD_SECRETS.test(source)) return undefined;
-  const excerpt = source.split(/\r?\n/, line)[line - 1];
-  if (excerpt === undefined || CREDENTIAL_LINE.test(excerpt)) return undefined;
-  return DEFAULT_LINE.test(excerpt) && DECLARES_SECRETS.test(source) ? undefined : excerpt;
+function excerptReader({ readSource }: DiagnosticFormat): (diagnostic: Diagnostic) => string | undefined {
+  const files = new Map<string, { readonly lines: readonly string[]; readonly declaresSecrets: boolean }>();
+  return ({ file, line, revision, sensitive }) => {
+    if (file === undefined || line === undefined || sensitive || !/\.(?:ya?ml|cue)$/.test(file)) return undefined;
+    const key = `${revision}:${file}`;
+    if (!files.has(key)) {
+      const source = readSource?.(file, revision);
+      const lines = source === undefined || MAY_HOLD_SECRETS.test(source) ? [] : source.split(/\r?\n/);
+      files.set(key, { lines, declaresSecrets: DECLARES_SECRETS.test(source ?? '') });
+    }
+    const excerpt = files.get(key)?.lines[line - 1];
+    if (excerpt === undefined || CREDENTIAL_LINE.test(excerpt)) return undefined;
+    return DEFAULT_LINE.test(excerpt) && files.get(key)?.declaresSecrets ? undefined : excerpt;
+  };
 }
 
 /** A diagnostic as a GitHub Actions workflow command. `prefix` leads from the repository root to the project. */

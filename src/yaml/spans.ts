@@ -1,6 +1,5 @@
 import type { EventType, State } from 'js-yaml';
 import { type DataPath, isMap } from '../base/data.js';
-import { remember } from '../base/remember.js';
 import { loadDocuments, schemaFor } from './parse.js';
 import { scalarReaders } from './scalars.js';
 
@@ -12,6 +11,9 @@ export interface Span {
   readonly to: number;
   readonly anchor: string | undefined;
   readonly children: readonly Span[];
+  /** A map's entries, and its values by key. Both are made when first asked for. */
+  entries?: readonly { key: Span; value: Span }[];
+  valuesByKey?: ReadonlyMap<string, Span>;
 }
 
 /** What a path leads to. */
@@ -35,6 +37,8 @@ export interface SpannedYaml {
   readonly documents: readonly unknown[];
   readonly roots: readonly Span[];
   readonly anchors: readonly Span[];
+  /** Made when a position is first asked for. */
+  lineStarts?: readonly number[];
 }
 
 // Spaces, comments, anchors and tags.
@@ -42,10 +46,6 @@ const LEAD = /(?:\s|#.*|[&!][^\s,[\]{}]*)*/y;
 const COLON = /^(?:\s|#.*[\r\n])*:/;
 const VERBATIM = schemaFor(scalarReaders.verbatim);
 const NO_CHILDREN: readonly Span[] = [];
-
-const lineStarts = new WeakMap<SpannedYaml, number[]>();
-const entriesBySpan = new WeakMap<Span, { key: Span; value: Span }[]>();
-const valuesByKey = new WeakMap<Span, Map<string, Span>>();
 
 export function parseSpans(text: string, file: string | undefined): SpannedYaml {
   const shift = text.startsWith('\ufeff') ? 1 : 0;
@@ -83,12 +83,11 @@ export function rangeOf({ text }: SpannedYaml, { from, to }: Span): [start: numb
 
 /** A map's keys and values as written, merge keys included. */
 export function entriesOf({ text }: SpannedYaml, span: Span): readonly { key: Span; value: Span }[] {
-  return remember(entriesBySpan, span, () =>
-    span.children.flatMap((key, index) => {
-      const value = span.children[index + 1];
-      return value && COLON.test(text.slice(key.to, value.from)) ? [{ key, value }] : [];
-    }),
-  );
+  span.entries ??= span.children.flatMap((key, index) => {
+    const value = span.children[index + 1];
+    return value && COLON.test(text.slice(key.to, value.from)) ? [{ key, value }] : [];
+  });
+  return span.entries;
 }
 
 export function isFlow(yaml: SpannedYaml, span: Span): boolean {
@@ -105,10 +104,8 @@ export function placeOf(yaml: SpannedYaml, document: number, path: DataPath): Pl
 
 /** The line and column of an offset, from 1. */
 export function positionOf(yaml: SpannedYaml, offset: number): { line: number; column: number } {
-  const starts = remember(lineStarts, yaml, () => [
-    0,
-    ...Array.from(yaml.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
-  ]);
+  yaml.lineStarts ??= [0, ...Array.from(yaml.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+  const starts = yaml.lineStarts;
   let index = 0;
   for (let stride = 2 ** Math.floor(Math.log2(starts.length)); stride >= 1; stride /= 2) {
     if ((starts[index + stride] ?? Infinity) <= offset) index += stride;
@@ -124,11 +121,8 @@ function childOf(yaml: SpannedYaml, parent: Place, step: string | number): Place
   if (Array.isArray(value)) return enter(itemsOf(parent.span, value)[Number(step)]);
   if (!isMap(value) || !Object.hasOwn(value, step)) return undefined;
 
-  const entries = remember(
-    valuesByKey,
-    parent.span,
-    () => new Map(entriesOf(yaml, parent.span).map((entry) => [String(entry.key.value), entry.value])),
-  );
+  parent.span.valuesByKey ??= new Map(entriesOf(yaml, parent.span).map((entry) => [String(entry.key.value), entry.value]));
+  const entries = parent.span.valuesByKey;
   const named = (name: string): Place | undefined => enter(entries.get(name));
   const merged = (sources: Place | undefined): Place | undefined => {
     if (!sources || !Array.isArray(sources.span.value)) return sources && childOf(yaml, sources, step);
