@@ -34,7 +34,9 @@ it('has no import cycle, not even through types', () => {
   const imports = new Map(
     sources.map(([path, text]) => [
       path.replace(/\.tsx?$/, ''),
-      [...text.matchAll(/(?:from |import\()'(\.[^']*)\.js'/g)].map(([, target]) => posix.join(posix.dirname(path), target)),
+      [...text.matchAll(/(?:from |import\()'(\.[^']*)\.js'/g)].map(([, target]) =>
+        posix.join(posix.dirname(path), target),
+      ),
     ]),
   );
   const cycles = [];

@@ -2,7 +2,7 @@ import type { DataPath } from '../base/data.js';
 import type { Diagnostic, Location } from '../diagnostics/diagnostic.js';
 import type { Graph } from '../graph/graph.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import type { Step, TextRef } from '../kustomize/trace.js';
+import type { Step, TextRef } from '../kustomize/step.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import type { SourceRef } from '../yaml/locate.js';
 

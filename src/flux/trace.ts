@@ -6,7 +6,7 @@ import type { KubeObject } from '../kubernetes/object.js';
 import type { BuildResult, Trace } from '../kustomize/model.js';
 import { looseData } from '../kustomize/node.js';
 import { printableUrl } from '../kustomize/remotes.js';
-import type { Step } from '../kustomize/trace.js';
+import type { Step } from '../kustomize/step.js';
 import { below, locate, type SourceRef } from '../yaml/locate.js';
 import type { Artifact, FluxBuild, FluxObject, ObjectTrace } from './model.js';
 

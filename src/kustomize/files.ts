@@ -12,7 +12,7 @@ import {
 import { locate, type SourceRef } from '../yaml/locate.js';
 import type { KustomizeOptions, RemoteEdit } from './model.js';
 import { isRemote, mountOf, TreeWithRemotes } from './remotes.js';
-import type { Step } from './trace.js';
+import type { Step } from './step.js';
 
 /** Thrown where only the real kustomize can give the answer. The message says what needs it. */
 export class NeedsKustomize extends Error {}

@@ -9,7 +9,7 @@ import { updateNameReferences } from './name-references.js';
 import { field, mapValues, toData } from './node.js';
 import { ORIGIN_ANNOTATION } from './origin.js';
 import { metadataPairs, type Resource, requireKindAndName, withMetadataPairs } from './resource.js';
-import type { Step } from './trace.js';
+import type { Step } from './step.js';
 
 const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
 

@@ -8,7 +8,7 @@ import { handOff } from './hand-off.js';
 import { givenLayer, type Layer, readLayer } from './kustomization-file.js';
 import type { BuildOptions, BuildResult, BuiltResource, KustomizeOptions, Kustomizer, Remote, Trace } from './model.js';
 import { mountOf, printableUrl } from './remotes.js';
-import type { TextRef } from './trace.js';
+import type { TextRef } from './step.js';
 
 /** kustomize as Flux calls it: any file of the tree may be read, order is kept, and only built-in plugins run. */
 export function createKustomizer(tree: FileTree, options: KustomizeOptions = {}): Kustomizer {

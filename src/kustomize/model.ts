@@ -3,7 +3,7 @@ import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import type { SourceRef } from '../yaml/locate.js';
-import type { Step, TextRef } from './trace.js';
+import type { Step, TextRef } from './step.js';
 
 export interface KustomizeOptions {
   /** `kustomize` hands every folder to the real program; by default only those that need it. */

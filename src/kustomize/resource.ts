@@ -4,7 +4,7 @@ import { groupOf } from '../kubernetes/object.js';
 import type { SourceRef } from '../yaml/locate.js';
 import { CLUSTER_SCOPED_KINDS } from './builtin-kinds.js';
 import { field, isMapNode, keyNode, mapValues, spelling, stringNode, textOf, withField } from './node.js';
-import type { Step } from './trace.js';
+import type { Step } from './step.js';
 
 /** Picks kinds; a part left out or empty matches all. */
 export interface KindSelector {

@@ -1,7 +1,7 @@
 import type { FileTree } from '../workspace/tree/tree.js';
 import type { SourceRef } from '../yaml/locate.js';
-import type { EntryStack, WrittenEntry } from './resolve/entries.js';
 import type { ClusterResource } from './schema/cluster.js';
+import type { Entry } from './schema/entry.js';
 import type { FluxSettings } from './schema/flux.js';
 import type { Node } from './schema/node.js';
 import type { ProjectDefaults, ProjectResource } from './schema/project.js';
@@ -171,4 +171,20 @@ export interface InstancePart {
 export interface Dependency {
   readonly name: string;
   readonly namespace?: string;
+}
+
+/** An item of `templates`, in a cluster's file or a group's. */
+export interface WrittenEntry {
+  readonly entry: Entry;
+  readonly source: SourceRef;
+  readonly group?: GroupRank;
+}
+
+/** All that is written about one instance of one cluster. */
+export interface EntryStack {
+  readonly name: string;
+  readonly template: string;
+  readonly enabled: boolean;
+  /** The groups' entries by rising priority, then the cluster's own. */
+  readonly written: readonly WrittenEntry[];
 }

@@ -8,7 +8,7 @@ import { isWithin, readText } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { below, locate } from '../yaml/locate.js';
 import { parseYaml } from '../yaml/parse.js';
-import type { Settings } from './load.js';
+import type { Settings } from './model.js';
 import { settingsSchema } from './schema.js';
 
 /** The settings in whichever of `files` is ours. */

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import type { FindingsView, FleetView, SessionView } from '../server/api.js';
-import { type Remote, useRemote } from './client.js';
+import { useRemote } from './client.js';
 import { Empty } from './components/empty.js';
 import { Page } from './components/page.js';
 import { Loaded } from './components/remote.js';
@@ -12,13 +12,7 @@ import { ClusterPage } from './pages/cluster.js';
 import { FindingsPage } from './pages/findings.js';
 import { FleetPage } from './pages/fleet.js';
 import { navigate, useSegments } from './router.js';
-
-/** What several pages need, and so is asked for once. */
-export interface Shared {
-  readonly session: SessionView;
-  readonly fleet: Remote<FleetView>;
-  readonly findings: Remote<FindingsView>;
-}
+import type { Shared } from './shared.js';
 
 export function App(): VNode {
   const session = useRemote<SessionView>('/session');

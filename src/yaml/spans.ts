@@ -121,7 +121,9 @@ function childOf(yaml: SpannedYaml, parent: Place, step: string | number): Place
   if (Array.isArray(value)) return enter(itemsOf(parent.span, value)[Number(step)]);
   if (!isMap(value) || !Object.hasOwn(value, step)) return undefined;
 
-  parent.span.valuesByKey ??= new Map(entriesOf(yaml, parent.span).map((entry) => [String(entry.key.value), entry.value]));
+  parent.span.valuesByKey ??= new Map(
+    entriesOf(yaml, parent.span).map((entry) => [String(entry.key.value), entry.value]),
+  );
   const entries = parent.span.valuesByKey;
   const named = (name: string): Place | undefined => enter(entries.get(name));
   const merged = (sources: Place | undefined): Place | undefined => {

@@ -99,6 +99,10 @@ export function batchEvaluator(module: CueModule): Evaluate {
       if (waiting.push({ ...payload, cacheKey, finish, crash }) === 1) setImmediate(flush);
     });
 
+  const settingTexts = new WeakMap<object, string>();
+  const settingJson = (setting: CueRequest['setting']): string =>
+    remember(settingTexts, setting, () => toCueJson({ global: setting.global, platform: setting.platform }));
+
   return ({ input, release, setting }, { cache }) => {
     const payload = { own: toCueJson({ input, release }), setting: settingJson(setting) };
     if (!cache) return enqueue(payload);
@@ -108,12 +112,6 @@ export function batchEvaluator(module: CueModule): Evaluate {
       return value?.output ? Promise.resolve({ value }) : enqueue(payload, key);
     });
   };
-}
-
-const settingTexts = new WeakMap<object, string>();
-
-function settingJson(setting: CueRequest['setting']): string {
-  return remember(settingTexts, setting, () => toCueJson({ global: setting.global, platform: setting.platform }));
 }
 
 function batchJson(jobs: readonly Job[]): string {

@@ -47,6 +47,10 @@ export function valueUses(tree: FileTree, project: Project, undeployed: boolean)
     string,
     { declaration: Declaration; value: Value; readers: ValueReader[]; folders: Set<string> }
   >();
+  const subjectKeys = new Map<Declaration, string>();
+  /** Equal for declarations of one image under the same rules, which then share a use. */
+  const subjectKey = (declaration: Declaration): string =>
+    remember(subjectKeys, declaration, () => JSON.stringify({ ...declaration.substitution, default: undefined }));
   const add = (declaration: Declaration, value: Value, { path }: TemplatePart, reader?: ValueReader): void => {
     const key = `${sourceKey(value.source)}\n${subjectKey(declaration)}`;
     const group = remember(groups, key, () => ({ declaration, value, readers: [], folders: new Set<string>() }));
@@ -74,13 +78,6 @@ export function valueUses(tree: FileTree, project: Project, undeployed: boolean)
 
 function versionOf({ substitution }: Declaration): VersionSubstitution | HelmSubstitution | undefined {
   return substitution.type === 'version' || substitution.type === 'helm' ? substitution : undefined;
-}
-
-const subjectKeys = new WeakMap<Declaration, string>();
-
-/** Equal for declarations of one image under the same rules, which then share a use. */
-function subjectKey(declaration: Declaration): string {
-  return remember(subjectKeys, declaration, () => JSON.stringify({ ...declaration.substitution, default: undefined }));
 }
 
 function useOf(

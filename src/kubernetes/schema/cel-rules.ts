@@ -4,8 +4,8 @@ import { bindings } from '../cel/lazy-map.js';
 import { Program } from '../cel/program.js';
 import { Unknown } from '../cel/run.js';
 import { plainScalar, type Reading, viewOf, withUnknowns } from '../cel/view.js';
-import type { CelRule, NotEvaluated, Report } from './fault.js';
-import type { Schema } from './schema.js';
+import type { NotEvaluated, Report } from './fault.js';
+import type { CelRule, Schema } from './schema.js';
 
 const LIVE_OBJECT = new Unknown('the live object');
 const ESCAPES: Readonly<Record<string, string>> = { underscores: '__', dot: '.', dash: '-', slash: '/' };

@@ -1,5 +1,4 @@
 import type { DataPath } from '../../base/data.js';
-import type { Program } from '../cel/program.js';
 
 export type FaultCode = 'unknown-field' | 'wrong-type' | 'missing-field' | 'invalid-value' | 'duplicate-item';
 
@@ -10,15 +9,6 @@ export interface SchemaFault {
   /** Follows the field's name, as in "must be a string". It never holds a value, which could be a secret. */
   readonly problem: string;
   readonly hint: string;
-}
-
-/** An entry of `x-kubernetes-validations`. */
-export interface CelRule {
-  readonly program: Program;
-  readonly message: string;
-  readonly fieldPath: DataPath;
-  /** The server runs it only on an update, so failing proves nothing about a new object. */
-  readonly isTransition: boolean;
 }
 
 /** A CEL rule that gave no verdict on an object. */

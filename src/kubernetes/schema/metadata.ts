@@ -84,9 +84,6 @@ export function checkEmbeddedType(object: object, report: Report): void {
   }
 }
 
-/** A fleet uses few keys, many times each. */
-const validKeys = new Set<string>();
-
 /** The form of a label's or an annotation's key. */
 export function isQualifiedName(key: string): boolean {
   const slash = key.indexOf('/');
@@ -95,11 +92,7 @@ export function isQualifiedName(key: string): boolean {
 }
 
 function checkKey(key: string, report: Report, ...path: DataPath): void {
-  if (validKeys.has(key)) return;
-  if (isQualifiedName(key)) {
-    validKeys.add(key);
-    return;
-  }
+  if (isQualifiedName(key)) return;
   const hint = `Write NAME or DOMAIN/NAME, where NAME has at most 63 ${LABEL_TEXT.characters}.`;
   report('invalid-value', 'is not a valid key', hint, ...path);
 }

@@ -1,7 +1,7 @@
 import { type DataMap, type DataPath, isMap, listAt, mapAt, stringAt, valueAt } from '../../base/data.js';
 import { type GoPattern, goPattern } from '../../base/go-pattern.js';
 import { remember } from '../../base/remember.js';
-import type { CelRule } from './fault.js';
+import type { Program } from '../cel/program.js';
 
 export type SchemaType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'any';
 
@@ -17,6 +17,15 @@ const BOUNDS = [
   'maxProperties',
 ];
 const COMBINATIONS = ['allOf', 'anyOf', 'oneOf', 'not'];
+
+/** An entry of `x-kubernetes-validations`. */
+export interface CelRule {
+  readonly program: Program;
+  readonly message: string;
+  readonly fieldPath: DataPath;
+  /** The server runs it only on an update, so failing proves nothing about a new object. */
+  readonly isTransition: boolean;
+}
 
 /** Finds the built-in definition that a `$ref` names. */
 export type Resolver = (name: string) => Schema;

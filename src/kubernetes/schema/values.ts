@@ -3,6 +3,7 @@ import { isMap } from '../../base/data.js';
 import { count, listNames, nearest } from '../../diagnostics/wording.js';
 import { Quantity } from '../quantity.js';
 import type { Report } from './fault.js';
+import { DATE_TIME, isAddress, isBase64 } from './formats.js';
 import type { Schema, SchemaType } from './schema.js';
 
 const TYPE_NAMES: Record<SchemaType, string> = {
@@ -53,8 +54,6 @@ function typeHint(type: SchemaType, value: unknown, wanted: string): string {
 }
 
 export const QUANTITY = /^\s*(?=\S)[+-]?\d*(?:\.\d*)?(?:[KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?\s*$/;
-const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
-export const DATE_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/i;
 
 /** Judges a value that has its schema's type. */
 export function checkValue(schema: Schema, value: unknown, report: Report): void {
@@ -90,17 +89,6 @@ function checkFormat({ format, isBuiltIn }: Schema, value: unknown, report: Repo
   } else if ((format === 'ipv4' || format === 'ipv6') && !isAddress(value, format)) {
     report('invalid-value', `must be an ${format.replace('ip', 'IP')} address`, 'Correct the value.');
   }
-}
-
-/** The server allows leading zeros here, and tells the two families apart only by a dot or a colon. */
-function isAddress(text: string, format: 'ipv4' | 'ipv6'): boolean {
-  const { isIP } = require('node:net') as typeof import('node:net');
-  return isIP(text.replace(/\b0+(?=\w)/g, '')) > 0 && text.includes(format === 'ipv4' ? '.' : ':');
-}
-
-export function isBase64(text: string): boolean {
-  const digits = text.replace(/[\r\n]/g, '');
-  return digits.length % 4 === 0 && BASE64.test(digits);
 }
 
 function checkBounds({ source }: Schema, value: unknown, report: Report): void {

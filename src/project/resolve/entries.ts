@@ -1,30 +1,18 @@
 import { below, type SourceRef } from '../../yaml/locate.js';
-import type { Dialect, GroupRank } from '../model.js';
-import type { Group } from '../read/groups.js';
+import type { Dialect, EntryStack, GroupRank } from '../model.js';
 import { type Report, reportDuplicates } from '../report.js';
 import type { Entry } from '../schema/entry.js';
 
-/** An item of `templates`, in a cluster's file or a group's. */
-export interface WrittenEntry {
-  readonly entry: Entry;
+interface GroupEntries extends GroupRank {
+  readonly spec: { readonly templates?: readonly Entry[] };
   readonly source: SourceRef;
-  readonly group?: GroupRank;
-}
-
-/** All that is written about one instance of one cluster. */
-export interface EntryStack {
-  readonly name: string;
-  readonly template: string;
-  readonly enabled: boolean;
-  /** The groups' entries by rising priority, then the cluster's own. */
-  readonly written: readonly WrittenEntry[];
 }
 
 /** A cluster's entries over those of its groups, by name. */
 export function stackEntries(
   own: readonly Entry[] | undefined,
   source: SourceRef,
-  groups: readonly Group[],
+  groups: readonly GroupEntries[],
 ): EntryStack[] {
   const stacks = new Map<string, EntryStack>();
   const stack = (entries: readonly Entry[] | undefined, spec: SourceRef, group?: GroupRank): void => {

@@ -6,12 +6,14 @@ import { below, type SourceRef } from '../../yaml/locate.js';
 import type {
   Dependency,
   Dialect,
+  EntryStack,
   Instance,
   InstancePart,
   Pin,
   SettingsBlock,
   Template,
   TemplatePart,
+  WrittenEntry,
 } from '../model.js';
 import { checkPath, projectPath } from '../read/paths.js';
 import type { Report } from '../report.js';
@@ -19,7 +21,6 @@ import type { FluxSettings } from '../schema/flux.js';
 import type { Scheduling } from '../schema/scheduling.js';
 import type { Preservation } from '../schema/template.js';
 import type { FluxName } from './dependencies.js';
-import type { EntryStack, WrittenEntry } from './entries.js';
 import { mergeFlux, mergeScheduling } from './merge.js';
 import { blocksOf, overrideIn, reportGroupConflicts } from './settings.js';
 import { reportUnknownValues, resolveValues, type ValueSet, warnNotAtPin } from './values.js';

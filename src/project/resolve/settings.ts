@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type DataPath, formatPath, isMap, stringAt, valueAt } from '../../base/data.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
-import type { GroupRank, SettingsBlock, TemplatePart } from '../model.js';
+import type { GroupRank, SettingsBlock, TemplatePart, WrittenEntry } from '../model.js';
 import type { Report } from '../report.js';
 import type { Entry } from '../schema/entry.js';
-import type { WrittenEntry } from './entries.js';
 
 export type Override = NonNullable<Entry['kustomizations']>[string];
 

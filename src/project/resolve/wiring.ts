@@ -1,10 +1,9 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { Graph } from '../../graph/graph.js';
-import type { Dependency, Template } from '../model.js';
+import type { Dependency, EntryStack, Template } from '../model.js';
 import type { TemplateFiles } from '../read/templates.js';
 import { Report } from '../report.js';
 import { type FluxName, type NamedInstance, resolveDependencies } from './dependencies.js';
-import type { EntryStack } from './entries.js';
 import { fluxName } from './instances.js';
 
 /** A cluster's Kustomizations by name, and what each waits for. */

@@ -1,10 +1,5 @@
+import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import type { ComponentChildren, VNode } from 'preact';
-
-const BLOCK =
-  /^```.*\n([\s\S]*?)(?:^```.*$|(?![\s\S]))|^#{1,6} +(.*)|((?:^ *(?:[-*+]|\d+[.)]) +.*\n?(?:^ +\S.*\n?)*)+)|(^.*\S.*(?:\n(?!```|#{1,6} | *(?:[-*+]|\d+[.)]) ).*\S.*)*)/gm;
-const INLINE =
-  /`([^`\n]+)`|\*\*([^*\n]+)\*\*|\*([^\s*][^*\n]*)\*|\[([^[\]\n]+)\]\(((?:[^\s()]|\([^\s()]*\))+)\)|(https?:\/\/[^\s<>]*[^\s<>.,;:!?)])/g;
-const LIST_MARK = /^ *(?:[-*+]|\d+[.)]) +/m;
 
 /** A link for an http, https or mailto URL. Any other, such as `javascript:`, stays text. */
 export function ExternalLink({ url, children }: { url: string; children: ComponentChildren }): VNode {
@@ -17,37 +12,71 @@ export function ExternalLink({ url, children }: { url: string; children: Compone
   );
 }
 
-function inline(text: string): ComponentChildren[] {
-  const parts: ComponentChildren[] = [];
-  let position = 0;
-  for (const match of text.matchAll(INLINE)) {
-    const [whole, code, strong, emphasis, label, target = whole] = match;
-    parts.push(text.slice(position, match.index));
-    if (code) parts.push(<code>{code}</code>);
-    else if (strong) parts.push(<strong>{inline(strong)}</strong>);
-    else if (emphasis) parts.push(<em>{emphasis}</em>);
-    else parts.push(<ExternalLink url={target}>{label ?? whole}</ExternalLink>);
-    position = match.index + whole.length;
-  }
-  return [...parts, text.slice(position)];
+function elements(tokens: readonly Token[] = []): ComponentChildren[] {
+  return (tokens as MarkedToken[]).map(element);
 }
 
-function block([, code, heading, list, paragraph = '']: RegExpExecArray): VNode {
-  if (code !== undefined) return <pre>{code}</pre>;
-  if (heading !== undefined) return <h3>{inline(heading)}</h3>;
-  if (list === undefined) return <p>{inline(paragraph)}</p>;
-  const List = /^ *\d/.test(list) ? 'ol' : 'ul';
-  const items = list.split(LIST_MARK).slice(1);
-  return (
-    <List>
-      {items.map((item) => (
-        <li>{inline(item.trim())}</li>
+function element(token: MarkedToken): ComponentChildren {
+  switch (token.type) {
+    case 'heading':
+      return <h3>{elements(token.tokens)}</h3>;
+    case 'paragraph':
+      return <p>{elements(token.tokens)}</p>;
+    case 'blockquote':
+      return <blockquote>{elements(token.tokens)}</blockquote>;
+    case 'code':
+      return <pre>{token.text}</pre>;
+    case 'list': {
+      const items = token.items.map((item) => <li>{elements(item.tokens)}</li>);
+      return token.ordered ? <ol start={token.start || 1}>{items}</ol> : <ul>{items}</ul>;
+    }
+    case 'table':
+      return table(token);
+    case 'hr':
+      return <hr />;
+    case 'br':
+      return <br />;
+    case 'codespan':
+      return <code>{token.text}</code>;
+    case 'strong':
+    case 'em':
+    case 'del':
+      return <token.type>{elements(token.tokens)}</token.type>;
+    // An image is a link too, so that a readme cannot make the page load anything.
+    case 'image':
+    case 'link':
+      return <ExternalLink url={token.href}>{elements(token.tokens)}</ExternalLink>;
+    case 'text':
+      return token.tokens ? elements(token.tokens) : token.text;
+    case 'escape':
+      return token.text;
+    case 'html':
+      return token.block ? <p>{token.text}</p> : token.text;
+    case 'space':
+    case 'def':
+      return undefined;
+    default:
+      return token.raw;
+  }
+}
+
+function table({ header, rows }: Tokens.Table): VNode {
+  const row = (Cell: 'th' | 'td', cells: readonly Tokens.TableCell[]): VNode => (
+    <tr>
+      {cells.map((cell) => (
+        <Cell>{elements(cell.tokens)}</Cell>
       ))}
-    </List>
+    </tr>
+  );
+  return (
+    <table>
+      <thead>{row('th', header)}</thead>
+      <tbody>{rows.map((cells) => row('td', cells))}</tbody>
+    </table>
   );
 }
 
-/** The common parts of Markdown, made into elements and never into HTML text: a tag in the source is only text. */
+/** Markdown, made into elements and never into HTML text: a tag in the source is only text. */
 export function Markdown({ text }: { text: string }): VNode {
-  return <div class="prose">{[...text.replaceAll('\r\n', '\n').matchAll(BLOCK)].map(block)}</div>;
+  return <div class="prose">{elements(Lexer.lex(text))}</div>;
 }

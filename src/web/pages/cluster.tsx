@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import type { ClusterView, Finding, NodeRow } from '../../server/api.js';
-import type { Shared } from '../app.js';
 import { useRemote } from '../client.js';
 import { Labels } from '../components/controls.js';
 import { Place } from '../components/diagnostics.js';
@@ -8,6 +7,7 @@ import { Empty } from '../components/empty.js';
 import { Page } from '../components/page.js';
 import { Loaded } from '../components/remote.js';
 import { href } from '../router.js';
+import type { Shared } from '../shared.js';
 import { Graph } from './cluster-graph.js';
 import { Objects } from './cluster-objects.js';
 import { Values } from './cluster-values.js';

@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Finding } from '../../server/api.js';
-import type { Shared } from '../app.js';
 import { Search, ShowMore, searchFor, Toggle } from '../components/controls.js';
 import { Diagnostics } from '../components/diagnostics.js';
 import { Empty } from '../components/empty.js';
 import { Page } from '../components/page.js';
 import { Loaded } from '../components/remote.js';
 import { useParameter } from '../router.js';
+import type { Shared } from '../shared.js';
 
 const PAGE_SIZE = 100;
 

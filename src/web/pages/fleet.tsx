@@ -3,7 +3,6 @@ import { useMemo } from 'preact/hooks';
 import { hasErrors } from '../../diagnostics/diagnostic.js';
 import { count, formatNumber } from '../../diagnostics/wording.js';
 import type { Finding, FleetRow, FleetView } from '../../server/api.js';
-import type { Shared } from '../app.js';
 import { Search, searchFor, Toggle } from '../components/controls.js';
 import { Diagnostics } from '../components/diagnostics.js';
 import { Empty } from '../components/empty.js';
@@ -12,6 +11,7 @@ import { Page } from '../components/page.js';
 import { Loaded } from '../components/remote.js';
 import { Stat } from '../components/tally.js';
 import { useParameter } from '../router.js';
+import type { Shared } from '../shared.js';
 import { FleetGrid } from './fleet-grid.js';
 import { SingleCluster } from './fleet-single.js';
 

@@ -1,5 +1,5 @@
+import { DATE_TIME, isBase64 } from '../../schema/formats.js';
 import { DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, fits, isQualifiedName, LABEL_TEXT } from '../../schema/metadata.js';
-import { DATE_TIME, isBase64 } from '../../schema/values.js';
 import { celLibrary, type Extension } from '../library.js';
 import { Url } from './network.js';
 
