@@ -32,7 +32,7 @@ describe('a folder that needs the real kustomize', () => {
   });
 
   it('says what needs the program when it is missing', async () => {
-    const cwd = repository('resources: []\nreplacements: [{source: {kind: ConfigMap}}]\n');
+    const cwd = repository('resources: []\nvars: [{name: A}]\n');
     const result = await fleetwrightJson(['render', '--entry', 'ks.yaml'], {
       cwd,
       env: { FLEETWRIGHT_KUSTOMIZE: `${cwd}/none` },
@@ -40,7 +40,7 @@ describe('a folder that needs the real kustomize', () => {
     expect(result).toMatchObject({
       code: 1,
       diagnostics: [
-        { code: 'program-missing', message: expect.stringContaining('replacements in apps/kustomization.yaml') },
+        { code: 'program-missing', message: expect.stringContaining('vars in apps/kustomization.yaml') },
       ],
     });
   });

@@ -11,7 +11,7 @@ import { type Layer, readLayer } from './kustomization-file.js';
 import type { Remote, RemoteEdit } from './model.js';
 import { annotateOrigin, keepOrigin } from './origin.js';
 import type { Resource } from './resource.js';
-import { traced } from './trace.js';
+import { firstStep, recorded } from './trace.js';
 import { transform } from './transform.js';
 
 /** What a kustomization has gathered, before names are hashed and references updated. */
@@ -35,7 +35,7 @@ export interface Trail {
 type Start = Omit<Accumulation, 'configuration'> & Partial<Pick<Accumulation, 'configuration'>>;
 
 const NOTHING: Start = { resources: [], folders: [], unfetched: [] };
-const HANDED_OFF = ['replacements', 'transformers', 'generators', 'validators', 'vars', 'crds', 'openapi'] as const;
+const HANDED_OFF = ['transformers', 'generators', 'validators', 'vars', 'crds', 'openapi'] as const;
 const GENERATORS = [
   ['configMapGenerator', 'ConfigMap'],
   ['secretGenerator', 'Secret'],
@@ -65,7 +65,12 @@ export function accumulate(files: Files, layer: Layer, trail: Trail, start = NOT
       if (path === undefined) return { ...gathered, unfetched: [...gathered.unfetched, { url: reference, edits: [] }] };
       const inner = enter(trail, path, reference);
       const component = readLayerOfKind(files, path, 'Component');
-      return accumulate(files, component, inner, { ...gathered, folders: [...gathered.folders, path] });
+      const result = accumulate(files, component, inner, { ...gathered, folders: [...gathered.folders, path] });
+      if (!files.tracing) return result;
+      const earlier = new Set(gathered.resources.map((resource) => resource.source));
+      const listed = (resource: Resource): Resource =>
+        earlier.has(resource.source) ? resource : listedAt(resource, source('components', index));
+      return { ...result, resources: result.resources.map(listed) };
     });
     refuseDuplicates(files, gathered.resources);
   }
@@ -112,12 +117,15 @@ function gatherResources(files: Files, layer: Layer, trail: Trail, start: Start)
       for (const below of base.folders) refuseCycle(trail, below);
       for (const below of [path, ...base.folders]) folders.add(below);
       configuration = mergeConfigurations(configuration, base.configuration);
-      parts.push(base.resources);
+      parts.push(files.tracing ? base.resources.map((resource) => listedAt(resource, source)) : base.resources);
       unfetched.push(...base.unfetched);
     } else {
       const origin = trail.origin === undefined ? undefined : { path: joinPath(trail.origin, reference) };
-      const read = files.tracing ? fileResources(files, path).map(traced) : fileResources(files, path);
-      parts.push(origin ? read.map((resource) => annotateOrigin(resource, origin)) : read);
+      const read = fileResources(files, path);
+      const started = files.tracing
+        ? read.map((resource) => listedAt({ ...resource, lastStep: firstStep(resource) }, source))
+        : read;
+      parts.push(origin ? started.map((resource) => annotateOrigin(resource, origin)) : started);
     }
   };
   for (const name of ['resources', 'bases'] as const) {
@@ -128,6 +136,10 @@ function gatherResources(files: Files, layer: Layer, trail: Trail, start: Start)
   const resources = parts.flat();
   refuseDuplicates(files, resources);
   return { resources, configuration, folders: [...folders], unfetched };
+}
+
+function listedAt(resource: Resource, source: SourceRef): Resource {
+  return recorded(resource, { kind: 'listed', source });
 }
 
 function buildBase(files: Files, folder: string, trail: Trail): Accumulation {
@@ -170,13 +182,13 @@ function runGenerators(
   input: readonly Resource[],
   remoteEdits: RemoteEdit[] | undefined,
 ): readonly Resource[] {
-  const { folder, file, kustomization } = layer;
+  const { file, kustomization } = layer;
   const configuredIn = trail.origin === undefined ? undefined : joinPath(trail.origin, posix.basename(file));
   let resources = input;
   for (const [name, kind] of GENERATORS) {
     eachReporting(kustomization[name] ?? [], (entry, index) => {
       const source = layer.source(name, index);
-      const generator = { kind, entry, sharedOptions: kustomization.generatorOptions, folder, source, configuredIn };
+      const generator = { kind, entry, layer, source, configuredIn };
       resources = files.at(source, () => runGenerator(files, resources, generator, remoteEdits));
     });
   }

@@ -1,6 +1,11 @@
 /** The fields that kustomize 5.8's transformers know without any `configurations`. */
-import type { FieldSpec } from './field-specs.js';
 import type { KindSelector } from './resource.js';
+
+/** A field that a transformer edits, in the kinds that it selects. Lists on the way are entered item by item. */
+export interface FieldSpec extends KindSelector {
+  readonly path?: string;
+  readonly create?: boolean;
+}
 
 /** The fields that may hold the name of an object of some kind. */
 export interface NameReference extends KindSelector {
@@ -167,3 +172,8 @@ export const DEFAULT_FIELDS = {
   images: created('*', ...imagePaths.flatMap((path) => [`spec/${path}`, `spec/template/spec/${path}`])),
   replicas: created('Deployment ReplicationController ReplicaSet StatefulSet', 'spec/replicas'),
 };
+
+export const BUILT_IN_PATHS: readonly string[] = [
+  ...Object.values(DEFAULT_FIELDS).flat(),
+  ...DEFAULT_NAME_REFERENCES.flatMap(({ fieldSpecs = [] }) => fieldSpecs),
+].map(({ path = '' }) => path);

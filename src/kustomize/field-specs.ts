@@ -1,26 +1,24 @@
-import type { DataMap } from '../base/data.js';
-import { remember } from '../base/remember.js';
+import type { DataMap, DataPath } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
+import { BUILT_IN_PATHS, type FieldSpec } from './default-fields.js';
 import { NeedsKustomize } from './files.js';
 import { field, isMapNode, isNullNode, withField } from './node.js';
-import { describeResource, isSelected, type KindSelector, type Resource, withNode } from './resource.js';
-
-/** A field that a transformer edits, in the kinds that it selects. Lists on the way are entered item by item. */
-export interface FieldSpec extends KindSelector {
-  readonly path?: string;
-  readonly create?: boolean;
-}
+import { describeResource, isSelected, type Resource, withNode } from './resource.js';
+import { withWritten } from './trace.js';
 
 /** Gives a field's new value. It gets `undefined` for a field that is being created. */
-type Edit = (value: unknown) => unknown;
+type Edit = (value: unknown, wrote: Wrote) => unknown;
+
+/** Tells a traced build that the field, or the one at a path below it, was set. */
+export type Wrote = (...below: DataPath) => void;
+
+const UNTRACED: Wrote = () => {};
 
 interface Step {
   readonly key: string;
   /** Written `key[]`: a list, which is never created. */
   readonly list: boolean;
 }
-
-const stepsByPath = new Map<string, readonly Step[]>();
 
 function stepsOf(path: string): readonly Step[] {
   const steps = path
@@ -34,14 +32,28 @@ function stepsOf(path: string): readonly Step[] {
   return steps;
 }
 
+/** kustomize's own paths are followed in nearly every object, so they are split once. */
+const BUILT_IN_STEPS: ReadonlyMap<string, readonly Step[]> = new Map(
+  BUILT_IN_PATHS.map((path) => [path, stepsOf(path)]),
+);
+
 /** Edits the fields at a path, copying only what changes. */
 export function editPath(resource: Resource, { path = '', create = false }: FieldSpec, edit: Edit): Resource {
-  const steps = remember(stepsByPath, path, () => stepsOf(path));
+  const steps = BUILT_IN_STEPS.get(path) ?? stepsOf(path);
+  const written: DataPath[] | undefined = resource.lastStep && [];
+  const at: (string | number)[] = [];
+  const wrote: Wrote = written ? (...below) => void written.push([...at, ...below]) : UNTRACED;
+  const enter = (key: string | number, node: unknown, depth: number): unknown => {
+    at.push(key);
+    const result = visit(node, depth);
+    at.pop();
+    return result;
+  };
   const visit = (node: unknown, depth: number): unknown => {
     const step = steps[depth];
-    if (!step) return edit(node);
+    if (!step) return edit(node, wrote);
     if (isNullNode(node)) return node;
-    if (Array.isArray(node)) return mapItems(node, (item) => visit(item, depth));
+    if (Array.isArray(node)) return mapItems(node, (item, index) => enter(index, item, depth));
     if (!isMapNode(node)) refuseField(resource, steps[depth - 1]?.key ?? path, 'a map or a list');
     const before = field(node, step.key);
     let child = before;
@@ -49,10 +61,10 @@ export function editPath(resource: Resource, { path = '', create = false }: Fiel
       if (before === undefined) return node;
       if (step.list && isNullNode(before)) child = [];
     } else if (isNullNode(before)) child = depth + 1 < steps.length ? {} : undefined;
-    const after = visit(child, depth + 1);
+    const after = enter(step.key, child, depth + 1);
     return after === before ? node : withField(node, step.key, after);
   };
-  return withNode(resource, visit(resource.node, 0) as DataMap);
+  return withWritten(withNode(resource, visit(resource.node, 0) as DataMap), written);
 }
 
 export function editFields(resource: Resource, specs: readonly FieldSpec[], edit: Edit): Resource {
@@ -62,8 +74,11 @@ export function editFields(resource: Resource, specs: readonly FieldSpec[], edit
 }
 
 /** `map`, but the same list if no item changes. */
-export function mapItems(items: readonly unknown[], change: Edit): readonly unknown[] {
-  const changed = items.map((item) => change(item));
+export function mapItems(
+  items: readonly unknown[],
+  change: (item: unknown, index: number) => unknown,
+): readonly unknown[] {
+  const changed = items.map((item, index) => change(item, index));
   return changed.some((item, index) => item !== items[index]) ? changed : items;
 }
 

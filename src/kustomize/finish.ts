@@ -10,6 +10,7 @@ import { field, mapValues, toData } from './node.js';
 import { ORIGIN_ANNOTATION } from './origin.js';
 import { metadataPairs, type Resource, requireKindAndName, withMetadataPairs } from './resource.js';
 import type { Step } from './step.js';
+import { recorded } from './trace.js';
 
 const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
 
@@ -23,11 +24,17 @@ export interface Finished extends BuiltResource {
 
 /** The steps that run once, on the whole of a build. */
 export function finish(files: Files, gathered: Accumulation, keepsOrigins: boolean): Finished[] {
-  const hashed = gathered.resources.map((resource) => files.at(resource.source, () => addNameHash(resource)));
+  const hashed = gathered.resources.map((resource) =>
+    recorded(
+      files.at(resource.source, () => addNameHash(resource)),
+      { kind: 'hash', source: resource.source },
+    ),
+  );
   refuseDuplicates(files, hashed);
   const built: Finished[] = [];
   eachReporting(updateNameReferences(files, hashed, gathered.configuration.nameReference), (resource) => {
-    const { source, patches, unknownPaths, lastStep } = resource;
+    const { source, patches, unknownPaths } = resource;
+    const { lastStep } = recorded(resource, { kind: 'reference', source });
     const object = files.at(source, () => finalObject(files, resource, keepsOrigins));
     if (object)
       built.push({

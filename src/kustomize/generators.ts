@@ -4,9 +4,10 @@ import type { DataMap, DataPath } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import type { Files } from './files.js';
-import type { GeneratorEntry, GeneratorOptions } from './kustomization.js';
+import type { GeneratorEntry } from './kustomization.js';
+import type { Layer } from './kustomization-file.js';
 import type { RemoteEdit } from './model.js';
-import { fromData, isMapNode, looseData, mapValues, stringNode, textOf, withField } from './node.js';
+import { field, fromData, isMapNode, looseData, mapValues, stringNode, textOf, withField } from './node.js';
 import { annotateOrigin, ORIGIN_ANNOTATION } from './origin.js';
 import { printableUrl, remoteEdit } from './remotes.js';
 import {
@@ -21,12 +22,12 @@ import {
   withMetadata,
   withMetadataPairs,
 } from './resource.js';
+import type { FieldWrite, Step, TextRef } from './step.js';
 
 export interface Generator {
   readonly kind: 'ConfigMap' | 'Secret';
   readonly entry: GeneratorEntry;
-  readonly sharedOptions: GeneratorOptions | undefined;
-  readonly folder: string;
+  readonly layer: Layer;
   readonly source: SourceRef;
   /** The kustomization file's path from the top folder, if origins are recorded. */
   readonly configuredIn: string | undefined;
@@ -58,7 +59,36 @@ export function runGenerator(
     return [...resources, made];
   }
   if (!updates) refuse(`${name} exists already`, 'Set "behavior: merge" or "behavior: replace", or rename it.');
-  return resources.map((resource) => (resource === old ? absorb(old, made, behavior) : resource));
+  return resources.map((resource) => (resource === old ? continued(old, made, absorb(old, made, behavior)) : resource));
+}
+
+/** Puts the step of a generator that merges or replaces after those of the object that it found. */
+function continued(old: Resource, { lastStep }: Resource, result: Resource): Resource {
+  if (!lastStep) return result;
+  // The name is the old object's, and the first write stands for the whole of a new one.
+  const writes = lastStep.writes.slice(1).filter(({ path }) => path[0] !== 'metadata' || path.length > 2);
+  return { ...result, lastStep: { ...lastStep, node: result.node, writes, previous: old.lastStep } };
+}
+
+function generatorStep({ entry, layer, source }: Generator, node: DataMap, places: Contents['places']): Step {
+  const optionsOf = (isOwn = false): SourceRef => (isOwn ? below(source, 'options') : layer.source('generatorOptions'));
+  const writes: FieldWrite[] = [
+    { path: [], source },
+    { path: ['metadata', 'name'], source: below(source, 'name') },
+    { path: ['metadata', 'namespace'], source: below(source, 'namespace') },
+    { path: ['type'], source: below(source, 'type') },
+    { path: ['immutable'], source: below(optionsOf(entry.options?.immutable), 'immutable') },
+  ];
+  for (const map of ['labels', 'annotations'] as const) {
+    for (const key of Object.keys(metadataPairs(node, map))) {
+      const options = optionsOf(Object.hasOwn(entry.options?.[map] ?? {}, key));
+      writes.push({ path: ['metadata', map, key], source: below(options, map, key) });
+    }
+  }
+  for (const [key, place] of places) {
+    writes.push({ path: [field(node.binaryData, key) === undefined ? 'data' : 'binaryData', key], source: place });
+  }
+  return { kind: 'generator', source, inComponent: layer.kustomization.kind === 'Component', node, writes };
 }
 
 function absorb(old: Resource, made: Resource, behavior: 'merge' | 'replace'): Resource {
@@ -82,14 +112,15 @@ function absorb(old: Resource, made: Resource, behavior: 'merge' | 'replace'): R
 }
 
 function generate(files: Files, generator: Generator): Resource {
-  const { kind, entry, sharedOptions: shared, source, configuredIn } = generator;
+  const { kind, entry, layer, source, configuredIn } = generator;
+  const shared = layer.kustomization.generatorOptions;
   const { name, namespace, options } = entry;
   if (!name) refuse(`a generated ${kind} needs a name`, 'Add "name:" to this entry.');
   let node: DataMap = { apiVersion: 'v1', kind, metadata: { name, ...(namespace && { namespace }) } };
   for (const key of ['labels', 'annotations'] as const) {
     node = withMetadataPairs(node, key, { ...shared?.[key], ...options?.[key] });
   }
-  const { byKey, unknownPaths } = readContents(files, generator);
+  const { byKey, places, unknownPaths } = readContents(files, generator);
   const contents = [...byKey];
   const encoded = (pairs: typeof contents, encode: (bytes: Buffer) => string): DataMap | undefined =>
     stringNodes(Object.fromEntries(pairs.map(([key, bytes]) => [key, encode(bytes)])));
@@ -102,7 +133,8 @@ function generate(files: Files, generator: Generator): Resource {
   }
   if (options?.immutable || shared?.immutable) node.immutable = fromData(true);
   const needsHash = !(options?.disableNameSuffixHash || shared?.disableNameSuffixHash);
-  const resource = { ...newResource(node, source, { ...NO_HISTORY, needsHash }), unknownPaths };
+  const lastStep = files.tracing ? generatorStep(generator, node, places) : undefined;
+  const resource = { ...newResource(node, source, { ...NO_HISTORY, needsHash }), unknownPaths, lastStep };
   if (configuredIn === undefined) return resource;
   return annotateOrigin(resource, { configuredIn, configuredBy: { apiVersion: 'builtin', kind: `${kind}Generator` } });
 }
@@ -115,15 +147,18 @@ function wrappedBase64(bytes: Buffer): string {
 
 interface Contents {
   readonly byKey: ReadonlyMap<string, Buffer>;
+  readonly places: ReadonlyMap<string, TextRef>;
   readonly unknownPaths: readonly DataPath[];
 }
 
-function readContents(files: Files, { entry, folder, source }: Generator): Contents {
+function readContents(files: Files, { entry, layer: { folder }, source }: Generator): Contents {
   const unknownPaths: DataPath[] = [];
   const contents = new Map<string, Buffer>();
-  const add = (key: string, value: string | Uint8Array): void => {
+  const places = new Map<string, TextRef>();
+  const add = (key: string, value: string | Uint8Array, place: TextRef): void => {
     if (contents.has(key)) refuse(`the key ${key} is given twice`, 'Keep one, or rename a file with "key=path".');
     contents.set(key, Buffer.from(value));
+    places.set(key, place);
   };
   const each = (
     list: 'envs' | 'literals' | 'files',
@@ -137,14 +172,14 @@ function readContents(files: Files, { entry, folder, source }: Generator): Conte
   each('envs', [...(entry.envs ?? []), ...(entry.env ? [entry.env] : [])], (reference, at) => {
     const path = files.resolve(folder, reference, at);
     if (path === undefined) return void unknownPaths.push(['data']);
-    for (const line of files.text(path).split('\n')) {
+    for (const [index, line] of files.text(path).split('\n').entries()) {
       const [, key, value = ''] = /^\s*([^#=\s][^=]*?)(?:=(.*?))?\r?$/s.exec(line) ?? [];
-      if (key !== undefined) add(key, value);
+      if (key !== undefined) add(key, value, { file: path, document: 0, path: [], line: index + 1 });
     }
   });
-  each('literals', entry.literals ?? [], (literal) => {
+  each('literals', entry.literals ?? [], (literal, at) => {
     const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(literal) ?? [];
-    add(key ?? refuse('a literal has no key', 'Write it as key=value.'), value.replace(/^(["'])(.*)\1$/s, '$2'));
+    add(key ?? refuse('a literal has no key', 'Write it as key=value.'), value.replace(/^(["'])(.*)\1$/s, '$2'), at);
   });
   each('files', entry.files ?? [], (item, at) => {
     const [, given, reference] = /^(?:([^=]+)=)?([^=]+)$/.exec(item) ?? [];
@@ -153,7 +188,8 @@ function readContents(files: Files, { entry, folder, source }: Generator): Conte
     const path = files.resolve(folder, reference, at);
     if (path === undefined) unknownPaths.push(['data', key]);
     // The URL stands in for what it holds, so that a new URL changes the object and its hash.
-    add(key, path === undefined ? `# not fetched: ${printableUrl(reference)}` : files.bytes(path));
+    if (path === undefined) add(key, `# not fetched: ${printableUrl(reference)}`, at);
+    else add(key, files.bytes(path), { file: path, document: 0, path: [], line: 1 });
   });
-  return { byKey: contents, unknownPaths };
+  return { byKey: contents, places, unknownPaths };
 }

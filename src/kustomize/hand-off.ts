@@ -1,19 +1,21 @@
 import { join, sep } from 'node:path';
-import { isMap } from '../base/data.js';
+import { type DataMap, isMap } from '../base/data.js';
 import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { type RunResult, runProgramSync } from '../tools/run.js';
 import { ScratchFolder } from '../workspace/tree/scratch.js';
 import { emitYaml } from '../yaml/emit.js';
-import type { SourceRef } from '../yaml/locate.js';
 import { parseYaml } from '../yaml/parse.js';
 import type { Files } from './files.js';
+import type { Finished } from './finish.js';
 import type { Layer } from './kustomization-file.js';
-import type { BuiltResource } from './model.js';
+import { fromData } from './node.js';
 import { type Reach, reachOf } from './reach.js';
+import type { Step } from './step.js';
+import { firstStep } from './trace.js';
 
 /** Builds with the real kustomize, on a private copy of the files that the build reads. */
-export function handOff(files: Files, layer: Layer, reason: string): BuiltResource[] {
+export function handOff(files: Files, layer: Layer, reason: string): Finished[] {
   const reach = reachOf(files, layer);
   for (const { url } of files.remotes) files.edits.set(url, reach.edits);
   const copy = new ScratchFolder();
@@ -38,7 +40,10 @@ export function handOff(files: Files, layer: Layer, reason: string): BuiltResour
       .filter(isMap)
       .map((data) => {
         const object = { apiVersion: '', ...data } as KubeObject;
-        return { object, source: likelySource(object, reach) ?? layer.source(), patches: [] };
+        const { source = layer.source(), node } = likelySource(object, reach) ?? {};
+        const last: Step = { kind: 'kustomize', source: layer.source(), node: fromData(data) as DataMap, writes: [] };
+        const first: Step = node ? firstStep({ node, source }) : { ...last, kind: 'generator', source };
+        return { object, source, patches: [], lastStep: { ...last, previous: first } };
       });
   } finally {
     copy.remove();
@@ -63,7 +68,7 @@ function causeOf(stderr: string): string {
 }
 
 /** The input of the same kind with the longest name that the output's name contains. */
-function likelySource({ kind, metadata }: KubeObject, { sources }: Reach): SourceRef | undefined {
+function likelySource({ kind, metadata }: KubeObject, { sources }: Reach): Reach['sources'][number] | undefined {
   const candidates = sources.filter((input) => input.kind === kind && String(metadata.name).includes(input.name));
-  return candidates.sort((a, b) => b.name.length - a.name.length)[0]?.source;
+  return candidates.sort((a, b) => b.name.length - a.name.length)[0];
 }

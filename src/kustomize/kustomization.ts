@@ -1,4 +1,4 @@
-import type { FieldSpec } from './field-specs.js';
+import type { FieldSpec } from './default-fields.js';
 import type { KindSelector } from './resource.js';
 import type { Shape } from './shape.js';
 
@@ -37,6 +37,31 @@ export interface LabelEntry {
 export interface ReplicaEntry {
   readonly name?: string;
   readonly count?: number;
+}
+
+export interface ReplacementOptions {
+  readonly delimiter?: string;
+  readonly index?: number;
+  readonly create?: boolean;
+}
+
+export interface ReplacementTarget {
+  readonly select?: PatchTarget;
+  readonly reject?: readonly PatchTarget[];
+  readonly fieldPaths?: readonly string[];
+  readonly options?: ReplacementOptions;
+}
+
+export interface ReplacementEntry {
+  readonly path?: string;
+  readonly source?: KindSelector & {
+    readonly name?: string;
+    readonly namespace?: string;
+    readonly fieldPath?: string;
+    readonly options?: ReplacementOptions;
+  };
+  readonly sourceValue?: string;
+  readonly targets?: readonly ReplacementTarget[];
 }
 
 export interface GeneratorOptions {
@@ -81,6 +106,7 @@ export interface Kustomization {
   readonly replicas?: readonly ReplicaEntry[];
   readonly images?: readonly ImageEntry[];
   readonly imageTags?: readonly ImageEntry[];
+  readonly replacements?: readonly ReplacementEntry[];
   readonly buildMetadata?: readonly string[];
   readonly sortOptions?: { readonly order?: string; readonly legacySortOptions?: unknown };
   readonly metadata?: unknown;
@@ -89,7 +115,6 @@ export interface Kustomization {
   readonly helmCharts?: readonly unknown[];
   readonly helmChartInflationGenerator?: readonly unknown[];
   // Only the real kustomize handles the rest.
-  readonly replacements?: readonly unknown[];
   readonly vars?: readonly unknown[];
   readonly crds?: readonly string[];
   readonly openapi?: Pairs;
@@ -118,11 +143,18 @@ const GENERATOR = {
   env: 'string',
   options: GENERATOR_OPTIONS,
 } as const;
+const SELECTOR = { ...KIND_SELECTOR, ...NAMED, labelSelector: 'string', annotationSelector: 'string' } as const;
 const PATCH = {
   path: 'string',
   patch: 'string',
-  target: { ...KIND_SELECTOR, ...NAMED, labelSelector: 'string', annotationSelector: 'string' },
+  target: SELECTOR,
   options: { allowNameChange: 'boolean', allowKindChange: 'boolean' },
+} as const;
+const FIELD_OPTIONS = { delimiter: 'string', index: 'integer', encoding: 'string', create: 'boolean' } as const;
+export const REPLACEMENT = {
+  source: { ...KIND_SELECTOR, ...NAMED, fieldPath: 'string', options: FIELD_OPTIONS },
+  sourceValue: 'string',
+  targets: [{ select: SELECTOR, reject: [SELECTOR], fieldPaths: ['string'], options: FIELD_OPTIONS }],
 } as const;
 const IMAGE = { name: 'string', newName: 'string', newTag: 'string', tagSuffix: 'string', digest: 'string' } as const;
 
@@ -154,7 +186,7 @@ export const KUSTOMIZATION_SHAPE: Record<keyof Kustomization, Shape> = {
   helmGlobals: 'any',
   helmCharts: ['any'],
   helmChartInflationGenerator: ['any'],
-  replacements: ['any'],
+  replacements: [{ ...REPLACEMENT, path: 'string' }],
   vars: ['any'],
   crds: ['string'],
   openapi: 'pairs',

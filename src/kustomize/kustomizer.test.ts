@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { tempFolder } from '../../test/support/files.js';
 import { realKustomize } from '../../test/support/kustomize.js';
-import { kustomizeTree } from '../../test/support/kustomize-trees.js';
+import { kustomizeTree, treeWithReplacements } from '../../test/support/kustomize-trees.js';
 import { lacks } from '../../test/support/programs.js';
 import { memoryTree } from '../workspace/tree/memory.js';
 import { createKustomizer } from './kustomizer.js';
@@ -268,16 +268,28 @@ describe.skipIf(lacks('kustomize'))('the engine, beside the real kustomize', () 
     expect(realKustomize(tempFolder(files)).error).toMatch(/Error|panic/);
   });
 
-  it('agrees on generated trees of overlays, components, patches and generators', () => {
-    let built = 0;
-    const agrees = (files) => {
-      const [result, real] = [build(files, 'top'), realKustomize(tempFolder(files), 'top')];
-      expect(result.diagnostics.length > 0 ? undefined : objectsOf(result)).toEqual(real.objects);
-      if (real.objects && !result.handedOff) built += 1;
-    };
-    fc.assert(fc.property(kustomizeTree, agrees), { seed: 1, numRuns: 100, unbiased: true, endOnFailure: true });
-    expect(built).toBeGreaterThan(40);
-  }, 180_000);
+  it.each([
+    ['overlays, components, patches and generators', kustomizeTree, 40],
+    ['replacements', treeWithReplacements, 30],
+  ])(
+    'agrees on generated trees of %s',
+    (_name, trees, least) => {
+      let built = 0;
+      const agrees = (files) => {
+        const [result, real] = [build(files, 'top'), realKustomize(tempFolder(files), 'top')];
+        expect(result.diagnostics.length > 0 ? undefined : objectsOf(result)).toEqual(real.objects);
+        if (real.objects && !result.handedOff) built += 1;
+      };
+      fc.assert(fc.property(trees, agrees), {
+        seed: 1,
+        numRuns: 100,
+        unbiased: true,
+        endOnFailure: true,
+      });
+      expect(built).toBeGreaterThan(least);
+    },
+    180_000,
+  );
 });
 
 describe('a build', () => {
@@ -334,7 +346,7 @@ describe('a build', () => {
 describe('the hand-off', () => {
   const replacing = folder(
     widget('a: b') + doc('v1 ConfigMap', 'c', 'data: {x: y}'),
-    'replacements: [{path: r.yaml}]',
+    'replacements: [{path: r.yaml}]\nvars: [{name: V, objref: {apiVersion: v1, kind: ConfigMap, name: c}}]',
     {
       'r.yaml':
         'source: {kind: ConfigMap, fieldPath: data.x}\ntargets: [{select: {kind: Widget}, fieldPaths: [spec.a]}]',
@@ -348,7 +360,7 @@ describe('the hand-off', () => {
 
   it.skipIf(lacks('kustomize'))('builds what the engine lacks, in input order and traced to its files', () => {
     const { resources, handedOff, inputs } = build(replacing);
-    expect(handedOff).toBe('replacements in kustomization.yaml');
+    expect(handedOff).toBe('vars in kustomization.yaml');
     expect(resources).toMatchObject([
       { object: { spec: { a: 'y' } }, source: { file: 'objects.yaml', document: 0 } },
       { object: { kind: 'ConfigMap' }, source: { document: 1 } },

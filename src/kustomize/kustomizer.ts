@@ -18,7 +18,7 @@ export function createKustomizer(tree: FileTree, options: KustomizeOptions = {})
 
 function build(session: Session, path: string, given: BuildOptions): BuildResult {
   const files = new Files(session);
-  let resources: readonly BuiltResource[] = [];
+  let resources: readonly Finished[] = [];
   let diagnostics: readonly Diagnostic[] = [];
   let handedOff: string | undefined;
   try {
@@ -29,13 +29,12 @@ function build(session: Session, path: string, given: BuildOptions): BuildResult
   } catch (caught) {
     diagnostics = diagnosticsOf(caught);
   }
-  const traceable = handedOff === undefined && diagnostics.length === 0;
-  let trace: Trace | undefined;
+  let trace = handedOff === undefined ? undefined : traceOf(files, resources);
   return {
     ...withoutMounts(files, resources, diagnostics),
     handedOff,
     trace() {
-      if (traceable) trace ??= orNothing(() => traceOf(session, path, given));
+      if (diagnostics.length === 0) trace ??= orNothing(() => retrace(session, path, given));
       return trace;
     },
   };
@@ -46,10 +45,13 @@ function topLayer(files: Files, path: string, given: BuildOptions): Layer {
   return given.kustomization ? givenLayer(files, folder, given) : readLayer(files, folder);
 }
 
-function traceOf(session: Session, path: string, given: BuildOptions): Trace | undefined {
+function retrace(session: Session, path: string, given: BuildOptions): Trace | undefined {
   const files = new Files(session, true);
   const built = buildInProcess(files, topLayer(files, path, given));
-  if (typeof built === 'string') return undefined;
+  return typeof built === 'string' ? undefined : traceOf(files, built);
+}
+
+function traceOf(files: Files, built: readonly Finished[]): Trace {
   const resources = built.map(({ lastStep }) => lastStep);
   return { resources, deleted: [...files.deleted], local: (source) => localSource(files, source) };
 }

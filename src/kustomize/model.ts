@@ -66,7 +66,7 @@ export interface BuildResult {
   readonly handedOff?: string;
   /** One for each URL that was left out. */
   readonly remotes: readonly Remote[];
-  /** Runs the build again, once, to record how each object came about. A handed-off or failed build has no trace. */
+  /** Runs the build again, once, to record how each object came about. A failed build has no trace. */
   trace(): Trace | undefined;
 }
 

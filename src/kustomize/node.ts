@@ -162,6 +162,6 @@ export function goFloat(value: number): string {
 /** The data of a node at any stage of a build, when it may still hold what JSON cannot. */
 export function looseData(node: unknown): unknown {
   if (Array.isArray(node)) return node.map(looseData);
-  if (node instanceof StyledScalar) return node.value;
+  if (node instanceof StyledScalar) return node.style === 'folded' ? refold(node.text) : node.value;
   return isMap(node) ? mapValues(node, looseData) : node;
 }

@@ -6,7 +6,8 @@ import { parseLenientYaml } from '../yaml/parse.js';
 import { fileResources, inlineResources } from './documents.js';
 import { refuseDuplicates } from './duplicates.js';
 import type { Files } from './files.js';
-import { applyOperation } from './json-patch.js';
+import { InlineText } from './inline-text.js';
+import { applyOperation, pathOf } from './json-patch.js';
 import { isInline, type PatchEntry } from './kustomization.js';
 import type { RemoteEdit } from './model.js';
 import { field, fromData, isMapNode, looseData, retyped, toData, withField } from './node.js';
@@ -24,19 +25,26 @@ import {
   withNode,
 } from './resource.js';
 import { targetMatcher } from './select.js';
+import type { Cause, FieldWrite, TextRef } from './step.js';
 import { strategicMerge } from './strategic-merge.js';
+import { recorded, within } from './trace.js';
 
 /** Where a patch entry is written. */
 export interface PatchSite {
   readonly files: Files;
   readonly folder: string;
   readonly source: SourceRef;
+  readonly inComponent: boolean;
   /** Present where remote objects are missing. It takes the patches that may be meant for them. */
   readonly remoteEdits: RemoteEdit[] | undefined;
 }
 
-type Patch =
-  { readonly documents: readonly Resource[] } | { readonly operations: readonly DataMap[]; readonly source: SourceRef };
+type Patch = { readonly documents: readonly Resource[] } | Operations;
+
+interface Operations {
+  readonly operations: readonly DataMap[];
+  readonly source: TextRef;
+}
 
 function refuse(message: string, hint: string): never {
   return fail('invalid-patch', message, { hint });
@@ -45,19 +53,30 @@ function refuse(message: string, hint: string): never {
 /** A list of operations starts with a dash or a bracket; a strategic-merge patch never does. */
 const STARTS_A_LIST = /^(?:\s|#[^\n]*\n|---(?=\s))*(?:-\s|\[)/;
 
-function loadPatch({ files, folder, source: entry }: PatchSite, { path, patch = '' }: PatchEntry): Patch | undefined {
+function loadPatch(
+  { files, folder, source: entry }: PatchSite,
+  { path, patch = '' }: PatchEntry,
+  inlineAt = below(entry, 'patch'),
+): Patch | undefined {
   if (Boolean(path) === Boolean(patch.trim())) refuse('a patch needs either "path" or "patch"', 'Give exactly one.');
   const file = path ? files.resolve(folder, path, below(entry, 'path')) : undefined;
   if (path && file === undefined) return undefined;
-  const source = file === undefined ? below(entry, 'patch') : { file, document: 0, path: [] };
+  const source = file === undefined ? inlineAt : { file, document: 0, path: [] };
   const text = file === undefined ? patch.trim() : files.text(file);
+  const inline = files.tracing && file === undefined ? new InlineText(patch) : undefined;
+  const placed = (document: number): TextRef =>
+    inline ? { ...source, inline: { text: inline, document, path: [] } } : source;
   if (STARTS_A_LIST.test(text)) {
     if (text.startsWith('[')) requireJson(text);
     const operations = files.once(`operations ${file} ${text}`, () => parseLenientYaml(text, file));
-    if (Array.isArray(operations) && operations.every(isMap)) return { operations, source };
+    if (Array.isArray(operations) && operations.every(isMap)) return { operations, source: placed(0) };
     refuse('each item of a JSON patch must be a map', 'Write items such as "- {op: add, path: /a, value: b}".');
   }
-  return { documents: file === undefined ? inlineResources(files, text, source) : fileResources(files, file) };
+  if (file !== undefined) return { documents: fileResources(files, file) };
+  const documents = inlineResources(files, text, source);
+  return {
+    documents: inline ? documents.map((document, index) => ({ ...document, source: placed(index) })) : documents,
+  };
 }
 
 function requireJson(text: string): void {
@@ -80,14 +99,14 @@ export function applyPatch(resources: readonly Resource[], entry: PatchEntry, si
       target ?? refuse('a JSON patch needs a target', 'Add "target:" with a kind or name.'),
     );
     return resources.map((resource) =>
-      matches(resource) ? applyOperations(rememberId(resource), patch.operations, patch.source) : resource,
+      matches(resource) ? applyOperations(rememberId(resource), patch, site) : resource,
     );
   }
   if (!target) {
     return patch.documents.reduce(
       (current, document) =>
         site.files.at(document.source, () =>
-          mergeInto(current, namedTarget(current, document, site), document, options),
+          mergeInto(current, namedTarget(current, document, site), document, options, site),
         ),
       resources,
     );
@@ -96,20 +115,20 @@ export function applyPatch(resources: readonly Resource[], entry: PatchEntry, si
   if (second) refuse('a patch with a target must be one document', 'Give each document an entry of its own.');
   if (!document) return resources;
   const matches = targetMatcher(target);
-  const patched = site.files.at(document.source, () => mergeInto(resources, matches, aimed(document), options));
+  const patched = site.files.at(document.source, () => mergeInto(resources, matches, aimed(document), options, site));
   refuseDuplicates(site.files, patched);
   return patched;
 }
 
 /** An entry of `patchesStrategicMerge`: a path, or the patch itself. */
 export function applyLegacyMerge(resources: readonly Resource[], entry: string, site: PatchSite): readonly Resource[] {
-  const patch = loadPatch(site, isInline(entry) ? { patch: entry } : { path: entry });
+  const patch = loadPatch(site, isInline(entry) ? { patch: entry } : { path: entry }, site.source);
   if (!patch) return resources;
   if ('operations' in patch) refuse('patchesStrategicMerge cannot hold a JSON patch', 'Move it to "patches".');
   return patch.documents.reduce(
     (current, document) =>
       site.files.at(document.source, () =>
-        mergeInto(current, namedTarget(current, document, site), aimed(document), {}),
+        mergeInto(current, namedTarget(current, document, site), aimed(document), {}, site),
       ),
     resources,
   );
@@ -125,9 +144,7 @@ export function applyLegacyOperations(resources: readonly Resource[], entry: Pat
   }
   noteRemoteEdit(resources, entry, patch, site);
   const matches = targetMatcher(entry.target);
-  return resources.map((resource) =>
-    matches(resource) ? applyOperations(resource, patch.operations, patch.source) : resource,
-  );
+  return resources.map((resource) => (matches(resource) ? applyOperations(resource, patch, site) : resource));
 }
 
 /** A target may match remote objects, unless it gives the kind and the plain name of a local one. */
@@ -197,13 +214,18 @@ function mergeInto(
   matches: (resource: Resource) => boolean,
   patch: Resource,
   { allowNameChange, allowKindChange }: NonNullable<PatchEntry['options']>,
+  { files, inComponent }: PatchSite,
 ): Resource[] {
+  const cause: Cause = { kind: 'patch', source: patch.source, inComponent };
   return resources.flatMap((found) => {
     if (!matches(found)) return [found];
     const resource = allowNameChange || allowKindChange ? rememberId(found) : found;
     const { apiVersion } = resource.node;
     let node = naming(resource, () => strategicMerge(marked(resource), { apiVersion, ...patch.node }));
-    if (!node || Object.keys(node).length === 0) return [];
+    if (!node || Object.keys(node).length === 0) {
+      if (resource.lastStep) files.deleted.add({ ...cause, node: undefined, writes: [], previous: resource.lastStep });
+      return [];
+    }
 
     const restore = (key: 'name' | 'namespace', merged: DataMap): DataMap => {
       const text = metadataText(resource.node, key);
@@ -215,18 +237,45 @@ function mergeInto(
     const remembers = isMapNode(annotations) && HISTORY_MARK in annotations;
     if (remembers) delete annotations[HISTORY_MARK];
     const history = remembers ? resource.history : NO_HISTORY;
-    return [{ ...withNode(resource, node), history, patches: [...resource.patches, patch.source] }];
+    const patched = { ...withNode(resource, node), history, patches: [...resource.patches, patch.source] };
+    if (!files.tracing) return [patched];
+    // A patch repeats the fields that name its object, but sets them only where it is allowed to.
+    let sets = withMetadata(withField(patch.node, 'apiVersion', undefined), 'namespace', undefined);
+    if (!allowKindChange) sets = withField(sets, 'kind', undefined);
+    if (!allowNameChange) sets = withMetadata(sets, 'name', undefined);
+    return [recorded(patched, cause, [{ path: [], source: patch.source, node: sets, merged: true }])];
   });
 }
 
-function applyOperations(resource: Resource, operations: readonly DataMap[], source: SourceRef): Resource {
+function applyOperations(resource: Resource, { operations, source }: Operations, site: PatchSite): Resource {
+  let patched: Resource = { ...resource, patches: [...resource.patches, source] };
   const data = naming(resource, () => {
     const document = toData(marked(resource)) as DataMap;
-    for (const operation of operations) applyOperation(document, operation);
+    for (const [index, operation] of operations.entries()) {
+      applyOperation(document, operation);
+      if (!resource.lastStep) continue;
+      const cause: Cause = { kind: 'patch', source: within(source, index), inComponent: site.inComponent };
+      patched = recorded(
+        withNode(patched, unmarked(document)),
+        cause,
+        operationWrites(document, operation, cause.source),
+      );
+    }
     return document;
   });
+  return resource.lastStep ? patched : withNode(patched, unmarked(data));
+}
+
+function unmarked(data: DataMap): DataMap {
   const node = fromData(data) as DataMap;
   const { [HISTORY_MARK]: _mark, ...annotations } = metadataPairs(node, 'annotations');
-  const patches = [...resource.patches, source];
-  return { ...withNode(resource, withMetadataPairs(node, 'annotations', annotations)), patches };
+  return withMetadataPairs(node, 'annotations', annotations);
+}
+
+function operationWrites(document: DataMap, operation: DataMap, source: TextRef): FieldWrite[] {
+  const { op, value } = operation;
+  if (op === 'test' || op === 'remove') return [];
+  const path = pathOf(document, String(operation.path));
+  if (op === 'copy' || op === 'move') return [{ path, source: within(source, 'from') }];
+  return [{ path, source: within(source, 'value'), node: fromData(value ?? null) }];
 }

@@ -22,7 +22,12 @@ export interface Reach {
   /** The kustomizations that name URLs, as the real kustomize is to get them. */
   readonly rewritten: Map<string, DataMap>;
   /** The objects that go in, by which those that come out are traced to their files. */
-  readonly sources: { readonly kind: string; readonly name: string; readonly source: SourceRef }[];
+  readonly sources: {
+    readonly kind: string;
+    readonly name: string;
+    readonly source: SourceRef;
+    readonly node?: Readonly<DataMap>;
+  }[];
 }
 
 /** The files named by a kustomization, or by the settings of a built-in plugin, whose field names are the same. */
@@ -76,7 +81,7 @@ export function reachOf(files: Files, top: Layer): Reach {
       return;
     }
     addFile(folder, reference);
-    for (const { id, source } of fileResources(files, path)) reach.sources.push({ ...id, source });
+    for (const { id, source, node } of fileResources(files, path)) reach.sources.push({ ...id, source, node });
   };
   const pluginsOf = (layer: Layer, entry: string, source: SourceRef, trail: Trail): readonly Resource[] => {
     if (isInline(entry)) return inlineResources(files, entry, source);

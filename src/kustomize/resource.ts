@@ -42,6 +42,8 @@ export interface Resource {
   readonly unknownPaths?: readonly DataPath[];
   /** Only in a traced build. */
   readonly lastStep?: Step;
+  /** Only in a traced build: the fields that the step under way has set. */
+  readonly written?: readonly DataPath[];
 }
 
 export function metadataText(node: unknown, key: 'name' | 'namespace'): string {

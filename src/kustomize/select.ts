@@ -15,14 +15,14 @@ export function framedPattern(expression: string, frame: (expression: string) =>
   );
 }
 
-function matcher(expression: string | undefined): (text: string) => boolean {
+export function matcher(expression: string | undefined): (text: string) => boolean {
   if (!expression) return () => true;
   if (/^[\w-]+$/.test(expression)) return (text) => text === expression;
   const pattern = framedPattern(expression, (inner) => `^(?:${inner})$`);
   return (text) => pattern.test(text);
 }
 
-function pairMatcher(selector: string | undefined, key: 'labels' | 'annotations'): (node: unknown) => boolean {
+export function pairMatcher(selector: string | undefined, key: 'labels' | 'annotations'): (node: unknown) => boolean {
   if (!selector) return () => true;
   if (/[<>]/.test(selector)) throw new NeedsKustomize(`the selector ${selector}`);
   const matches = parseSelector(selector);

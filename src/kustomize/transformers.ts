@@ -3,7 +3,8 @@ import { fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { StyledScalar } from '../yaml/styled.js';
 import { type Configuration, mergeFieldSpecs } from './configuration.js';
-import { editFields, editPath, type FieldSpec, mapItems, refuseField } from './field-specs.js';
+import type { FieldSpec } from './default-fields.js';
+import { editFields, editPath, mapItems, refuseField, type Wrote } from './field-specs.js';
 import type { LabelEntry, ReplicaEntry } from './kustomization.js';
 import {
   cloneNode,
@@ -29,16 +30,19 @@ const OWN_NAMESPACE: FieldSpec = { path: 'metadata/namespace', create: true };
 export function setNamespace(resource: Resource, namespace: string, specs: readonly FieldSpec[]): Resource {
   const { group, version, kind } = resource.id;
   const binding = kind === 'RoleBinding' || kind === 'ClusterRoleBinding';
-  const set = (value: unknown): unknown => inStyleOf(requireScalar(resource, 'a namespace', value), namespace);
+  const set = (value: unknown, wrote: Wrote): unknown => {
+    wrote();
+    return inStyleOf(requireScalar(resource, 'a namespace', value), namespace);
+  };
   let edited = rememberId(resource);
   if (resource.id.namespace !== CLUSTER_SCOPE) edited = editPath(edited, OWN_NAMESPACE, set);
   if (binding) {
-    edited = editPath(edited, { path: 'subjects' }, (subjects) => {
+    edited = editPath(edited, { path: 'subjects' }, (subjects, wrote) => {
       if (!Array.isArray(subjects))
         return isNullNode(subjects) ? subjects : refuseField(resource, 'subjects', 'a list');
-      return mapItems(subjects, (subject) =>
+      return mapItems(subjects, (subject, index) =>
         isMapNode(subject) && spelling(subject.name) === 'default'
-          ? { ...subject, namespace: set(subject.namespace) }
+          ? { ...subject, namespace: set(subject.namespace, () => wrote(index, 'namespace')) }
           : subject,
       );
     });
@@ -70,7 +74,8 @@ export function addAffix(
     if (spec.path === 'metadata/name') {
       edited = rememberId({ ...edited, history: { ...edited.history, [side]: [...edited.history[side], affix] } });
     }
-    edited = editFields(edited, [spec], (value) => {
+    edited = editFields(edited, [spec], (value, wrote) => {
+      wrote();
       const name = spelling(requireScalar(resource, spec.path ?? '', value));
       return retyped(value, side === 'prefixes' ? affix + name : name + affix);
     });
@@ -87,10 +92,13 @@ export function addPairs(
   const scalars = Object.entries(pairs).map(
     ([key, text]) => [keyNode(key), new SharedScalar(stringNode(text))] as const,
   );
-  return editFields({ ...resource, node: cloneNode(resource.node) as DataMap }, specs, (value = {}) => {
+  return editFields({ ...resource, node: cloneNode(resource.node) as DataMap }, specs, (value = {}, wrote) => {
     if (isNullNode(value)) return value;
     if (!isMapNode(value)) refuseField(resource, 'labels, annotations or a selector', 'a map');
-    for (const [key, scalar] of scalars) overwrite(value, key, Object.hasOwn(value, key) ? scalar.text : scalar);
+    for (const [key, scalar] of scalars) {
+      overwrite(value, key, Object.hasOwn(value, key) ? scalar.text : scalar);
+      wrote(key);
+    }
     return value;
   });
 }
@@ -119,6 +127,9 @@ export function setReplicas(
   }
   const replicas = new StyledScalar(String(count), 'plain', count);
   return resources.map((resource) =>
-    editFields(resource, specsOf(resource), (value) => inStyleOf(requireScalar(resource, 'replicas', value), replicas)),
+    editFields(resource, specsOf(resource), (value, wrote) => {
+      wrote();
+      return inStyleOf(requireScalar(resource, 'replicas', value), replicas);
+    }),
   );
 }

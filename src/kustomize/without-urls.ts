@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type DataMap, type DataPath, isMap } from '../base/data.js';
+import type { DataMap, DataPath } from '../base/data.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import { joinPath } from '../workspace/tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
@@ -34,10 +34,8 @@ export function withoutUrls(files: Files, { folder, kustomization, source }: Lay
   }
   for (const name of ENTRY_LISTS) {
     if (!kustomization[name]) continue;
-    result[name] = kustomization[name].flatMap((entry, index) =>
-      isMap(entry) && typeof entry.path === 'string'
-        ? local(entry.path, name, index, 'path').map((path) => ({ ...entry, path }))
-        : [entry],
+    result[name] = kustomization[name].flatMap((entry: { path?: string }, index) =>
+      entry.path ? local(entry.path, name, index, 'path').map((path) => ({ ...entry, path })) : [entry],
     );
   }
   for (const name of ['configMapGenerator', 'secretGenerator'] as const) {

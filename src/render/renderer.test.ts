@@ -437,7 +437,7 @@ describe('for the stages that follow', () => {
     expect([at('containers', 0, 'image'), at('containers', 1, 'image'), at('hostname')]).toMatchObject([
       { file: 'app/patch.yaml', line: 8 },
       { file: 'app/pod.yaml', line: 8 },
-      { file: 'ks.yaml', line: 14 },
+      { file: 'ks.yaml', line: 17 },
     ]);
   });
 

@@ -146,6 +146,40 @@ const generator = (behavior) =>
     options: maybe(generatorOptions, 0.3),
   });
 
+const containers = 'spec.template.spec.containers';
+const fieldOptions = { delimiter: maybe(one('":"', 'e', '"."'), 0.25), index: maybe(one(0, 0, 1, -1, 5), 0.4) };
+const replacement = map({
+  source: map({
+    kind: 'ConfigMap',
+    name: 'facts',
+    fieldPath: maybe(
+      one('data.text', 'data.number', 'data.[a.b]', 'data.a\\.b', 'data', 'more.0', 'more.[k=v].n', 'more.-.k'),
+      0.9,
+    ),
+    options: maybe(map({ ...fieldOptions, index: maybe(one(0, 1), 0.1) }), 0.3),
+  }),
+  targets: some(
+    map({
+      select: map({ kind: one('Deployment', 'Deployment|StatefulSet', 'Widget', 'Config.*', 'Service'), ...narrowing }),
+      reject: maybe(some(map(narrowing), 1), 0.2),
+      fieldPaths: some(
+        one(
+          ...['metadata.labels.a', 'metadata.annotations.[c.d/e]', 'metadata.namespace', 'spec.replicas', 'spec.p'],
+          ...['spec.made.0.here', 'spec.list.[name=web].v', 'spec.tags.[=x]', 'data.text', 'spec.selector.a'],
+          ...[`${containers}.0.image`, `${containers}.[name=app].env.[name=A].value`, `${containers}.*.image`],
+        ),
+      ),
+      options: map({ ...fieldOptions, create: one(true, true, true, true, false) }),
+    }),
+  ),
+});
+const FACTS = `apiVersion: v1
+kind: ConfigMap
+metadata: {name: facts}
+data: {text: "a:b.c", number: "7", a.b: seven}
+more: [{k: v, n: 2}, {k: true}]
+`;
+
 const settings = (behavior) =>
   map({
     namespace: maybe(namespace, 0.3),
@@ -206,4 +240,21 @@ export const kustomizeTree = map({
   }),
   'right/kustomization.yaml': yaml({ resources: ['../base'], ...right, namePrefix: 'right-' }),
   'top/kustomization.yaml': yaml({ resources: right ? ['../left', '../right'] : ['../left'], buildMetadata, ...top }),
+}));
+
+/** A base, and an overlay in `top` that copies values into its objects. */
+export const treeWithReplacements = map({
+  objects: objects(5),
+  base: map({
+    namePrefix: maybe(one('pre-'), 0.3),
+    namespace: maybe(namespace, 0.3),
+    commonLabels: maybe(pairs(text), 0.3),
+  }),
+  inline: some(replacement),
+  inFile: maybe(replacement, 0.2),
+}).map(({ objects, base, inline, inFile }) => ({
+  'base/objects.yaml': `${FACTS}---${objects.map((item) => yaml(item)).join('---')}`,
+  'base/kustomization.yaml': yaml({ resources: ['objects.yaml'], ...base }),
+  'top/more.yaml': yaml(inFile ?? []),
+  'top/kustomization.yaml': yaml({ resources: ['../base'], replacements: [...inline, { path: 'more.yaml' }] }),
 }));
