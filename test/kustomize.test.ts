@@ -39,9 +39,7 @@ describe('a folder that needs the real kustomize', () => {
     });
     expect(result).toMatchObject({
       code: 1,
-      diagnostics: [
-        { code: 'program-missing', message: expect.stringContaining('vars in apps/kustomization.yaml') },
-      ],
+      diagnostics: [{ code: 'program-missing', message: expect.stringContaining('vars in apps/kustomization.yaml') }],
     });
   });
 });
