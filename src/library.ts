@@ -11,7 +11,6 @@ import type { KubeObject } from './kubernetes/object.js';
 import type { LoadOptions } from './project/load.js';
 import type { ObjectFilter } from './render/filter.js';
 import { listClusters } from './render/listing.js';
-import { maskObject } from './render/mask.js';
 import type { RenderOptions as StageOptions } from './render/model.js';
 import { openRenderer } from './render/renderer.js';
 import { withSettings } from './render/with-settings.js';
@@ -44,6 +43,8 @@ export type CheckOptions = Omit<RenderOptions, 'objects'> & CheckSettings;
 export interface DiffOptions extends RenderOptions {
   /** A git revision, or other files. By default the merge base with the default branch. */
   readonly base?: string | Workspace;
+  /** Objects (`KIND/NAMESPACE/NAME`) and files whose dangers are meant, or that may go unseen. */
+  readonly allow?: readonly string[];
 }
 
 export interface FleetResult<Cluster> {
@@ -68,6 +69,8 @@ export interface RenderedCluster {
     /** With secret values masked. */
     readonly objects: readonly KubeObject[];
   }[];
+  /** What the cluster holds beyond that, each with the reason why it was not seen. */
+  readonly unseen: readonly string[];
 }
 
 export interface CheckResult {
@@ -88,15 +91,7 @@ export async function render(workspace: Workspace, options: RenderOptions = {}):
     await openRenderer(workspace, await withSettings(workspace, options)),
     options.objects ?? {},
   );
-  const clusters = listing.clusters.map(({ name, kustomizations }) => ({
-    name,
-    kustomizations: kustomizations.map(({ name, namespace, status, objects }) => ({
-      name,
-      namespace,
-      status,
-      objects: objects.map(maskObject),
-    })),
-  }));
+  const clusters = listing.clusters.map(({ name, kustomizations, unseen }) => ({ name, kustomizations, unseen }));
   return { clusters, failed: listing.failed, diagnostics: mergeDiagnostics(listing.diagnostics) };
 }
 

@@ -113,7 +113,7 @@ describe('diff of a project', () => {
   });
 
   it.each(['kustodian.yaml', 'clusters/edge/cluster.yaml', 'templates/shop/template.yaml'])(
-    'refuses to break %s, and lets it be mended',
+    'refuses to break %s, and lets it be mended once that is allowed',
     async (file) => {
       const cwd = committedExample();
       const good = readFileSync(join(cwd, file), 'utf8');
@@ -122,7 +122,9 @@ describe('diff of a project', () => {
       commitAll(cwd);
       writeTree(cwd, { [file]: good });
       const mended = await fleetwrightJson(['diff', '--fail-on', 'danger'], { cwd });
-      expect([mended.code, mended.changes, codes(mended)]).toEqual([0, [], ['base-failed']]);
+      expect([mended.code, mended.changes, codes(mended)]).toEqual([1, [], ['base-failed']]);
+      expect(mended.summary.unseen).toMatchObject([{ file }]);
+      expect((await fleetwrightJson(['diff', '--fail-on', 'danger', '--allow', file], { cwd })).code).toBe(0);
     },
   );
 
@@ -143,7 +145,7 @@ describe('diff of a project', () => {
 });
 
 describe('diff of a Flux repository', () => {
-  it('sees untracked files and what links lead to, but not what git ignores', async () => {
+  it('sees untracked files, but not what git ignores or a link leads to', async () => {
     const cwd = committedRepository({
       '.gitignore': 'local.yaml\n',
       'app/a.yaml': [],
@@ -152,15 +154,12 @@ describe('diff of a Flux repository', () => {
     symlinkSync('../shared/web.yaml', join(cwd, 'app/web.yaml'));
     commitAll(cwd);
     editFile(cwd, 'shared/web.yaml', '1.0.0', '1.0.1');
-    expect(outline(await fleetwrightJson(['diff'], { cwd }))).toEqual(['update Deployment/web']);
+    expect(outline(await fleetwrightJson(['diff'], { cwd }))).toEqual([]);
     writeTree(
       cwd,
       yamlFiles({ 'app/new/c.yaml': object('ConfigMap', 'new'), 'app/local.yaml': object('ConfigMap', 'local') }),
     );
-    expect(outline(await fleetwrightJson(['diff'], { cwd }))).toEqual([
-      'update Deployment/web',
-      'create ConfigMap/new',
-    ]);
+    expect(outline(await fleetwrightJson(['diff'], { cwd }))).toEqual(['create ConfigMap/new']);
   });
 
   it('takes a base folder as it is, even inside the checkout', async () => {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type DataMap, formatPath, isMap, listAt, mapAt, valueAt } from '../base/data.js';
 import { type Diagnostic, diagnosticsOf, error, fail, type Location, orNothing } from '../diagnostics/diagnostic.js';
+import type { Graph } from '../graph/graph.js';
 import { type CustomKind, customKind, isCrd } from '../kubernetes/schema/catalog.js';
 import { type FileTree, readText, walkFiles } from '../workspace/tree/tree.js';
 import { isYamlFile } from '../yaml/file-name.js';
@@ -71,16 +72,20 @@ function crdSpecsIn(tree: FileTree, file: string): Readonly<DataMap>[] {
  * The kinds that any file of the repository defines, whether or not a cluster applies it. A kind that two files define
  * differently is left out. Nothing that is wrong with these files is a fault: no one asked for them to be read.
  */
-export function findCrds(tree: FileTree): Map<string, CustomKind> {
-  const quietly = <Item>(read: () => readonly Item[]): readonly Item[] => orNothing(read) ?? [];
-  const filesBelow = (folder: string): readonly string[] =>
-    quietly(() => [...walkFiles(tree, folder, (path) => !/(?:^|\/)(?:\.[^/]+|node_modules)$/.test(path))]);
-  const specs = new Map<string, Readonly<DataMap> | undefined>();
-  for (const file of filesBelow('.').filter(isYamlFile)) {
-    for (const spec of quietly(() => crdSpecsIn(tree, file))) {
+export function findCrds(graph: Graph): ReadonlyMap<string, CustomKind> {
+  const isOpen = (folder: string): boolean => !/(?:^|\/)(?:\.[^/]+|node_modules)$/.test(folder);
+  const files = graph.node('YAML files', [], (tree) =>
+    (orNothing(() => [...walkFiles(tree, '.', isOpen)]) ?? []).filter(isYamlFile),
+  );
+  const found = files
+    .map((file) => graph.node(`CRDs in ${file}`, [], (tree) => orNothing(() => crdSpecsIn(tree, file)) ?? []))
+    .filter((specs) => specs.length > 0);
+  return graph.node('CRDs', found, () => {
+    const specs = new Map<string, Readonly<DataMap> | undefined>();
+    for (const spec of found.flat()) {
       const { key } = customKind(spec);
       specs.set(key, !specs.has(key) || isDeepStrictEqual(specs.get(key), spec) ? spec : undefined);
     }
-  }
-  return new Map([...specs].flatMap(([key, spec]) => (spec ? [[key, customKind(spec)]] : [])));
+    return new Map([...specs].flatMap(([key, spec]) => (spec ? [[key, customKind(spec)]] : [])));
+  });
 }

@@ -1,4 +1,6 @@
-import { type DataMap, type DataPath, formatPath, isMap, stringAt } from '../base/data.js';
+import { type DataMap, type DataPath, formatPath, isMap } from '../base/data.js';
+import { leakedKeys, MASK } from '../cluster/redact.js';
+import { looksLikeSecret } from '../cluster/secret-flow.js';
 import type { FluxObject } from '../flux/model.js';
 import { covers } from '../flux/variables.js';
 
@@ -26,11 +28,6 @@ export function fieldName(rendered: FluxObject, path: DataPath): string {
   const written = path.map(
     (step, depth) => keys.find((key) => samePath(key.path, path.slice(0, depth + 1)))?.text ?? step,
   );
-  return formatPath(written) || 'the object';
-}
-
-/** What an object's `kustomize.toolkit.fluxcd.io/NAME` annotation or label tells Flux, in lower case. */
-export function fluxSetting({ object: { metadata } }: FluxObject, name: string): string | undefined {
-  const key = `kustomize.toolkit.fluxcd.io/${name}`;
-  return (stringAt(metadata.annotations, [key]) ?? stringAt(metadata.labels, [key]))?.toLowerCase();
+  const leaked = looksLikeSecret(rendered.object) ? leakedKeys(rendered.object) : [];
+  return formatPath(written.map((step) => (leaked.includes(String(step)) ? MASK : step))) || 'the object';
 }

@@ -1,19 +1,19 @@
 import { compareText } from '../base/compare-text.js';
 import type { DataPath } from '../base/data.js';
 import { remember } from '../base/remember.js';
+import type { RenderedObject } from '../cluster/model.js';
 import type { Diagnostic, Location } from '../diagnostics/diagnostic.js';
 import { count } from '../diagnostics/wording.js';
 import { locateField } from '../flux/locate.js';
 import type { FluxObject, Provenance } from '../flux/model.js';
-import { describeObject, isSecret } from '../kubernetes/object.js';
+import { describeObject } from '../kubernetes/object.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { locate } from '../yaml/locate.js';
-import type { RuleCode } from './codes.js';
 
 /** A fault whose line has not been looked up yet. */
 export interface Finding {
   readonly severity: Diagnostic['severity'];
-  readonly code: RuleCode;
+  readonly code: string;
   /** The object that has the fault, or a place in a project's own files. */
   readonly at: FluxObject | Provenance;
   readonly path: DataPath;
@@ -26,9 +26,9 @@ export interface Finding {
   readonly see?: { readonly what: string; readonly at: Provenance };
   /** Flux would refuse to render the Kustomization, so the rule cannot be silenced here. */
   readonly stopsRender?: boolean;
+  /** Its line may hold a secret. */
+  readonly sensitive?: boolean;
 }
-
-export type Reporter = (finding: Finding) => void;
 
 interface Occurrences {
   readonly first: Finding;
@@ -79,18 +79,22 @@ export class Findings {
   }
 }
 
-export function placeOf(tree: FileTree, { at, path, code }: Finding): Location {
+export function placeOf(
+  tree: FileTree,
+  { at, path, code }: Pick<Finding, 'at' | 'path'> & { readonly code?: string },
+): Location {
   const part = code === 'unknown-field' || code === 'unused-variable' ? 'key' : 'value';
   return 'object' in at ? locateField(tree, at, path, part) : locate(tree, at.source);
 }
 
 /** An object's name for a message. One that a Secret's value went into is named as it was written. */
-function nameOf({ object, secretPaths, substitution }: FluxObject): string {
-  return describeObject(secretPaths?.length && substitution ? substitution.before : object);
+function nameOf({ object, secretPaths, substitution, template }: RenderedObject): string {
+  const name = describeObject(secretPaths?.length && substitution ? substitution.before : object);
+  return template ? `${name} (${template})` : name;
 }
 
 function toDiagnostic(tree: FileTree, { first, clusters, subjects }: Occurrences, place: Location): Diagnostic {
-  const { severity, code, at, problem, example, hint, see } = first;
+  const { severity, code, problem, example, hint, see, sensitive } = first;
   const [subject] = subjects;
   const others = subjects.size > 1 ? ` and ${count(subjects.size - 1, 'other object')}` : '';
   const seen = see && locate(see.at.tree ?? tree, see.at.source);
@@ -101,7 +105,7 @@ function toDiagnostic(tree: FileTree, { first, clusters, subjects }: Occurrences
     ...place,
     hint: see && seen ? `${hint} ${see.what} is at ${seen.file}:${seen.line ?? 1}.` : hint,
     clusters: [...clusters].sort(),
-    ...('object' in at && isSecret(at.object) && { sensitive: true }),
+    ...(sensitive && { sensitive }),
   };
 }
 

@@ -1,8 +1,11 @@
 import { mapAt } from '../base/data.js';
+import { targetCluster } from '../cluster/index.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
+import type { KubeObject } from '../kubernetes/object.js';
 import { type CustomKind, customKind, isCrd, type KindInfo } from '../kubernetes/schema/catalog.js';
+import type { InstancePart } from '../project/model.js';
 import type { RenderedCluster, RenderedKustomization, RenderedObject } from '../render/model.js';
-import { isHidden, specOf } from './fields.js';
+import { isHidden } from './fields.js';
 import type { Finding } from './findings.js';
 import type { FluxRelease } from './flux-release.js';
 import type { KindCatalog, ObjectType } from './kinds.js';
@@ -45,6 +48,8 @@ export interface Inventory {
   readonly fluxObjects: ReadonlyMap<string, Member>;
   /** The Kustomization that applies each CRD, by `kindKey`. */
   readonly crdOwners: ReadonlyMap<string, { readonly crd: RenderedObject; readonly owner: RenderedKustomization }>;
+  /** The template's part that a project made a Kustomization from. */
+  partOf(kustomization: RenderedKustomization): InstancePart | undefined;
 }
 
 const NAME = ['metadata', 'name'];
@@ -67,7 +72,7 @@ export class InventoryTaker {
     const present: Member[] = [];
     const fluxObjects = new Map<string, Member>();
     const add = (objects: readonly RenderedObject[], owner?: RenderedKustomization): void => {
-      const isRemote = owner !== undefined && appliesElsewhere(owner);
+      const isRemote = targetCluster(owner) !== '';
       const isProjectEntry = cluster.compiled !== undefined && objects === cluster.entry;
       for (const rendered of objects) {
         const isCompiled = isProjectEntry && !rendered.app;
@@ -82,7 +87,12 @@ export class InventoryTaker {
     for (const owner of cluster.kustomizations) add(owner.objects, owner);
     const members = [...present];
     add(cluster.assumed);
-    return { cluster, members, present, fluxObjects, crdOwners };
+    let parts: Map<KubeObject, InstancePart | undefined> | undefined;
+    const partOf: Inventory['partOf'] = ({ definition }) => {
+      parts ??= new Map(cluster.compiled?.objects.map(({ object, part }) => [object, part]));
+      return parts.get(definition.object);
+    };
+    return { cluster, members, present, fluxObjects, crdOwners, partOf };
   }
 
   #factsOf(rendered: RenderedObject, isCompiled: boolean): Facts {
@@ -115,7 +125,7 @@ function crdsOf({
   const crdOwners = new Map<string, { crd: RenderedObject; owner: RenderedKustomization }>();
   const add = (objects: readonly RenderedObject[], owner?: RenderedKustomization): void => {
     for (const crd of objects) {
-      if (!isCrd(crd.object) || (owner && appliesElsewhere(owner))) continue;
+      if (!isCrd(crd.object) || targetCluster(owner)) continue;
       const kind = customKind(mapAt(crd.object, ['spec']));
       crds.set(kind.key, kind);
       if (owner && !crdOwners.has(kind.key)) crdOwners.set(kind.key, { crd, owner });
@@ -125,13 +135,4 @@ function crdsOf({
   add(entry);
   for (const owner of kustomizations) add(owner.objects, owner);
   return { crds, crdOwners };
-}
-
-function appliesElsewhere({ definition }: RenderedKustomization): boolean {
-  return Boolean(specOf(definition).kubeConfig);
-}
-
-/** `flux-system/apps`. */
-export function kustomizationName({ namespace, name }: RenderedKustomization): string {
-  return `${namespace}/${name}`;
 }

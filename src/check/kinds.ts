@@ -1,8 +1,6 @@
 import { remember } from '../base/remember.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { type CustomKind, describeKind, type KindInfo, kindKey, type Refusal } from '../kubernetes/schema/catalog.js';
-import type { FileTree } from '../workspace/tree/tree.js';
-import { findCrds } from './crds.js';
 
 /** One version of a kind. There is one of these for all objects that have it. */
 export interface ObjectType {
@@ -25,12 +23,12 @@ const NOT_A_MANIFEST: Refusal = {
 export class KindCatalog {
   readonly #types = new Map<string, ObjectType[]>();
   readonly #described = new Map<CustomKind | undefined, Map<ObjectType, KindInfo>>();
-  readonly #tree: FileTree;
+  readonly #findStrays: () => ReadonlyMap<string, CustomKind>;
   readonly #given: ReadonlyMap<string, CustomKind>;
   #found: ReadonlyMap<string, CustomKind> | undefined;
 
-  constructor(tree: FileTree, given: ReadonlyMap<string, CustomKind>) {
-    this.#tree = tree;
+  constructor(findStrays: () => ReadonlyMap<string, CustomKind>, given: ReadonlyMap<string, CustomKind>) {
+    this.#findStrays = findStrays;
     this.#given = given;
   }
 
@@ -54,7 +52,7 @@ export class KindCatalog {
     if (PROJECT_APIS.includes(apiVersion)) return { refusal: NOT_A_MANIFEST };
     const info = describeKind(apiVersion, kind, clusterCrd ?? this.#given.get(key));
     if (info.clusterScoped !== undefined || info.refusal) return info;
-    this.#found ??= findCrds(this.#tree);
+    this.#found ??= this.#findStrays();
     const stray = this.#found.get(key);
     // A file that no cluster applies may be older than the cluster's CRD, so a version that it lacks is no fault.
     return stray?.versions.has(apiVersion) ? describeKind(apiVersion, kind, stray) : info;

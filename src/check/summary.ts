@@ -1,5 +1,8 @@
+import { groupBy } from '../base/group-by.js';
+import { describeGaps } from '../cluster/coverage.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { type Inventory, kustomizationName } from './inventory.js';
+import { nameOf } from '../flux/kinds/kustomization.js';
+import type { Inventory } from './inventory.js';
 import type { ObjectType } from './kinds.js';
 
 /** What was checked, and what could not be. Amounts are totals over all clusters. */
@@ -11,6 +14,8 @@ export interface CheckSummary {
   readonly failedClusters: readonly string[];
   /** The Kustomizations whose objects were not seen, as `NAMESPACE/NAME`. */
   readonly notRendered: readonly string[];
+  /** Every part that was not seen, with the reason: those Kustomizations, remote bases, submodules and the like. */
+  readonly unseen: readonly string[];
   /** Of these, only the metadata was checked. */
   readonly kindsWithoutSchema: readonly {
     readonly apiVersion: string;
@@ -23,41 +28,52 @@ export interface CheckSummary {
   readonly ignored: number;
 }
 
-export class Tally {
-  #clusters = 0;
-  #kustomizations = 0;
-  #objects = 0;
-  readonly #notRendered = new Set<string>();
-  readonly #withoutSchema = new Map<ObjectType, number>();
+/** What was checked in one cluster. */
+export interface Tally extends Pick<CheckSummary, 'kustomizations' | 'objects' | 'notRendered' | 'unseen'> {
+  readonly withoutSchema: ReadonlyMap<ObjectType, number>;
+}
 
-  add({ cluster, members }: Inventory): void {
-    this.#clusters++;
-    this.#objects += members.length;
-    for (const kustomization of cluster.kustomizations) {
-      if (kustomization.status === 'rendered') this.#kustomizations++;
-      else this.#notRendered.add(kustomizationName(kustomization));
-    }
-    for (const { info, facts } of members) {
-      const isRefused = info.refusal && facts.verdict?.findings.some(({ code }) => code === info.refusal?.code);
-      if (!info.schema && !isRefused)
-        this.#withoutSchema.set(facts.type, (this.#withoutSchema.get(facts.type) ?? 0) + 1);
-    }
+export function tallyOf({ cluster, members }: Inventory): Tally {
+  const notRendered = cluster.kustomizations.filter(({ status }) => status !== 'rendered').map(nameOf);
+  const withoutSchema = new Map<ObjectType, number>();
+  for (const { info, facts } of members) {
+    const isRefused = info.refusal && facts.verdict?.findings.some(({ code }) => code === info.refusal?.code);
+    if (!info.schema && !isRefused) withoutSchema.set(facts.type, (withoutSchema.get(facts.type) ?? 0) + 1);
   }
+  const kustomizations = cluster.kustomizations.length - notRendered.length;
+  return { kustomizations, objects: members.length, notRendered, unseen: describeGaps(cluster), withoutSchema };
+}
 
-  summary(diagnostics: readonly Diagnostic[], failedClusters: readonly string[], ignored: number): CheckSummary {
-    const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
-    return {
-      clusters: this.#clusters,
-      kustomizations: this.#kustomizations,
-      objects: this.#objects,
-      failedClusters,
-      notRendered: [...this.#notRendered].sort(),
-      kindsWithoutSchema: [...this.#withoutSchema]
-        .map(([{ apiVersion, kind }, objects]) => ({ apiVersion, kind, objects }))
-        .sort((left, right) => right.objects - left.objects),
-      errors,
-      warnings: diagnostics.length - errors,
-      ignored,
-    };
-  }
+export function summarise(
+  tallies: readonly Tally[],
+  diagnostics: readonly Diagnostic[],
+  failedClusters: readonly string[],
+  ignored: number,
+): CheckSummary {
+  const total = (field: 'kustomizations' | 'objects'): number => tallies.reduce((sum, tally) => sum + tally[field], 0);
+  const union = (field: 'notRendered' | 'unseen'): string[] =>
+    [...new Set(tallies.flatMap((tally) => tally[field]))].sort();
+  const kinds = groupBy(
+    tallies.flatMap(({ withoutSchema }) => [...withoutSchema]),
+    ([{ apiVersion, kind }]) => `${apiVersion} ${kind}`,
+  );
+  const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
+  return {
+    clusters: tallies.length,
+    kustomizations: total('kustomizations'),
+    objects: total('objects'),
+    failedClusters,
+    notRendered: union('notRendered'),
+    unseen: union('unseen'),
+    kindsWithoutSchema: kinds
+      .map((counts) => ({
+        apiVersion: counts[0][0].apiVersion,
+        kind: counts[0][0].kind,
+        objects: counts.reduce((sum, [, objects]) => sum + objects, 0),
+      }))
+      .sort((left, right) => right.objects - left.objects),
+    errors,
+    warnings: diagnostics.length - errors,
+    ignored,
+  };
 }

@@ -65,7 +65,7 @@ export function action<Options = object>(
   };
 }
 
-function faultsOf(caught: unknown): readonly Diagnostic[] {
+export function faultsOf(caught: unknown): readonly Diagnostic[] {
   if (caught instanceof FleetwrightError) return caught.diagnostics;
   if (process.env.FLEETWRIGHT_DEBUG) throw caught;
   const hint = 'This is a fault in Fleetwright. Run again with FLEETWRIGHT_DEBUG=1 for the details to report.';
@@ -74,7 +74,11 @@ function faultsOf(caught: unknown): readonly Diagnostic[] {
   ];
 }
 
-async function report(outcome: Outcome, format: string | undefined, workspace: Workspace | undefined): Promise<void> {
+export async function report(
+  outcome: Outcome,
+  format: string | undefined,
+  workspace: Workspace | undefined,
+): Promise<void> {
   const diagnostics = mergeDiagnostics(outcome.diagnostics ?? []);
   if (outcome.failed || hasErrors(diagnostics)) process.exitCode = 1;
   if (format === 'json') return writeOutput(jsonDocument({ ...outcome.json?.(), diagnostics }));

@@ -1,23 +1,16 @@
-import { remember } from '../base/remember.js';
 import { createArtifact } from '../flux/artifact.js';
 import type { Artifact } from '../flux/model.js';
-import { Graph } from '../graph/graph.js';
+import type { Graph } from '../graph/graph.js';
 import type { Cluster, Pin, Template } from '../project/model.js';
 import { openPin } from '../project/pin.js';
 import { gitSource } from '../project/source.js';
-import { type FileTree, joinPath } from '../workspace/tree/tree.js';
+import { joinPath } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 type Sourced = Pick<Cluster, 'resource'>;
 
-const graphs = new WeakMap<FileTree, Graph>();
-
 /** The files that Flux finds in a cluster's source. Clusters with the same files share one, and so its builds. */
-export function clusterArtifact(
-  workspace: Workspace,
-  cluster: Sourced,
-  graph = remember(graphs, workspace.tree, () => new Graph(workspace.tree)),
-): Artifact {
+export function clusterArtifact(workspace: Workspace, cluster: Sourced, graph: Graph): Artifact {
   return artifactAt(openPin(workspace, cluster, graph), workspace, cluster, graph);
 }
 
@@ -36,9 +29,11 @@ function artifactAt(pin: Pin | undefined, { prefix }: Workspace, cluster: Source
   const mountedAt = joinPath(git?.path ?? '.');
   // An OCI artifact holds the project alone. A git source also holds whatever lies around it.
   const surrounded = git !== undefined && mountedAt === prefix && prefix !== '.';
-  const key = JSON.stringify(['project', mountedAt, surrounded, pin?.name, pin?.commit]);
+  // A source that `build` does not make may or may not take submodules.
+  const checkout = git && { recurseSubmodules: git.source === undefined ? git.recurse_submodules === true : undefined };
+  const key = JSON.stringify(['project', mountedAt, surrounded, checkout, pin?.name, pin?.commit]);
   return graph.own(key, () => ({
-    ...createArtifact(pin?.tree ?? graph.tree, { mountedAt, surrounded, commit: pin?.commit }),
+    ...createArtifact(pin?.tree ?? graph.tree, { mountedAt, surrounded, checkout, commit: pin?.commit }),
     node: { graph, key },
   }));
 }

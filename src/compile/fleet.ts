@@ -51,17 +51,6 @@ export async function compileFleet(
   return compileAll(await openCompiler(workspace, options, graph));
 }
 
-/** Reads templates' manifests through `sameFiles`, so that a caller can tell those reads from the project's own. */
-export async function compileApart(
-  workspace: Workspace,
-  sameFiles: Workspace,
-  options: LoadOptions,
-  choice?: TemplateChoice,
-): Promise<CompiledFleet> {
-  const compiler = await openCompiler(workspace, options, new Graph(workspace.tree), new Manifests(sameFiles));
-  return compileAll(compiler, choice && ((_artifact, cluster) => choice(cluster)));
-}
-
 export function compileAll({ project, compile, ...compiler }: Compiler, narrowing?: Narrowing): CompiledFleet {
   const results = compiler.clusters.map(({ name }) => ({ name, ...compile(name, narrowing) }));
   const lacking = (field: 'cluster' | 'compiled'): string[] => results.flatMap((it) => (it[field] ? [] : it.name));

@@ -81,7 +81,7 @@ export class Manifests {
       const artifact = readsSource(definition.object, sourceRefOf(cluster)) ? clusterArtifact : currentArtifact;
       const build = buildKustomization(artifact(this.workspace, cluster, this.graph), definition);
       const objects = build.objects.filter(({ object }) => isNamespace(object) || isFluxKustomization(object));
-      return { build, objects, variables: objects.flatMap(({ object }) => planOf(object).names), held: new Map() };
+      return { build, objects, variables: objects.flatMap((built) => planOf(built).names), held: new Map() };
     });
     const values = valueAt(definition.object, INLINE_VARIABLES);
     const key = JSON.stringify([values === undefined, ...variables.map((name) => valueAt(values, [name]))]);
@@ -128,7 +128,7 @@ function readsSource(kustomization: KubeObject, source: CompiledCluster['sourceR
 }
 
 function substituted(built: FluxObject, definition: FluxObject): FluxObject[] {
-  if (planOf(built.object).names.length === 0 || !isSubstituted(built.object)) return [built];
+  if (planOf(built).names.length === 0 || !isSubstituted(built)) return [built];
   const { values } = variablesOf(definition);
   const open = variableSources(definition).length > 0;
   const { applied } = applyObject(built, values.size > 0 || open ? { values, open } : undefined, { labels: {} });

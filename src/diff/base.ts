@@ -1,12 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { posix } from 'node:path';
-import { remember } from '../base/remember.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { changedPaths, defaultMergeBase, ignoredPaths, resolveCommit } from '../workspace/git.js';
 import { folderTree } from '../workspace/tree/folder.js';
 import { gitTree } from '../workspace/tree/git.js';
 import { overlayTree } from '../workspace/tree/memory.js';
-import { type FileTree, isWithin, subtree } from '../workspace/tree/tree.js';
+import { isWithin, pathToRoot, readingOnce, subtree } from '../workspace/tree/tree.js';
 import { openWorkspace, type Workspace, withTree } from '../workspace/workspace.js';
 
 /** The two sides of a diff. */
@@ -17,6 +16,8 @@ export interface DiffSides {
   readonly label: string;
   /** Files and folders outside which the sides are known to be the same. */
   readonly suspects?: readonly string[];
+  /** The base, if it comes from git. */
+  readonly commit?: string;
 }
 
 /** The working tree, less what git ignores, against a revision: by default the merge base with the default branch. */
@@ -31,29 +32,28 @@ export function sidesFromGit(workspace: Workspace, revision?: string): DiffSides
     fail('no-base', `git ignores ${prefix}, so it has no history to compare with`, { hint });
   }
 
-  // What git ignores never reaches Flux, and would otherwise look new in every diff.
   const fromRoot = (path: string): string => posix.relative(`/${prefix}`, `/${path}`) || '.';
-  const hidden = Object.fromEntries(ignored.map((path) => [path, null]));
-  const files = readOnce(folderTree(gitRoot));
-  const head = withTree(workspace, subtree(ignored.length > 0 ? overlayTree(files, hidden) : files, prefix));
+  const { untracked, ...paths } = changedPaths(gitRoot, commit);
+  // What git ignores, or has been told to forget, never reaches Flux, although it is on disk.
+  const hidden = [...ignored, ...untracked].map((path) => [path, null]);
+  const files = readingOnce(subtree(workspace.tree, pathToRoot(prefix)));
+  const head = withTree(
+    workspace,
+    subtree(hidden.length > 0 ? overlayTree(files, Object.fromEntries(hidden)) : files, prefix),
+  );
 
   // An unchanged file is read from disk: that is quicker, and git's line-ending conversion then touches both sides.
-  const changed = changedPaths(gitRoot, commit).map((path) => path.replace(/\/$/, ''));
+  const changed = paths.changed.map((path) => path.replace(/\/$/, ''));
   const changedSet = new Set(changed);
   const isChanged = (path: string): boolean => changedSet.has(path) || (path !== '.' && isChanged(posix.dirname(path)));
   const stored = gitTree(gitRoot, commit, (path) => (isChanged(path) ? undefined : files.read(path)));
   return {
     base: withTree(workspace, subtree(stored, prefix)),
     head,
+    commit,
     label: commit.startsWith(branch) ? commit.slice(0, 7) : `${branch} (${commit.slice(0, 7)})`,
     suspects: [...changed, ...stored.links].map(fromRoot),
   };
-}
-
-/** Both sides ask for most files, and looking for clusters asks before building does. */
-function readOnce(tree: FileTree): FileTree {
-  const contents = new Map<string, Uint8Array | undefined>();
-  return { ...tree, read: (path) => remember(contents, path, () => tree.read(path)) };
 }
 
 /** The working tree against a folder that holds the old project, or the old repository around it. */

@@ -1,6 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diffArrays } from 'diff';
-import { formatStep, isMap, stringAt, valueAt } from '../base/data.js';
+import type { DataPath } from '../base/data.js';
+import { formatStep, isMap, listAt, mapAt, stringAt, valueAt } from '../base/data.js';
+import type { KubeObject } from '../kubernetes/object.js';
+import { isSecret } from '../kubernetes/object.js';
 import { toJson } from '../yaml/json.js';
 
 /** A key, a list index, or the list item of that name. */
@@ -93,4 +96,22 @@ export function formatSteps(path: readonly Step[]): string {
   return path
     .map((step, index) => (typeof step === 'object' ? `[name=${step.name}]` : formatStep(step, index)))
     .join('');
+}
+
+/** The API server stores a Secret's `stringData` under `data`, so moving a value from one to the other is no change. */
+export function withDataMerged(object: KubeObject): KubeObject {
+  if (!isSecret(object) || !isMap(object.stringData)) return object;
+  const { stringData, ...rest } = object;
+  return { ...rest, data: { ...mapAt(object, ['data']), ...stringData } };
+}
+
+/** A path with each named item by its index in `value`. Nothing, if `value` does not have that field. */
+export function dataPath(value: unknown, steps: readonly Step[]): DataPath | undefined {
+  const path: (string | number)[] = [];
+  for (const step of steps) {
+    path.push(
+      typeof step === 'object' ? [...(byItemName(listAt(value, path))?.keys() ?? [])].indexOf(step.name) : step,
+    );
+  }
+  return valueAt(value, path) === undefined ? undefined : path;
 }

@@ -161,7 +161,7 @@ describe('failures', () => {
   it('on both sides are errors only if the change reaches them', async () => {
     const broken = { ...files, 'child/all.yaml': 'a: [' };
     const elsewhere = await diffOf(broken, edit);
-    expect([elsewhere.summary.dangers, severities(elsewhere)]).toEqual([1, ['warning']]);
+    expect([elsewhere.summary.dangers, severities(elsewhere)]).toEqual([1, []]);
     expect(severities(await diffOf(broken, { 'child/all.yaml': 'b: 1\na: [' }))).toEqual(['error']);
   });
 

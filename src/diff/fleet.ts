@@ -1,22 +1,35 @@
-import { type Diagnostic, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { diagnosticsOf, orNothing } from '../diagnostics/diagnostic.js';
+import { OUTSIDE } from '../flux/build.js';
+import { submodulesOf } from '../flux/checkout.js';
+import { Graph } from '../graph/graph.js';
 import type { PlannedValue } from '../project/terraform/overlay.js';
 import type { ObjectFilter } from '../render/filter.js';
-import type { RenderOptions } from '../render/model.js';
+import type { RenderedCluster, RenderOptions } from '../render/model.js';
+import { withSettings } from '../render/with-settings.js';
+import { loadSettings } from '../settings/load.js';
+import { differingFiles } from '../workspace/tree/compare.js';
+import { joinPath, pathToRoot, subtree } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { ChangeGroups, summarise } from './group.js';
+import { compareCluster } from './cluster.js';
+import { Comparer } from './comparer.js';
 import type { DiffReport } from './model.js';
 import { pairClusters } from './pairs.js';
-import { EVERYTHING, reachOf } from './reach.js';
-import { type Context, diffCluster } from './reached.js';
+import { ReportBuilder } from './report.js';
 import { dialectChange } from './risks/dialect.js';
 import { selectionOf } from './selection.js';
+import { openSide } from './side.js';
+import { indexSides } from './tokens.js';
+import { UnreadFiles } from './unread.js';
+import { coverageOf } from './unseen.js';
 
-export interface DiffOptions extends Omit<RenderOptions, 'fleet' | 'reuse'> {
+export interface DiffOptions extends Omit<RenderOptions, 'fleet' | 'graph'> {
   /** Report only these objects. `filter` picks clusters. */
   readonly objects?: ObjectFilter;
+  /** Objects (`KIND/NAMESPACE/NAME`) and files whose dangers are meant, or that may go unseen. */
+  readonly allow?: readonly string[];
   /** Files and folders outside which the sides are known to be the same. By default every file is compared. */
   readonly suspects?: readonly string[];
-  /** `false` renders both sides in full. The changes are the same; only warnings about the rest may be added. */
+  /** `false` has the sides share no work and skip none. The report is the same. */
   readonly shortcut?: boolean;
   /** The values that a Terraform plan laid over the head, so that changes can name their outputs. */
   readonly plannedValues?: readonly PlannedValue[];
@@ -24,46 +37,83 @@ export interface DiffOptions extends Omit<RenderOptions, 'fleet' | 'reuse'> {
 }
 
 /** What going from `base` to `head` does to every cluster. Throws only if the filter or an option is at fault. */
-export async function diffFleet(base: Workspace, head: Workspace, options: DiffOptions = {}): Promise<DiffReport> {
-  const { shortcut = true, suspects, helm, plannedValues, onProgress } = options;
-  const reach = shortcut ? reachOf(base.tree, head.tree, suspects) : EVERYTHING;
-  const selection = selectionOf(options.objects);
-  // A narrow compilation of a project is tried first, and given up at the first cluster that needs more.
-  for (let narrow = !helm && !selection; ; narrow = false) {
-    const pairing = await pairClusters(base, head, options, reach, narrow);
-    const report = await reportOn({ pairing, reach, selection, helm, plannedValues }, onProgress);
-    if (report) return report;
-  }
-}
+export async function diffFleet(base: Workspace, head: Workspace, given: DiffOptions = {}): Promise<DiffReport> {
+  const options = await withSettings(head, given);
+  const { shortcut = true, helm, engine, allowRemote } = options;
+  const changed = changedFiles(base, head, options.suspects);
+  const graph = new Graph(head.tree);
+  // Without git's word, the repository around a project may differ too, and is too much to walk.
+  const differing = options.suspects ? changed : [...changed, OUTSIDE];
+  const after = await openSide(head, options, graph);
+  // A change must not take a kind off the list in order to delete one.
+  const oldSettings = await loadSettings(base).catch((caught) => void diagnosticsOf(caught));
+  const dataKinds = [oldSettings, options.settings].flatMap((settings) => settings?.dataKinds ?? []);
+  const before = await openSide(base, options, shortcut ? graph.share(base.tree, differing) : new Graph(base.tree));
 
-async function reportOn(context: Context, onProgress: DiffOptions['onProgress']): Promise<DiffReport | undefined> {
-  const { pairing, selection } = context;
-  const { pairs } = pairing;
-  const groups = new ChangeGroups();
-  const diagnostics: Diagnostic[] = [...pairing.diagnostics];
-  const incomplete: string[] = [];
-  const dialect = dialectChange(pairing.base.fleet?.project, pairing.head.fleet?.project);
+  const selection = selectionOf(options.objects);
+  const isNarrow = shortcut && !helm && !selection && before.compiler && after.compiler;
+  const templates = isNarrow
+    ? new (await import('./narrowing.js')).TemplateNarrowing(differing, { engine, allowRemote })
+    : undefined;
+  const comparer = new Comparer(before, after, changed, { ...options, dataKinds, templates, allCharts: !shortcut });
+  const { pairs, others, diagnostics } = pairClusters(before, after, options);
+  const dialect = dialectChange(before.compiler?.project, after.compiler?.project);
+  const unread = new UnreadFiles(changed);
+  const report = new ReportBuilder(options.allow);
+  report.add(undefined, { diagnostics });
+
   for (const [index, pair] of pairs.entries()) {
-    const { name } = pair;
-    onProgress?.(index, pairs.length);
-    const result = await diffCluster(pair, context);
-    if (result && pairing.omissions?.matterTo(result.sides)) return undefined;
-    if (!result || result.coverage.incomplete || pairing.base.failed.includes(name)) incomplete.push(name);
-    if (dialect && pair.base?.length !== 0 && pair.head?.length !== 0) groups.add(name, dialect);
-    for (const change of result?.changes ?? []) groups.add(name, change);
-    for (const diagnostic of result?.coverage.diagnostics ?? []) diagnostics.push({ ...diagnostic, clusters: [name] });
+    options.onProgress?.(index, pairs.length);
+    const result = await comparer.compare(pair);
+    const changes = result.sides && selection ? selection.narrow(result.changes, result.sides) : result.changes;
+    const isKept = pair.base?.length !== 0 && pair.head?.length !== 0;
+    report.add(pair.name, { ...result, changes: dialect && isKept ? [dialect, ...changes] : changes });
+    unread.note(result);
   }
-  const changes = groups.changes();
+  // A file that seems to reach no cluster may only be one of those that the filter leaves out.
+  for (const pair of others) if (unread.mayBeUnseen([before, after])) unread.note(await comparer.compare(pair), false);
+  report.add(undefined, { unseen: unread.unseen([before, after]) });
+
   const lacking = (side: 'base' | 'head'): string[] =>
     pairs.filter((pair) => pair[side]?.length === 0).map(({ name }) => name);
-  return {
-    summary: summarise(changes, {
-      clusters: pairs.length,
-      added: lacking('base'),
-      removed: lacking('head'),
-      incomplete,
-    }),
-    changes,
-    diagnostics: mergeDiagnostics([...diagnostics, ...(selection?.faults(diagnostics) ?? [])]),
-  };
+  const found = report.finish(
+    { clusters: pairs.length, added: lacking('base'), removed: lacking('head') },
+    (file) => !unread.has(file),
+  );
+  return { ...found, diagnostics: [...found.diagnostics, ...(selection?.faults(found.diagnostics) ?? [])] };
+}
+
+export interface RenderedPair {
+  readonly name: string;
+  /** None for a cluster that runs nothing yet. */
+  readonly base?: RenderedCluster;
+  readonly head: RenderedCluster;
+}
+
+/** The same for clusters that are rendered already, where no files can be compared. */
+export function diffRenders(
+  pairs: readonly RenderedPair[],
+  options: { readonly allow?: readonly string[]; readonly dataKinds?: readonly string[] } = {},
+): DiffReport {
+  const report = new ReportBuilder(options.allow);
+  for (const { name, base, head } of pairs) {
+    const sides = indexSides(base ? [base] : [], [head], options.dataKinds);
+    const coverage = coverageOf(sides);
+    report.add(name, { ...coverage, changes: compareCluster({ ...sides, ...coverage }) });
+  }
+  return report.finish({
+    clusters: pairs.length,
+    added: pairs.flatMap(({ name, base }) => (base ? [] : name)),
+    removed: [],
+  });
+}
+
+function changedFiles(base: Workspace, head: Workspace, suspects: readonly string[] | undefined): string[] {
+  const files = differingFiles(base.tree, head.tree, suspects ?? ['.']);
+  // A submodule that is not checked out is empty on both sides, so only git can tell that it has moved.
+  const submodules = orNothing(() => submodulesOf(subtree(head.tree, pathToRoot(head.prefix)))) ?? [];
+  const moved = (suspects ?? []).filter(
+    (path) => submodules.includes(joinPath(head.prefix, path)) && !orNothing(() => head.tree.list(path).length),
+  );
+  return [...new Set([...files, ...moved])];
 }

@@ -10,10 +10,10 @@ export function gateVerdict(
   report: DiffReport,
   plans: readonly ClusterPlanSummary[] = [],
 ): string | undefined {
-  const { summary, changes, diagnostics } = report;
-  // What failed on the base and renders now has changed, although the report cannot say how.
-  const mended = diagnostics.some(({ code }) => code === 'base-failed') ? 1 : 0;
-  const inClusters = gate === 'danger' ? summary.dangers : changes.length + mended;
+  const { summary, changes } = report;
+  const inClusters = gate === 'danger' ? summary.dangers : changes.length || summary.notCompared.length;
   const total = inClusters + plans.flatMap((plan) => gateFailures(plan.summary, gate)).length;
-  return total > 0 ? `--fail-on ${gate} found ${count(total, gate)}.` : undefined;
+  const unseen = summary.unseen.filter(({ accepted }) => !accepted).length;
+  const found = [total > 0 && count(total, gate), unseen > 0 && count(unseen, 'unseen file')].filter(Boolean);
+  return found.length > 0 ? `--fail-on ${gate} found ${found.join(' and ')}.` : undefined;
 }

@@ -5,7 +5,7 @@ import { toJson } from '../yaml/json.js';
 import type { ClusterChange } from './cluster.js';
 import { fieldChanges, withoutContext } from './fields.js';
 import type { Change, DiffSummary } from './model.js';
-import { conceal } from './secrets.js';
+import { conceal } from './tokens.js';
 
 interface Group {
   readonly first: ClusterChange;
@@ -35,13 +35,13 @@ export class ChangeGroups {
       .map(({ path, before, after, lines }) => [path, { before: sortedKeys(before), after: sortedKeys(after) }, lines]);
     const group = change.apiVersion.replace(/\/?[^/]*$/, '');
     const moved = movedFrom && [movedFrom, change.kustomization];
-    const reasons = risks.map(({ message }) => message);
+    const reasons = risks.map(({ message, accepted }) => [message, accepted]);
     // Concealed, since clusters with different secrets get the same change as far as a reader can tell.
     const key = conceal(
       toJson([action, group, kind, namespace, name, edits, reasons, moved, leftBehind, notApplied, outputs]),
     );
     const known = remember(this.#groups, key, () => ({
-      first: change,
+      first: { ...change, file: change.editedFile?.() ?? change.file, editedFile: undefined, causes: undefined },
       clusters: new Set<string>(),
       forms: new Map(),
       mixedContext: false,
@@ -87,7 +87,16 @@ function finish({ first, clusters, forms, mixedContext }: Group): Change {
     .map((form) => ({ clusters: form.clusters.sort(), fields: fieldChanges(usual?.object, form.object) }))
     .filter(({ fields }) => fields.length > 0);
   const fields = mixedContext ? first.fields.map(withoutContext) : first.fields;
-  const { action, apiVersion, kind, namespace, name, ...details } = conceal({ ...first, fields, object: undefined });
+  const {
+    action,
+    apiVersion,
+    kind,
+    namespace,
+    name,
+    editedFile: _file,
+    causes: _causes,
+    ...details
+  } = conceal({ ...first, fields, object: undefined });
   return {
     ...{ action, apiVersion, kind, namespace, name, clusters: [...clusters].sort() },
     ...details,
@@ -98,13 +107,18 @@ function finish({ first, clusters, forms, mixedContext }: Group): Change {
 
 type ClusterCounts = Pick<DiffSummary, 'clusters' | 'added' | 'removed' | 'incomplete'>;
 
-export function summarise(changes: readonly Change[], { clusters, ...lists }: ClusterCounts): DiffSummary {
+export function summarise(
+  changes: readonly Change[],
+  { clusters, ...lists }: ClusterCounts,
+): Omit<DiffSummary, 'unseen' | 'notCompared'> {
   const objects = (counts: (change: Change) => boolean | undefined): number =>
     changes.filter(counts).reduce((sum, change) => sum + change.clusters.length, 0);
   const risks = (severity: string): number =>
     new Set(
       changes.flatMap(({ kind, namespace, name, risks }) =>
-        risks.filter((risk) => risk.severity === severity).map(({ code }) => `${code} ${kind}/${namespace}/${name}`),
+        risks
+          .filter((risk) => risk.severity === severity && !risk.accepted)
+          .map(({ code }) => `${code} ${kind}/${namespace}/${name}`),
       ),
     ).size;
   const images = new Map<string, DiffSummary['images'][number]>();
@@ -118,7 +132,6 @@ export function summarise(changes: readonly Change[], { clusters, ...lists }: Cl
     clusters,
     reached: [...new Set(changes.flatMap((change) => change.clusters))].sort(),
     ...lists,
-    unseen: [],
     created: objects(({ action }) => action === 'create'),
     updated: objects(({ action }) => action === 'update'),
     deleted: objects(({ action, leftBehind }) => action === 'delete' && !leftBehind),

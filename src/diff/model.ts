@@ -26,6 +26,12 @@ export interface DiffSummary {
   readonly incomplete: readonly string[];
   /** The changed files whose effect could not be seen. Either gate fails on one that is not accepted. */
   readonly unseen: readonly UnseenFile[];
+  /** Outside content, such as a chart, that is new or at another version. It fails only the gate on any change. */
+  readonly notCompared: readonly {
+    readonly what: string;
+    readonly reason: string;
+    readonly clusters: readonly string[];
+  }[];
   /** Objects, counted once in each cluster. */
   readonly created: number;
   readonly updated: number;
@@ -61,7 +67,7 @@ export interface Change {
   readonly risks: readonly Risk[];
   /** `namespace/name` of the Flux Kustomization that applies it; none for an object that a cluster starts from. */
   readonly kustomization?: string;
-  /** The file that it comes from, in the first of `clusters`. */
+  /** The file that it comes from, or the patch that the change edited, in the first of `clusters`. */
   readonly file: string;
   /** For an update, what differs. */
   readonly fields: readonly FieldChange[];
@@ -115,6 +121,7 @@ export interface Risk {
 export type RiskCode =
   | 'deletes-data'
   | 'deleted-with-parent'
+  | 'content-replaced'
   | 'immutable-field'
   | 'release-reinstalled'
   | 'dialect-changed'
@@ -125,3 +132,14 @@ export type RiskCode =
   | 'major-upgrade'
   | 'scaled-to-zero'
   | 'rbac-widened';
+
+/** A changed file that may feed a gap. */
+export interface Unseen {
+  readonly file: string;
+  /** The object whose content is unknown, where there is one. */
+  readonly object?: string;
+  readonly reason: string;
+  readonly remedy: string;
+  /** The file only lies where the gap's source might, so this holds only if no cluster reads it. */
+  readonly unlessRead?: boolean;
+}

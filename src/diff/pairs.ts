@@ -1,20 +1,15 @@
 // Finds the clusters of both sides, and which of them are the same cluster.
+
 import { type Diagnostic, hasErrors, warning } from '../diagnostics/diagnostic.js';
-import type { FluxBuild } from '../flux/model.js';
 import { selectClusters } from '../project/select.js';
-import type { ClusterStart, Renderer, RenderOptions } from '../render/model.js';
-import { openRenderer } from '../render/renderer.js';
-import { differingFiles, isFile } from '../workspace/tree/compare.js';
-import { overlayTree } from '../workspace/tree/memory.js';
-import { byName, isWithin } from '../workspace/tree/tree.js';
-import { type Workspace, withTree } from '../workspace/workspace.js';
-import { baseFaults } from './coverage.js';
-import type { Compilation } from './project.js';
-import type { Reach } from './reach.js';
+import type { ClusterStart, RenderOptions } from '../render/model.js';
+import { byName } from '../workspace/tree/tree.js';
+import type { Side } from './side.js';
 import { alignedStart, matchStarts } from './starts.js';
+import { baseFaults, ownFaults } from './unseen.js';
 
 /**
- * One cluster on both sides. A side that lacks it has no start, and one that could not compile it has `undefined`.
+ * One cluster on both sides. A side that lacks it has no start, and one too broken to tell has `undefined`.
  * A cluster on its way into a project has two: the project's, and what is still written by hand.
  */
 export interface ClusterPair {
@@ -23,76 +18,30 @@ export interface ClusterPair {
   readonly head: readonly ClusterStart[] | undefined;
 }
 
-export interface Pairing extends Pick<Compilation, 'parts' | 'omissions'> {
-  readonly base: Renderer;
-  readonly head: Renderer;
+export interface Pairing {
+  /** The clusters that the filter selects, and the others. */
   readonly pairs: readonly ClusterPair[];
+  readonly others: readonly ClusterPair[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export async function pairClusters(
-  base: Workspace,
-  head: Workspace,
-  options: RenderOptions,
-  reach: Reach,
-  narrow: boolean,
-): Promise<Pairing> {
-  const areProjects = head.kind === 'project' && base.kind === 'project' && !options.entries?.length;
-  // A plain Flux repository does not pay for loading the compiler.
-  const { fleet, isShared, parts, omissions }: Compilation = areProjects
-    ? await (await import('./project.js')).compileOnce(base, head, options, reach, narrow)
-    : {};
-  // A filter applies to both sides at once: a cluster that it matches on one side only has not come or gone.
-  const renderer = await openRenderer(head, { ...options, filter: undefined, fleet });
-  const reuse = { renderer, unaffected: (build: FluxBuild) => !reach.touches(build) };
-  const open = (side: Workspace): Promise<Renderer> =>
-    openRenderer(side, { ...options, filter: undefined, fleet: isShared ? fleet : undefined, reuse });
-  const asItWas = await open(base);
-  const mayMend = areProjects && !isShared && !hasErrors(renderer.diagnostics);
-  const mended = mayMend ? withMendedTemplates(base, head, asItWas.diagnostics) : undefined;
-  const old = mended ? { ...(await open(mended)), diagnostics: asItWas.diagnostics, failed: asItWas.failed } : asItWas;
-  const renderers = { base: old, head: renderer, parts, omissions };
-  if (!isShared) return { ...renderers, ...pairAndSelect({ ...base, renderer: old }, { ...head, renderer }, options) };
-  const pairs = renderer.starts.map((start) => ({ name: start.name, base: [start], head: [start] }));
-  return { ...renderers, pairs, diagnostics: renderer.diagnostics };
-}
-
-/** One broken template stops all its clusters from compiling. With the head's in its place, the rest can be compared. */
-function withMendedTemplates(base: Workspace, head: Workspace, faults: readonly Diagnostic[]): Workspace | undefined {
-  const broken = faults.flatMap(({ severity, file }) =>
-    severity === 'error' && file && isWithin('templates', file) && isFile(head.tree, file) ? file : [],
-  );
-  const files = differingFiles(base.tree, head.tree, broken) ?? [];
-  const contents = Object.fromEntries(files.map((file) => [file, head.tree.read(file) ?? null]));
-  return files.length > 0 ? withTree(base, overlayTree(base.tree, contents)) : undefined;
-}
-
-interface Side extends Workspace {
-  readonly renderer: Renderer;
-}
-
-function pairAndSelect(
-  base: Side,
-  head: Side,
-  { filter, entries = [] }: RenderOptions,
-): Pick<Pairing, 'pairs' | 'diagnostics'> {
+export function pairClusters(base: Side, head: Side, { filter, entries = [] }: RenderOptions): Pairing {
   // A base with nothing for Flux in it is empty, not broken.
-  const baseDiagnostics = base.renderer.diagnostics.filter(({ code }) => code !== 'no-clusters');
+  const baseDiagnostics = base.diagnostics.filter(({ code }) => code !== 'no-clusters');
   const all = entries.length > 0 ? givenPairs(base, head) : foundPairs(base, head, baseDiagnostics);
   const pairs = all.length > 0 ? select(all, filter) : all;
-  const names = new Set(pairs.map(({ name }) => name));
-  const relevant = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
-    diagnostics.flatMap((diagnostic) => {
-      const clusters = diagnostic.clusters?.filter((name) => names.has(name));
-      return clusters?.length === 0 ? [] : [{ ...diagnostic, clusters }];
-    });
-  const headDiagnostics = relevant(head.renderer.diagnostics);
+  const selected = new Set(pairs);
+  // What was wrong before stays an error only where it leaves no cluster to compare.
+  const standing =
+    head.compiler || all.length === 0 ? head.diagnostics.filter(({ severity }) => severity === 'error') : [];
+  const headDiagnostics = [...standing, ...ownFaults(head.diagnostics, baseDiagnostics)];
   const removed = pairs.filter((pair) => pair.head?.length === 0).map(({ name }) => name);
   return {
     pairs,
+    others: all.filter((pair) => !selected.has(pair)),
     diagnostics: [
       ...headDiagnostics,
-      ...(hasErrors(headDiagnostics) ? [] : baseFaults(relevant(baseDiagnostics))),
+      ...(hasErrors(headDiagnostics) ? [] : baseFaults(ownFaults(baseDiagnostics, head.diagnostics))),
       ...(removed.length > 0 ? [removedClusters(removed)] : []),
     ],
   };
@@ -115,7 +64,7 @@ function select(pairs: readonly ClusterPair[], filter: RenderOptions['filter'] =
   return selectClusters(sharded, { shard: filter.shard }).map(({ pair }) => pair);
 }
 
-const existsIn = ({ tree }: Side, entry: string): boolean => tree.kind(entry) !== undefined;
+const existsIn = ({ workspace }: Side, entry: string): boolean => workspace.tree.kind(entry) !== undefined;
 
 /** The same start on the other side, as far as its files are there. */
 function carriedOver(start: ClusterStart, to: Side): ClusterStart[] {
@@ -124,34 +73,30 @@ function carriedOver(start: ClusterStart, to: Side): ClusterStart[] {
 }
 
 function givenPairs(base: Side, head: Side): ClusterPair[] {
-  return head.renderer.starts.map((start) => ({ name: start.name, base: carriedOver(start, base), head: [start] }));
+  return head.starts.map((start) => ({ name: start.name, base: carriedOver(start, base), head: [start] }));
 }
 
 function foundPairs(base: Side, head: Side, baseDiagnostics: readonly Diagnostic[]): ClusterPair[] {
-  const partners = matchStarts(base.renderer.starts, head.renderer.starts);
+  const partners = matchStarts(base.starts, head.starts);
   const paired = new Set(partners.values());
-  const [baseBroken, headBroken] = [hasErrors(baseDiagnostics), hasErrors(head.renderer.diagnostics)];
+  const [baseBroken, headBroken] = [hasErrors(baseDiagnostics), hasErrors(head.diagnostics)];
   // A cluster that a broken side does not show may be the very thing that is broken.
   const counterpart = (start: ClusterStart, side: Side, broken: boolean): ClusterStart[] | undefined =>
     broken ? undefined : carriedOver(start, side);
 
-  const pairs = head.renderer.starts.map((start): ClusterPair => {
+  const pairs = head.starts.map((start): ClusterPair => {
     const { name } = start;
     const old = partners.get(start);
     if (!old) return { name, base: counterpart(start, base, baseBroken), head: [start] };
-    if (!start.compiled && !old.compiled) {
-      const before = { start: old, tree: base.tree };
-      const after = { start, tree: head.tree };
+    if (!head.compiler && !base.compiler) {
+      const before = { start: old, tree: base.workspace.tree };
+      const after = { start, tree: head.workspace.tree };
       return { name, base: [alignedStart(before, after)], head: [alignedStart(after, before)] };
     }
     return { name, base: [old, ...carriedOver(start, base)], head: [start, ...carriedOver(old, head)] };
   });
-  for (const old of base.renderer.starts) {
+  for (const old of base.starts) {
     if (!paired.has(old)) pairs.push({ name: old.name, base: [old], head: counterpart(old, head, headBroken) });
-  }
-  const known = new Set(pairs.map(({ name }) => name));
-  for (const name of new Set([...head.renderer.failed, ...base.renderer.failed])) {
-    if (!known.has(name)) pairs.push({ name, base: undefined, head: undefined });
   }
   return pairs.sort(byName);
 }

@@ -1,15 +1,14 @@
+import type { Sides } from '../cluster/index.js';
+import { identityOf } from '../cluster/index.js';
 import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.js';
 import { isFluxKustomization } from '../kubernetes/object.js';
 import { type ObjectFilter, ObjectPicker } from '../render/filter.js';
-import type { KustomizationChoice, RenderedCluster, RenderedKustomization } from '../render/model.js';
+import type { RenderedCluster, RenderedKustomization } from '../render/model.js';
 import type { ClusterChange } from './cluster.js';
-import { identityOf } from './inventory.js';
 
 /** `render`'s filters by Kustomization, namespace and kind. Risks are still judged on the whole cluster. */
 export interface Selection {
-  /** The Kustomizations to render whether or not the change reaches them, to tell if the filter matches anything. */
-  readonly choose: KustomizationChoice;
-  narrow(changes: readonly ClusterChange[], renders: readonly RenderedCluster[]): ClusterChange[];
+  narrow(changes: readonly ClusterChange[], sides: Sides): ClusterChange[];
   faults(diagnostics: readonly Diagnostic[]): Diagnostic[];
 }
 
@@ -17,8 +16,8 @@ export function selectionOf(filter: ObjectFilter = {}): Selection | undefined {
   if (Object.values(filter).every((patterns) => !patterns?.length)) return undefined;
   const picker = new ObjectPicker(filter);
   return {
-    choose: picker.choice ?? (() => true),
-    narrow(changes, renders) {
+    narrow(changes, { base, head }) {
+      const renders = [...base.renders, ...head.renders] as RenderedCluster[];
       const listed = renders.flatMap((render) => picker.of(withDefinitions(render)).kustomizations);
       const keys = new Set(listed.flatMap(({ objects }) => objects.map(({ object }) => identityOf(object))));
       return changes.filter(({ apiVersion, kind, namespace, name }) =>

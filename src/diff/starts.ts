@@ -1,7 +1,7 @@
 // Each side finds its clusters by itself, so the two must be brought to start from the same places.
 import { findKustomizationFile } from '../kustomize/kustomization-file.js';
+import { looksLikeEntry } from '../render/discover/roots.js';
 import type { ClusterStart } from '../render/model.js';
-import { looksLikeEntry } from '../render/roots.js';
 import { type FileTree, isWithin } from '../workspace/tree/tree.js';
 
 /** A project's clusters go by name. A repository's are named after their paths, which a change can shift. */
@@ -9,7 +9,8 @@ export function matchStarts(
   base: readonly ClusterStart[],
   head: readonly ClusterStart[],
 ): Map<ClusterStart, ClusterStart> {
-  const isOnlyCluster = base.length === 1 && head.length === 1 && !(base[0]?.compiled && head[0]?.compiled);
+  const isOnlyCluster =
+    base.length === 1 && head.length === 1 && [...base, ...head].some(({ entries }) => entries.length > 0);
   const identities: ((start: ClusterStart) => string | undefined)[] = [
     ({ entries }) => entries.join('\n'),
     ({ name }) => (isOnlyCluster ? 'only' : name),

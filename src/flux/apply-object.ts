@@ -5,8 +5,8 @@ import { describeObject, type KubeObject } from '../kubernetes/object.js';
 import { evaluateTemplate, type Lookup } from './envsubst/evaluate.js';
 import { EnvsubstError, isDefault } from './envsubst/parse.js';
 import { locateField } from './locate.js';
-import type { FluxObject, SubstitutedField, UndefinedVariable, Variable, Variables } from './model.js';
-import { type Plan, planOf, type Slot } from './plan.js';
+import type { FluxObject, Plan, Slot, SubstitutedField, UndefinedVariable, Variable, Variables } from './model.js';
+import { planOf } from './plan.js';
 import { type Stamp, stamped } from './stamp.js';
 import { breaksAlone, substitute } from './substitute.js';
 
@@ -21,9 +21,9 @@ const NONE: readonly never[] = [];
 const BLANK: Variable = { text: '' };
 const OPT_OUT = 'kustomize.toolkit.fluxcd.io/substitute';
 
-export function isSubstituted(object: KubeObject): boolean {
-  const optsOut = (field: string): boolean => stringAt(object, ['metadata', field, OPT_OUT]) === 'disabled';
-  return planOf(object).slots.length > 0 && !optsOut('labels') && !optsOut('annotations');
+export function isSubstituted(built: FluxObject): boolean {
+  const optsOut = (field: string): boolean => stringAt(built.object, ['metadata', field, OPT_OUT]) === 'disabled';
+  return planOf(built).slots.length > 0 && !optsOut('labels') && !optsOut('annotations');
 }
 
 /** Substitutes, unless there are no `variables`, and stamps. */
@@ -36,12 +36,12 @@ export function applyObject(built: FluxObject, variables: Variables | undefined,
   }
   const { values, open } = variables;
   const lookup: Lookup = (name) => (values.get(name) ?? (open ? undefined : BLANK))?.text;
-  const plan = planOf(built.object);
+  const plan = planOf(built);
   const isOrdinary = plan.names.every((name) => isPlainValue(values.get(name)));
   const undefinedVariables = isOrdinary || open ? NONE : undefinedIn(built, variables);
   let object: KubeObject;
   try {
-    object = substitute(built.object, lookup) as KubeObject;
+    object = substitute(built.object, lookup, plan) as KubeObject;
   } catch (caught) {
     if (!(caught instanceof EnvsubstError)) throw caught;
     return { fault: substitutionFault(built, caught.message, lookup, undefinedVariables), undefinedVariables };
@@ -90,7 +90,7 @@ function marksOf(
   const using = (test: (name: string) => boolean): DataPath[] =>
     fields.filter(({ names }) => names.some(test)).map(({ path }) => path);
   const unknownPaths = [...(built.unknownPaths ?? []), ...using((name) => lookup(name) === undefined)];
-  const secrets = planOf(built.object).names.filter((name) => values.get(name)?.secret);
+  const secrets = planOf(built).names.filter((name) => values.get(name)?.secret);
   return {
     ...(unknownPaths.length > 0 && { unknownPaths }),
     ...(secrets.length > 0 && {
@@ -117,7 +117,7 @@ function namelessFault(built: FluxObject, object: KubeObject): Diagnostic | unde
 }
 
 function undefinedIn(built: FluxObject, { values }: Variables): UndefinedVariable[] {
-  return planOf(built.object).slots.flatMap(({ expressions, path }) => {
+  return planOf(built).slots.flatMap(({ expressions, path }) => {
     const uses = expressions.filter(({ name, operator }) => !values.has(name) && !isDefault(operator));
     return [...new Set(uses.map(({ name }) => name))].map((name) => {
       const bare = uses.some((use) => use.name === name && use.operator === '');
@@ -140,7 +140,7 @@ function substitutionFault(
   lookup: Lookup,
   blanks: readonly UndefinedVariable[],
 ): Diagnostic {
-  const { slots } = planOf(built.object);
+  const { slots } = planOf(built);
   const slot = slots.find(({ fault }) => fault) ?? slots.find((candidate) => breaksAlone(candidate, lookup));
   const empty = blanks.filter(({ path }) => !slot || path === slot.path).map(({ name }) => name);
   const field = slot ? ` at ${formatPath(slot.path)}` : '';

@@ -36,7 +36,8 @@ interface Owner {
   readonly encryptedSecret?: FluxObject;
 }
 
-const ownersByBuild = new WeakMap<FluxBuild, Map<string, Owner[]>>();
+/** The Kustomizations that apply a build, by name. */
+const noOwners = (_build: FluxBuild): Map<string, Owner[]> => new Map();
 
 /** What kustomize-controller does after the build: substitution, owner labels and `commonMetadata`. Never throws. */
 export function applyKustomization(
@@ -78,7 +79,7 @@ function ownerOf(build: FluxBuild, { object: definition }: FluxObject): Owner {
   const { name, namespace } = definition.metadata;
   const common = valueAt(definition, ['spec', 'commonMetadata']);
   const commonMetadata = common ? toJson(common) : '';
-  const owners = remember(ownersByBuild, build, () => new Map());
+  const owners = build.artifact.node?.graph.derive(noOwners, build) ?? noOwners(build);
   const namesakes = remember(owners, name, () => []);
   const known = namesakes.find((owner) => owner.namespace === namespace && owner.commonMetadata === commonMetadata);
   if (known) return known;
@@ -88,7 +89,7 @@ function ownerOf(build: FluxBuild, { object: definition }: FluxObject): Owner {
   const objects = manifests.map((built) => ({
     built,
     stamp: stampFor(built.object, name, namespace || FLUX_NAMESPACE, common),
-    names: isSubstituted(built.object) ? planOf(built.object).names : undefined,
+    names: isSubstituted(built) ? planOf(built).names : undefined,
     outcomes: new Map(),
   }));
   const encryptedSecret = manifests.find((built) => needsDecryption(built.object));

@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { confinedPath, type FileTree, isWithin, leavesRoot } from '../workspace/tree/tree.js';
+import type { Checkout } from './checkout.js';
+import { asArchived } from './checkout.js';
 import { withoutIgnored } from './ignore.js';
-import type { Artifact } from './model.js';
+import type { Artifact, Omission } from './model.js';
 
 export interface ArtifactOptions {
   /** The folder of the source at which the root of `tree` lies. */
@@ -11,11 +13,13 @@ export interface ArtifactOptions {
   /** The source's `spec.ignore`; `false` keeps every file. */
   readonly ignore?: string | false;
   readonly commit?: string;
+  /** For a source that Flux packs itself. Without it, links are followed, as they are in the artifacts that we push. */
+  readonly checkout?: Checkout;
 }
 
 /** The artifact of a source that holds `tree`. Its files keep the names that they have in `tree`. */
 export function createArtifact(tree: FileTree, options: ArtifactOptions = {}): Artifact {
-  const { mountedAt = '.', surrounded = false, ignore, commit } = options;
+  const { mountedAt = '.', surrounded = false, ignore, commit, checkout } = options;
   const origin = (path: string): string => {
     if (mountedAt === '.') return path;
     if (path.startsWith(`${mountedAt}/`)) return path.slice(mountedAt.length + 1);
@@ -23,6 +27,7 @@ export function createArtifact(tree: FileTree, options: ArtifactOptions = {}): A
   };
   const isPresent = (path: string): boolean => surrounded || !leavesRoot(origin(path));
   const mounted: FileTree = {
+    isLinked: (path) => isPresent(confinedPath(path)) && (tree.isLinked?.(origin(confinedPath(path))) ?? false),
     kind(name) {
       const path = confinedPath(name);
       if (isPresent(path)) return tree.kind(origin(path));
@@ -40,6 +45,9 @@ export function createArtifact(tree: FileTree, options: ArtifactOptions = {}): A
     },
   };
   // The filter confines paths too, so a tree that is not moved needs nothing else around it.
-  const files = ignore === false ? mounted : withoutIgnored(mountedAt === '.' ? tree : mounted, ignore);
-  return { tree: files, origin, originTree: tree, commit };
+  const whole = mountedAt === '.' && ignore !== false ? tree : mounted;
+  const omitted = new Map<string, Omission>();
+  const files =
+    ignore === false ? whole : withoutIgnored(checkout ? asArchived(whole, checkout, omitted) : whole, ignore);
+  return { tree: files, origin, originTree: tree, commit, omitted };
 }

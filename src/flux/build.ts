@@ -2,47 +2,62 @@ import { posix } from 'node:path';
 import { type DataMap, type DataPath, mapAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { type Diagnostic, diagnosticsOf } from '../diagnostics/diagnostic.js';
+import { Graph } from '../graph/graph.js';
 import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
 import { createKustomizer } from '../kustomize/kustomizer.js';
 import type { BuildResult, KustomizeOptions, Kustomizer } from '../kustomize/model.js';
-import { isWithin, joinPath } from '../workspace/tree/tree.js';
+import { isWithin, joinPath, leavesRoot } from '../workspace/tree/tree.js';
 import { toJson } from '../yaml/json.js';
 import type { SourceRef } from '../yaml/locate.js';
+import { omissionWarning } from './checkout.js';
 import { EDIT_FIELDS, editKustomization, findOrGenerate } from './edits.js';
 import { IGNORE_FILE } from './ignore.js';
+import { pathOf } from './kinds/kustomization.js';
 import { locateField } from './locate.js';
 import type { Artifact, FluxBuild, FluxObject } from './model.js';
-import { planOf } from './plan.js';
+import { makePlan, planOf } from './plan.js';
 import { encryptedPaths } from './sops.js';
 import { deletedObjects, type Origins, objectTrace, originOf, remotesOf } from './trace.js';
 import { isAtLeast } from './version.js';
 
 export interface FluxBuildOptions extends KustomizeOptions {
   readonly fluxVersion?: string;
-  /** Takes over the builds of the same source at another revision, where the files that they read are the same. */
-  readonly reuse?: {
-    twinOf(artifact: Artifact): Artifact | undefined;
-    unaffected(build: FluxBuild): boolean;
-  };
 }
 
 interface Engine {
   readonly kustomizer: Kustomizer;
-  readonly builds: Map<string, FluxBuild>;
   /** By `spec.path`. In a fleet, the next to ask for a path mostly has the very same edits. */
   readonly latest: Map<unknown, { definition: FluxObject; options: FluxBuildOptions; build: FluxBuild }>;
 }
 
-const engines = new WeakMap<Artifact, Map<unknown, Map<string, Engine>>>();
+/** In a list of changed paths, this stands for everything above the workspace's root. */
+export const OUTSIDE = '..';
+
+/** An artifact that belongs to no renderer keeps its builds in a graph of its own. */
+function nodeOf(artifact: Artifact): NonNullable<Artifact['node']> {
+  artifact.node ??= { graph: new Graph(artifact.originTree), key: '' };
+  return artifact.node;
+}
+
+const noEngines = (_artifact: Artifact): Map<unknown, Map<string, Engine>> => new Map();
 
 function engineFor(artifact: Artifact, { engine = 'builtin', allowRemote, remoteContent }: KustomizeOptions): Engine {
-  const byContent = remember(engines, artifact, () => new Map());
-  const known = remember(byContent, remoteContent, () => new Map());
+  const known = remember(nodeOf(artifact).graph.derive(noEngines, artifact), remoteContent, () => new Map());
   return remember(known, allowRemote ? `${engine}, remote` : engine, () => ({
     kustomizer: createKustomizer(artifact.tree, { engine, allowRemote, remoteContent }),
-    builds: new Map(),
     latest: new Map(),
   }));
+}
+
+/** A build as a node of the artifact's graph. `key` says what it is a build of. */
+function buildNode(artifact: Artifact, key: string, options: KustomizeOptions, run: () => FluxBuild): FluxBuild {
+  const { graph, key: source } = nodeOf(artifact);
+  const { engine = 'builtin', allowRemote = false, remoteContent } = options;
+  return graph.node(`build ${source} ${engine} ${allowRemote} ${key}`, [remoteContent], () => {
+    const build = run();
+    graph.dependOn(build.dependsOn);
+    return build;
+  });
 }
 
 /** Builds a Flux Kustomization's path with its spec's edits, once for all that ask for the same. Never throws. */
@@ -51,24 +66,20 @@ export function buildKustomization(
   definition: FluxObject,
   options: FluxBuildOptions = {},
 ): FluxBuild {
-  const { kustomizer, builds, latest } = engineFor(artifact, options);
+  const { kustomizer, latest } = engineFor(artifact, options);
   const spec = mapAt(definition.object, ['spec']);
   const last = latest.get(spec.path);
   if (last?.options === options && differsOnlyInVariables(last.definition, definition)) return last.build;
 
   const mergesImages = spec.images !== undefined && isAtLeast(options.fluxVersion ?? '', 9, 4);
   const key = `${mergesImages}${buildKey(spec, definition)}`;
-  const build = remember(builds, key, () => {
-    const twin = options.reuse?.twinOf(artifact);
-    const done = twin && engineFor(twin, options).builds.get(key);
-    return done && options.reuse?.unaffected(done) ? done : runBuild(artifact, kustomizer, definition, mergesImages);
-  });
+  const build = buildNode(artifact, key, options, () => runBuild(artifact, kustomizer, definition, mergesImages));
   latest.set(spec.path, { definition, options, build });
   return build;
 }
 
 function differsOnlyInVariables(left: FluxObject, right: FluxObject): boolean {
-  if (left.source !== right.source) return false;
+  if (left === right || left.source !== right.source) return left === right;
   const [leftSpec, rightSpec] = [mapAt(left.object, ['spec']), mapAt(right.object, ['spec'])];
   const fields = Object.keys(leftSpec);
   if (fields.length !== Object.keys(rightSpec).length) return false;
@@ -78,8 +89,10 @@ function differsOnlyInVariables(left: FluxObject, right: FluxObject): boolean {
 /** Builds some files or folders of an artifact together, as a kustomization that lists them would. */
 export function buildResources(artifact: Artifact, paths: readonly string[], options: KustomizeOptions): FluxBuild {
   const resources = paths.map((path) => `./${path}`);
-  const result = engineFor(artifact, options).kustomizer.build('.', { kustomization: { resources } });
-  return fluxBuild(artifact, result, [], { artifact, specPaths: new Map() });
+  return buildNode(artifact, toJson(resources), options, () => {
+    const result = engineFor(artifact, options).kustomizer.build('.', { kustomization: { resources } });
+    return fluxBuild(artifact, result, [], { artifact, specPaths: new Map() });
+  });
 }
 
 function buildKey(spec: Readonly<DataMap>, { source, patches }: FluxObject): string {
@@ -104,8 +117,7 @@ function runBuild(
   const probed: string[] = [];
   let result: BuildResult;
   try {
-    // The controller stops `..` at the root of the source.
-    const folder = joinPath(posix.join('/', String(spec.path ?? '.')));
+    const folder = pathOf(definition.object);
     probed.push(...KUSTOMIZATION_FILE_NAMES.map((name) => joinPath(folder, name)));
     walked.push(folder);
     const top = findOrGenerate(artifact.tree, folder);
@@ -160,6 +172,7 @@ function fluxBuild(artifact: Artifact, result: BuildResult, walked: readonly str
       source: trace(source),
       patches: patches.map(trace),
       tree: artifact.originTree,
+      plan: makePlan(object),
       trace: () => objectTrace(origins, result, index),
     };
     if (unknownPaths.length > 0) return { ...built, unknownPaths, encrypted: true };
@@ -169,16 +182,29 @@ function fluxBuild(artifact: Artifact, result: BuildResult, walked: readonly str
   const folders = [...walked.map(artifact.origin), ...(artifact.copiedFrom ?? [])];
   // A failed build may have stopped before it looked for the file that would mend it.
   const failed = result.diagnostics.length > 0;
+  const isRead = (path: string): boolean => inputs.has(path) || folders.some((folder) => isWithin(folder, path));
+  const omitted = [...(artifact.omitted ?? [])]
+    .map(([path, omission]) => [artifact.origin(path), omission] as const)
+    .filter(([path]) => isRead(path) || [...inputs].some((input) => isWithin(path, input)));
+  const { remotes, warnings } = remotesOf(origins, result);
   return {
     objects,
     diagnostics: result.diagnostics.map((fault) => atOrigin(artifact, fault)),
-    variableNames: new Set(objects.flatMap(({ object }) => planOf(object).names)),
+    variableNames: new Set(objects.flatMap((built) => planOf(built).names)),
     artifact,
     inputs,
-    dependsOn: (path) =>
-      failed || inputs.has(path) || path.endsWith(IGNORE_FILE) || folders.some((folder) => isWithin(folder, path)),
+    dependsOn(path) {
+      if (path === OUTSIDE) return [...inputs].some(leavesRoot);
+      // A commit's files stay as they are.
+      const isRule = path.endsWith(IGNORE_FILE) || path.endsWith('.gitmodules');
+      return (
+        !artifact.commit && (failed || isRule || isRead(path) || omitted.some(([folder]) => isWithin(folder, path)))
+      );
+    },
     handedOff: result.handedOff,
-    ...remotesOf(origins, result),
+    remotes,
+    missingSubmodules: omitted.flatMap(([path, omission]) => (omission === 'missing-submodule' ? path : [])),
+    warnings: [...warnings, ...omitted.map(([path, omission]) => omissionWarning(path, omission))],
     deleted: () => deletedObjects(origins, result),
   };
 }

@@ -28,7 +28,7 @@ export function withInheritedMarks(
   const [unknownTexts, secretTexts] = [copied(definition.unknownPaths), copied(definition.secretPaths)];
   if (unknownTexts.length + secretTexts.length === 0) return undefined;
 
-  const unknown = planOf(built.object).names.filter((name) => unknownTexts.some((text) => text.includes(`\${${name}`)));
+  const unknown = planOf(built).names.filter((name) => unknownTexts.some((text) => text.includes(`\${${name}`)));
   const unknownValues = unknown.map((name): [string, Variable] => [name, {}]);
   const outcome = applyObject(
     built,
@@ -40,9 +40,20 @@ export function withInheritedMarks(
   const unknownPaths = [...(outcome.applied.unknownPaths ?? [])];
   const secretPaths = [...(outcome.applied.secretPaths ?? [])];
   const secrets = definition.secretValues ?? [];
+  // A short value, such as a domain, is also in fields that the spec never wrote.
+  const isPatched = built.patches?.length !== 0;
+  const wasCopied = (text: string, secret: string, path: DataPath): boolean => {
+    const lines = text.split('\n').filter((line) => line.includes(secret));
+    const plain = (written: string): string => written.replace(/[\s"'\\]/g, '');
+    const isInPatch =
+      isPatched && lines.some((line) => secretTexts.some((patch) => plain(patch).includes(plain(line))));
+    const isEdited = path[0] === 'metadata' || path.at(-1) === 'image' || path.at(-1) === 'namespace';
+    const fromField = isEdited && secretTexts.some((value) => text.includes(value));
+    return fromField || Boolean(isInPatch);
+  };
   forEachText(outcome.applied.object, (text, path) => {
     if (unknown.some((name) => text.includes(`\${${name}`))) unknownPaths.push([...path]);
-    if (secrets.some((secret) => text.includes(secret))) secretPaths.push([...path]);
+    if (secrets.some((secret) => text.includes(secret) && wasCopied(text, secret, path))) secretPaths.push([...path]);
   });
   const applied = {
     ...outcome.applied,

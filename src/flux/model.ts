@@ -4,9 +4,11 @@ import type { Graph } from '../graph/graph.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { Step, TextRef } from '../kustomize/step.js';
 import type { FileTree } from '../workspace/tree/tree.js';
+import type { ScalarStyle } from '../yaml/emit-scalar.js';
 import type { SourceRef } from '../yaml/locate.js';
+import type { Expression, Template } from './envsubst/parse.js';
 
-/** The files of a Flux source, as kustomize-controller gets them. Builds are cached by its identity. */
+/** The files of a Flux source, as kustomize-controller gets them. */
 export interface Artifact {
   /** Rooted where `spec.path` starts, and without ignored files. */
   readonly tree: FileTree;
@@ -18,8 +20,10 @@ export interface Artifact {
   readonly copiedFrom?: readonly string[];
   /** The commit that the files come from, where that is not the one being worked on. */
   readonly commit?: string;
+  /** The links and submodules whose content is not in `tree`, as far as they have been met. */
+  readonly omitted?: ReadonlyMap<string, Omission>;
   /** The graph that keeps its builds, and a key that says all that it depends on beside the workspace's files. */
-  readonly node?: { readonly graph: Graph; readonly key: string };
+  node?: { readonly graph: Graph; readonly key: string };
 }
 
 /** What differs between installations of Flux. */
@@ -55,6 +59,8 @@ export interface ObjectTrace {
 export interface FluxObject extends Provenance {
   /** Equal objects of different clusters are the same object, and parts that no variable touches are shared. */
   readonly object: KubeObject;
+  /** Where substitution can change it, if it is as kustomize built it. Read it with `planOf`. */
+  readonly plan?: Plan;
   /** Present if it holds a `${...}` expression and went through substitution. */
   readonly substitution?: Substitution;
   /** Fields whose value is encrypted, or holds a `${NAME}` that is unknown offline. No check applies at or below them. */
@@ -124,7 +130,9 @@ export interface FluxBuild {
   readonly handedOff?: string;
   /** The URLs that were not fetched, each with the place that names it. Their objects are missing from `objects`. */
   readonly remotes: readonly UnfetchedRemote[];
-  /** One for each of `remotes`. */
+  /** The submodules, by origin, that Flux would read and this clone lacks. Their objects are missing too. */
+  readonly missingSubmodules: readonly string[];
+  /** One for each of those, and for each link or submodule that Flux leaves out. */
   readonly warnings: readonly Diagnostic[];
   /** The objects that a patch deleted, as they last were. The build is run again to find them. */
   deleted(): readonly FluxObject[];
@@ -143,4 +151,26 @@ export interface Applied {
   readonly objects: readonly FluxObject[];
   readonly undefinedVariables: readonly UndefinedVariable[];
   readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Why the content of a path is not in an artifact. Flux itself does get a `missing-submodule`; this clone lacks it. */
+export type Omission = 'link' | 'submodule' | 'missing-submodule';
+
+/** A key or string that substitution changes. */
+export interface Slot extends SubstitutedField {
+  readonly style: ScalarStyle;
+  readonly template: Template;
+  readonly expressions: readonly Expression[];
+  /** Why its text, taken alone, is not valid. */
+  readonly fault?: string;
+}
+
+/** Where substitution can change an object. It is worked out once, however many clusters use the object. */
+export interface Plan {
+  readonly slots: readonly Slot[];
+  readonly names: readonly string[];
+  /** Each expression reads the same in its string as in the object's YAML text, whatever the quoting and folding. */
+  readonly direct: boolean;
+  /** The whole object as YAML text, once that has been needed. */
+  text?: Template;
 }

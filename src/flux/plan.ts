@@ -1,44 +1,26 @@
 import type { DataMap, DataPath } from '../base/data.js';
-import { remember } from '../base/remember.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import { type ScalarStyle, scalarStyle } from '../yaml/emit-scalar.js';
-import { EnvsubstError, type Expression, expressionsOf, parseTemplate, type Template } from './envsubst/parse.js';
-import type { SubstitutedField } from './model.js';
-
-/** A key or string that substitution changes. */
-export interface Slot extends SubstitutedField {
-  readonly style: ScalarStyle;
-  readonly template: Template;
-  readonly expressions: readonly Expression[];
-  /** Why its text, taken alone, is not valid. */
-  readonly fault?: string;
-}
-
-/** Where substitution can change an object. It is worked out once, however many clusters use the object. */
-export interface Plan {
-  readonly slots: readonly Slot[];
-  readonly names: readonly string[];
-  /** Each expression reads the same in its string as in the object's YAML text, whatever the quoting and folding. */
-  readonly direct: boolean;
-}
+import { scalarStyle } from '../yaml/emit-scalar.js';
+import { EnvsubstError, expressionsOf, parseTemplate } from './envsubst/parse.js';
+import type { FluxObject, Plan, Slot } from './model.js';
 
 // No spaces to fold at, and nothing that quoting would escape.
 const UNAFFECTED_BY_QUOTING = /^[!#-&(-[\]-~]*$/;
 
-const plans = new WeakMap<KubeObject, Plan>();
+export function planOf({ plan, object }: Pick<FluxObject, 'plan' | 'object'>): Plan {
+  return plan ?? makePlan(object);
+}
 
-export function planOf(object: KubeObject): Plan {
-  return remember(plans, object, () => {
-    const slots: Slot[] = [];
-    forEachText(object, (text, path, inKey) => {
-      if (text.includes('${') || text.includes('$$')) slots.push(slotOf(text, [...path], inKey));
-    });
-    const direct = slots.every(
-      ({ inKey, fault, expressions }) =>
-        !inKey && !fault && expressions.every(({ source }) => UNAFFECTED_BY_QUOTING.test(source)),
-    );
-    return { slots, names: [...new Set(slots.flatMap(({ names }) => names))], direct };
+export function makePlan(object: KubeObject): Plan {
+  const slots: Slot[] = [];
+  forEachText(object, (text, path, inKey) => {
+    if (text.includes('${') || text.includes('$$')) slots.push(slotOf(text, [...path], inKey));
   });
+  const direct = slots.every(
+    ({ inKey, fault, expressions }) =>
+      !inKey && !fault && expressions.every(({ source }) => UNAFFECTED_BY_QUOTING.test(source)),
+  );
+  return { slots, names: [...new Set(slots.flatMap(({ names }) => names))], direct };
 }
 
 /** Visits every key and string. `path` is reused, so copy it to keep it. */

@@ -11,14 +11,23 @@ export function fluxSetting({ metadata }: KubeObject, setting: string, value: st
   return found && `${key}: ${found}`;
 }
 
-/** The setting that keeps Flux from touching the object at all. */
-export function exclusion(object: KubeObject): string | undefined {
+/** The setting that keeps Flux from updating the object. */
+export function skipSetting(object: KubeObject): string | undefined {
+  return exclusion(object) ?? fluxSetting(object, 'ssa', 'ifnotpresent');
+}
+
+function exclusion(object: KubeObject): string | undefined {
   return fluxSetting(object, 'reconcile', 'disabled') ?? fluxSetting(object, 'ssa', 'ignore');
 }
 
-/** The setting that keeps Flux from deleting the object. */
-export function fluxProtection(object: KubeObject): string | undefined {
-  return fluxSetting(object, 'prune', 'disabled') ?? exclusion(object);
+/** The setting that keeps Flux from deleting an object, as the cluster holds it. */
+export function fluxProtection(live: KubeObject): string | undefined {
+  return fluxSetting(live, 'prune', 'disabled') ?? exclusion(live);
+}
+
+/** The same for an object as git has it. Flux does not update one that it skips, so its marks may never have arrived. */
+export function declaredProtection(object: KubeObject): string | undefined {
+  return skipSetting(object) ? undefined : fluxSetting(object, 'prune', 'disabled');
 }
 
 export function isSet(object: KubeObject, field: 'prune' | 'suspend' | 'force'): boolean {

@@ -1,5 +1,4 @@
 import { type DataMap, type DataPath, isMap, setKey, valueAt } from '../base/data.js';
-import { remember } from '../base/remember.js';
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { emitYaml } from '../yaml/emit.js';
@@ -7,23 +6,24 @@ import { breaksPlainScalar } from '../yaml/emit-scalar.js';
 import { parseYaml } from '../yaml/parse.js';
 import { scalarReaders } from '../yaml/scalars.js';
 import { evaluate, evaluateTemplate, type Lookup } from './envsubst/evaluate.js';
-import { EnvsubstError, parseTemplate, type Template } from './envsubst/parse.js';
-import { planOf, type Slot } from './plan.js';
+import { EnvsubstError, parseTemplate } from './envsubst/parse.js';
+import type { Slot } from './model.js';
+import { makePlan } from './plan.js';
 
 /**
  * What Flux's substitution makes of an object. Parts that it leaves alone are shared with `object`.
  * Throws an EnvsubstError where Flux would fail.
  */
-export function substitute(object: KubeObject, lookup: Lookup): unknown {
-  return substituteInSlots(object, lookup) ?? substituteInText(object, lookup);
+export function substitute(object: KubeObject, lookup: Lookup, plan = makePlan(object)): unknown {
+  return substituteInSlots(object, lookup, plan) ?? substituteInText(object, lookup, plan);
 }
 
 // Printable, and with nothing that could end a quoted scalar or be trimmed from the end of a line.
 const HARMLESS = /^(?! )[ !#-&(-[\]-~]+(?<! )$/;
 
 /** The short cut: sets each slot by itself. Gives nothing if a value might change the YAML around it. */
-export function substituteInSlots(object: KubeObject, lookup: Lookup): unknown {
-  const { slots, direct } = planOf(object);
+export function substituteInSlots(object: KubeObject, lookup: Lookup, plan = makePlan(object)): unknown {
+  const { slots, direct } = plan;
   if (!direct) return undefined;
   let result: unknown = object;
   for (const slot of slots) {
@@ -55,12 +55,10 @@ function withValue(current: unknown, original: unknown, path: DataPath, depth: n
   return own;
 }
 
-const templates = new WeakMap<KubeObject, Template>();
-
 /** Flux's own way: write the object as YAML, replace text, and parse the result. */
-export function substituteInText(object: KubeObject, lookup: Lookup): unknown {
-  const template = remember(templates, object, () => parseTemplate(emitYaml(object, { likeGo: true })));
-  return shareUnchanged(object, readBack(evaluateTemplate(template, lookup)));
+export function substituteInText(object: KubeObject, lookup: Lookup, plan = makePlan(object)): unknown {
+  plan.text ??= parseTemplate(emitYaml(object, { likeGo: true }));
+  return shareUnchanged(object, readBack(evaluateTemplate(plan.text, lookup)));
 }
 
 /** Whether a slot is, by itself, enough to make substitution fail. */

@@ -40,7 +40,7 @@ it('computes a node again when an input is another object', () => {
 
 it('gives later nodes to a graph that shares, and not to one that followed an edit', () => {
   const graph = new Graph(memoryTree(files));
-  const [beside, after] = [graph.share(graph.tree, []), graph.invalidate(graph.tree, [])];
+  const [after, beside] = [graph.invalidate(graph.tree, []), graph.share(graph.tree, [])];
   const { text } = ask(graph);
   expect([ask(beside).text === text, ask(after).text === text]).toEqual([true, false]);
 });

@@ -73,6 +73,9 @@ export class Graph {
     const next = new Graph(tree);
     next.derived = this.derived;
     for (const [key, node] of this.nodes) if (holds(node)) next.nodes.set(key, node);
+    // Values that live on may refer to this graph, which must not keep the dropped ones alive.
+    this.nodes.clear();
+    this.owned.clear();
     return next;
   }
 

@@ -1,10 +1,10 @@
 import { compareText } from '../base/compare-text.js';
 import { remember } from '../base/remember.js';
+import { maskObject } from '../cluster/redact.js';
 import { type Diagnostic, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
 import { locateField } from '../flux/locate.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
 import { imageName, repositoryKey } from '../oci/reference.js';
-import { maskObject } from '../render/mask.js';
 import type { RenderedCluster, RenderedObject, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
 import type { Workspace } from '../workspace/workspace.js';

@@ -5,8 +5,8 @@ import { createKustomizer } from '../kustomize/kustomizer.js';
 import { pathFrom } from '../workspace/tree/folder.js';
 import { memoryTree } from '../workspace/tree/memory.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { folderOnDisk } from './artifacts.js';
 import type { RenderedObject } from './model.js';
+import { folderOnDisk } from './sources/artifacts.js';
 
 /** The objects in some files on disk, by absolute path, for the `assume` option. Throws the faults of them all. */
 export function readAssumed(workspace: Workspace, files: readonly string[]): RenderedObject[] {

@@ -1,93 +1,220 @@
-import { remember } from '../base/remember.js';
-import type { CompiledCluster } from '../compile/model.js';
-import { hasErrors } from '../diagnostics/diagnostic.js';
-import type { FluxBuildOptions } from '../flux/build.js';
-import { fluxBehaviour } from '../flux/version.js';
-import { objectKey } from '../kubernetes/object.js';
-import type { Workspace } from '../workspace/workspace.js';
-import { Artifacts } from './artifacts.js';
-import type { ChartExpansion } from './charts.js';
-import { type Entry, repositoryEntry } from './entry.js';
-import { holdingsOf } from './inventory.js';
-import { type Step, unknownVariables } from './kustomization.js';
-import type { ClusterStart, KustomizationChoice, RenderedCluster, RenderedObject, RenderOptions } from './model.js';
-import { type Cluster, type Settings, settleCluster } from './settle.js';
+import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
+import { Redactor } from '../cluster/redact.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { hasErrors, inClusters } from '../diagnostics/diagnostic.js';
+import type { SourceName } from '../flux/kinds/source.js';
+import type { Artifact, FluxBehaviour } from '../flux/model.js';
+import { installsFlux } from '../flux/version.js';
+import { isFluxKustomization, objectKey } from '../kubernetes/object.js';
+import { cycle, endlessNesting, entryFailure, unknownVariables, unsettled } from './cluster-faults.js';
+import type { Entry } from './discover/entry.js';
+import { expanderOf } from './expanders/index.js';
+import { Made } from './expanders/made.js';
+import type { Expand } from './expanders/model.js';
+import { Lookups } from './lookups.js';
+import type { ClusterStart, KustomizationChoice, RenderedCluster, RenderOptions } from './model.js';
+import type { Definition, Reconciled, Surroundings } from './reconcile.js';
+import { definitionOf, reconcile, shapesCluster } from './reconcile.js';
+import type { Artifacts } from './sources/artifacts.js';
+import { sourceResolver } from './sources/index.js';
+import { versionsOf } from './with-settings.js';
 
-/** Renders the clusters of one workspace, and keeps what they have in common. */
-export class ClusterRenderer {
+/** Each pass settles at least one more link in a chain of objects that take values from one another. */
+const MAX_PASSES = 64;
+/** A Kustomization can make children with new names without end, by substitution. */
+const MAX_NESTING = 32;
+const MAX_NESTED_KUSTOMIZATIONS = 20_000;
+
+/** What the clusters of one renderer share. */
+export interface FleetContext {
+  readonly options: RenderOptions;
   readonly artifacts: Artifacts;
-  private readonly shared: Omit<Cluster, 'start' | 'entry'>;
-  private readonly reuse: FluxBuildOptions['reuse'];
-  private readonly knownSettings = new Map<string, Settings>();
-  private projectEntry: ((cluster: CompiledCluster) => Entry) | undefined;
+  readonly expand: Expand;
+  /** How Flux behaves, given the object that installs it. Equal settings are the same object. */
+  fluxOf(installer: RenderedObject | undefined, version: string | undefined): FluxSettings;
+}
 
-  constructor(
-    workspace: Workspace,
-    private readonly options: RenderOptions,
-    private readonly expandCharts?: ChartExpansion,
-    /** That of `options.reuse`. */
-    other?: ClusterRenderer,
-  ) {
-    const artifacts = new Artifacts(workspace);
-    this.artifacts = artifacts;
-    this.shared = {
-      artifacts,
-      assumed: new Map(holdingsOf(options.assume ?? [])),
-      mapped: new Map(Object.entries(options.sources ?? {})),
-      settingsFor: (installer) => this.settingsFor(installer),
-    };
-    this.reuse = options.reuse && {
-      twinOf: (artifact) => other?.artifacts.twinOf(artifact, artifacts),
-      unaffected: options.reuse.unaffected,
-    };
-  }
+export interface FluxSettings extends Pick<Surroundings, 'flux' | 'buildOptions'> {
+  /** The cluster's own Flux. `flux` is the same, with the caller's say on strictness. */
+  readonly installed: FluxBehaviour;
+}
 
-  async render(start: ClusterStart, choose?: KustomizationChoice): Promise<RenderedCluster> {
-    const { name, labels, compiled } = start;
-    const entry = await this.entryOf(start);
-    // A chart can see every API that its cluster serves, so with charts the choice is made afterwards.
-    const settled = settleCluster({ ...this.shared, start, entry, choose: this.expandCharts ? undefined : choose });
-    const plain = { steps: settled.steps, entry: compiled ? entry.objects : notApplied(entry.objects, settled.steps) };
-    const content = this.expandCharts && (await this.expandCharts(settled, plain.entry, choose));
-    const { steps } = content ?? plain;
-    const diagnostics = [...entry.diagnostics, ...(content?.diagnostics ?? [])];
-    for (const step of steps) for (const diagnostic of step.diagnostics) diagnostics.push(diagnostic);
-    return {
-      name,
-      labels,
-      compiled,
-      entry: (content ?? plain).entry,
-      kustomizations: steps.map((step) => step.kustomization),
-      assumed: this.options.assume ?? [],
-      flux: settled.settings.installed,
-      complete: settled.complete && !hasErrors(entry.diagnostics),
-      diagnostics: [...diagnostics, ...unknownVariables(steps), ...settled.diagnostics].map((diagnostic) => ({
-        ...diagnostic,
-        clusters: [name],
-      })),
-    };
-  }
+/**
+ * Renders one cluster. Flux retries until everything that an object refers to exists, so the order of objects must
+ * not matter. This goes over the cluster again until every look-up of a pass still has the same answer at its end,
+ * and the expanders make nothing new to follow. Most clusters take one pass.
+ */
+export async function renderCluster(
+  start: ClusterStart,
+  entry: Entry,
+  { options, artifacts, expand, fluxOf }: FleetContext,
+  choose?: KustomizationChoice,
+  expands?: (object: RenderedObject) => boolean,
+): Promise<RenderedCluster> {
+  const { name, labels, compiled } = start;
+  const { graph } = artifacts;
+  const { assume: assumed = [], sources = {} } = options;
+  const { fluxVersion, ...versions } = versionsOf(options, start);
+  const mapped = new Map(Object.entries(sources));
+  const providers = new Set<string>();
+  const lastGood = new Map<string, readonly RenderedObject[]>();
+  let installer = compiled ? undefined : entry.objects.find(({ object }) => installsFlux(object));
+  let made = new Made();
+  let earlier: Lookups | undefined;
 
-  private async entryOf(start: ClusterStart): Promise<Entry> {
-    if (!start.compiled) return repositoryEntry(start, this.artifacts, this.settingsFor().buildOptions);
-    // A plain Flux repository does not pay for loading the project schemas.
-    this.projectEntry ??= (await import('./project-entry.js')).projectEntries(this.artifacts.workspace.tree);
-    return this.projectEntry(start.compiled);
-  }
+  // A chart can see every API that its cluster serves, so with charts all Kustomizations are rendered.
+  const wants: Surroundings['wants'] = ({ manifest, key }, build) =>
+    !choose ||
+    options.helm ||
+    choose(manifest, build) ||
+    providers.has(key) ||
+    (build !== undefined && graph.derive(shapesCluster, build));
+  const isExpanded = (rendered: RenderedObject, owner?: RenderedKustomization): boolean => {
+    const expander = expanderOf(rendered.object);
+    if (!expander?.option) return expander !== undefined;
+    const isChosen = !owner || !choose || choose(owner.definition, owner.build);
+    return Boolean(options[expander.option]) && isChosen && (expands?.(rendered) ?? true);
+  };
 
-  private settingsFor(installer?: RenderedObject): Settings {
-    const { engine, allowRemote, fluxVersion, strictSubstitution } = this.options;
-    const installed = fluxBehaviour(installer?.object, fluxVersion);
-    return remember(this.knownSettings, `${installed.version} ${installed.strict}`, () => ({
-      installed,
-      flux: { version: installed.version, strict: strictSubstitution ?? installed.strict },
-      buildOptions: { engine, allowRemote, fluxVersion: installed.version, reuse: this.reuse },
-    }));
+  for (let passes = 1; ; passes++) {
+    const lookups = new Lookups(graph, assumed, entry.objects, earlier);
+    const { find } = lookups;
+    const resolve = sourceResolver({ artifacts, mapped, start, bootstrap: entry.bootstrap, find });
+    const artifact = (source: SourceName): Artifact | undefined => resolve(source).artifact;
+    const settings = fluxOf(installer, fluxVersion);
+    const surroundings = { ...settings, graph, resolve, find, wants };
+    const walk = walkCluster(entry, surroundings, { lookups, made, lastGood, rootsMayBeRendered: !compiled });
+    const own = compiled ? entry.objects : notApplied(entry.objects, walk.steps);
+    installer = walk.installer ?? installer;
+
+    const outdated = lookups.outdated();
+    const missed = choose ? unselectedProviders(walk.steps, lookups) : [];
+    let isSettled = outdated.length + missed.length === 0 && fluxOf(installer, fluxVersion) === settings;
+    const view = { ...versions, assumed, flux: settings.installed, find, artifact };
+    if (isSettled && walk.complete) {
+      const next = await made.again(own, walk.steps, isExpanded, (objects) =>
+        expand(objects, { ...view, ...made.merged(own, walk.steps) }),
+      );
+      isSettled = next.agreesWith(
+        made,
+        (rendered) => isFluxKustomization(rendered.object) || isExpanded(rendered) || lookups.wasAskedFor(rendered),
+      );
+      made = next;
+    }
+
+    if (isSettled || !walk.complete || passes === MAX_PASSES) {
+      const faults = [
+        ...entry.diagnostics,
+        ...walk.diagnostics,
+        ...(isSettled || !walk.complete ? [] : [unsettled(outdated)]),
+      ];
+      const complete = isSettled && walk.complete && !hasErrors(entry.diagnostics);
+      const gaps = [...(complete ? [] : [entryFailure(start, faults)]), ...made.gaps()];
+      const diagnostics = [...entry.diagnostics];
+      for (const step of walk.steps) {
+        for (const diagnostic of step.diagnostics) diagnostics.push(diagnostic);
+        for (const gap of step.gaps) gaps.push(gap);
+      }
+      diagnostics.push(
+        ...made.diagnostics(),
+        ...unknownVariables(walk.steps),
+        ...faults.slice(entry.diagnostics.length),
+      );
+      const content = { ...view, ...made.merged(own, walk.steps), gaps, complete, diagnostics };
+      const shown = inClusters([name], new Redactor([content]).diagnostics(diagnostics));
+      return {
+        ...content,
+        name,
+        labels,
+        compiled,
+        bootstrap: entry.bootstrap,
+        entryBuild: entry.build,
+        diagnostics: shown,
+      };
+    }
+
+    earlier = lookups;
+    for (const key of missed) providers.add(key);
+    for (const { key, kustomization } of walk.steps)
+      if (kustomization.status === 'rendered') lastGood.set(key, kustomization.objects);
   }
 }
 
+interface Pass {
+  readonly lookups: Lookups;
+  /** What the expanders made in the pass before. */
+  readonly made: Made;
+  /** What each Kustomization held in the last pass in which it did not fail, by key. */
+  readonly lastGood: ReadonlyMap<string, readonly RenderedObject[]>;
+  /** Outside a project, a Kustomization may render a later version of one that the cluster starts from. */
+  readonly rootsMayBeRendered: boolean;
+}
+
+interface Walk {
+  readonly steps: readonly Reconciled[];
+  readonly diagnostics: readonly Diagnostic[];
+  readonly complete: boolean;
+  readonly installer?: RenderedObject;
+}
+
+/** Reconciles the entry's Kustomizations, then their children, and so on: each once. */
+function walkCluster(entry: Entry, cluster: Surroundings, { lookups, made, lastGood, rootsMayBeRendered }: Pass): Walk {
+  const read = (manifest: RenderedObject): Definition => cluster.graph.derive(definitionOf, manifest);
+  const isKustomization = ({ object }: RenderedObject): boolean => isFluxKustomization(object);
+  // A map's loop also visits what is added during it.
+  const queue = new Map<string, Definition>();
+  const madeByEntry = made.by(undefined, entry.objects);
+  for (const root of [...entry.roots, ...madeByEntry.filter(isKustomization).map(read)])
+    if (!queue.has(root.key)) queue.set(root.key, root);
+  lookups.add(madeByEntry);
+  const rootCount = queue.size;
+  const ancestors = new Map<string, readonly string[]>();
+  const steps: Reconciled[] = [];
+  const diagnostics: Diagnostic[] = [];
+  let installer: RenderedObject | undefined;
+
+  for (const queued of queue.values()) {
+    // What the cluster ends up with is the Kustomization as its parent renders it, patches and all.
+    const rendered =
+      rootsMayBeRendered &&
+      steps.length < rootCount &&
+      lookups.find('Kustomization', queued.namespace, queued.manifest.object.metadata.name);
+    const definition = rendered ? read(rendered) : queued;
+    const step = reconcile(definition, cluster);
+    const { status, objects } = step.kustomization;
+    steps.push(step);
+    // One that fails because of its own ConfigMap must keep it, or the passes would take turns for ever.
+    lookups.add(status === 'failed' ? (lastGood.get(step.key) ?? objects) : objects);
+    if (step.children.length === 0) continue;
+
+    const madeHere = made.by(step.key, step.children);
+    lookups.add(madeHere);
+    installer ??= step.children.find(({ object }) => installsFlux(object));
+    const children = [...step.children, ...madeHere].filter(isKustomization).map(read);
+    const line = [...(ancestors.get(step.key) ?? []), step.key];
+    if (
+      children.length > 0 &&
+      (line.length > MAX_NESTING || queue.size - rootCount + children.length > MAX_NESTED_KUSTOMIZATIONS)
+    ) {
+      return {
+        steps,
+        diagnostics: [...diagnostics, endlessNesting(definition, MAX_NESTING, MAX_NESTED_KUSTOMIZATIONS)],
+        complete: false,
+      };
+    }
+    for (const child of children) {
+      // A bootstrap Kustomization contains itself.
+      if (child.key === step.key) continue;
+      if (line.includes(child.key)) diagnostics.push(cycle(child, line));
+      else if (!ancestors.has(child.key)) ancestors.set(child.key, line);
+      if (!queue.has(child.key)) queue.set(child.key, child);
+    }
+  }
+  return { steps, diagnostics, complete: true, installer };
+}
+
 /** A bootstrap Kustomization applies the entry's own files, whose objects must not count twice. */
-function notApplied(entry: readonly RenderedObject[], steps: readonly Step[]): readonly RenderedObject[] {
+function notApplied(entry: readonly RenderedObject[], steps: readonly Reconciled[]): readonly RenderedObject[] {
   const files = new Set(entry.map(({ source }) => source.file));
   const place = ({ source, object, substitution }: RenderedObject): string =>
     `${source.file}\0${source.document}\0${objectKey(substitution?.before ?? object)}`;
@@ -96,4 +223,13 @@ function notApplied(entry: readonly RenderedObject[], steps: readonly Step[]): r
   );
   const applied = new Set(again.map(place));
   return entry.filter((object) => !applied.has(place(object)));
+}
+
+/** The Kustomizations that the caller left out, but that may hold an object which another one asked for. */
+function unselectedProviders(steps: readonly Reconciled[], lookups: Lookups): string[] {
+  return steps.flatMap(({ key, kustomization: { status, build } }) =>
+    status === 'unselected' && lookups.wasAsked && build?.objects.some((built) => lookups.wasAskedFor(built))
+      ? key
+      : [],
+  );
 }

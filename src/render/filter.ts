@@ -4,13 +4,7 @@ import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import type {
-  ClusterStart,
-  KustomizationChoice,
-  RenderedCluster,
-  RenderedKustomization,
-  RenderedObject,
-} from './model.js';
+import type { KustomizationChoice, RenderedCluster, RenderedKustomization, RenderedObject } from './model.js';
 
 /** Each is a list of names or globs, of which any may match. An empty list matches everything. */
 export interface ObjectFilter {
@@ -24,10 +18,9 @@ export interface ObjectFilter {
 /** A project's apps belong to no Kustomization. They are listed under this name, which no real one can have. */
 const APPS = 'fleetwright:apps';
 
-export type ListedKustomization = Pick<RenderedKustomization, 'name' | 'namespace' | 'status' | 'objects'>;
-
-export interface ListedCluster extends Pick<ClusterStart, 'name' | 'entries' | 'foundIn'> {
-  readonly kustomizations: readonly ListedKustomization[];
+export interface ListedKustomization<Item = RenderedObject>
+  extends Pick<RenderedKustomization, 'name' | 'namespace' | 'status'> {
+  readonly objects: readonly Item[];
 }
 
 /** One kind of filter. It notes what it has been shown, so that a pattern that never matched can be reported. */
@@ -85,7 +78,7 @@ export class ObjectPicker {
     return ({ object: { metadata } }) => this.isChosen(metadata.name, metadata.namespace || FLUX_NAMESPACE);
   }
 
-  of(cluster: RenderedCluster): Pick<ListedCluster, 'name' | 'kustomizations'> {
+  of(cluster: RenderedCluster): { readonly kustomizations: readonly ListedKustomization[] } {
     const apps = cluster.entry.filter(({ app }) => app);
     const namespace = cluster.compiled?.cluster.defaults.flux_namespace ?? FLUX_NAMESPACE;
     const all: readonly ListedKustomization[] =
@@ -96,7 +89,7 @@ export class ObjectPicker {
       this.isChosen(listed.name, listed.namespace) ? this.narrowed(listed) : [],
     );
     this.listedAny ||= kustomizations.length > 0;
-    return { name: cluster.name, kustomizations };
+    return { kustomizations };
   }
 
   /** After the last cluster: the filters that matched nothing. */

@@ -1,6 +1,17 @@
+import { describeGaps } from '../cluster/coverage.js';
+import { Redactor } from '../cluster/redact.js';
 import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.js';
-import { type ListedCluster, type ObjectFilter, ObjectPicker } from './filter.js';
-import type { Renderer } from './model.js';
+import type { KubeObject } from '../kubernetes/object.js';
+import type { ListedKustomization } from './filter.js';
+import { type ObjectFilter, ObjectPicker } from './filter.js';
+import type { ClusterStart, Renderer } from './model.js';
+
+export interface ListedCluster extends Pick<ClusterStart, 'name' | 'entries' | 'foundIn'> {
+  /** With every secret value masked. */
+  readonly kustomizations: readonly ListedKustomization<KubeObject>[];
+  /** What the cluster holds beyond that, and why it was not seen. */
+  readonly unseen: readonly string[];
+}
 
 /** What the `render` command shows. */
 export interface Listing {
@@ -24,7 +35,14 @@ export async function listClusters(
     onStart?.(start.name, clusters.length);
     const cluster = await renderer.render(start, picker.choice);
     const { name, entries, foundIn } = start;
-    clusters.push({ name, entries, foundIn, kustomizations: picker.of(cluster).kustomizations });
+    const redactor = new Redactor([cluster]);
+    const kustomizations = picker.of(cluster).kustomizations.map(({ name, namespace, status, objects }) => ({
+      name,
+      namespace,
+      status,
+      objects: objects.map((rendered) => redactor.object(rendered)),
+    }));
+    clusters.push({ name, entries, foundIn, kustomizations, unseen: describeGaps(cluster) });
     for (const diagnostic of cluster.diagnostics) diagnostics.push(diagnostic);
     if (!cluster.complete) failed.push(cluster.name);
   }

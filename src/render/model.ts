@@ -1,14 +1,16 @@
-import type { RenderedObject } from '../cluster/model.js';
+import type { ClusterContent, RenderedKustomization, RenderedObject } from '../cluster/model.js';
 import type { CompiledCluster, CompiledFleet } from '../compile/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { SourceName } from '../flux/kinds/source.js';
-import type { FluxBehaviour, FluxBuild, FluxObject, UndefinedVariable } from '../flux/model.js';
+import type { FluxBuild, FluxObject } from '../flux/model.js';
+import type { Graph } from '../graph/graph.js';
 import type { KustomizeOptions } from '../kustomize/model.js';
 import type { Dialect } from '../project/model.js';
 import type { ClusterFilter } from '../project/select.js';
 import type { Settings } from '../settings/load.js';
+import type { Workspace } from '../workspace/workspace.js';
 
-export type { RenderedObject, SourceName };
+export type { RenderedKustomization, RenderedObject, SourceName };
 
 export interface RenderOptions extends KustomizeOptions {
   readonly filter?: ClusterFilter;
@@ -35,8 +37,8 @@ export interface RenderOptions extends KustomizeOptions {
   readonly compatibility?: Dialect;
   /** A project's clusters, if they are compiled already. `filter` and `compatibility` then have no effect. */
   readonly fleet?: CompiledFleet;
-  /** A renderer of the same workspace at another revision. The builds that it has made are used where they hold. */
-  readonly reuse?: { readonly renderer: Renderer; readonly unaffected: (build: FluxBuild) => boolean };
+  /** The graph of the workspace's tree, with any work that it has taken over from another state of the files. */
+  readonly graph?: Graph;
 }
 
 /** A cluster before it is rendered. */
@@ -50,6 +52,15 @@ export interface ClusterStart {
   /** The file that gave it away, if it was looked for. */
   readonly foundIn?: string;
   readonly sync?: OperatorSync;
+  /** Where the source that it was bootstrapped with is read. By default that is the workspace. */
+  readonly revision?: SourceRevision;
+}
+
+/** A state of this repository: a commit, one that is not at hand, or with neither the working tree. */
+export interface SourceRevision {
+  readonly commit?: string;
+  /** It follows the source's name in a sentence. */
+  readonly unavailable?: string;
 }
 
 /** What a FluxInstance syncs. */
@@ -77,44 +88,32 @@ export interface Renderer {
   readonly diagnostics: readonly Diagnostic[];
   /** In a project. */
   readonly fleet?: CompiledFleet;
-  /** Renders one cluster, sharing all the work it can with earlier ones. Faults are in the result, never thrown. */
-  render(start: ClusterStart, choose?: KustomizationChoice): Promise<RenderedCluster>;
-}
-
-/** Equal ones of different clusters are the same object. */
-export interface RenderedKustomization {
-  readonly name: string;
-  readonly namespace: string;
-  /** The Flux Kustomization itself, as its parent or the entry gives it. */
-  readonly definition: RenderedObject;
+  readonly workspace: Workspace;
+  readonly graph: Graph;
   /**
-   * Only a `rendered` one has a known content. `failed` has an error; `external` reads a source that is not
-   * available offline; `unselected` was left out by the caller.
+   * Renders one cluster, sharing all the work it can with earlier ones. Faults are in the result, never thrown.
+   * With `helm`, `expands` picks the releases whose charts are rendered.
    */
-  readonly status: 'rendered' | 'failed' | 'external' | 'unselected';
-  readonly objects: readonly RenderedObject[];
-  /** What kustomize made of its path, and the files and variables that went into that. */
-  readonly build?: FluxBuild;
-  /** Also those of a Kustomization that failed. */
-  readonly undefinedVariables: readonly UndefinedVariable[];
+  render(
+    start: ClusterStart,
+    choose?: KustomizationChoice,
+    expands?: (release: RenderedObject) => boolean,
+  ): Promise<RenderedCluster>;
 }
 
-export interface RenderedCluster {
+export interface RenderedCluster extends ClusterContent {
   readonly name: string;
   readonly labels: Readonly<Record<string, string>>;
-  /** The objects that it starts from, less those that one of its Kustomizations applies from the same file. */
-  readonly entry: readonly RenderedObject[];
-  /** Every Flux Kustomization reached, parents before their children. */
-  readonly kustomizations: readonly RenderedKustomization[];
   /** The objects that the caller said it holds. */
   readonly assumed: readonly RenderedObject[];
-  /** The cluster's own Flux, whatever `strictSubstitution` says. */
-  readonly flux: FluxBehaviour;
-  /** False if its entry could not be read or its nesting was cut short, so that Kustomizations may be missing. */
-  readonly complete: boolean;
+  /** From the caller or the settings, where they say. */
+  readonly kubeVersion?: string;
+  readonly apiVersions?: readonly string[];
   /** In a project. */
   readonly compiled?: CompiledCluster;
-  readonly diagnostics: readonly Diagnostic[];
+  /** In any other repository: the sources that Flux was bootstrapped with, and the build of the entry. */
+  readonly bootstrap: readonly SourceName[];
+  readonly entryBuild?: FluxBuild;
 }
 
 export interface RenderedFleet {
@@ -124,3 +123,6 @@ export interface RenderedFleet {
   /** Those of every cluster too, each fault once. */
   readonly diagnostics: readonly Diagnostic[];
 }
+
+/** A cluster that has no name yet. `folder` is what it is named after. */
+export type Found = Omit<ClusterStart, 'name' | 'labels'> & { readonly folder: string };

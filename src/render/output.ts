@@ -1,16 +1,14 @@
 import { remember } from '../base/remember.js';
+import type { KubeObject } from '../kubernetes/object.js';
 import { type OutputChange, syncOutput } from '../workspace/tree/output.js';
 import { emitYaml } from '../yaml/emit.js';
-import type { ListedCluster, ListedKustomization } from './filter.js';
-import { maskObject } from './mask.js';
-import type { RenderedObject } from './model.js';
+import type { ListedKustomization } from './filter.js';
+import type { ListedCluster } from './listing.js';
 
-// Most objects are the same in many clusters.
-const documents = new WeakMap<RenderedObject, string>();
-
-/** A Kustomization's objects as YAML documents, masked. */
-export function emitKustomization({ objects }: ListedKustomization): string {
-  return objects.map((rendered) => remember(documents, rendered, () => emitYaml(maskObject(rendered)))).join('---\n');
+/** Gives a Kustomization's objects as YAML documents. Most objects are the same in many clusters, and are written once. */
+export function kustomizationEmitter(): (listed: ListedKustomization<KubeObject>) => string {
+  const documents = new WeakMap<KubeObject, string>();
+  return ({ objects }) => objects.map((object) => remember(documents, object, () => emitYaml(object))).join('---\n');
 }
 
 export interface RenderOutput {
@@ -32,9 +30,10 @@ export function writeRender(
       path: `${[cluster.name, listed.namespace, listed.name].map(fileName).join('/')}.yaml`,
     })),
   );
+  const emit = kustomizationEmitter();
   const files = all
     .filter(({ listed }) => listed.status === 'rendered')
-    .map(({ listed, path }) => ({ path, content: () => emitKustomization(listed) }));
+    .map(({ listed, path }) => ({ path, content: () => emit(listed) }));
   const known = new Set(all.map(({ path }) => path));
   const folders = new Set(clusters.map(({ name }) => fileName(name)));
   const isCovered = (path: string): boolean =>

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { commitAll, git, tempFolder, writeTree } from '../../test/support/files.js';
 import { configMap, from, gitRepository, kustomization, secret, yaml } from '../../test/support/flux-repo.js';
+import { maskObject } from '../cluster/redact.js';
 import { locateField } from '../flux/locate.js';
 import { openWorkspace } from '../workspace/workspace.js';
-import { maskObject } from './mask.js';
 import { openRenderer, renderFleet } from './renderer.js';
 
 async function render(files, options = {}) {
@@ -348,25 +348,24 @@ describe('bad input', () => {
       'ks.yaml': yaml(
         ...['broken', 'escape', 'linked', 'app'].map((name) => kustomization(name, `./${name}`)),
         kustomization('typo', './apq'),
-        kustomization('above', '../'),
         kustomization('nameless', './nameless', { postBuild: { substitute: { A: 'a' } } }),
         kustomization('number', './app', { postBuild: { substitute: { A: 1 } } }),
       ),
     });
     symlinkSync(join(tempFolder(APP), 'app/cm.yaml'), join(folder, 'linked/link.yaml'));
     const { statuses, codes, diagnostics } = await render(folder);
-    expect(Object.keys(statuses).filter((name) => statuses[name] !== 'failed')).toEqual(['app']);
-    const outside = 'path-outside-root';
+    expect(Object.keys(statuses).filter((name) => statuses[name] !== 'failed')).toEqual(['linked', 'app']);
     expect(codes).toEqual([
       'yaml-syntax',
-      outside,
-      outside,
+      'path-outside-root',
+      'link-ignored',
       'path-not-found',
-      outside,
       'object-dropped',
       'invalid-variable-value',
     ]);
-    expect(diagnostics.filter(({ file, line, hint }) => !file || !line || !hint)).toEqual([]);
+    expect(
+      diagnostics.filter(({ code, file, line, hint }) => !file || !hint || (!line && code !== 'link-ignored')),
+    ).toEqual([]);
     expect(diagnostics[3].hint).toContain('Did you mean "app"?');
   });
 

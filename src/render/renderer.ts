@@ -1,24 +1,55 @@
-import type { CompiledFleet } from '../compile/model.js';
+import type { CompiledCluster } from '../compile/model.js';
 import { FleetwrightError, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { fluxBehaviour } from '../flux/version.js';
+import { Graph } from '../graph/graph.js';
 import { selectClusters } from '../project/select.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { ClusterRenderer } from './cluster.js';
-import { discoverClusters, givenClusters } from './discover.js';
-import type { RenderedCluster, RenderedFleet, Renderer, RenderOptions } from './model.js';
-
-const clusterRenderers = new WeakMap<Renderer, ClusterRenderer>();
+import type { FleetContext } from './cluster.js';
+import { renderCluster } from './cluster.js';
+import { discoverClusters, givenClusters } from './discover/clusters.js';
+import type { Entry } from './discover/entry.js';
+import { repositoryEntry } from './discover/entry.js';
+import { openExpanders } from './expanders/index.js';
+import type { ClusterStart, RenderedCluster, RenderedFleet, Renderer, RenderOptions } from './model.js';
+import { Artifacts } from './sources/artifacts.js';
+import { withSettings } from './with-settings.js';
 
 /** Finds a workspace's clusters, ready to render them one at a time. Throws only if the filter or an option is at fault. */
-export async function openRenderer(workspace: Workspace, options: RenderOptions = {}): Promise<Renderer> {
-  const expandCharts = options.helm ? (await import('./charts.js')).chartExpansion(workspace.tree, options) : undefined;
-  const other = options.reuse && clusterRenderers.get(options.reuse.renderer);
-  const clusters = new ClusterRenderer(workspace, options, expandCharts, other);
-  const renderer: Renderer = {
-    ...(await findStarts(workspace, options, clusters)),
-    render: (start, choose) => clusters.render(start, choose),
+export async function openRenderer(workspace: Workspace, given: RenderOptions = {}): Promise<Renderer> {
+  const options = await withSettings(workspace, given);
+  const { engine, allowRemote, strictSubstitution, graph = new Graph(workspace.tree) } = options;
+  const artifacts = new Artifacts(workspace, graph);
+  const context: FleetContext = {
+    options,
+    artifacts,
+    expand: openExpanders(workspace, options, graph),
+    fluxOf(installer, version) {
+      const installed = fluxBehaviour(installer?.object, version);
+      const strict = strictSubstitution ?? installed.strict;
+      // A node, so that results which were reached under these settings stay valid in the graphs that follow.
+      return graph.node(JSON.stringify(['flux', installed, strict, engine, allowRemote]), [], () => ({
+        installed,
+        flux: { version: installed.version, strict },
+        buildOptions: { engine, allowRemote, fluxVersion: installed.version },
+      }));
+    },
   };
-  clusterRenderers.set(renderer, clusters);
-  return renderer;
+
+  let projectEntry: ((cluster: CompiledCluster) => Entry) | undefined;
+  async function entryOf(start: ClusterStart): Promise<Entry> {
+    if (!start.compiled)
+      return repositoryEntry(start, artifacts, context.fluxOf(undefined, options.fluxVersion).buildOptions);
+    // A plain Flux repository does not pay for loading the project schemas.
+    projectEntry ??= (await import('./discover/project-entry.js')).projectEntries(workspace.tree);
+    return projectEntry(start.compiled);
+  }
+
+  return {
+    ...(await findStarts(options, artifacts)),
+    workspace,
+    graph,
+    render: async (start, choose, expands) => renderCluster(start, await entryOf(start), context, choose, expands),
+  };
 }
 
 /** Renders every selected cluster. For a large fleet, `openRenderer` lets each be used and dropped in turn. */
@@ -30,31 +61,26 @@ export async function renderFleet(workspace: Workspace, options: RenderOptions =
   return { clusters, failed: renderer.failed, diagnostics };
 }
 
+export function projectStart(compiled: CompiledCluster): ClusterStart {
+  return { name: compiled.name, labels: compiled.cluster.labels, compiled, entries: [] };
+}
+
 async function findStarts(
-  workspace: Workspace,
   options: RenderOptions,
-  { artifacts }: ClusterRenderer,
-): Promise<Omit<Renderer, 'render'>> {
-  const { entries = [], filter, engine, allowRemote } = options;
+  artifacts: Artifacts,
+): Promise<Pick<Renderer, 'starts' | 'failed' | 'diagnostics' | 'fleet'>> {
+  const { entries = [], filter, compatibility, engine, allowRemote } = options;
+  const { workspace, graph } = artifacts;
   if (options.fleet || (workspace.kind === 'project' && entries.length === 0)) {
-    const fleet = options.fleet ?? (await compile(workspace, options));
-    const starts = fleet.clusters.map((compiled) => ({
-      name: compiled.name,
-      labels: compiled.cluster.labels,
-      compiled,
-      entries,
-    }));
-    return { starts, failed: fleet.failed, diagnostics: fleet.diagnostics, fleet };
+    // A plain Flux repository does not pay for loading the project schemas.
+    const fleet =
+      options.fleet ??
+      (await (await import('../compile/fleet.js')).compileFleet(workspace, { filter, compatibility }, graph));
+    return { starts: fleet.clusters.map(projectStart), failed: fleet.failed, diagnostics: fleet.diagnostics, fleet };
   }
   const { artifact, faults = [] } = artifacts.repository();
   if (!artifact) throw new FleetwrightError(faults);
   const { starts, diagnostics } =
     entries.length > 0 ? givenClusters(entries) : discoverClusters(artifact, { engine, allowRemote });
   return { starts: starts.length > 0 ? selectClusters(starts, filter) : starts, failed: [], diagnostics };
-}
-
-async function compile(workspace: Workspace, { filter, compatibility }: RenderOptions): Promise<CompiledFleet> {
-  // A plain Flux repository does not pay for loading the project schemas.
-  const { compileFleet } = await import('../compile/fleet.js');
-  return compileFleet(workspace, { filter, compatibility });
 }

@@ -2,6 +2,8 @@ import { resolve } from 'node:path';
 import { diagnosticsOf, FleetwrightError } from '../diagnostics/diagnostic.js';
 import { type ClusterFacts, clusterFacts } from '../settings/clusters.js';
 import { type ClusterSetting, loadSettings, type Settings } from '../settings/load.js';
+import { pathFrom } from '../workspace/tree/folder.js';
+import { leavesRoot } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { readAssumed } from './assume.js';
 import type { RenderedObject, RenderOptions } from './model.js';
@@ -52,4 +54,10 @@ export function assumedIn(workspace: Workspace, settings: Settings, files: reado
       diagnosticsOf(caught).map((fault) => (fault.code.startsWith('no-such-') ? { ...fault, ...place } : fault)),
     );
   }
+}
+
+/** The files and folders, as absolute paths, that the options have a render read apart from the workspace's tree. */
+export function outsideInputs({ root }: Workspace, { sources = {}, assume = [] }: RenderOptions): string[] {
+  const folders = Object.values(sources).filter((folder) => leavesRoot(pathFrom(root, resolve(root, folder))));
+  return [...folders, ...assume.map(({ source }) => source.file)].map((path) => resolve(root, path));
 }

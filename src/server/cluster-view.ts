@@ -1,13 +1,12 @@
 import { listAt, stringAt } from '../base/data.js';
+import { maskObject, Redactor } from '../cluster/redact.js';
 import { FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { isHelmRelease, type KubeObject, objectKey } from '../kubernetes/object.js';
 import type { Node } from '../project/schema/node.js';
-import { maskObject } from '../render/mask.js';
 import type { ClusterStart, RenderedCluster, RenderedKustomization, RenderedObject } from '../render/model.js';
 import { emitYaml } from '../yaml/emit.js';
 import type { ClusterView, GraphNode, NodeRow, ObjectRow, ObjectView } from './api.js';
-import { shownObject } from './secrecy.js';
 import type { Snapshot } from './session.js';
 
 async function startOf(snapshot: Snapshot, name: string): Promise<ClusterStart> {
@@ -48,7 +47,7 @@ export async function objectView(snapshot: Snapshot, name: string, id: string): 
   const cluster = await renderedCluster(snapshot, name);
   const found = objectsOf(cluster).find(({ row }) => row.id === id);
   if (!found) fail('no-match', `${name} has no such object`, { hint: 'Choose one from the list.' });
-  return { yaml: emitYaml(shownObject(found.object, cluster)) };
+  return { yaml: emitYaml(new Redactor([cluster]).object(found.object)) };
 }
 
 const idOf = ({ namespace, name }: RenderedKustomization): string => `${namespace}/${name}`;

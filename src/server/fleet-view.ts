@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { remember } from '../base/remember.js';
+import { maskObject } from '../cluster/redact.js';
 import type { CompiledCluster } from '../compile/model.js';
 import { findImages } from '../images/find/images.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
 import { imageName } from '../oci/reference.js';
 import { versionStep } from '../oci/version.js';
 import type { Instance } from '../project/model.js';
-import { maskObject } from '../render/mask.js';
 import type { ClusterStart, RenderedKustomization, Renderer } from '../render/model.js';
 import { byName } from '../workspace/tree/tree.js';
 import type { FleetColumn, FleetRow, FleetVariant, FleetView, Version } from './api.js';

@@ -2,11 +2,13 @@ import { EventEmitter, once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { remember } from '../base/remember.js';
 import { fail } from '../diagnostics/diagnostic.js';
+import type { WatchedState } from '../graph/watch.js';
+import { WorkspaceWatcher } from '../graph/watch.js';
 import type { Renderer, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
-import { openWorkspace, type Workspace } from '../workspace/workspace.js';
+import { outsideInputs, withSettings } from '../render/with-settings.js';
+import type { Workspace } from '../workspace/workspace.js';
 import type { RevisionView } from './api.js';
-import { type WatchedWorkspace, watchWorkspace } from './watch.js';
 
 /** The files between two edits. Each result is worked out once, when it is first asked for. */
 export interface Snapshot {
@@ -29,55 +31,59 @@ export interface Session {
   close(): void;
 }
 
-/** A checkout or a formatter writes many files; one refresh serves them all. */
-const SETTLE_MS = 100;
 const LONGEST_WAIT_MS = 25_000;
 
 export function openSession(root: string, options: RenderOptions): Session {
   const events = new EventEmitter().setMaxListeners(0);
-  let current: { readonly snapshot: Snapshot; readonly watched: WatchedWorkspace } | undefined;
+  const watcher = new WorkspaceWatcher(root, settle);
+  let current: { readonly state: WatchedState; readonly snapshot: Snapshot } | undefined;
   let revision = 1;
-  let settling: NodeJS.Timeout | undefined;
-
-  function close(): void {
-    clearTimeout(settling);
-    settling = undefined;
-    current?.watched.close();
-    current = undefined;
-  }
 
   function invalidate(): void {
-    close();
+    current = undefined;
     revision++;
     events.emit('change');
   }
 
-  function onChange(): void {
-    clearTimeout(settling);
-    settling = setTimeout(invalidate, SETTLE_MS);
+  function settle(): void {
+    if (current && watcher.hasChanged(current.state)) invalidate();
   }
 
   return {
     snapshot() {
       if (!current) {
-        const watched = watchWorkspace(openWorkspace(root), onChange);
-        current = { watched, snapshot: snapshotOf(watched, options) };
+        const state = watcher.current();
+        // Faults in the settings are reported by each view that needs them.
+        withSettings(state.workspace, options).then(
+          (all) => {
+            for (const path of outsideInputs(state.workspace, all)) watcher.watchPath(path);
+          },
+          () => {},
+        );
+        current = { state, snapshot: snapshotOf(state, options, () => current?.state !== state) };
       }
       return current.snapshot;
     },
-    invalidate,
-    settle: () => settling && invalidate(),
+    invalidate() {
+      watcher.reset();
+      invalidate();
+    },
+    settle,
     async revisionAfter(known) {
       if (known === revision) {
         await once(events, 'change', { signal: AbortSignal.timeout(LONGEST_WAIT_MS) }).catch(() => 'no change');
       }
-      return { revision, watching: current?.watched.isComplete() ?? true };
+      return { revision, watching: watcher.isComplete };
     },
-    close,
+    close() {
+      watcher.close();
+      current = undefined;
+    },
   };
 }
 
-function snapshotOf({ workspace, isClosed }: WatchedWorkspace, options: RenderOptions): Snapshot {
+function snapshotOf({ workspace, graph }: WatchedState, given: RenderOptions, isClosed: () => boolean): Snapshot {
+  const options = { ...given, graph };
   const results = new Map<string, Promise<unknown>>();
   function cached<Result>(key: string, make: () => Promise<Result>): Promise<Result> {
     const result = remember(results, key, make) as Promise<Result>;

@@ -1,9 +1,8 @@
 import { mapAt } from '../base/data.js';
+import { MASK, Redactor } from '../cluster/redact.js';
 import { explainCluster, type ValueOrigin } from '../project/explain.js';
-import { MASK } from '../render/mask.js';
 import type { ShownOrigin, ValueRow, ValuesView } from './api.js';
 import { renderedCluster } from './cluster-view.js';
-import { shownObject } from './secrecy.js';
 import type { Snapshot } from './session.js';
 
 export async function valuesView(snapshot: Snapshot, name: string): Promise<ValuesView> {
@@ -14,7 +13,7 @@ export async function valuesView(snapshot: Snapshot, name: string): Promise<Valu
   const secretNames = new Set(
     cluster.kustomizations
       .flatMap(({ definition }) =>
-        Object.entries(mapAt(shownObject(definition, cluster), ['spec', 'postBuild', 'substitute'])),
+        Object.entries(mapAt(new Redactor([cluster]).object(definition), ['spec', 'postBuild', 'substitute'])),
       )
       .flatMap(([variable, text]) => (text === MASK ? [variable] : [])),
   );

@@ -59,7 +59,7 @@ describe('git', () => {
     const commit = commitAll(folder);
     expect(repository.isDirty(folder)).toBe(false);
     writeTree(folder, { same: '1', edited: '2', gone: null, 'new/é': '1', 'tmp/x': '1' });
-    expect(repository.changedPaths(folder, commit)).toEqual(['edited', 'gone', 'new/é']);
+    expect(repository.changedPaths(folder, commit).changed).toEqual(['edited', 'gone', 'new/é']);
     expect(repository.ignoredPaths(folder)).toEqual(['tmp']);
     expect(repository.isDirty(folder)).toBe(true);
   });

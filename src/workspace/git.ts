@@ -1,3 +1,5 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
 import { type RunResult, runProgramSync } from '../tools/run.js';
 
@@ -102,6 +104,11 @@ function defaultBranch(folder: string): string | undefined {
   return target || ref;
 }
 
+/** The default branch's name, less any remote's. */
+export function defaultBranchName(folder: string): string | undefined {
+  return defaultBranch(folder)?.replace(/^refs\/(?:remotes\/[^/]+|heads)\//, '');
+}
+
 /** A shallow clone of a checkout takes the branch under review for the default one, and would pass every gate. */
 function comparesWithItself(folder: string, branch: string, base: string): boolean {
   const isUsual = USUAL_DEFAULTS.some((name) => `/${branch}`.endsWith(`/${name}`));
@@ -129,13 +136,32 @@ export function defaultMergeBase(folder: string): { readonly commit: string; rea
   });
 }
 
-/** Paths below `gitRoot` where the working tree differs from a commit, untracked files included. */
-export function changedPaths(gitRoot: string, commit: string): string[] {
-  const tracked = ['diff', '--name-only', '-z', '--no-renames', '--no-relative', '--ignore-submodules=none'];
-  return [
-    ...records(git(gitRoot, [...tracked, '--end-of-options', commit, '--'])),
-    ...records(git(gitRoot, ['ls-files', '-z', '--others', '--exclude-standard'])),
-  ];
+export interface ChangedPaths {
+  /** Where the working tree differs from the commit, untracked files included. */
+  readonly changed: readonly string[];
+  /** The files of the commit that git no longer tracks, although they are still on disk. */
+  readonly untracked: readonly string[];
+}
+
+export function changedPaths(gitRoot: string, commit: string): ChangedPaths {
+  const diff = ['diff', '--name-only', '-z', '--no-renames', '--no-relative', '--ignore-submodules=none'];
+  const tracked = new Set(records(git(gitRoot, [...diff, '--end-of-options', commit, '--'])));
+  const others = records(git(gitRoot, ['ls-files', '-z', '--others', '--exclude-standard']));
+  return { changed: [...new Set([...tracked, ...others])], untracked: others.filter((path) => tracked.has(path)) };
+}
+
+/** The folder that holds this checkout's HEAD and index. In a linked worktree or a submodule, `.git` only names it. */
+export function gitFolder(gitRoot: string): string {
+  const marker = join(gitRoot, '.git');
+  const named = statSync(marker).isFile() ? /^gitdir: *(.+?)\s*$/m.exec(readFileSync(marker, 'utf8'))?.[1] : undefined;
+  return resolve(gitRoot, named ?? '.git');
+}
+
+/** The tracked files that a sparse checkout has left off the disk. */
+export function sparsePaths(gitRoot: string): string[] {
+  if (!existsSync(join(gitFolder(gitRoot), 'info/sparse-checkout'))) return [];
+  const skipped = records(git(gitRoot, ['ls-files', '-z', '-t'])).filter((record) => record.startsWith('S '));
+  return skipped.map((record) => record.slice(2)).filter((path) => !existsSync(join(gitRoot, path)));
 }
 
 /** The files and whole folders below `gitRoot` that git ignores. */

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
+import { checkoutTree } from './tree/checkout.js';
 import { folderTree, pathFrom } from './tree/folder.js';
 import { type FileTree, subtree } from './tree/tree.js';
 
@@ -29,7 +30,7 @@ export function openWorkspace(folder = '.'): Workspace {
   const gitRoot = findAbove(projectRoot ?? start, ['.git']);
   const root = projectRoot ?? gitRoot ?? start;
   const prefix = pathFrom(gitRoot ?? root, root);
-  const tree = subtree(folderTree(gitRoot ?? root), prefix);
+  const tree = subtree(gitRoot ? checkoutTree(gitRoot) : folderTree(root), prefix);
   return { kind: projectRoot ? 'project' : 'repository', root, tree, gitRoot, prefix };
 }
 

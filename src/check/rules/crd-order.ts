@@ -1,15 +1,18 @@
 import { remember } from '../../base/remember.js';
+import { nameOf } from '../../flux/kinds/kustomization.js';
 import type { RenderedKustomization } from '../../render/model.js';
-import type { Reporter } from '../findings.js';
-import { type Inventory, kustomizationName, type Member } from '../inventory.js';
+import type { Inventory, Member } from '../inventory.js';
 import { KUSTOMIZATION } from '../links.js';
+import type { ClusterRule, Reporter } from '../rule.js';
 import { waitsForChildren } from './cycles.js';
 
 /** A custom resource whose Kustomization does not wait for the one that brings its CRD. */
-export function checkCrdOrder({ members, crdOwners, fluxObjects: objects }: Inventory, report: Reporter): void {
+export const crdOrder: ClusterRule = { code: 'crd-order', severity: 'warning', scope: 'cluster', run: checkCrdOrder };
+
+function checkCrdOrder({ members, crdOwners, fluxObjects: objects }: Inventory, report: Reporter): void {
   if (crdOwners.size === 0) return;
   const definitionOf = (kustomization: RenderedKustomization | undefined): Member | undefined =>
-    kustomization && objects.get(`${KUSTOMIZATION}/${kustomizationName(kustomization)}`);
+    kustomization && objects.get(`${KUSTOMIZATION}/${nameOf(kustomization)}`);
   const earlier = predecessors(objects, definitionOf);
   const reported = new Set<string>();
   for (const { rendered, facts, owner, isRemote } of members) {
@@ -20,13 +23,13 @@ export function checkCrdOrder({ members, crdOwners, fluxObjects: objects }: Inve
     // Flux applies a Kustomization's CRDs first, but a chart's come only once its release is installed.
     const isTogether = provider.owner === owner;
     if (!user || !giver || (isTogether ? !provider.crd.release : earlier(user).has(giver))) continue;
-    const problem = `${kustomizationName(owner)} may apply it before ${isTogether ? 'a chart' : kustomizationName(provider.owner)} creates the ${facts.type.kind} CRD`;
+    const problem = `${nameOf(owner)} may apply it before ${isTogether ? 'a chart' : nameOf(provider.owner)} creates the ${facts.type.kind} CRD`;
     if (reported.has(problem)) continue;
     reported.add(problem);
     const hint = isTogether
       ? 'Move it to a Kustomization that depends on this one.'
       : `Make ${owner.name} depend on ${provider.owner.name}.`;
-    report({ severity: 'warning', code: 'crd-order', at: rendered, path: ['kind'], problem, hint });
+    report({ at: rendered, path: ['kind'], problem, hint });
   }
 }
 

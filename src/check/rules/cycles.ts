@@ -2,10 +2,11 @@ import { compareText } from '../../base/compare-text.js';
 import type { DataPath } from '../../base/data.js';
 import { depthFirst } from '../../base/depth-first.js';
 import { remember } from '../../base/remember.js';
+import { nameOf } from '../../flux/kinds/kustomization.js';
 import { specOf } from '../fields.js';
-import type { Reporter } from '../findings.js';
-import { type Inventory, kustomizationName, type Member } from '../inventory.js';
+import type { Inventory, Member } from '../inventory.js';
 import { KUSTOMIZATION } from '../links.js';
+import type { ClusterRule, Reporter } from '../rule.js';
 
 /** `from` is not ready until `to` is. */
 interface Wait {
@@ -20,7 +21,9 @@ export function waitsForChildren({ rendered }: Member): boolean {
 }
 
 /** Kustomizations or HelmReleases that wait for each other, through `dependsOn` or a parent's `wait`. */
-export function checkCycles({ members, fluxObjects }: Inventory, report: Reporter): void {
+export const cycles: ClusterRule = { code: 'dependency-cycle', severity: 'error', scope: 'cluster', run: checkCycles };
+
+function checkCycles({ members, fluxObjects }: Inventory, report: Reporter): void {
   // The compiler has refused any cycle that is all of its own Kustomizations.
   if (!members.some((member) => !member.isCompiled && mayWait(member))) return;
   const waits = waitsOf(fluxObjects);
@@ -40,24 +43,22 @@ function waitsOf(objects: Inventory['fluxObjects']): Map<Member, Wait[]> {
       const to = objects.get(key);
       if (to) add({ from: member, to, path });
     }
-    const parent = member.owner && objects.get(`${KUSTOMIZATION}/${kustomizationName(member.owner)}`);
+    const parent = member.owner && objects.get(`${KUSTOMIZATION}/${nameOf(member.owner)}`);
     if (parent && parent !== member && waitsForChildren(parent)) add({ from: parent, to: member });
   }
   return waits;
 }
 
 function reportCycle(cycle: readonly Wait[], report: Reporter): void {
-  const nameOf = ({ from }: Wait): string => String(from.rendered.object.metadata.name);
+  const waiterOf = ({ from }: Wait): string => String(from.rendered.object.metadata.name);
   // It starts at the same entry whichever way it was met, so that all clusters report it alike.
-  const [head] = cycle.filter(({ path }) => path).sort((left, right) => compareText(nameOf(left), nameOf(right)));
+  const [head] = cycle.filter(({ path }) => path).sort((left, right) => compareText(waiterOf(left), waiterOf(right)));
   if (!head?.path) return;
   const start = cycle.indexOf(head);
-  const names = [...cycle.slice(start), ...cycle.slice(0, start), head].map(nameOf);
+  const names = [...cycle.slice(start), ...cycle.slice(0, start), head].map(waiterOf);
   const parent = cycle.find(({ path }) => !path);
-  const cause = parent ? `${nameOf(parent)} has "wait: true", so it waits for what it applies. ` : '';
+  const cause = parent ? `${waiterOf(parent)} has "wait: true", so it waits for what it applies. ` : '';
   report({
-    severity: 'error',
-    code: 'dependency-cycle',
     at: head.from.rendered,
     path: head.path,
     problem: `dependency cycle: ${names.join(' -> ')}`,

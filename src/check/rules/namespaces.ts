@@ -1,15 +1,23 @@
 import { type DataPath, valueAt } from '../../base/data.js';
 import { isHidden, specOf } from '../fields.js';
-import type { Reporter } from '../findings.js';
 import type { Inventory, Member } from '../inventory.js';
 import { HELM_RELEASE } from '../links.js';
+import type { ClusterRule, Reporter } from '../rule.js';
 
 const ALWAYS_THERE = ['default', 'kube-system', 'kube-public', 'kube-node-lease', 'flux-system'];
 const NAMESPACE = ['metadata', 'namespace'];
 const TARGET = ['spec', 'targetNamespace'];
 
 /** Objects in a namespace that nothing creates, or in none at all. */
-export function checkNamespaces(inventory: Inventory, report: Reporter): void {
+export const namespaces: ClusterRule = {
+  code: 'uncreated-namespace',
+  otherCodes: ['no-namespace'],
+  severity: 'warning',
+  scope: 'cluster',
+  run: checkNamespaces,
+};
+
+function checkNamespaces(inventory: Inventory, report: Reporter): void {
   const created = createdNamespaces(inventory);
   const use = ({ rendered }: Member, namespace: unknown, path: DataPath): void => {
     if (!created || !namespace || typeof namespace !== 'string' || created.has(namespace) || isHidden(rendered, path))
@@ -17,8 +25,6 @@ export function checkNamespaces(inventory: Inventory, report: Reporter): void {
     // Its first user stands for the rest.
     created.add(namespace);
     report({
-      severity: 'warning',
-      code: 'uncreated-namespace',
       at: rendered,
       path,
       problem: `nothing creates the namespace "${namespace}"`,
@@ -40,7 +46,11 @@ export function checkNamespaces(inventory: Inventory, report: Reporter): void {
 
 /** Undefined if a Namespace could be hidden in something that failed, or under a name that is not known. */
 function createdNamespaces({ cluster, present }: Inventory): Set<unknown> | undefined {
-  if (!cluster.complete || cluster.kustomizations.some(({ status }) => status === 'failed')) return undefined;
+  if (
+    !cluster.complete ||
+    cluster.gaps.some(({ kind }) => kind === 'failed' || kind === 'remote' || kind === 'submodule')
+  )
+    return undefined;
   const created = new Set<unknown>(ALWAYS_THERE);
   for (const { rendered, facts, owner } of present) {
     const { metadata, spec } = rendered.object;
@@ -59,7 +69,6 @@ function createdNamespaces({ cluster, present }: Inventory): Set<unknown> | unde
 
 function reportNoNamespace({ rendered }: Member, report: Reporter): void {
   report({
-    severity: 'warning',
     code: 'no-namespace',
     at: rendered,
     path: NAMESPACE,

@@ -1,14 +1,24 @@
 import { listNames, nearest } from '../../diagnostics/wording.js';
+import { nameOf } from '../../flux/kinds/kustomization.js';
 import type { RenderedObject } from '../../render/model.js';
 import { below } from '../../yaml/locate.js';
-import type { Finding, Reporter } from '../findings.js';
-import { type Inventory, kustomizationName, type Member } from '../inventory.js';
+import type { Finding } from '../findings.js';
+import type { Inventory, Member } from '../inventory.js';
 import { KUSTOMIZATION, type Link } from '../links.js';
+import type { ClusterRule, Reporter } from '../rule.js';
 
 type FluxObjects = Inventory['fluxObjects'];
 
 /** A `dependsOn` target or a source that nothing creates, for which Flux would wait for ever. */
-export function checkReferences(inventory: Inventory, report: Reporter): void {
+export const references: ClusterRule = {
+  code: 'missing-dependency',
+  otherCodes: ['missing-source'],
+  severity: 'error',
+  scope: 'cluster',
+  run: checkReferences,
+};
+
+function checkReferences(inventory: Inventory, report: Reporter): void {
   const objects = inventory.fluxObjects;
   const missing: [Member, Link][] = [];
   for (const member of inventory.members) {
@@ -31,9 +41,7 @@ export function checkReferences(inventory: Inventory, report: Reporter): void {
 /** A source that a Kustomization was rendered from is this repository, or was mapped to a folder. */
 function sourcesInUse({ cluster, fluxObjects: objects }: Inventory): Set<string | undefined> {
   const read = cluster.kustomizations.filter(({ status }) => status !== 'external');
-  return new Set(
-    read.map((each) => objects.get(`${KUSTOMIZATION}/${kustomizationName(each)}`)?.facts.links?.source?.key),
-  );
+  return new Set(read.map((each) => objects.get(`${KUSTOMIZATION}/${nameOf(each)}`)?.facts.links?.source?.key));
 }
 
 /** What `flux bootstrap` and the Flux Operator create. */
@@ -46,9 +54,9 @@ function doubtOf({ cluster, present }: Inventory, sourceless: ReadonlySet<Render
   const unseen = cluster.kustomizations.filter(
     ({ status, definition }) => status !== 'rendered' && !sourceless.has(definition),
   );
-  if (unseen.length > 0) return `what was not rendered (${listNames(unseen.map(kustomizationName), 3)})`;
-  if (!cluster.complete) return 'what was not rendered';
-  if (present.some(({ facts }) => facts.type.key === 'fluxcd.controlplane.io/ResourceSet')) return 'a ResourceSet';
+  if (unseen.length > 0) return `what was not rendered (${listNames(unseen.map(nameOf), 3)})`;
+  if (cluster.gaps.some(({ kind }) => kind === 'template')) return 'a ResourceSet';
+  if (cluster.gaps.some(({ kind }) => kind !== 'source')) return 'what was not rendered';
   const isAnonymous = present.some(({ facts }) => facts.type.isFlux && facts.isAnonymous);
   return isAnonymous ? 'an object whose name is not known offline' : undefined;
 }

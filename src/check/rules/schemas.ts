@@ -1,5 +1,6 @@
 import { stringAt, valueAt } from '../../base/data.js';
 import { nearest } from '../../diagnostics/wording.js';
+import { fluxSetting } from '../../flux/protection.js';
 import { covers } from '../../flux/variables.js';
 import { isAtLeast } from '../../flux/version.js';
 import type { KindInfo, Refusal } from '../../kubernetes/schema/catalog.js';
@@ -8,9 +9,10 @@ import { fluxSchemas } from '../../kubernetes/schema/load.js';
 import { schemaAt } from '../../kubernetes/schema/schema.js';
 import { validateObject } from '../../kubernetes/schema/validate.js';
 import type { RenderedObject } from '../../render/model.js';
-import { fieldName, fluxSetting, isUnknown, samePath } from '../fields.js';
+import { fieldName, isUnknown, samePath } from '../fields.js';
 import type { Finding } from '../findings.js';
 import type { FluxRelease } from '../flux-release.js';
+import type { ObjectRule, Subject } from '../rule.js';
 
 // The Flux Operator adds its kinds to the enums of the Alert and Receiver CRDs that it installs.
 const OPERATOR_KINDS: readonly unknown[] = ['FluxInstance', 'ResourceSet', 'ResourceSetInputProvider'];
@@ -25,7 +27,15 @@ const ADDED_IN_FLUX_2_9 = new Set([
 ]);
 
 /** What the API server would refuse in one object. */
-export function schemaFindings(rendered: RenderedObject, info: KindInfo, flux: FluxRelease): Finding[] {
+export const schemas: ObjectRule = {
+  code: 'unknown-field',
+  otherCodes: ['wrong-type', 'missing-field', 'invalid-value', 'duplicate-item', 'removed-api', 'unknown-api'],
+  severity: 'error',
+  scope: 'object',
+  run: schemaFindings,
+};
+
+function schemaFindings({ rendered, info, flux }: Subject): Finding[] {
   if (info.refusal) return refusalFindings(rendered, info.refusal, flux);
   return validateObject(rendered.object, info.schema).flatMap((fault) => {
     if (isExempt(rendered, fault)) return [];
@@ -62,7 +72,7 @@ function isExempt(rendered: RenderedObject, { code, path }: SchemaFault): boolea
       : String(path.at(-1)).includes('${') && isUnknown(rendered, path);
   }
   // Such an object changes a few fields of one that the cluster has already.
-  if (code === 'missing-field' && fluxSetting(rendered, 'ssa') === 'merge') return true;
+  if (code === 'missing-field' && fluxSetting(rendered.object, 'ssa', 'merge')) return true;
   // A fault in a whole may be due to a part that is not known.
   const holdsUnknown = code === 'invalid-value' && rendered.unknownPaths?.some((part) => covers([path], part));
   return holdsUnknown || isUnknown(rendered, path);

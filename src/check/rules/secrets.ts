@@ -1,9 +1,10 @@
 import { type DataPath, mapAt } from '../../base/data.js';
+import { leakedKeys } from '../../cluster/redact.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { isSecret } from '../../kubernetes/object.js';
 import type { RenderedObject } from '../../render/model.js';
 import { isUnknown } from '../fields.js';
-import type { Finding } from '../findings.js';
+import type { Fault, ObjectRule, Subject } from '../rule.js';
 
 const PUBLIC_KEY_NAME = /\.(?:crt|pub)$|(?:^|[-_.])(?:known_hosts|user|username|host|hostname|port|region|namespace)$/i;
 const CREDENTIAL_NAME = /pass|pwd|secret|token|key(?:$|[^a-z])|credential|auth/i;
@@ -17,9 +18,12 @@ interface Entry {
 }
 
 /** A Secret whose values anyone who can read the repository can read. */
-export function secretFindings(rendered: RenderedObject): Finding[] {
+export const secrets: ObjectRule = { code: 'clear-secret', severity: 'error', scope: 'object', run: secretFaults };
+
+function secretFaults({ rendered }: Subject): Fault[] {
   if (!isSecret(rendered.object) || rendered.release) return [];
-  const entries = entriesOf(rendered);
+  const leaked = leakedKeys(rendered.object);
+  const entries = entriesOf(rendered).filter(({ key }) => !leaked.includes(key));
   const literals = entries.filter(({ path, text }) => !isUnknown(rendered, path) && !/\$\{|^ENC\[/.test(text));
   const isCredential = ({ key, text }: Entry): boolean =>
     CREDENTIAL_TEXT.test(text) || (CREDENTIAL_NAME.test(key) && !PUBLIC_KEY_NAME.test(key));
@@ -33,7 +37,6 @@ export function secretFindings(rendered: RenderedObject): Finding[] {
   return [
     {
       severity: exposed.every(isSettingsFile) ? 'warning' : 'error',
-      code: 'clear-secret',
       at: rendered,
       path: first.path,
       problem: `the Secret is committed in clear (${listNames(

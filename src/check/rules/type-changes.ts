@@ -3,43 +3,42 @@ import { remember } from '../../base/remember.js';
 import { locateField } from '../../flux/locate.js';
 import type { SubstitutedField } from '../../flux/model.js';
 import { isSecret } from '../../kubernetes/object.js';
-import { type Schema, schemaAt } from '../../kubernetes/schema/schema.js';
+import { schemaAt } from '../../kubernetes/schema/schema.js';
 import { describeType } from '../../kubernetes/schema/values.js';
 import type { RenderedObject } from '../../render/model.js';
 import { type FileTree, readText } from '../../workspace/tree/tree.js';
 import { fieldName, isHidden, samePath } from '../fields.js';
 import type { Finding } from '../findings.js';
+import type { Fault, ObjectRule, RuleContext } from '../rule.js';
 
-/**
- * Adds to an object's schema findings the strings that substitution turned into something else. Where that is why the
- * schema refuses a field, the two are one finding.
- */
-export function withTypeChanges(
-  findings: readonly Finding[],
-  rendered: RenderedObject,
-  schema: Schema | undefined,
-  wasQuoted: QuoteFinder,
-): readonly Finding[] {
-  let result = findings;
-  for (const field of rendered.substitution?.fields ?? []) {
-    if (field.inKey) continue;
-    const value = valueAt(rendered.object, field.path);
-    const refusal = result.find(({ code, path }) => code !== 'unknown-field' && samePath(path, field.path));
-    if (!refusal && (typeof value === 'string' || value === undefined)) continue;
-    const fieldSchema = schemaAt(schema, field.path);
-    const wantsString = fieldSchema?.type === 'string' || (!fieldSchema && field.path[0] === 'metadata');
-    const change = (severity: Finding['severity']): Finding => typeChange(severity, rendered, field, value);
-    if (refusal) {
-      const isCause = refusal.code === 'wrong-type' && wantsString;
-      const merged = isCause ? change('error') : { ...refusal, example: exampleOf(rendered, field, value) };
-      result = result.map((finding) => (finding === refusal ? merged : finding));
-    } else if (wantsString || !fieldSchema || fieldSchema.type === 'any') {
-      const severity = judge(field, value, () => wantsString || wasQuoted(rendered, field));
-      if (severity) result = [...result, change(severity)];
+/** Strings that substitution turned into something else. Where that is why the schema refuses a field, the two are one finding. */
+export const typeChanges: ObjectRule = {
+  code: 'type-change',
+  severity: 'error',
+  scope: 'object',
+  run({ rendered, info }, earlier, context) {
+    const faults: Fault[] = [];
+    for (const field of rendered.substitution?.fields ?? []) {
+      if (field.inKey) continue;
+      const value = valueAt(rendered.object, field.path);
+      const refusal = earlier.find(({ code, path }) => code !== 'unknown-field' && samePath(path, field.path));
+      if (!refusal && (typeof value === 'string' || value === undefined)) continue;
+      const fieldSchema = schemaAt(info.schema, field.path);
+      const wantsString = fieldSchema?.type === 'string' || (!fieldSchema && field.path[0] === 'metadata');
+      if (refusal) {
+        const isCause = refusal.code === 'wrong-type' && wantsString;
+        const fault = isCause
+          ? typeChange('error', rendered, field, value)
+          : { ...refusal, example: exampleOf(rendered, field, value) };
+        faults.push({ ...fault, replaces: [refusal] });
+      } else if (wantsString || !fieldSchema || fieldSchema.type === 'any') {
+        const severity = judge(field, value, () => wantsString || context.once(quoteFinder)(rendered, field));
+        if (severity) faults.push(typeChange(severity, rendered, field, value));
+      }
     }
-  }
-  return result;
-}
+    return faults;
+  },
+};
 
 /** For a field whose schema takes the new type, as Helm values take any. Only its author knows which was meant. */
 function judge(field: SubstitutedField, value: unknown, meantString: () => boolean): Finding['severity'] | undefined {
@@ -51,18 +50,12 @@ function judge(field: SubstitutedField, value: unknown, meantString: () => boole
   return /(?:tag|version)$/i.test(String(field.path.at(-1))) ? 'error' : 'warning';
 }
 
-function typeChange(
-  severity: Finding['severity'],
-  at: RenderedObject,
-  field: SubstitutedField,
-  value: unknown,
-): Finding {
+function typeChange(severity: Finding['severity'], at: RenderedObject, field: SubstitutedField, value: unknown): Fault {
   const { path, text, names } = field;
   // The rest of a Secret's field may be secret too.
   const written = isSecret(at.object) || text.length > 80 ? names.map((name) => `\${${name}}`).join('') : text;
   return {
     severity,
-    code: 'type-change',
     at,
     path,
     problem: `substitution turns ${fieldName(at, path)} from a string into ${describeType(value)}`,
@@ -92,10 +85,10 @@ function exampleOf(
   return text.length + given.length > 120 ? undefined : `${text} gives ${given}${read}`;
 }
 
-export type QuoteFinder = (rendered: RenderedObject, field: SubstitutedField) => boolean;
+type QuoteFinder = (rendered: RenderedObject, field: SubstitutedField) => boolean;
 
 /** Tells whether a field's author put it in quotes. That needs its line, so the answer is kept for each place. */
-export function quoteFinder(workspaceTree: FileTree): QuoteFinder {
+function quoteFinder({ tree: workspaceTree }: RuleContext): QuoteFinder {
   const answers = new Map<string, boolean>();
   return (rendered, field) =>
     remember(answers, JSON.stringify([rendered.source, rendered.patches, field.path]), () =>

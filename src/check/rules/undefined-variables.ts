@@ -8,25 +8,27 @@ import { isAtLeast } from '../../flux/version.js';
 import type { RenderedCluster, RenderedKustomization } from '../../render/model.js';
 import { samePath, specOf } from '../fields.js';
 import type { Finding } from '../findings.js';
+import type { Fault, KustomizationRule } from '../rule.js';
 
-/**
- * Adds to the findings of a Kustomization's objects the variables that have no value. What the lack of a value then
- * breaks is the same fault, so it becomes part of that finding.
- */
-export function withUndefinedVariables(
-  findings: readonly Finding[],
+/** Variables that have no value. What the lack of a value then breaks is the same fault, so it becomes part of this one. */
+export const undefinedVariables: KustomizationRule = {
+  code: 'undefined-variable',
+  severity: 'warning',
+  scope: 'kustomization',
+  run: undefinedFaults,
+};
+
+function undefinedFaults(
   kustomization: RenderedKustomization,
+  findings: readonly Finding[],
   cluster: RenderedCluster,
-): readonly Finding[] {
+): Fault[] {
   const { flux, compiled } = cluster;
   const isSkipped = compiled !== undefined && !specOf(kustomization.definition).postBuild;
   const variables = isSkipped ? leftInPlace(kustomization) : kustomization.undefinedVariables;
-  if (variables.length === 0) return findings;
 
-  const effects = new Set<Finding>();
-  const undefinedFindings = variables.map((variable): Finding => {
+  return variables.map((variable): Fault => {
     const own = findings.filter((finding) => isEffectOf(variable, finding));
-    for (const effect of own) effects.add(effect);
     const breakage = own.find(({ severity }) => severity === 'error');
     const stopsRender = !isSkipped && flux.strict && (variable.bare || isAtLeast(flux.version, 9));
     const effect = isSkipped
@@ -36,7 +38,7 @@ export function withUndefinedVariables(
         : 'puts empty text in its place';
     return {
       severity: stopsRender || breakage || compiled ? 'error' : 'warning',
-      code: 'undefined-variable',
+      replaces: own,
       at: variable.in,
       path: variable.path,
       problem: `the variable \${${variable.name}} is not defined`,
@@ -45,16 +47,15 @@ export function withUndefinedVariables(
       stopsRender,
     };
   });
-  return [...undefinedFindings, ...findings.filter((finding) => !effects.has(finding))];
 }
 
 /** A template that declares nothing is not substituted at all. Its scripts may well mean their own variables. */
 function leftInPlace({ build, objects }: RenderedKustomization): UndefinedVariable[] {
   if (!build?.variableNames.size) return [];
   return objects
-    .filter(({ object, release }) => !release && object.kind !== 'CustomResourceDefinition' && isSubstituted(object))
+    .filter((one) => !one.release && one.object.kind !== 'CustomResourceDefinition' && isSubstituted(one))
     .flatMap((rendered) =>
-      planOf(rendered.object)
+      planOf(rendered)
         .slots.filter(
           ({ text, path }) => !text.includes('\n') && !path.some((step) => step === 'command' || step === 'args'),
         )

@@ -2,88 +2,93 @@ import { mapAt, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import type { FluxBuild, FluxObject } from '../../flux/model.js';
 import { INLINE_VARIABLES, VARIABLE_SOURCES } from '../../flux/variables.js';
-import type { Declaration, InstancePart, TemplatePart } from '../../project/model.js';
-import type { RenderedCluster, RenderedKustomization } from '../../render/model.js';
-import { type FileTree, readText } from '../../workspace/tree/tree.js';
+import type { Declaration, TemplatePart } from '../../project/model.js';
+import type { RenderedKustomization } from '../../render/model.js';
+import { readText } from '../../workspace/tree/tree.js';
 import { toJson } from '../../yaml/json.js';
 import { below } from '../../yaml/locate.js';
-import { type Finding, placeOf } from '../findings.js';
+import { placeOf } from '../findings.js';
+import type { Fault, FleetRule } from '../rule.js';
 
-interface Candidate {
+/** One declaration of a variable, as one Kustomization uses it. */
+interface Usage {
+  /** The place of the declaration. */
+  readonly key: string;
   readonly name: string;
-  readonly finding: Finding;
-  readonly clusters: Set<string>;
+  /** Present if none of its manifests names it. */
+  readonly unused?: Fault;
 }
 
+const noUsages = (): Map<FluxBuild | undefined, Map<object, readonly Usage[]>> => new Map();
+
 /** Variables that no manifest names. One that any checked cluster uses is in use, so the answer comes at the end. */
-export class UnusedVariables {
-  readonly #tree: FileTree;
-  /** Both by the place of the declaration. */
-  readonly #candidates = new Map<string, Candidate>();
-  readonly #used = new Set<string>();
-  readonly #usedNames = new Set<string>();
-  readonly #answers = new Map<FluxBuild | undefined, Map<object, readonly Candidate[]>>();
+export const unusedVariables: FleetRule<readonly (readonly Usage[])[]> = {
+  code: 'unused-variable',
+  severity: 'warning',
+  scope: 'fleet',
 
-  constructor(tree: FileTree) {
-    this.#tree = tree;
-  }
+  note({ cluster, partOf }, context) {
+    const known = context.once(noUsages);
+    return cluster.kustomizations.map((kustomization) => {
+      const { definition } = kustomization;
+      // Without the whole build, nothing shows that a variable is unused.
+      const isWhole = kustomization.build?.diagnostics.length === 0 && kustomization.build.remotes.length === 0;
+      const build = isWhole ? kustomization.build : undefined;
+      // A project's Kustomizations that share their metadata differ only in the text of their values.
+      const identity = cluster.compiled ? definition.object.metadata : definition;
+      return remember(
+        remember(known, build, () => new Map()),
+        identity,
+        () => {
+          const part = partOf(kustomization)?.part;
+          return part ? declaredIn(part, build) : inlineIn(kustomization, build);
+        },
+      );
+    });
+  },
 
-  note(
-    cluster: RenderedCluster,
-    kustomization: RenderedKustomization,
-    partOf: (kustomization: RenderedKustomization) => InstancePart | undefined,
-  ): void {
-    const { build, definition } = kustomization;
-    const known = build?.diagnostics.length === 0 ? build : undefined;
-    // A project's Kustomizations that share their metadata differ only in the text of their values.
-    const identity = cluster.compiled ? definition.object.metadata : definition;
-    const unused = remember(
-      remember(this.#answers, known, () => new Map()),
-      identity,
-      () => {
-        const part = partOf(kustomization)?.part;
-        return part ? this.#unusedInPart(part, known) : this.#unusedInline(kustomization, known);
-      },
-    );
-    for (const { clusters } of unused) clusters.add(cluster.name);
-  }
-
-  *findings(): Generator<[Finding, Iterable<string>]> {
-    for (const [key, { name, finding, clusters }] of this.#candidates) {
-      if (this.#used.has(key)) continue;
-      // A patch may give one variable to many Kustomizations, for the sake of a few.
-      const isShared = finding.at.patches?.length && placeOf(this.#tree, finding).file !== finding.at.source.file;
-      if (!(isShared && this.#usedNames.has(name))) yield [finding, clusters];
+  *run(notes, { tree }) {
+    const clustersOf = new Map<readonly Usage[], string[]>();
+    for (const [cluster, note] of notes)
+      for (const usages of note) remember(clustersOf, usages, () => []).push(cluster);
+    const used = [...clustersOf.keys()].flat().filter(({ unused }) => !unused);
+    const [usedKeys, usedNames] = [new Set(used.map(({ key }) => key)), new Set(used.map(({ name }) => name))];
+    for (const [usages, clusters] of clustersOf) {
+      for (const { key, name, unused } of usages) {
+        if (!unused || usedKeys.has(key)) continue;
+        // A patch may give one variable to many Kustomizations, for the sake of a few.
+        const isShared =
+          unused.at.patches?.length && usedNames.has(name) && placeOf(tree, unused).file !== unused.at.source.file;
+        if (!isShared) yield [unused, clusters];
+      }
     }
-  }
+  },
+};
 
-  #unusedInPart({ declarations }: TemplatePart, build: FluxBuild | undefined): Candidate[] {
-    // The 1.15 dialect sets this one itself, so its declaration has no effect either way.
-    const declared = [...declarations.values()].filter(({ name }) => name !== 'namespace');
-    return declared.flatMap((declaration) =>
-      this.#sort(toJson(declaration.source), declaration.name, build, () => unusedDeclaration(declaration)),
-    );
-  }
+function declaredIn({ declarations }: TemplatePart, build: FluxBuild | undefined): Usage[] {
+  // The 1.15 dialect sets this one itself, so its declaration has no effect either way.
+  const declared = [...declarations.values()].filter(({ name }) => name !== 'namespace');
+  return declared.map((declaration) => ({
+    key: toJson(declaration.source),
+    name: declaration.name,
+    unused: isUnused(declaration.name, build) ? unusedDeclaration(declaration) : undefined,
+  }));
+}
 
-  #unusedInline({ definition, undefinedVariables }: RenderedKustomization, build: FluxBuild | undefined): Candidate[] {
-    const names = Object.keys(mapAt(definition.object, INLINE_VARIABLES));
-    // Flux fills in defaults only if there is some variable, so a lone one may be there for that.
-    const isAlone = names.length === 1 && !valueAt(definition.object, VARIABLE_SOURCES);
-    const evidence = isAlone && undefinedVariables.length === 0 && build?.variableNames.size ? undefined : build;
-    return names.flatMap((name) =>
-      this.#sort(toJson([definition.source, name]), name, evidence, () => unusedValue(definition, name)),
-    );
-  }
+function inlineIn({ definition, undefinedVariables }: RenderedKustomization, build: FluxBuild | undefined): Usage[] {
+  const names = Object.keys(mapAt(definition.object, INLINE_VARIABLES));
+  // Flux fills in defaults only if there is some variable, so a lone one may be there for that.
+  const isAlone = names.length === 1 && !valueAt(definition.object, VARIABLE_SOURCES);
+  const evidence = isAlone && undefinedVariables.length === 0 && build?.variableNames.size ? undefined : build;
+  return names.map((name) => ({
+    key: toJson([definition.source, name]),
+    name,
+    unused: isUnused(name, evidence) ? unusedValue(definition, name) : undefined,
+  }));
+}
 
-  /** Without a build, nothing shows that the variable is unused. */
-  #sort(key: string, name: string, build: FluxBuild | undefined, describe: () => Finding): Candidate[] {
-    if (build && !build.variableNames.has(name) && !isOverridden(name, build)) {
-      return [remember(this.#candidates, key, () => ({ name, finding: describe(), clusters: new Set() }))];
-    }
-    this.#used.add(key);
-    this.#usedNames.add(name);
-    return [];
-  }
+function isUnused(name: string, build: FluxBuild | undefined): boolean {
+  return build !== undefined && !build.variableNames.has(name) && !isOverridden(name, build);
 }
 
 /** Whether a manifest has the variable in a field that the build replaces, as `targetNamespace` does a namespace. */
@@ -93,10 +98,8 @@ function isOverridden(name: string, { objects, artifact }: FluxBuild): boolean {
   return [...files].some((file) => readText(artifact.originTree, file)?.split('\n').some(isUse));
 }
 
-function unusedValue(definition: FluxObject, name: string): Finding {
+function unusedValue(definition: FluxObject, name: string): Fault {
   return {
-    severity: 'warning',
-    code: 'unused-variable',
     at: definition,
     path: [...INLINE_VARIABLES, name],
     problem: `the variable "${name}" is defined, but none of its manifests uses it`,
@@ -104,10 +107,8 @@ function unusedValue(definition: FluxObject, name: string): Finding {
   };
 }
 
-function unusedDeclaration({ name, source }: Declaration): Finding {
+function unusedDeclaration({ name, source }: Declaration): Fault {
   return {
-    severity: 'warning',
-    code: 'unused-variable',
     at: { source: below(source, 'name') },
     path: [],
     problem: `"${name}" is declared, but no manifest uses it`,

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { hasErrors } from '../../diagnostics/diagnostic.js';
+import { allowedByTrailers, isTerraformAddress } from '../../diff/allow.js';
 import { sidesFromFolder, sidesFromGit } from '../../diff/base.js';
 import { diffFleet } from '../../diff/fleet.js';
 import { DEFAULT_MARKDOWN_BYTES, formatDiffMarkdown, MIN_MARKDOWN_BYTES } from '../../diff/format/markdown.js';
@@ -25,6 +26,7 @@ interface Options extends RenderCliOptions, ObjectOptions {
   readonly maxSize: number;
   readonly terraformPlan?: readonly PlanFile[];
   readonly allow?: readonly string[];
+  readonly allowTrailers?: boolean;
 }
 
 function planFile(text: string, previous: readonly PlanFile[] = []): PlanFile[] {
@@ -37,13 +39,22 @@ export function define(command: Command): void {
   command
     .option('--base <revision>', 'compare with this commit (default: the merge base with the default branch)')
     .addOption(new Option('--base-dir <dir>', 'compare with the files in this folder').conflicts('base'))
-    .addOption(failOnOption('exit 1 on a danger, or on any change'))
+    .addOption(failOnOption('exit 1 on a danger, or on any change; either way, on an unseen file'))
     .option(
       '--terraform-plan <cluster=file>',
       "add a plan's changes, and what its outputs change (repeatable)",
       planFile,
     )
-    .option('--allow <address>', 'let this Terraform deletion or replacement pass --fail-on (repeatable)', repeated);
+    .option(
+      '--allow <object-or-file>',
+      'let the dangers of this object, file or Terraform address pass (repeatable)',
+      repeated,
+    )
+    .addOption(
+      new Option('--allow-trailers', "also allow what the commits' Fleetwright-Allow trailers name").conflicts(
+        'baseDir',
+      ),
+    );
   addRenderOptions(addObjectOptions(command))
     .addOption(formatOption('markdown', 'html'))
     .option('--full', 'show long values, every variant and every cluster name')
@@ -58,18 +69,25 @@ export function define(command: Command): void {
       ),
     )
     .action(
-      action<Options>(async ({ options, workspace, style, progress, usageError }) => {
-        const { baseDir, terraformPlan, allow, failOn, full, format } = options;
-        if (allow && !terraformPlan) usageError('--allow names an address of a plan, so it needs --terraform-plan');
+      action<Options>(async ({ options, workspace, style, progress }) => {
+        const { baseDir, terraformPlan, failOn, full, format } = options;
         const opened =
           baseDir === undefined ? sidesFromGit(workspace(), options.base) : sidesFromFolder(workspace(), baseDir);
+        const {
+          commit,
+          head: { gitRoot },
+        } = opened;
+        const trailers = options.allowTrailers && gitRoot && commit ? allowedByTrailers(gitRoot, commit) : [];
+        const allowed = [...(options.allow ?? []), ...trailers];
+        const addresses = terraformPlan ? allowed.filter(isTerraformAddress) : [];
         const planned =
-          terraformPlan && (await (await import('../diff/plans.js')).withPlans(opened, terraformPlan, allow));
+          terraformPlan && (await (await import('../diff/plans.js')).withPlans(opened, terraformPlan, addresses));
         const { base, head, label, suspects } = planned?.sides ?? opened;
         const found = await diffFleet(base, head, {
           ...(await renderOptions(options, workspace())),
           objects: objectFilter(options),
           suspects,
+          allow: allowed.filter((text) => !addresses.includes(text)),
           plannedValues: planned?.values,
           onProgress: (done, total) => progress.show(`Comparing cluster ${done + 1} of ${total}`),
         });

@@ -9,7 +9,7 @@ import { openRenderer } from '../../render/renderer.js';
 import { action, type Outcome } from '../action.js';
 import { dryRunLines } from '../dry-run.js';
 import { clusterFilter, dryRunOption, examples, formatOption } from '../options.js';
-import { clustersJson, clustersYaml, renderSummary } from '../render/format.js';
+import { clustersYaml, renderSummary } from '../render/format.js';
 import {
   addObjectOptions,
   addRenderOptions,
@@ -50,7 +50,7 @@ export function define(command: Command): void {
 
 function print({ clusters, failed, diagnostics }: Listing, summary: string): Outcome {
   return {
-    json: () => ({ clusters: clustersJson(clusters), failed }),
+    json: () => ({ clusters, failed }),
     text: () => clustersYaml(clusters),
     diagnostics,
     summary,

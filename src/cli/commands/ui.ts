@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { startUi } from '../../server/server.js';
 import { action } from '../action.js';
 import { examples, formatOption, wholeNumber } from '../options.js';
-import { addRenderOptions, type RenderCliOptions, renderOptions } from '../render-options.js';
+import { addRenderOptions, flagOptions, type RenderCliOptions } from '../render-options.js';
 
 interface Options extends RenderCliOptions {
   readonly port?: number;
@@ -16,7 +16,7 @@ export function define(command: Command): void {
     .action(
       action<Options>(async ({ options, workspace }) => {
         const { url } = await startUi(workspace(), {
-          ...(await renderOptions(options, workspace())),
+          ...flagOptions(options, workspace()),
           port: options.port,
         });
         return {

@@ -1,28 +1,15 @@
 import { count, listNames, printableLine } from '../../diagnostics/wording.js';
-import type { ListedCluster } from '../../render/filter.js';
-import type { Listing } from '../../render/listing.js';
-import { maskObject } from '../../render/mask.js';
-import { emitKustomization } from '../../render/output.js';
-
-export function clustersJson(clusters: readonly ListedCluster[]): object[] {
-  return clusters.map(({ kustomizations, ...found }) => ({
-    ...found,
-    kustomizations: kustomizations.map(({ name, namespace, status, objects }) => ({
-      name,
-      namespace,
-      status,
-      objects: objects.map(maskObject),
-    })),
-  }));
-}
+import type { ListedCluster, Listing } from '../../render/listing.js';
+import { kustomizationEmitter } from '../../render/output.js';
 
 /** One YAML stream, with a comment where each Kustomization begins. */
 export function* clustersYaml(clusters: readonly ListedCluster[]): Generator<string> {
+  const emit = kustomizationEmitter();
   for (const cluster of clusters) {
     for (const listed of cluster.kustomizations) {
       if (listed.objects.length === 0) continue;
       const heading = `Cluster ${cluster.name}, Kustomization ${listed.namespace}/${listed.name}`;
-      yield `---\n# ${printableLine(heading).replace(/[\u2028\u2029]/g, ' ')}\n${emitKustomization(listed)}`;
+      yield `---\n# ${printableLine(heading).replace(/[\u2028\u2029]/g, ' ')}\n${emit(listed)}`;
     }
   }
 }
@@ -45,5 +32,7 @@ export function renderSummary({ clusters, failed }: Listing): string {
     `Rendered ${count(objects, 'object')} of ${count(kustomizations, 'Kustomization')} in ${count(clusters.length, 'cluster')}.`,
   );
   if (missing.size > 0) lines.push(printableLine(`Not rendered: ${listNames(missing, 50)}.`));
+  const partial = new Set(clusters.flatMap(({ unseen }) => unseen));
+  if (missing.size === 0 && partial.size > 0) lines.push(printableLine(`Not seen: ${listNames(partial, 5)}.`));
   return lines.join('\n');
 }

@@ -12,6 +12,7 @@ import {
   type Section,
   sections,
   summaryLines,
+  unseenGroups,
 } from './present.js';
 
 /** Below GitHub's limit for a comment, 65,536 characters, with room for what a workflow adds. */
@@ -24,14 +25,23 @@ export interface MarkdownLayout extends Layout {
 
 /** A part that is shown whole or cut whole. */
 interface Piece {
-  readonly counts: 'summary line' | 'error' | 'danger' | 'warning' | 'changed object' | 'Terraform section';
+  readonly counts:
+    | 'summary line'
+    | 'error'
+    | 'unseen file'
+    | 'danger'
+    | 'warning'
+    | 'changed object'
+    | 'Terraform section';
   readonly text: string;
 }
 
 // Room for the line that says what was cut.
 const CUT_NOTE_BYTES = 240;
 const MAX_NOTE_LENGTH = 600;
-const LABELS = { danger: '🔴 **Danger**', warning: '🟡 **Warning**' };
+const LABELS = { danger: '🔴 **Danger**', warning: '🟡 **Warning**', 'unseen file': '⚫ **Unseen**' };
+
+type Notice = Omit<RiskGroup, 'severity' | 'code'> & { readonly severity: keyof typeof LABELS };
 
 /** A report for a pull request. What does not fit the limit is cut from the end, so the risks go last, and is counted. */
 export function formatDiffMarkdown(report: DiffReport, layout: MarkdownLayout = {}): string {
@@ -45,7 +55,15 @@ export function formatDiffMarkdown(report: DiffReport, layout: MarkdownLayout = 
       .map((line): Piece => ({ counts: 'summary line', text: `- ${markdownText(line)}\n` })),
     ...notes('error'),
     ...planned.filter(({ counts }) => counts === 'danger'),
-    ...riskGroups(report, layout).map((risk) => riskPiece(risk, layout)),
+    ...riskGroups(report, layout)
+      .filter(({ severity }) => severity === 'danger')
+      .map((risk) => riskPiece(risk, layout)),
+    ...unseenGroups(report).map(({ files, reason, remedy, ...rest }) =>
+      riskPiece({ ...rest, severity: 'unseen file', objects: files, message: reason, hint: remedy }, layout),
+    ),
+    ...riskGroups(report, layout)
+      .filter(({ severity }) => severity === 'warning')
+      .map((risk) => riskPiece(risk, layout)),
     ...notes('warning'),
     ...sections(report, layout).map(sectionPiece),
     ...planned.filter(({ counts }) => counts !== 'danger'),
@@ -70,12 +88,12 @@ export function formatDiffMarkdown(report: DiffReport, layout: MarkdownLayout = 
   return `${text}\n**Cut to fit: ${counted}.** Run \`fleetwright diff\` to see all.\n`;
 }
 
-function riskPiece({ severity, objects, clusters, message, hint }: RiskGroup, layout: Layout): Piece {
+function riskPiece({ severity, objects, clusters, message, hint, accepted }: Notice, layout: Layout): Piece {
   const names = markdownText(listNames(objects, layout.full ? objects.length : 5));
-  const where = markdownText(clusterList(clusters, layout));
+  const where = clusters.length > 0 ? ` in ${markdownText(clusterList(clusters, layout))}` : '';
   return {
     counts: severity,
-    text: `\n${LABELS[severity]}: <code>${names}</code> in ${where}\n> Reason: ${markdownText(message)}.<br>Remedy: ${markdownText(hint)}\n`,
+    text: `\n${LABELS[severity]}${accepted ? ' (accepted)' : ''}: <code>${names}</code>${where}\n> Reason: ${markdownText(message)}.<br>Remedy: ${markdownText(hint)}\n`,
   };
 }
 

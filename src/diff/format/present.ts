@@ -5,7 +5,7 @@ import { hasErrors } from '../../diagnostics/diagnostic.js';
 import { count, formatNumber, listNames } from '../../diagnostics/wording.js';
 import { planTotals } from '../../terraform/format.js';
 import { emitYaml } from '../../yaml/emit.js';
-import type { Change, ClusterPlanSummary, DiffReport, FieldChange, Risk } from '../model.js';
+import type { Change, ClusterPlanSummary, DiffReport, FieldChange, Risk, UnseenFile } from '../model.js';
 
 export interface Line {
   /** `~` is a value that changes, and `@` says something about the lines around it. */
@@ -42,7 +42,7 @@ const MAX_VARIANT_LINES = 24;
 const MAX_LISTED = 5;
 const MAX_INLINE_WIDTH = 48;
 
-export function objectName({ kind, namespace, name }: Change): string {
+export function objectName({ kind, namespace, name }: Pick<Change, 'kind' | 'namespace' | 'name'>): string {
   return [kind, namespace, name].filter(Boolean).join('/');
 }
 
@@ -56,13 +56,29 @@ const clustersOf = (items: readonly { readonly clusters: readonly string[] }[]):
 
 /** The lines that lead a report: clusters, objects, images and risks. */
 export function summaryLines({ summary, changes, diagnostics }: DiffReport, layout: Layout = {}): string[] {
-  const { reached, added, removed, incomplete, created, updated, deleted, leftBehind } = summary;
+  const { reached, added, removed, incomplete, created, updated, deleted, leftBehind, unseen, notCompared } = summary;
   const planned = (layout.plans ?? []).flatMap((plan) => plan.summary.changes).filter(({ allowed }) => !allowed);
   const dangers = summary.dangers + planned.filter(({ risk }) => risk === 'danger').length;
   const warnings = summary.warnings + planned.filter(({ risk }) => risk === 'warning').length;
   const listed = (label: string, clusters: readonly string[]): string[] =>
     clusters.length > 0 ? [`${label}: ${clusterList(clusters, layout)}`] : [];
   const scope = [...listed('Added', added), ...listed('Removed', removed), ...listed('Not fully compared', incomplete)];
+  if (unseen.length > 0)
+    scope.push(`Unseen: ${count(unseen.length, 'changed file')} may feed what could not be rendered`);
+  if (notCompared.length > 0)
+    scope.push(
+      `Not compared: ${listNames(
+        notCompared.map(({ what }) => what),
+        layout.full ? notCompared.length : 3,
+      )}`,
+    );
+  const accepted = riskGroups({ changes })
+    .filter((risk) => risk.accepted)
+    .flatMap(({ objects }) => objects).length;
+  const counts = `${count(dangers, 'danger')}, ${count(warnings, 'warning')}${accepted > 0 ? `, ${accepted} accepted` : ''}`;
+  const isPartial = unseen.length + incomplete.length > 0;
+  const risks =
+    dangers + warnings + accepted > 0 ? counts : isPartial ? 'unknown for what is unseen, and 0 in the rest' : 'none';
   if (hasErrors(diagnostics)) scope.unshift('This report is incomplete: see the errors.');
   if (changes.length === 0) return scope.length > 0 ? scope : [`No changes in ${count(summary.clusters, 'cluster')}.`];
 
@@ -78,7 +94,7 @@ export function summaryLines({ summary, changes, diagnostics }: DiffReport, layo
     ...(layout.full || images.length <= MAX_LISTED + 1
       ? images
       : [...images.slice(0, MAX_LISTED), `and ${count(images.length - MAX_LISTED, 'more image or chart change')}`]),
-    `Risks: ${dangers + warnings === 0 ? 'none' : `${count(dangers, 'danger')}, ${count(warnings, 'warning')}`}`,
+    `Risks: ${risks}`,
   ];
 }
 
@@ -87,22 +103,39 @@ export function planLine({ cluster, summary }: ClusterPlanSummary): string {
 }
 
 /** Each reason once, with the objects and clusters that it applies to. Dangers come first. */
-export function riskGroups({ changes }: DiffReport, { full }: Layout = {}): RiskGroup[] {
+export function riskGroups({ changes }: Pick<DiffReport, 'changes'>, { full }: Layout = {}): RiskGroup[] {
   const found = changes.flatMap((change) =>
     change.risks.map((risk) => ({ ...risk, object: objectName(change), clusters: change.clusters })),
   );
   // One edit can be the same risk in many wordings, as when each cluster goes down from another version.
-  const perObject = groupBy(found, ({ object, code, severity }) => `${severity} ${code} ${object}`).flatMap((risks) => {
+  const perObject = groupBy(
+    found,
+    ({ object, code, severity, accepted }) => `${severity} ${accepted} ${code} ${object}`,
+  ).flatMap((risks) => {
     const wordings = groupBy(risks, ({ message }) => message);
     if (full || wordings.length <= 2) return risks;
     const message = `${risks[0].message} (and ${count(wordings.length - 1, 'like case')})`;
     return [{ ...risks[0], message, clusters: clustersOf(risks) }];
   });
-  const groups = groupBy(perObject, ({ severity, message }) => `${severity} ${message}`).map((risks): RiskGroup => {
-    const { object: _, ...risk } = risks[0];
-    return { ...risk, objects: [...new Set(risks.map(({ object }) => object))], clusters: clustersOf(risks) };
-  });
+  const groups = groupBy(perObject, ({ severity, accepted, message }) => `${severity} ${accepted} ${message}`).map(
+    (risks): RiskGroup => {
+      const { object: _, ...risk } = risks[0];
+      return { ...risk, objects: [...new Set(risks.map(({ object }) => object))], clusters: clustersOf(risks) };
+    },
+  );
   return groups.sort((left, right) => Number(right.severity === 'danger') - Number(left.severity === 'danger'));
+}
+
+export interface UnseenGroup extends Omit<UnseenFile, 'file'> {
+  readonly files: readonly string[];
+}
+
+/** Each reason once, with the files that are unseen for it. */
+export function unseenGroups({ summary }: Pick<DiffReport, 'summary'>): UnseenGroup[] {
+  return groupBy(summary.unseen, ({ reason, accepted }) => `${accepted} ${reason}`).map((group) => {
+    const { file: _, ...first } = group[0];
+    return { ...first, files: group.map(({ file }) => file), clusters: clustersOf(group) };
+  });
 }
 
 export function sections({ changes }: DiffReport, layout: Layout = {}): Section[] {

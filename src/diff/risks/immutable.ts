@@ -1,10 +1,10 @@
 import { listAt, mapAt, valueAt } from '../../base/data.js';
+import { dataIn } from '../../cluster/data-kinds.js';
+import type { Member, Sides } from '../../cluster/index.js';
 import { fluxSetting, isSet } from '../../flux/protection.js';
-import { lostWith } from '../../kubernetes/holdings.js';
 import { groupOf, type KubeObject } from '../../kubernetes/object.js';
 import { quantityAmount } from '../../kubernetes/schema/values.js';
-import { sameMeaning } from '../compare.js';
-import type { Placed } from '../inventory.js';
+import { sameMeaning, withDataMerged } from '../compare.js';
 import type { Risk } from '../model.js';
 
 /** A field that the API server refuses to change. Each rule is confirmed against a real one in the tests. */
@@ -124,13 +124,13 @@ export function immutableFields(before: KubeObject, after: KubeObject): string[]
   return broken.map(({ field }) => field);
 }
 
-export function immutableRisks(before: Placed, after: Placed): Risk[] {
-  const fields = immutableFields(before.object, after.object);
+export function immutableRisks(before: Member, after: Member, { dataKinds }: Sides): Risk[] {
+  const fields = immutableFields(withDataMerged(before.object), withDataMerged(after.object));
   // Helm deletes a hook before it makes it again.
   if (fields.length === 0 || (after.release && after.object.metadata.annotations?.['helm.sh/hook'])) return [];
   const code = 'immutable-field';
   const cause = `${fields.join(' and ')} cannot be changed in this way once the object exists`;
-  const lost = lostWith(groupOf(after.object.apiVersion), after.object.kind);
+  const lost = dataIn(after.object, dataKinds);
   if (after.release) {
     const hint = 'Keep the old value, or delete the object by hand before the upgrade.';
     return [{ code, severity: 'danger', message: `${cause}, so the Helm upgrade will fail`, hint }];
@@ -155,7 +155,7 @@ export function immutableRisks(before: Placed, after: Placed): Risk[] {
     : [{ code, severity: 'warning', message, hint: 'Check that it may be gone for a moment.' }];
 }
 
-function isForced(before: Placed, after: Placed): boolean {
+function isForced(before: Member, after: Member): boolean {
   if (after.owner && isSet(after.owner.definition.object, 'force')) return true;
   return [before, after].some(({ object }) => fluxSetting(object, 'force', 'enabled'));
 }

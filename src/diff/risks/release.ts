@@ -1,9 +1,14 @@
 // helm-controller uninstalls a release whose target changes: see ReleaseTargetChanged in its internal/action.
+
 import { posix } from 'node:path';
 import { stringAt } from '../../base/data.js';
+import { localChartOf } from '../../cluster/coverage.js';
+import type { ClusterIndex, Sides } from '../../cluster/index.js';
+import type { HelmRelease } from '../../flux/kinds/helm-release.js';
+import { readHelmRelease } from '../../flux/kinds/helm-release.js';
+import { describeSource } from '../../flux/kinds/source.js';
 import { isSet } from '../../flux/protection.js';
 import { describeObject, groupOf, isHelmRelease, type KubeObject } from '../../kubernetes/object.js';
-import type { Inventory, Sides } from '../inventory.js';
 import type { Risk } from '../model.js';
 
 export interface Chart {
@@ -15,41 +20,24 @@ export interface Chart {
 const specText = (object: KubeObject, ...path: string[]): string | undefined =>
   stringAt(object, ['spec', ...path]) || undefined;
 
-/** The chart that a HelmRelease, HelmChart or OCIRepository names itself. */
-function ownChart(object: KubeObject): Chart | undefined {
-  const chart = (path?: string, version?: string): Chart | undefined =>
-    path === undefined ? undefined : { name: posix.basename(path), version };
-  if (isHelmRelease(object))
-    return chart(specText(object, 'chart', 'spec', 'chart'), specText(object, 'chart', 'spec', 'version'));
-  if (groupOf(object.apiVersion) !== 'source.toolkit.fluxcd.io') return undefined;
-  if (object.kind === 'HelmChart') return chart(specText(object, 'chart'), specText(object, 'version'));
-  if (object.kind !== 'OCIRepository') return undefined;
-  return chart(specText(object, 'url'), specText(object, 'ref', 'semver') ?? specText(object, 'ref', 'tag'));
-}
-
-function chartReference(release: KubeObject): { kind?: string; namespace?: string; name?: string } {
-  const [kind, name, namespace = release.metadata.namespace] = ['kind', 'name', 'namespace'].map((field) =>
-    specText(release, 'chartRef', field),
-  );
-  return { kind, namespace, name };
-}
-
-/** Like `ownChart`, but follows a HelmRelease's `chartRef`. */
-export function chartOf(object: KubeObject, side: Inventory): Chart | undefined {
-  const reference = chartReference(object);
-  if (!isHelmRelease(object) || reference.name === undefined) return ownChart(object);
-  const [source] = side.find(reference);
-  return source && ownChart(source.object);
+/** The chart of a HelmRelease, HelmChart or OCIRepository. One in a source at hand has the name in its Chart.yaml. */
+export function chartOf(object: KubeObject, side: ClusterIndex): Chart | undefined {
+  if (!isHelmRelease(object) && groupOf(object.apiVersion) !== 'source.toolkit.fluxcd.io') return undefined;
+  if (object.kind === 'OCIRepository') {
+    const url = specText(object, 'url');
+    const version = specText(object, 'ref', 'semver') ?? specText(object, 'ref', 'tag');
+    return url === undefined ? undefined : { name: posix.basename(url), version };
+  }
+  const { source, hasChartRef, chart, version } = readHelmRelease(object);
+  const referenced = hasChartRef && source.kind !== object.kind ? side.named(source) : undefined;
+  if (referenced) return chartOf(referenced.object, side);
+  const written = side.renders.map((render) => localChartOf(object, render)?.name).find(Boolean);
+  return chart === undefined ? undefined : { name: written ?? posix.basename(chart), version };
 }
 
 function releaseTarget(release: KubeObject): Record<string, string> {
-  const { name, namespace = 'default' } = release.metadata;
-  const target = specText(release, 'targetNamespace');
-  return {
-    'release name': specText(release, 'releaseName') ?? (target ? `${target}-${name}` : name),
-    'target namespace': target ?? namespace,
-    'storage namespace': specText(release, 'storageNamespace') ?? namespace,
-  };
+  const { releaseName, targetNamespace, storageNamespace } = readHelmRelease(release);
+  return { 'release name': releaseName, 'target namespace': targetNamespace, 'storage namespace': storageNamespace };
 }
 
 function reinstallsForNewChart(release: KubeObject): boolean {
@@ -84,12 +72,11 @@ export function releaseRisks(before: KubeObject, after: KubeObject, { base, head
   return causes.length > 0 ? [reinstallRisk('its', causes, isSet(after, 'suspend'))] : [];
 }
 
-function releasesOf({ kind, metadata }: KubeObject, side: Inventory): KubeObject[] {
+function releasesOf(source: KubeObject, side: ClusterIndex): KubeObject[] {
+  const uses = ({ hasChartRef, source: reference }: HelmRelease): boolean =>
+    hasChartRef && describeSource(reference) === describeObject(source);
   return side
-    .find({ kind: 'HelmRelease' })
+    .ofKind('HelmRelease')
     .map(({ object }) => object)
-    .filter((release) => {
-      const reference = chartReference(release);
-      return reference.kind === kind && reference.name === metadata.name && reference.namespace === metadata.namespace;
-    });
+    .filter((release) => uses(readHelmRelease(release)));
 }

@@ -1,66 +1,14 @@
-import { stringAt } from '../../base/data.js';
+import type { Fate } from '../../cluster/deletion.js';
+import { lossOf } from '../../cluster/deletion.js';
+import type { Member, Sides } from '../../cluster/index.js';
 import { count, listNames } from '../../diagnostics/wording.js';
-import { fluxProtection, isSet, orphaningReason } from '../../flux/protection.js';
-import { lostWith } from '../../kubernetes/holdings.js';
-import {
-  describeObject,
-  groupOf,
-  isFluxKustomization,
-  isHelmRelease,
-  type KubeObject,
-} from '../../kubernetes/object.js';
-import { applierOf, type Inventory, inSameCluster, ownerName, type Placed, type Sides } from '../inventory.js';
+import { nameOf } from '../../flux/kinds/kustomization.js';
+import { declaredProtection, isSet, orphaningReason, skipSetting } from '../../flux/protection.js';
+import { describeObject, isFluxKustomization, isHelmRelease, type KubeObject } from '../../kubernetes/object.js';
 import type { Risk } from '../model.js';
-import type { Fate } from '../pruning.js';
 
 const ANNOTATE = 'annotate it kustomize.toolkit.fluxcd.io/prune: disabled';
 const SEPARATELY = 'in a change of its own, and let Flux apply that first';
-
-/** The declared objects that Kubernetes deletes with a Namespace or CRD, whatever protects them from Flux. */
-function contentsOf(object: KubeObject, side: Inventory): Placed[] {
-  if (object.kind === 'Namespace' && object.apiVersion === 'v1') return side.find({ namespace: object.metadata.name });
-  if (object.kind !== 'CustomResourceDefinition') return [];
-  const group = stringAt(object, ['spec', 'group']);
-  const kind = stringAt(object, ['spec', 'names', 'kind']) ?? '';
-  return side.find({ kind }).filter((placed) => groupOf(placed.object.apiVersion) === group);
-}
-
-/** All that goes with the pruned objects although it is still declared, each with the Namespace or CRD to blame. */
-export function collateral(pruned: readonly Placed[], base: Inventory): Map<Placed, KubeObject> {
-  const gone = new Set(pruned.map(({ key }) => key));
-  const causes = new Map<Placed, KubeObject>();
-  const takeAlong = (parent: Placed, cause: KubeObject, applied: readonly Placed[] = []): void => {
-    const contents = contentsOf(parent.object, base).filter((placed) => inSameCluster(parent, placed));
-    for (const inside of [...contents, ...applied]) {
-      if (gone.has(inside.key)) continue;
-      gone.add(inside.key);
-      causes.set(inside, cause);
-      takeAlong(inside, cause, finalized(inside.object, base));
-    }
-  };
-  for (const parent of pruned) takeAlong(parent, parent.object);
-  return causes;
-}
-
-/** What Flux prunes when this object is deleted, if it is a Kustomization. */
-function finalized(definition: KubeObject, base: Inventory): Placed[] {
-  if (!isFluxKustomization(definition) || orphaningReason(definition)) return [];
-  const applier = `Kustomization ${ownerName(definition.metadata)}`;
-  return base.find({}).filter((placed) => applierOf(placed) === applier && !fluxProtection(placed.object));
-}
-
-function holds(object: KubeObject): string | undefined {
-  return lostWith(groupOf(object.apiVersion), object.kind);
-}
-
-/** What is lost with an object, naming the contents that hold data first. */
-function loss(object: KubeObject, base: Inventory): string | undefined {
-  if (isHelmRelease(object) && isSet(object, 'suspend')) return undefined;
-  const contents = contentsOf(object, base).map((placed) => placed.object);
-  const names = (objects: KubeObject[]): string[] => objects.map(describeObject).sort();
-  const listed = new Set([...names(contents.filter(holds)), ...names(contents)]);
-  return listed.size > 0 ? `${holds(object)}: ${listNames(listed, 5)}` : holds(object);
-}
 
 export function leftBehindRisk(reason: string): Risk {
   return {
@@ -72,16 +20,21 @@ export function leftBehindRisk(reason: string): Risk {
 }
 
 /** For an object that Flux prunes. */
-export function deletionRisks(placed: Placed, sides: Sides): Risk[] {
-  const { object, release } = placed;
+export function deletionRisks(member: Member, sides: Sides): Risk[] {
+  const { object, release } = member;
   if (isFluxKustomization(object)) return kustomizationRisks(object, sides);
   if (isHelmRelease(object) && isSet(object, 'suspend')) {
     const message = 'it is suspended, so Flux will not uninstall its release, which is left behind';
     return [{ code: 'left-behind', severity: 'warning', message, hint: 'Resume it first, or use helm uninstall.' }];
   }
-  const lost = loss(object, sides.base);
+  const lost = lossOf(object, sides);
   if (!lost) return [];
-  const protect = release ? 'have the chart annotate it helm.sh/resource-policy: keep' : ANNOTATE;
+  const skipped = !release && skipSetting(object);
+  const protect = skipped
+    ? `remove ${skipped}, which keeps every mark from reaching the cluster, and ${ANNOTATE}`
+    : release
+      ? 'have the chart annotate it helm.sh/resource-policy: keep'
+      : ANNOTATE;
   return [
     {
       code: 'deletes-data',
@@ -93,35 +46,35 @@ export function deletionRisks(placed: Placed, sides: Sides): Risk[] {
 }
 
 function kustomizationRisks(definition: KubeObject, sides: Sides): Risk[] {
-  const kustomization = sides.base.kustomizations.get(ownerName(definition.metadata));
+  const kustomization = sides.base.kustomizations.get(nameOf(definition.metadata));
   if (!kustomization || orphaningReason(definition)) return [];
   const hint = `Keep its name, or give it deletionPolicy: Orphan ${SEPARATELY}.`;
-  if (kustomization.status !== 'rendered') {
+  if (sides.base.gapsOf(definition).length > 0) {
     const message = 'Flux will delete all that this Kustomization applied, which could not be rendered here';
     return [{ code: 'deletes-data', severity: 'danger', message, hint: `See what that is with flux tree. ${hint}` }];
   }
   const heirs = kustomization.objects
-    .filter(({ object, release }) => !release && !fluxProtection(object))
+    .filter(({ object, release }) => !release && !declaredProtection(object))
     .flatMap(({ object }) => sides.head.placesOf(object).slice(0, 1));
   if (heirs.length === 0) return [];
-  const to = listNames(new Set(heirs.map(applierOf)), 3);
+  const to = listNames(new Set(heirs.map(({ applier }) => applier)), 3);
   const message = `it is renamed or replaced by ${to}; deleting it can prune the ${count(heirs.length, 'object')} that it hands over`;
   return [{ code: 'kustomization-renamed', severity: 'danger', message, hint }];
 }
 
 /** For an object that one applier drops while another declares it. Flux runs the two in no fixed order. */
-export function moveRisks(from: Placed, to: Placed, fate: Fate, base: Inventory): Risk[] {
+export function moveRisks(from: Member, to: Member, fate: Fate, sides: Sides): Risk[] {
   // A cluster's entry stands for its bootstrap Kustomization, so nothing moves when that is written down.
   const isBootstrapped = !from.owner && to.owner?.definition.source.file.endsWith('gotk-sync.yaml');
   if (fate.outcome === 'kept' || isBootstrapped) return [];
-  const lost = loss(from.object, base);
+  const lost = lossOf(from.object, sides);
   const renamed = fate.outcome === 'pruned' && fate.with !== undefined;
-  const remedy = renamed ? `set deletionPolicy: Orphan on ${applierOf(from)}` : ANNOTATE;
+  const remedy = renamed ? `set deletionPolicy: Orphan on ${from.applier}` : ANNOTATE;
   return [
     {
       code: 'moved',
       severity: 'danger',
-      message: `it moves from ${applierOf(from)} to ${applierOf(to)}, and the first can prune it before the second takes it over${lost ? `, losing ${lost}` : ''}`,
+      message: `it moves from ${from.applier} to ${to.applier}, and the first can prune it before the second takes it over${lost ? `, losing ${lost}` : ''}`,
       hint: `Before the move, ${remedy} ${SEPARATELY}.`,
     },
   ];

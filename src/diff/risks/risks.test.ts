@@ -26,14 +26,19 @@ describe('deletions', () => {
     expect(await changeOf([deployment('web')], [])).toEqual(['delete Deployment/web']);
   });
 
-  it.each([
-    marked('prune', 'disabled'),
-    marked('prune', 'Disabled', 'labels'),
-    marked('reconcile', 'disabled'),
-    marked('ssa', 'Ignore'),
-  ])('are prevented by %j', async (metadata) => {
-    expect(await changeOf([claim(metadata)], [])).toEqual([LEFT]);
-  });
+  it.each([marked('prune', 'disabled'), marked('prune', 'Disabled', 'labels')])(
+    'are prevented by %j',
+    async (metadata) => {
+      expect(await changeOf([claim(metadata)], [])).toEqual([LEFT]);
+    },
+  );
+
+  it.each([marked('reconcile', 'disabled'), marked('ssa', 'Ignore')])(
+    'are not prevented by %j, which Flux never writes to the object',
+    async (metadata) => {
+      expect(await changeOf([claim(metadata)], [])).toEqual([DELETED]);
+    },
+  );
 
   it.each([
     [{ prune: false }, { prune: false }, LEFT],
@@ -176,7 +181,8 @@ describe('immutable fields', () => {
     [{}, marked('force', 'Enabled'), {}, ' warning:immutable-field'],
     [marked('force', 'enabled'), {}, {}, ' warning:immutable-field'],
     [{}, marked('ssa', 'IfNotPresent'), {}, ''],
-    [marked('reconcile', 'disabled'), {}, {}, ''],
+    [{}, marked('reconcile', 'disabled'), {}, ''],
+    [marked('reconcile', 'disabled'), {}, {}, ' danger:immutable-field'],
   ])('of a Job from %j to %j under %j', async (before, after, spec, risk) => {
     expect(await changeOf(job('a:1.0.0', before), job('a:1.0.1', after), spec)).toEqual([`update Job/job${risk}`]);
   });

@@ -1,9 +1,9 @@
 import { type DataPath, formatPath, mapAt, valueAt } from '../../base/data.js';
+import type { ClusterIndex, Sides } from '../../cluster/index.js';
 import { findImages } from '../../images/find/images.js';
 import { isHelmRelease, type KubeObject } from '../../kubernetes/object.js';
 import { imageName } from '../../oci/reference.js';
 import { parseVersion, versionStep } from '../../oci/version.js';
-import type { Inventory, Sides } from '../inventory.js';
 import type { Risk, VersionChange } from '../model.js';
 import { chartOf } from './release.js';
 
@@ -28,7 +28,7 @@ function loneTags(values: unknown, path: DataPath): Versioned[] {
   });
 }
 
-function versionedIn(object: KubeObject, side: Inventory): Versioned[] {
+function versionedIn(object: KubeObject, side: ClusterIndex): Versioned[] {
   const found = findImages(object).map(({ kind, container, image, reference }): Versioned => {
     const text = kind === 'image' ? image : (reference.tag ?? reference.digest ?? '');
     return { type: kind, slot: container, name: imageName(reference), text, version: reference.tag };

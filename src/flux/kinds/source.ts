@@ -1,4 +1,4 @@
-import { stringAt } from '../../base/data.js';
+import { listAt, mapAt, stringAt, valueAt } from '../../base/data.js';
 
 export interface SourceName {
   readonly kind: string;
@@ -14,4 +14,37 @@ export function sourceName(reference: unknown, namespace: string): SourceName {
 
 export function describeSource({ kind, namespace, name }: SourceName): string {
   return `${kind}/${namespace}/${name}`;
+}
+
+/** The spec of a GitRepository, OCIRepository or Bucket. A field that is missing or malformed has its default. */
+export interface SourceSpec {
+  /** Equal for the HTTPS, SSH and scp-like addresses of one repository. */
+  readonly repository: string;
+  /** What a GitRepository follows, by Flux's order of precedence: a full ref, a commit or a range. */
+  readonly ref: string;
+  readonly ignore?: string;
+  readonly recurseSubmodules: boolean;
+  readonly sparseCheckout: readonly string[];
+  /** The folders that other repositories are copied into. */
+  readonly included: readonly string[];
+}
+
+export function sourceSpec(source: unknown): SourceSpec {
+  const spec = mapAt(source, ['spec']);
+  const { commit, name, semver, tag, branch } = mapAt(spec, ['ref']);
+  return {
+    repository: repositoryId(String(spec.url ?? `${spec.endpoint ?? ''}/${spec.bucketName ?? ''}`)),
+    ref: String(commit || name || semver || (tag ? `refs/tags/${tag}` : `refs/heads/${branch || 'master'}`)),
+    ignore: stringAt(spec, ['ignore']),
+    recurseSubmodules: valueAt(spec, ['recurseSubmodules']) === true,
+    sparseCheckout: listAt(spec, ['sparseCheckout']).map(String),
+    included: listAt(spec, ['include']).map(
+      (include) => stringAt(include, ['toPath']) ?? stringAt(include, ['repository', 'name']) ?? '.',
+    ),
+  };
+}
+
+export function repositoryId(url: string): string {
+  const address = url.replace(/^(?:\w+:\/\/)?(?:[^@/]*@)?([^:/]*)(?::\d+\/|:\/?|\/)/, '$1/');
+  return address.replace(/(?:\.git)?(?<!\/)\/*$/, '').toLowerCase();
 }

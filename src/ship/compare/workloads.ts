@@ -2,6 +2,7 @@
 import { remember } from '../../base/remember.js';
 import type { CompiledCluster } from '../../compile/model.js';
 import { type Diagnostic, warning } from '../../diagnostics/diagnostic.js';
+import { diffRenders, type RenderedPair } from '../../diff/fleet.js';
 import type { DiffReport } from '../../diff/model.js';
 import { describeObject } from '../../kubernetes/object.js';
 import type { RenderedCluster } from '../../render/model.js';
@@ -11,7 +12,6 @@ import { annotated } from '../live/ownership.js';
 import type { Allowances } from '../plan/dangers.js';
 import type { PreparedCluster, PreparedFleet, ShipOptions } from '../prepare.js';
 import type { Fetched } from './fetched.js';
-import { diffRenders, type RenderedPair } from './renders.js';
 
 export type Workloads = Pick<DiffReport, 'summary' | 'changes'>;
 

@@ -94,7 +94,7 @@ export function commitMatcher({
     const pin = builds.find(({ artifact }) => artifact.commit)?.artifact.commit;
     if (pin) return pin === running;
     if (!changes.has(running)) {
-      const changed = gitRoot && findCommit(gitRoot, running) ? changedPaths(gitRoot, running) : undefined;
+      const changed = gitRoot && findCommit(gitRoot, running) ? changedPaths(gitRoot, running).changed : undefined;
       changes.set(
         running,
         changed?.map((path) => posix.relative(`/${prefix}`, `/${path}`)),

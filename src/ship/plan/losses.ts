@@ -1,9 +1,9 @@
 // What Flux deletes as a result of an apply. The cluster's own record decides, since it may run any older build.
 
 import { listAt, stringAt, valueAt } from '../../base/data.js';
+import { dataIn } from '../../cluster/data-kinds.js';
 import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
 import { fluxProtection, isSet, orphaningReason } from '../../flux/protection.js';
-import { lostWith } from '../../kubernetes/holdings.js';
 import { builtInKind } from '../../kubernetes/kinds.js';
 import type { Kubectl } from '../../kubernetes/kubectl.js';
 import {
@@ -37,7 +37,7 @@ function idOf({ apiVersion, kind, metadata }: KubeObject): string {
 }
 
 function holdsData(object: KubeObject): boolean {
-  return isFluxKustomization(object) || lostWith(groupOf(object.apiVersion), object.kind) !== undefined;
+  return isFluxKustomization(object) || dataIn(object) !== undefined;
 }
 
 /** A custom resource may be a database or a bucket, and only its operator knows. */

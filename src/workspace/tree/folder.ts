@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
+import { remember } from '../../base/remember.js';
 import { fail } from '../../diagnostics/diagnostic.js';
 import { byName, confinedPath, type EntryKind, type FileTree, refuseLargeFile, refuseOutside } from './tree.js';
 
@@ -10,6 +11,7 @@ interface Entry {
   readonly outside?: true;
   /** A link to its own folder or one above: followed, but not listed, so that walks end. */
   readonly circular?: true;
+  readonly link?: true;
 }
 
 interface Listing {
@@ -34,9 +36,9 @@ export function folderTree(folder: string): FileTree {
       return undefined; // A dangling or circular link is no file.
     }
     const kind = statSync(target).isDirectory() ? 'directory' : 'file';
-    if (target !== root && !target.startsWith(inside)) return { name, kind, outside: true };
+    if (target !== root && !target.startsWith(inside)) return { name, kind, outside: true, link: true };
     const circular = (realpathSync.native(join(root, directory)) + sep).startsWith(target + sep);
-    return circular ? { name, kind, circular } : { name, kind };
+    return circular ? { name, kind, circular, link: true } : { name, kind, link: true };
   }
 
   function listing(directory: string): Listing | undefined {
@@ -65,7 +67,16 @@ export function folderTree(folder: string): FileTree {
     return entry?.outside ? refuseOutside(path) : entry;
   }
 
+  const linked = new Map([['.', false]]);
+  function isLinked(path: string): boolean {
+    const slash = path.lastIndexOf('/');
+    const folder = slash < 0 ? '.' : path.slice(0, slash);
+    if (remember(linked, folder, () => isLinked(folder))) return true;
+    return listing(folder)?.named.get(path.slice(slash + 1))?.link === true;
+  }
+
   return {
+    isLinked: (path) => isLinked(confinedPath(path)),
     kind: (path) => find(confinedPath(path))?.kind,
     list: (path) => listing(confinedPath(path))?.entries ?? [],
     read(path) {

@@ -100,8 +100,15 @@ export function gitTree(gitRoot: string, commit: string, shortcut?: (path: strin
     return entries;
   }
 
+  const links = blobs.filter(({ type }) => type === 'link').map(({ path }) => path);
   return {
-    links: blobs.filter(({ type }) => type === 'link').map(({ path }) => path),
+    links,
+    isLinked(name) {
+      let node: Node | undefined = root;
+      for (const step of confinedPath(name).split('/'))
+        if (node?.type === 'directory') node = childrenOf(node).get(step);
+      return node?.type === 'link';
+    },
     kind(path) {
       const node = find(path);
       return node && (node.type === 'directory' ? 'directory' : 'file');

@@ -29,6 +29,7 @@ export function overlayTree(base: FileTree, files: FileContents): FileTree {
   }
 
   return {
+    isLinked: (name) => !contents.has(confinedPath(name)) && (base.isLinked?.(name) ?? false),
     kind(name) {
       const path = confinedPath(name);
       if (contents.has(path)) return contents.get(path) ? 'file' : undefined;

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { compareText } from '../../base/compare-text.js';
+import { remember } from '../../base/remember.js';
 import { fail } from '../../diagnostics/diagnostic.js';
 
 export type EntryKind = 'file' | 'directory';
@@ -20,6 +21,8 @@ export interface FileTree {
   /** A directory's entries in name order; none if it is missing. A link to itself or a folder above it is not listed. */
   list(path: string): readonly TreeEntry[];
   read(path: string): Uint8Array | undefined;
+  /** Whether the path is a symbolic link, or lies behind one. A tree that leaves this out has no links. */
+  isLinked?(path: string): boolean;
 }
 
 /** No single file may be larger. The largest public CRD bundles are about a tenth of this. */
@@ -77,7 +80,7 @@ export function readText(tree: FileTree, path: string): string | undefined {
 }
 
 // Deeper than any real repository; folders that link to each other would otherwise be walked for ever.
-const MAX_FOLDER_DEPTH = 32;
+export const MAX_FOLDER_DEPTH = 32;
 
 /** Every file below `folder`, in name order. `enter` may keep the walk out of a directory. */
 export function* walkFiles(tree: FileTree, folder = '.', enter = (_path: string): boolean => true): Generator<string> {
@@ -100,5 +103,17 @@ export function subtree(tree: FileTree, folder: string): FileTree {
     kind: (path) => tree.kind(`${folder}/${path}`),
     list: (path) => tree.list(`${folder}/${path}`),
     read: (path) => tree.read(`${folder}/${path}`),
+    isLinked: (path) => tree.isLinked?.(`${folder}/${path}`) ?? false,
   };
+}
+
+/** `tree`, with each file read at most once. */
+export function readingOnce(tree: FileTree): FileTree {
+  const contents = new Map<string, Uint8Array | undefined>();
+  return { ...tree, read: (path) => remember(contents, path, () => tree.read(path)) };
+}
+
+/** The way from a folder back up to the root, as in `../..`. */
+export function pathToRoot(folder: string): string {
+  return posix.relative(`/${folder}`, '/') || '.';
 }

@@ -1,0 +1,25 @@
+import type { Rule } from '../rule.js';
+import { crdOrder } from './crd-order.js';
+import { cycles } from './cycles.js';
+import { namespaces } from './namespaces.js';
+import { ownership } from './ownership.js';
+import { references } from './references.js';
+import { schemas } from './schemas.js';
+import { secrets } from './secrets.js';
+import { typeChanges } from './type-changes.js';
+import { undefinedVariables } from './undefined-variables.js';
+import { unusedVariables } from './unused-variables.js';
+
+/** Every rule of `check`. Those of one scope run in this order. */
+export const RULES: readonly Rule[] = [
+  schemas,
+  typeChanges,
+  secrets,
+  undefinedVariables,
+  ownership,
+  references,
+  cycles,
+  namespaces,
+  crdOrder,
+  unusedVariables,
+];

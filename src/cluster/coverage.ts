@@ -1,0 +1,161 @@
+import { listAt, mapAt, stringAt } from '../base/data.js';
+import { orNothing } from '../diagnostics/diagnostic.js';
+import { IGNORE_FILE, repositoryFiles } from '../flux/ignore.js';
+import { readHelmRelease } from '../flux/kinds/helm-release.js';
+import { CONTENT_FIELDS, pathOf, readKustomization, TARGET_FIELDS } from '../flux/kinds/kustomization.js';
+import { variableSources } from '../flux/variables.js';
+import type { KubeObject } from '../kubernetes/object.js';
+import { describeObject, isFluxKustomization, isHelmRelease } from '../kubernetes/object.js';
+import type { FileTree } from '../workspace/tree/tree.js';
+import { isWithin, joinPath, readText } from '../workspace/tree/tree.js';
+import { emitYaml } from '../yaml/emit.js';
+import { isYamlFile } from '../yaml/file-name.js';
+import { parseLenientYaml } from '../yaml/parse.js';
+import { Mentions } from './mentions.js';
+import type { ClusterContent, Gap } from './model.js';
+import { Redactor } from './redact.js';
+
+/** A gap, with all that may go into it. */
+export interface BlindSpot extends Gap {
+  /** Whether this file of the workspace may feed it. */
+  mayRead(file: string): boolean;
+  /** Whether a ConfigMap or Secret of this name may feed it. */
+  mayUse(name: string): boolean;
+  /** The fields of its object's spec that shape what was not seen. */
+  readonly fields: readonly string[];
+}
+
+/** A chart that lies in a source which is at hand. */
+export interface LocalChart {
+  /** From its Chart.yaml. */
+  readonly name?: string;
+  /** Its folder, those of its dependencies, and its values files, as the workspace names them. */
+  readonly paths: readonly string[];
+}
+
+const RELEASE_FIELDS = ['values', 'valuesFrom', 'postRenderers'];
+
+/**
+ * All that a render of a cluster did not see, with what may feed each part. Without `hasCharts`, the charts in the
+ * repository are among those; any other chart is outside content, which only `--helm` is expected to show.
+ */
+export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: boolean): BlindSpot[] {
+  const charts = hasCharts ? [] : unexpandedCharts(cluster);
+  return [...cluster.gaps, ...charts].map((gap) => {
+    let mentions: Mentions | undefined;
+    const artifact =
+      gap.object && isFluxKustomization(gap.object.object)
+        ? cluster.artifact(readKustomization(gap.object).sourceRef)
+        : undefined;
+    const mentioned = (): Mentions => {
+      mentions ??= mentionsOf(gap, artifact?.tree ?? tree);
+      return mentions;
+    };
+    let files: Set<string> | undefined;
+    const release = gap.kind === 'chart' && gap.object ? readHelmRelease(gap.object.object) : undefined;
+    const paths = gap.paths ?? (gap.object && release && localChartOf(gap.object.object, cluster)?.paths) ?? [];
+    const holders = release?.valuesFrom ?? (gap.object ? variableSources(gap.object).map(({ name }) => name) : []);
+    return {
+      ...gap,
+      fields: fieldsOf(gap),
+      mayRead(file) {
+        files ??= new Set([...mentioned().paths].map((path) => artifact?.origin(path) ?? path));
+        const isRead = !artifact?.commit && (files.has(file) || (gap.kind === 'failed' && file.endsWith(IGNORE_FILE)));
+        return isRead || (gap.object !== undefined && paths.some((path) => isWithin(path, file)));
+      },
+      mayUse: (name) => holders.includes(name) || (gap.kind !== 'source' && mentioned().words.has(name)),
+    };
+  });
+}
+
+function fieldsOf({ kind, object }: Gap): readonly string[] {
+  if (kind === 'chart') return RELEASE_FIELDS;
+  if (kind === 'template') return Object.keys(mapAt(object?.object, ['spec']));
+  // What the spec's other fields do to a remote base is in the build's own account of it.
+  if (kind === 'remote') return ['postBuild'];
+  return kind === 'failed' ? [...CONTENT_FIELDS, ...TARGET_FIELDS, 'path', 'sourceRef', 'images'] : CONTENT_FIELDS;
+}
+
+function mentionsOf({ kind, object, paths = [] }: Gap, tree: FileTree): Mentions {
+  const mentions = new Mentions(tree);
+  if (!object) for (const path of paths) mentions.add(path);
+  else if (kind === 'template') mentions.addFluxObjects(emitYaml(object.object));
+  else if (kind === 'failed' || kind === 'source') {
+    const path = pathOf(object.object);
+    // An artifact may be made from any folder of this repository.
+    const roots = kind === 'source' ? ['.', ...tree.list('.').map(({ name }) => name)] : ['.'];
+    const isThisRepository = kind === 'failed' || readKustomization(object).sourceRef.kind !== 'GitRepository';
+    for (const root of path !== '.' ? roots : isThisRepository ? ['.'] : []) mentions.add(joinPath(root, path));
+    for (const component of listAt(object.object, ['spec', 'components']))
+      mentions.add(joinPath(path, String(component)));
+  }
+  return mentions;
+}
+
+function unexpandedCharts(cluster: ClusterContent): Gap[] {
+  const gaps: Gap[] = [];
+  for (const objects of [cluster.entry, ...cluster.kustomizations.map((owner) => owner.objects)]) {
+    for (const object of objects) {
+      const paths = isHelmRelease(object.object) ? localChartOf(object.object, cluster)?.paths : undefined;
+      if (paths?.length)
+        gaps.push({ kind: 'chart', object, reason: 'its chart was not expanded', remedy: 'Add --helm.', paths });
+    }
+  }
+  return gaps;
+}
+
+/** The chart of a HelmRelease or HelmChart, if it is a folder or archive in a source that is at hand. */
+export function localChartOf(
+  object: KubeObject,
+  cluster: Pick<ClusterContent, 'find' | 'artifact'>,
+): LocalChart | undefined {
+  const { source, hasChartRef, chart, valuesFiles } = readHelmRelease(object);
+  if (hasChartRef && source.kind === 'HelmChart') {
+    const referenced =
+      object.kind === 'HelmChart' ? undefined : cluster.find(source.kind, source.namespace, source.name);
+    return referenced && localChartOf(referenced.object, cluster);
+  }
+  const artifact = /^(?:Helm|OCI)Repository$/.test(source.kind) ? undefined : cluster.artifact(source);
+  if (!artifact) return undefined;
+  const documentIn = (folder: string): unknown =>
+    orNothing(() => parseLenientYaml(readText(artifact.tree, joinPath(folder, 'Chart.yaml')) ?? '', undefined));
+  const top = joinPath(chart ?? '.');
+  // A set's loop also visits what is added during it.
+  const folders = new Set([top]);
+  for (const folder of folders) {
+    for (const dependency of listAt(documentIn(folder), ['dependencies'])) {
+      const [, path] = /^file:\/\/(.*)/.exec(stringAt(dependency, ['repository']) ?? '') ?? [];
+      if (path !== undefined) folders.add(joinPath(folder, path));
+    }
+  }
+  const origins = [
+    ...[...folders, ...valuesFiles].map((path) => artifact.origin(joinPath(path))),
+    ...(artifact.copiedFrom ?? []),
+  ];
+  return { name: stringAt(documentIn(top), ['name']), paths: artifact.commit ? [] : origins };
+}
+
+/** The files of Flux Kustomizations that nothing applies, each with all that it may read. */
+export function unappliedKustomizations(
+  tree: FileTree,
+  isApplied: (file: string) => boolean,
+): Map<string, ReadonlySet<string>> {
+  const unapplied = new Map<string, ReadonlySet<string>>();
+  for (const file of repositoryFiles(tree)) {
+    if (!isYamlFile(file) || isApplied(file) || /(?:^|\/)\./.test(file)) continue;
+    const text = orNothing(() => readText(tree, file)) ?? '';
+    // A patch for a Kustomization looks like one, but seldom names a source.
+    const isDefinition =
+      /^\s*apiVersion["']?: *["']?kustomize\.toolkit\.fluxcd\.io\//m.test(text) && text.includes('sourceRef');
+    if (isDefinition && !text.startsWith('# Generated by fleetwright'))
+      unapplied.set(file, new Mentions(tree).add(file).paths);
+  }
+  return unapplied;
+}
+
+/** Each gap in a sentence that names its object. */
+export function describeGaps(cluster: ClusterContent): string[] {
+  const redactor = new Redactor([cluster]);
+  const subject = ({ object }: Gap): string => (object ? describeObject(redactor.object(object)) : 'the cluster');
+  return [...new Set(cluster.gaps.map((gap) => `${subject(gap)}: ${gap.reason}`))];
+}

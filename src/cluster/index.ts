@@ -1,0 +1,179 @@
+import { mapAt, valueAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
+import { nameOf } from '../flux/kinds/kustomization.js';
+import type { SourceName } from '../flux/kinds/source.js';
+import type { Artifact } from '../flux/model.js';
+import { isClusterScoped, preferredApiVersion } from '../kubernetes/kinds.js';
+import type { KubeObject } from '../kubernetes/object.js';
+import { objectKey } from '../kubernetes/object.js';
+import { toJson } from '../yaml/json.js';
+import type { ClusterContent, Gap, RenderedKustomization, RenderedObject } from './model.js';
+import { Redactor } from './redact.js';
+
+// They only repeat which Kustomization or HelmRelease applies an object, which a report says in its own words.
+const OWNER_LABEL = /^(?:kustomize|helm)\.toolkit\.fluxcd\.io\/name(?:space)?$/;
+
+/** The API server ignores a namespace on a kind that has none. */
+function asStored(object: KubeObject): KubeObject {
+  if (object.metadata.namespace === undefined || !isClusterScoped(object.apiVersion, object.kind)) return object;
+  const { namespace: _, ...metadata } = object.metadata;
+  return { ...object, metadata };
+}
+
+/** The kinds of the `extensions` group have each moved to another, and both groups name one stored object. */
+export function identityOf(object: KubeObject): string {
+  const successor = object.apiVersion === 'extensions/v1beta1' && preferredApiVersion(object.kind);
+  return objectKey(asStored(successor ? { ...object, apiVersion: successor } : object));
+}
+
+/** An object of a cluster, and what applies it. */
+export class Member {
+  readonly key: string;
+  private shown: KubeObject | undefined;
+
+  constructor(
+    readonly rendered: RenderedObject,
+    /** None for an object that the cluster starts from. */
+    readonly owner: RenderedKustomization | undefined,
+    private readonly redactor: Redactor,
+  ) {
+    this.key = identityOf(rendered.object);
+  }
+
+  /** In the form that is compared and reported: redacted, and without what the API server or Flux would add. */
+  get object(): KubeObject {
+    this.shown ??= withoutNoise(asStored(this.redactor.object(this.rendered)));
+    return this.shown;
+  }
+
+  /** The HelmRelease whose chart made it. */
+  get release(): RenderedObject | undefined {
+    return this.rendered.release;
+  }
+
+  /** In words: a Kustomization, the HelmRelease whose chart made it, or the cluster's entry. */
+  get applier(): string {
+    if (this.release) return `HelmRelease ${nameOf(this.release.object.metadata)}`;
+    return this.owner ? `Kustomization ${nameOf(this.owner)}` : "the cluster's entry";
+  }
+
+  /** Whether two objects of one name are one object: a Kustomization with `kubeConfig` applies to another cluster. */
+  isInClusterOf(other: Member): boolean {
+    return targetCluster(this.owner) === targetCluster(other.owner) || this.applier === other.applier;
+  }
+}
+
+/** Equal for Kustomizations that apply to the same cluster; empty for the one that Flux runs in. */
+export function targetCluster(owner: RenderedKustomization | undefined): string {
+  const kubeConfig = valueAt(owner?.definition.object.spec, ['kubeConfig']);
+  return kubeConfig ? `${owner?.namespace}/${toJson(kubeConfig)}` : '';
+}
+
+function withoutNoise(object: KubeObject): KubeObject {
+  const { labels, annotations, creationTimestamp: _, ...metadata } = object.metadata;
+  const unlessEmpty = (field: string, map: unknown): object => {
+    const entries = Object.entries(mapAt(map, [])).filter(([key]) => !OWNER_LABEL.test(key));
+    return entries.length > 0 ? { [field]: Object.fromEntries(entries) } : {};
+  };
+  const cleaned = { ...metadata, ...unlessEmpty('labels', labels), ...unlessEmpty('annotations', annotations) };
+  return { ...object, metadata: cleaned };
+}
+
+/** What the index was asked for. A missing field matches all. */
+export interface Query {
+  readonly kind?: string;
+  readonly namespace?: string;
+  readonly name?: string;
+}
+
+/** The objects of one cluster, by identity, owner, namespace and kind. */
+export class ClusterIndex {
+  /** By `identityOf`. An object is there several times if several Kustomizations apply it. */
+  readonly objects = new Map<string, Member[]>();
+  /** By `NAMESPACE/NAME`. */
+  readonly kustomizations = new Map<string, RenderedKustomization>();
+  readonly gaps: readonly Gap[];
+  readonly complete: boolean;
+  /** The questions so far. Whoever rendered only a part of the cluster can tell from them whether that was enough. */
+  readonly asked: Query[] = [];
+  private readonly groups = new Map<string, Map<string | undefined, Member[]>>();
+
+  /** A cluster on its way into a project has two renders, and one that does not exist has none. */
+  constructor(
+    readonly renders: readonly ClusterContent[],
+    redactor = new Redactor(renders),
+  ) {
+    for (const owner of renders.flatMap((render) => render.kustomizations)) {
+      if (this.kustomizations.has(nameOf(owner))) continue;
+      this.kustomizations.set(nameOf(owner), owner);
+      for (const rendered of owner.objects) {
+        const member = new Member(rendered, owner, redactor);
+        remember(this.objects, member.key, () => []).push(member);
+      }
+    }
+    // A bootstrap Kustomization applies the entry again, and what it applies is what the cluster holds.
+    for (const rendered of renders.flatMap((render) => render.entry)) {
+      const member = new Member(rendered, undefined, redactor);
+      if (!this.objects.has(member.key)) this.objects.set(member.key, [member]);
+    }
+    this.gaps = renders.flatMap(({ gaps }) => gaps);
+    this.complete = renders.every(({ complete }) => complete);
+  }
+
+  /** Each time that an object of this identity is applied. */
+  placesOf(object: KubeObject): readonly Member[] {
+    this.asked.push({ kind: object.kind, name: object.metadata.name });
+    return this.objects.get(identityOf(object)) ?? [];
+  }
+
+  named({ kind, namespace, name }: SourceName): Member | undefined {
+    this.asked.push({ kind, name });
+    const nameIn = ({ rendered: { object } }: Member): string => `${object.kind}/${nameOf(object.metadata)}`;
+    return this.grouped('name', nameIn, `${kind}/${namespace}/${name}`)[0];
+  }
+
+  inNamespace(namespace: string): readonly Member[] {
+    this.asked.push({ namespace });
+    return this.grouped('namespace', ({ rendered }) => asStored(rendered.object).metadata.namespace, namespace);
+  }
+
+  ofKind(kind: string): readonly Member[] {
+    this.asked.push({ kind });
+    return this.grouped('kind', ({ rendered }) => rendered.object.kind, kind);
+  }
+
+  /** What a Kustomization or HelmRelease applies. */
+  appliedBy({ kind, metadata }: KubeObject): readonly Member[] {
+    this.asked.push({});
+    return this.grouped('applier', ({ applier }) => applier, `${kind} ${nameOf(metadata)}`);
+  }
+
+  /** The gaps in what this object makes. */
+  gapsOf(object: KubeObject): Gap[] {
+    const key = identityOf(object);
+    return this.gaps.filter((gap) => gap.object && identityOf(gap.object.object) === key);
+  }
+
+  artifact(source: SourceName): Artifact | undefined {
+    return this.renders.map((render) => render.artifact(source)).find(Boolean);
+  }
+
+  private grouped(by: string, keyOf: (member: Member) => string | undefined, key: string): readonly Member[] {
+    const groups = remember(this.groups, by, () => {
+      const all = new Map<string | undefined, Member[]>();
+      for (const members of this.objects.values()) {
+        for (const member of members) remember(all, keyOf(member), () => []).push(member);
+      }
+      return all;
+    });
+    return groups.get(key) ?? [];
+  }
+}
+
+/** One cluster, before and after a change. */
+export interface Sides {
+  readonly base: ClusterIndex;
+  readonly head: ClusterIndex;
+  /** The user's own kinds that hold data, each as `Kind.group`. */
+  readonly dataKinds?: readonly string[];
+}

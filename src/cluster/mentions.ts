@@ -1,0 +1,79 @@
+import { posix } from 'node:path';
+import { orNothing } from '../diagnostics/diagnostic.js';
+import { findKustomizationFile } from '../kustomize/kustomization-file.js';
+import type { FileTree } from '../workspace/tree/tree.js';
+import { joinPath, walkFiles } from '../workspace/tree/tree.js';
+import { isYamlFile } from '../yaml/file-name.js';
+
+// What a Kustomization reads is known only once it has been built. For one that could not be, this follows whatever
+// its files mention. It reads them as plain text, since they may be broken, and would rather find too much.
+
+const WORD = /[\w@+./-]+/g;
+const FLUX_PATH = /\b(path|chart)["']?\s*:\s*["']?([^\s"',}]+)/g;
+
+export class Mentions {
+  /** Paths of the tree, some of which may not exist. */
+  readonly paths = new Set<string>();
+  /** Every word in those files, the names of the ConfigMaps and Secrets that they use among them. */
+  readonly words = new Set<string>();
+
+  constructor(private readonly tree: FileTree) {}
+
+  /** Follows a file, or a folder as Flux would build it. */
+  add(path: string): this {
+    if (this.paths.has(path)) return this;
+    this.paths.add(path);
+    orNothing(() => {
+      const kind = this.tree.kind(path);
+      if (kind === 'file') this.addFile(path);
+      if (kind !== 'directory') return;
+      const file = findKustomizationFile(this.tree, path);
+      if (file) this.add(file);
+      else this.addBelow(path);
+    });
+    return this;
+  }
+
+  /** Follows the paths that Flux objects name, in the text of a file or of a template. */
+  addFluxObjects(text: string): this {
+    for (const document of text.split(/^---/m)) {
+      const applies = document.includes('kustomize.toolkit.fluxcd.io/');
+      for (const [, field, written = ''] of document.matchAll(FLUX_PATH)) {
+        if (field === 'path' ? !applies || written === '/' : !document.includes('helm.toolkit.fluxcd.io/')) continue;
+        const variable = written.search(/[^/]*(?:\$|<<)/);
+        const path = joinPath(variable < 0 ? written : written.slice(0, variable));
+        // Every source has a root, so that path says nothing of whether the source is this one.
+        if (path === '.' && !/name["']?: *["']?flux-system["']?[\s,}]*$/m.test(document.split('sourceRef')[1] ?? ''))
+          continue;
+        if (variable >= 0 || field === 'chart') orNothing(() => this.addBelow(path));
+        else this.add(path);
+        // Components are named from the path.
+        for (const [word] of document.matchAll(WORD)) if (word.startsWith('../')) this.add(joinPath(path, word));
+      }
+    }
+    return this;
+  }
+
+  private addBelow(folder: string): void {
+    const isChart = this.tree.kind(joinPath(folder, 'Chart.yaml')) === 'file';
+    for (const file of walkFiles(this.tree, folder, (path) => folder !== '.' || !/^\.|^node_modules$/.test(path))) {
+      const isInput = isYamlFile(file) && (folder !== '.' || /^(?:kind|resources):/m.test(this.textOf(file)));
+      if (isChart || isInput) this.add(file);
+    }
+  }
+
+  private addFile(file: string): void {
+    const text = this.textOf(file);
+    const namesFiles =
+      /(?:^|\/)(?:kustomization\.ya?ml|Kustomization)$/.test(file) || /^apiVersion: *builtin/m.test(text);
+    for (const [word] of text.matchAll(WORD)) {
+      this.words.add(word);
+      if (namesFiles && !word.startsWith('/')) this.add(joinPath(posix.dirname(file), word));
+    }
+    if (text.includes('.toolkit.fluxcd.io/')) this.addFluxObjects(text);
+  }
+
+  private textOf(file: string): string {
+    return new TextDecoder().decode(this.tree.read(file)).replace(/(?:^|\s)#.*/g, '');
+  }
+}

@@ -1,0 +1,62 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Sides } from '../cluster/index.js';
+import { identityOf, type Member } from '../cluster/index.js';
+import type { RenderedKustomization } from '../cluster/model.js';
+import { nameOf } from '../flux/kinds/kustomization.js';
+import { locateField } from '../flux/locate.js';
+import { variableSources } from '../flux/variables.js';
+import { compareValues, dataPath } from './compare.js';
+
+/** The changed files behind the difference between two states of an object, the most direct ones only. */
+export function causesOf(
+  states: readonly (Member | undefined)[],
+  sides: Sides,
+  changed: ReadonlySet<string>,
+  depth = 0,
+): string[] {
+  const members = states.filter((member) => member !== undefined);
+  const among = (files: Iterable<string>): string[] => [...new Set(files)].filter((file) => changed.has(file));
+  const written = among(
+    members.flatMap(({ rendered: { source, patches = [] } }) => [source, ...patches].map(({ file }) => file)),
+  );
+  if (written.length > 0) return written;
+  const owners = members.flatMap(({ owner }) => (owner ? statesOf(owner, sides) : []));
+  const built = among(owners.flatMap(({ build }) => [...(build?.inputs ?? [])]));
+  if (built.length > 0 || depth > 32) return built;
+  // What is left is the owner's own spec, and the objects that give it variables.
+  const feeders = owners.flatMap(({ definition, namespace }) => [
+    definition,
+    ...variableSources(definition).flatMap(({ kind, name }) =>
+      sides.head.renders.flatMap((render) => render.find(kind, namespace, name) ?? []),
+    ),
+  ]);
+  const keys = new Set(feeders.map(({ object }) => identityOf(object)));
+  return among(
+    [...keys].flatMap((key) => {
+      const [before, after] = [sides.base, sides.head].map((side) => side.objects.get(key)?.[0]);
+      const isSame = key === members[0]?.key || isDeepStrictEqual(before?.rendered.object, after?.rendered.object);
+      return isSame ? [] : causesOf([before, after], sides, changed, depth + 1);
+    }),
+  );
+}
+
+function statesOf(owner: RenderedKustomization, { base, head }: Sides): RenderedKustomization[] {
+  return [base, head].flatMap((side) => side.kustomizations.get(nameOf(owner)) ?? []);
+}
+
+/** The file to show for an update: the one that the change edited to make it, such as a patch; else the object's own. */
+export function editedFile(before: Member, after: Member, changed: ReadonlySet<string>): string {
+  const own = after.rendered.source.file;
+  const inputs = [before, after].flatMap(({ rendered: { patches = [] }, owner }) => [
+    ...patches.map(({ file }) => file),
+    ...(owner?.build?.inputs ?? []),
+  ]);
+  if (!inputs.some((file) => file !== own && changed.has(file))) return own;
+  const [difference] = compareValues(before.object, after.object);
+  const writers = [after, before].map(({ rendered }) => {
+    const path = difference && dataPath(rendered.object, difference.path);
+    return path && locateField(undefined, rendered, path).file;
+  });
+  const edited = writers.filter((file) => file !== undefined && changed.has(file));
+  return edited.find((file) => file !== own) ?? own;
+}

@@ -1,0 +1,197 @@
+import { remember } from '../base/remember.js';
+import type { Sides } from '../cluster/index.js';
+import type { RenderedObject } from '../cluster/model.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { hasErrors } from '../diagnostics/diagnostic.js';
+import type { PlannedValue } from '../project/terraform/overlay.js';
+import type { ClusterStart, RenderedCluster, RenderOptions } from '../render/model.js';
+import { isFile } from '../workspace/tree/compare.js';
+import { overlayTree } from '../workspace/tree/memory.js';
+import { isWithin } from '../workspace/tree/tree.js';
+import { withTree } from '../workspace/workspace.js';
+import type { ClusterChange } from './cluster.js';
+import { compareCluster } from './cluster.js';
+import type { Unseen } from './model.js';
+import type { TemplateNarrowing } from './narrowing.js';
+import { outputsBehind } from './outputs.js';
+import type { ClusterPair } from './pairs.js';
+import { atTheirRevisions } from './revisions.js';
+import type { CompiledStarts, Side } from './side.js';
+import { compileStarts, openSide } from './side.js';
+import { indexSides } from './tokens.js';
+import type { ChangedFiles, Coverage } from './unseen.js';
+import { baseFaults, coverageOf, ownFaults } from './unseen.js';
+
+/** What comparing one cluster found. */
+export interface ClusterDiff extends Pick<Coverage, 'unseen' | 'notCompared' | 'incomplete' | 'diagnostics'> {
+  readonly changes: readonly ClusterChange[];
+  /** None if a side did not compile. */
+  readonly sides?: Sides;
+}
+
+export interface ComparerOptions extends RenderOptions {
+  readonly dataKinds?: readonly string[];
+  readonly plannedValues?: readonly PlannedValue[];
+  /** Leaves templates out where it can. */
+  readonly templates?: TemplateNarrowing;
+  /** Expand the chart of every release, even if nothing that goes into it has changed. */
+  readonly allCharts?: boolean;
+}
+
+/** Renders and compares the two sides, one cluster at a time. The head goes first, since the base borrows its nodes. */
+export class Comparer {
+  private readonly files: ChangedFiles;
+  private readonly mended = new Map<string, Promise<Side>>();
+
+  constructor(
+    private readonly base: Side,
+    private readonly head: Side,
+    changed: readonly string[],
+    private readonly options: ComparerOptions,
+  ) {
+    this.files = {
+      changed: new Set(changed),
+      trees: { base: base.workspace.tree, head: head.workspace.tree },
+      helm: options.helm,
+    };
+  }
+
+  async compare(pair: ClusterPair): Promise<ClusterDiff> {
+    const { templates } = this.options;
+    if (templates) {
+      const [after, before] = [
+        compileStarts(this.head, pair.head, templates.narrowing),
+        compileStarts(this.base, pair.base, templates.narrowing),
+      ];
+      const [old, current] = [before, after].map(({ starts }) =>
+        starts?.length === 1 ? starts[0]?.compiled?.cluster : undefined,
+      );
+      // The same object means that none of the project's files that make this cluster has changed.
+      if (before.starts && after.starts && old && old === current) {
+        const result = await this.compareStarts(pair.name, this.base, before.starts, after.starts);
+        if (result.sides && !templates.mattersTo(result.sides)) return result;
+      }
+    }
+
+    const [after, before] = [compileStarts(this.head, pair.head), compileStarts(this.base, pair.base)];
+    const base = after.starts && !before.starts ? await this.withMendedTemplates(before.diagnostics) : this.base;
+    const { starts } = base === this.base ? before : compileStarts(base, pair.base);
+    if (!starts || !after.starts) return this.failure(pair, before, after);
+    const result = await this.compareStarts(pair.name, base, starts, after.starts);
+    const mended = before.starts
+      ? []
+      : this.brokenFiles(before.diagnostics).map((file) => uncompiled(file, 'on the base'));
+    return {
+      ...result,
+      unseen: [...mended, ...result.unseen],
+      incomplete: result.incomplete || !before.starts,
+      diagnostics: [
+        ...ownFaults(after.diagnostics, before.diagnostics),
+        ...baseFaults(before.diagnostics),
+        ...result.diagnostics,
+      ],
+    };
+  }
+
+  private async compareStarts(
+    name: string,
+    base: Side,
+    old: readonly ClusterStart[],
+    current: readonly ClusterStart[],
+  ): Promise<ClusterDiff> {
+    const { helm, allCharts, dataKinds, plannedValues = [] } = this.options;
+    const values = plannedValues.filter(({ cluster }) => cluster === name);
+    let starts = { base: old, head: current };
+    const render = async (expands?: (release: RenderedObject) => boolean): Promise<Sides> => {
+      const [after, before]: RenderedCluster[][] = [[], []];
+      for (const start of starts.head) after?.push(await this.head.renderer.render(start, undefined, expands));
+      for (const start of starts.base) before?.push(await base.renderer.render(start, undefined, expands));
+      return indexSides(before ?? [], after ?? [], dataKinds);
+    };
+    const compare = (sides: Sides): ClusterDiff => {
+      const coverage = coverageOf(sides, this.files);
+      const changes = compareCluster({
+        ...sides,
+        ...coverage,
+        changed: this.files.changed,
+        outputsBehind: (from, to) => outputsBehind(values, from, to),
+      });
+      const charts = helm ? [] : changes.flatMap(({ images }) => images.filter(({ type }) => type === 'chart'));
+      return {
+        ...coverage,
+        changes,
+        sides,
+        notCompared: [...coverage.notCompared, ...charts.map((chart) => `the content of the chart ${chart.name}`)],
+      };
+    };
+
+    let sides = await render(() => false);
+    const moved = atTheirRevisions(starts, sides, this.head.renderer);
+    if (moved) {
+      starts = moved;
+      sides = await render(() => false);
+    }
+    if (!helm) return compare(sides);
+    if (!allCharts) {
+      const { changedReleases } = await import('./releases.js');
+      const result = compare(await render(changedReleases(sides, this.files.changed)));
+      // What goes with a deleted Namespace or CRD may come from any chart.
+      if (!result.sides?.base.asked.some((query) => query.name === undefined)) return result;
+    }
+    return compare(await render());
+  }
+
+  /** A cluster that does not compile on one side or both. Any file of the project may feed it, except other clusters' own. */
+  private failure({ name, ...pair }: ClusterPair, before: CompiledStarts, after: CompiledStarts): ClusterDiff {
+    const isOtherCluster = (file: string): boolean => {
+      const folder = /^clusters\/[^/]+/.exec(file)?.[0];
+      const faults = [...before.diagnostics, ...after.diagnostics];
+      return (
+        folder !== undefined &&
+        folder !== `clusters/${name}` &&
+        !faults.some((fault) => isWithin(folder, fault.file ?? ''))
+      );
+    };
+    const files = [...this.files.changed].filter((file) => !isOtherCluster(file) && !/\.md$|(?:^|\/)\.git/.test(file));
+    const isReached =
+      files.length > 0 || hasErrors(ownFaults(after.diagnostics, before.diagnostics)) || !pair.base || !pair.head;
+    const diagnostics = after.starts ? baseFaults(before.diagnostics) : after.diagnostics;
+    const unseen = files.map((file) => uncompiled(file, after.starts ? 'on the base' : ''));
+    return { changes: [], notCompared: [], unseen, incomplete: isReached, diagnostics: isReached ? diagnostics : [] };
+  }
+
+  private brokenFiles(faults: readonly Diagnostic[]): string[] {
+    const { changed, trees } = this.files;
+    const files = faults.flatMap(({ severity, file }) => (severity === 'error' && file ? file : []));
+    return [...new Set(files)].filter(
+      (file) => isWithin('templates', file) && changed.has(file) && isFile(trees.head, file),
+    );
+  }
+
+  /** One broken template stops all its clusters from compiling. With the head's in its place, the rest can be compared. */
+  private async withMendedTemplates(faults: readonly Diagnostic[]): Promise<Side> {
+    const files = this.brokenFiles(faults);
+    if (files.length === 0) return this.base;
+    return remember(this.mended, files.join('\0'), () => {
+      const { changed, trees } = this.files;
+      const tree = overlayTree(
+        trees.base,
+        Object.fromEntries(files.map((file) => [file, trees.head.read(file) ?? null])),
+      );
+      return openSide(
+        withTree(this.base.workspace, tree),
+        this.options,
+        this.head.renderer.graph.share(tree, [...changed]),
+      );
+    });
+  }
+}
+
+function uncompiled(file: string, when: string): Unseen {
+  const reason = `it may feed a cluster that does not compile ${when}`.trim();
+  return {
+    file,
+    reason,
+    remedy: 'Mend that in a change of its own, or allow this file once you have reviewed the result.',
+  };
+}

@@ -1,0 +1,53 @@
+import type { RenderedKustomization } from '../cluster/model.js';
+import { isSet } from '../flux/protection.js';
+import { describeObject } from '../kubernetes/object.js';
+import { printableUrl } from '../kustomize/remotes.js';
+import type { Unseen } from './model.js';
+
+/** A URL, tag or image with each version, commit and digest in it blanked. */
+export function withoutVersion(text: string): string {
+  return text.replace(/\b[0-9a-f]{7,}\b|v?\d+(?:[._]\d+)*(?:-(?:alpha|beta|rc)\.?\d*)?/g, '#');
+}
+
+/** What a change does to the remote bases and files of one Kustomization, whose objects neither side has. */
+export function remoteChanges(
+  before: RenderedKustomization | undefined,
+  after: RenderedKustomization,
+  changed: ReadonlySet<string>,
+): { unseen: Unseen[]; notCompared: string[] } {
+  const unseen: Unseen[] = [];
+  const notCompared: string[] = [];
+  const [old = [], current = []] = [before, after].map((side) => side?.build?.remotes);
+  if (before?.build === after.build || after.status !== 'rendered') return { unseen, notCompared };
+
+  const object = describeObject(after.definition.object);
+  const builds = [before?.build, after.build];
+  const add = (files: readonly (string | undefined)[], reason: string): void => {
+    const direct = files.filter((file) => file !== undefined && changed.has(file)) as string[];
+    const read = [...changed].filter((file) => builds.some((build) => build?.inputs.has(file)));
+    const blamed = [direct, read, [after.definition.source.file]].find((list) => list.length > 0) ?? [];
+    for (const file of blamed) unseen.push({ file, object, reason, remedy: 'Add --fetch.' });
+  };
+
+  const unmatched = new Set(current);
+  for (const remote of old) {
+    const url = printableUrl(remote.url);
+    const candidates = [...unmatched].filter((other) => withoutVersion(other.url) === withoutVersion(remote.url));
+    const match = candidates.find((other) => other.url === remote.url) ?? candidates[0];
+    if (!match) {
+      const prunes = [before, after].some((side) => side && isSet(side.definition.object, 'prune'));
+      if (prunes) add([remote.file], `${object} no longer applies ${url}, and Flux will prune whatever that holds`);
+      else notCompared.push(`the content of ${url}, which is left behind`);
+      continue;
+    }
+    unmatched.delete(match);
+    if (match.url !== remote.url) notCompared.push(`the content of ${printableUrl(match.url)}`);
+    const edits = [...remote.edits, ...match.edits];
+    const isShared = ({ text }: (typeof edits)[number]): boolean =>
+      [remote, match].every((side) => side.edits.some((edit) => edit.text === text));
+    const differing = edits.filter((edit) => !isShared(edit)).map(({ file }) => file);
+    if (differing.length > 0) add(differing, `it changes what ${object} does to ${url}, which was not fetched`);
+  }
+  for (const { url } of unmatched) notCompared.push(`the content of ${printableUrl(url)}, which is new`);
+  return { unseen, notCompared };
+}

@@ -1,0 +1,77 @@
+import { unappliedKustomizations } from '../cluster/coverage.js';
+import type { FluxBuild } from '../flux/model.js';
+import type { RenderedCluster } from '../render/model.js';
+import { isFile } from '../workspace/tree/compare.js';
+import type { ClusterDiff } from './comparer.js';
+import type { Unseen } from './model.js';
+import type { Side } from './side.js';
+
+/**
+ * The changed files that no cluster has been seen to read. Such a file reaches no cluster, unless it feeds a Flux
+ * Kustomization that none applies: that may well belong to a cluster that was not found.
+ */
+export class UnreadFiles {
+  private readonly files: Set<string>;
+  /** The files that define the Kustomizations which some cluster applies. */
+  private readonly applied = new Set<string>();
+  private readonly builds = new Set<FluxBuild>();
+  private readonly guessed = new Set<string>();
+  private unapplied: Map<string, ReadonlySet<string>>[] | undefined;
+
+  constructor(changed: readonly string[]) {
+    this.files = new Set(changed);
+  }
+
+  has(file: string): boolean {
+    return this.files.has(file);
+  }
+
+  note({ sides, unseen }: ClusterDiff, isSelected = true): void {
+    if (this.files.size === 0) return;
+    for (const { file, unlessRead } of unseen) {
+      if (!unlessRead) this.files.delete(file);
+      else if (isSelected) this.guessed.add(file);
+    }
+    for (const render of [sides?.base, sides?.head].flatMap((side) => (side?.renders ?? []) as RenderedCluster[])) {
+      for (const build of [render.entryBuild, ...render.kustomizations.map((one) => one.build)]) {
+        if (!build || this.builds.has(build)) continue;
+        this.builds.add(build);
+        for (const file of this.files) if (build.inputs.has(file)) this.files.delete(file);
+      }
+      for (const { source, patches = [] } of render.kustomizations.map(({ definition }) => definition)) {
+        for (const { file } of [source, ...patches]) this.applied.add(file);
+      }
+    }
+  }
+
+  mayBeUnseen(sides: readonly Side[]): boolean {
+    return [...this.guessed].some((file) => this.files.has(file)) || this.unseen(sides).length > 0;
+  }
+
+  unseen(sides: readonly Side[]): Unseen[] {
+    // A project's own files are read by the compiler, and what its templates hold is applied only through them.
+    const isProjects = (file: string): boolean =>
+      sides.every(({ compiler }) => compiler) &&
+      /^(?:templates|groups|profiles|generated)\/|^clusters\/[^/]+\/(?:cluster\.ya?ml|nodes\/|apps\/)/.test(file);
+    const files = [...this.files].filter((file) => !isProjects(file));
+    if (files.length === 0) return [];
+    this.unapplied ??= sides.map(({ workspace }) =>
+      unappliedKustomizations(workspace.tree, (file) => this.applied.has(file) || isProjects(file)),
+    );
+    const definitions = this.unapplied.flatMap((found) => [...found]).filter(([file]) => !this.applied.has(file));
+    return files.flatMap((file) => {
+      const [definition] = definitions.find(([, reads]) => reads.has(file)) ?? [];
+      // Deleting one that nothing applied is tidying up.
+      const isKept =
+        definition !== undefined &&
+        sides.every(({ workspace }) => isFile(workspace.tree, definition) || workspace !== sides.at(-1)?.workspace);
+      if (definition === undefined || !isKept) return [];
+      const reason = `it may feed a Kustomization in ${definition}, which no cluster applies`;
+      return {
+        file,
+        reason,
+        remedy: 'If a cluster starts from there, give it with --entry PATH; if that is switched off, allow this file.',
+      };
+    });
+  }
+}

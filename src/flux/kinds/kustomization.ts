@@ -1,0 +1,41 @@
+import { posix } from 'node:path';
+import { valueAt } from '../../base/data.js';
+import type { KubeObject } from '../../kubernetes/object.js';
+import { joinPath } from '../../workspace/tree/tree.js';
+import { FLUX_NAMESPACE } from '../apply.js';
+import type { FluxObject } from '../model.js';
+import type { VariableSource } from '../variables.js';
+import { variableSources } from '../variables.js';
+import type { SourceName } from './source.js';
+import { sourceName } from './source.js';
+
+/** A Flux Kustomization. A field that is missing or malformed has its default; `check` reports the fault. */
+export interface Kustomization {
+  /** `NAMESPACE/NAME`. */
+  readonly key: string;
+  readonly namespace: string;
+  readonly sourceRef: SourceName;
+  readonly substituteFrom: readonly VariableSource[];
+}
+
+/** The fields that decide what a Kustomization applies, beside its source and its path. */
+export const CONTENT_FIELDS = ['patches', 'components', 'postBuild', 'commonMetadata', 'buildMetadata', 'decryption'];
+
+/** The fields that decide which objects a Kustomization applies, and where. */
+export const TARGET_FIELDS = ['targetNamespace', 'namePrefix', 'nameSuffix', 'kubeConfig'];
+
+export function readKustomization(definition: FluxObject, key = nameOf(definition.object.metadata)): Kustomization {
+  const namespace = definition.object.metadata.namespace || FLUX_NAMESPACE;
+  const sourceRef = sourceName(valueAt(definition.object.spec, ['sourceRef']), namespace);
+  return { key, namespace, sourceRef, substituteFrom: variableSources(definition) };
+}
+
+/** `spec.path`. The controller stops `..` at the root of the source. */
+export function pathOf(kustomization: KubeObject): string {
+  return joinPath(posix.join('/', String(valueAt(kustomization, ['spec', 'path']) ?? '.')));
+}
+
+/** `NAMESPACE/NAME`, as Flux names a Kustomization or HelmRelease. */
+export function nameOf({ namespace, name }: { readonly namespace?: string; readonly name: string }): string {
+  return `${namespace || FLUX_NAMESPACE}/${name}`;
+}

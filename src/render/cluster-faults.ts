@@ -1,0 +1,60 @@
+import { remember } from '../base/remember.js';
+import type { Gap } from '../cluster/model.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { error, warning } from '../diagnostics/diagnostic.js';
+import { formatNumber, listNames } from '../diagnostics/wording.js';
+import { describeSource } from '../flux/kinds/source.js';
+import { locateField } from '../flux/locate.js';
+import { VARIABLE_SOURCES, variableSources } from '../flux/variables.js';
+import type { Lookup } from './lookups.js';
+import type { ClusterStart } from './model.js';
+import type { Definition, Reconciled } from './reconcile.js';
+
+// The faults that only a whole cluster can have.
+
+export function cycle({ key, manifest }: Definition, line: readonly string[]): Diagnostic {
+  const loop = [...line.slice(line.indexOf(key)), key].join(' -> ');
+  return error('kustomization-cycle', `Kustomizations apply each other in a cycle: ${loop}`, {
+    ...locateField(undefined, manifest, ['metadata', 'name']),
+    hint: "Move this Kustomization out of its descendant's path.",
+  });
+}
+
+export function endlessNesting({ key, manifest }: Definition, levels: number, total: number): Diagnostic {
+  const limits = `${levels} levels or ${formatNumber(total)} Kustomizations`;
+  return error('kustomization-cycle', `Kustomizations nest past the limit of ${limits} at ${key}`, {
+    ...locateField(undefined, manifest, ['spec', 'path']),
+    hint: 'Look for a Kustomization whose path makes it again under a new name.',
+  });
+}
+
+export function unsettled(outdated: readonly Lookup[]): Diagnostic {
+  const names = listNames(new Set(outdated.map(describeSource))) || 'what its charts and templates make';
+  return error('kustomization-cycle', `the cluster never settles: every round changes ${names}`, {
+    file: outdated[0]?.answer?.source.file,
+    hint: 'Look for a ConfigMap or Secret that is substituted with its own values.',
+  });
+}
+
+export function entryFailure({ entries }: ClusterStart, faults: readonly Diagnostic[]): Gap {
+  const remedy = 'Mend it in a change of its own.';
+  return { kind: 'failed', reason: 'it does not render to its end', remedy, paths: entries, faults };
+}
+
+/** One warning for each absent object, at the first Kustomization that asks for it. */
+export function unknownVariables(steps: readonly Reconciled[]): Diagnostic[] {
+  const warnings = new Map<string, Diagnostic>();
+  for (const { absent, kustomization } of steps) {
+    for (const index of absent) {
+      const source = variableSources(kustomization.definition)[index];
+      const name = `${source?.kind} ${kustomization.namespace}/${source?.name}`;
+      remember(warnings, name, () =>
+        warning('unknown-variables', `variables come from ${name}, which is not among the rendered objects`, {
+          ...locateField(undefined, kustomization.definition, [...VARIABLE_SOURCES, index]),
+          hint: 'Variables with no other value stay as they are written. If the cluster has that object, give a copy with --assume FILE.',
+        }),
+      );
+    }
+  }
+  return [...warnings.values()];
+}
