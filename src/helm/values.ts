@@ -65,7 +65,7 @@ export function textIn(holder: RenderedObject, key: string, decoy = false): stri
 }
 
 /** A release's values, merged as helm-controller does. With `decoy`, all that is secret is replaced. */
-export function valuesOf(release: RenderedObject, cluster: HelmCluster, decoy: boolean): Values {
+export function valuesOf(release: RenderedObject, cluster: Pick<HelmCluster, 'find'>, decoy: boolean): Values {
   const object = decoy ? withoutSecrets(release) : release.object;
   // A targetPath beats an inline value only by changing a map or list that they share, so the sharing is kept.
   const inline = structuredClone(mapAt(object, ['spec', 'values'])) as DataMap;

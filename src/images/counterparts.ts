@@ -40,7 +40,11 @@ export function manifestChanges(
 ): Change[] {
   // An entry of kustomize's `images` stands for the containers that it changes.
   const isOverride = use.listed.kind === 'image' && use.found.fields.cannot?.includes('tag');
-  const containers = isOverride ? present.filter((image) => isSameSubject(image, use)) : [use];
+  // So does an image in a file of values or an inline patch, for those that run it as it is written.
+  const isPart = use.found.of.kind === 'ConfigMap' || use.found.slot !== use.listed.container || !use.listed.object;
+  const runsIt = (image: NamedImage): boolean =>
+    isSameSubject(image, use) && (isOverride || versionText(image.reference) === versionText(use.reference));
+  const containers = isOverride || isPart ? present.filter(runsIt) : [use];
   // A patch may give a chart's version and leave out its name.
   const isNameless = !textAt(use.owner.data, use.found.fields.name);
   const match = soleVersion(

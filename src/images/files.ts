@@ -1,26 +1,42 @@
 import { posix } from 'node:path';
-import { listAt } from '../base/data.js';
+import { listAt, stringAt } from '../base/data.js';
 import { type Diagnostic, diagnosticsOf, error, fail, warning } from '../diagnostics/diagnostic.js';
 import { changeFiles } from '../workspace/tree/edit.js';
 import { overlayTree } from '../workspace/tree/memory.js';
-import { type FileTree, isWithin, joinPath, readText, walkFiles } from '../workspace/tree/tree.js';
+import { type FileTree, isWithin, joinPath, leavesRoot, readText, walkFiles } from '../workspace/tree/tree.js';
 import { type Workspace, withTree } from '../workspace/workspace.js';
 import { parseSpans, type SpannedYaml } from '../yaml/spans.js';
+import { type Manifest, readManifest } from './find/manifest.js';
+import { valuesFilesOf } from './find/values-files.js';
 import type { FileEdit } from './model.js';
 
 const MANIFEST_FILE = /\.ya?ml$|(?:^|\/)Kustomization$/;
 const TOOL_FOLDERS = new Set(['node_modules', '.cache', '.direnv', '.github', '.terraform', '.venv']);
 // Most files of a repository hold none of these words, and need not be parsed.
-const MAY_NAME_IMAGES = /image|HelmRe|HelmChart|OCIRepository|^[^#\n]*\.json\b/m;
+const NAMES_IMAGES = /[iI]mage|HelmRe|HelmChart|OCIRepository|^[^#\n]*\.json\b/m;
+const MAY_NAME_IMAGES = /IMAGE|repository|Generator|\/spec\/|\/[\w.-]+(?::v?\d|@sha)/;
 
-/** Parses the files at or below `paths` that may name an image. One that cannot be read is added to `diagnostics`. */
-export function readManifestFiles(
+/** Reads the files at or below `paths` that may name an image. One that cannot be read is added to `diagnostics`. */
+export function readManifests(workspace: Workspace, paths: readonly string[], diagnostics: Diagnostic[]): Manifest[] {
+  const named = new Set(paths.filter((path) => workspace.tree.kind(path) === 'file'));
+  const { parsed, valuesFiles } = parseFiles(workspace, paths, named, diagnostics);
+  // What makes a file one of values may lie outside the paths.
+  const isUnclear = ({ file = '', documents }: SpannedYaml): boolean =>
+    !named.has(file) && !valuesFiles.has(file) && !isKustomization(file) && !stringAt(documents, [0, 'apiVersion']);
+  const outside = !paths.includes('.') && parsed.some(isUnclear) && parseFiles(workspace, ['.'], new Set(), []);
+  const known = outside ? outside.valuesFiles : valuesFiles;
+  return parsed.map((yaml) => readManifest(yaml, named.has(yaml.file ?? '') || known.has(yaml.file ?? '')));
+}
+
+const isKustomization = (file: string): boolean => /^kustomization\b/i.test(posix.basename(file));
+
+function parseFiles(
   workspace: Workspace,
   paths: readonly string[],
+  named: ReadonlySet<string>,
   diagnostics: Diagnostic[],
-): SpannedYaml[] {
+): { parsed: SpannedYaml[]; valuesFiles: Set<string> } {
   const { tree } = workspace;
-  const named = new Set(paths.filter((path) => tree.kind(path) === 'file'));
   const files = paths.flatMap((path) => {
     if (named.has(path)) return [path];
     if (tree.kind(path) === undefined) diagnostics.push(noSuchPath(path));
@@ -28,16 +44,22 @@ export function readManifestFiles(
       MANIFEST_FILE.test(file),
     );
   });
-  // The set grows while it is read: a JSON file counts once a kustomization names it.
+  // The set grows while it is read: a JSON file, or one in a chart's folder, counts once another file names it.
   const pending = new Set(files);
   const parsed: SpannedYaml[] = [];
+  const valuesFiles = new Set<string>();
   for (const file of pending) {
     const yaml = readIfRelevant(tree, file, named.has(file), diagnostics);
     if (!yaml) continue;
     parsed.push(yaml);
-    for (const json of jsonResources(yaml)) if (paths.some((path) => isWithin(path, json))) pending.add(json);
+    const values = valuesFilesOf(yaml).filter(
+      (other) => /\.ya?ml$|values[^/]*\.json$/.test(other) && !leavesRoot(other),
+    );
+    for (const other of values) valuesFiles.add(other);
+    for (const other of [...jsonResources(yaml), ...values])
+      if (paths.some((path) => isWithin(path, other))) pending.add(other);
   }
-  return parsed;
+  return { parsed, valuesFiles };
 }
 
 function readIfRelevant(
@@ -46,14 +68,16 @@ function readIfRelevant(
   isNamed: boolean,
   diagnostics: Diagnostic[],
 ): SpannedYaml | undefined {
-  let text = '';
+  let text: string | undefined;
   try {
     text = readText(tree, file) ?? '';
-    return isNamed || MAY_NAME_IMAGES.test(text) ? parseSpans(text, file) : undefined;
+    return isNamed || NAMES_IMAGES.test(text) || MAY_NAME_IMAGES.test(text) ? parseSpans(text, file) : undefined;
   } catch (caught) {
     const faults = diagnosticsOf(caught);
+    // Other tools have YAML dialects of their own, and a word such as "repository" does not make their files ours.
+    if (!isNamed && text !== undefined && !NAMES_IMAGES.test(text) && !/^apiVersion:/m.test(text)) return undefined;
     const line = faults[0]?.line;
-    diagnostics.push(...(!isNamed && isTemplateSyntax(text, line) ? [skippedTemplate(file, line)] : faults));
+    diagnostics.push(...(!isNamed && isTemplateSyntax(text ?? '', line) ? [skippedTemplate(file, line)] : faults));
     return undefined;
   }
 }

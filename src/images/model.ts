@@ -2,7 +2,9 @@ import type { DataPath } from '../base/data.js';
 import type { ImageReference, Repository } from '../oci/reference.js';
 import type { Cluster, Instance, Value } from '../project/model.js';
 import type { SpannedYaml } from '../yaml/spans.js';
-import type { FoundImage } from './find/image-fields.js';
+import type { FoundImage, ScannedImage } from './find/image-fields.js';
+import type { Marker } from './find/markers.js';
+import type { InnerTexts } from './inner-text.js';
 
 /** An image, chart version or OCI artifact, and where it is written. */
 export interface ListedImage {
@@ -19,6 +21,7 @@ export interface ListedImage {
   readonly clusters?: readonly string[];
   /** Who else writes it. `update` and `promote` leave it alone. */
   readonly heldBy?: 'image-policy' | 'sops' | 'terraform';
+  readonly tagSetBy?: FoundImage['tagSetBy'];
 }
 
 /** Where the versions of something are published. */
@@ -43,20 +46,23 @@ export interface NamedImage {
 interface Use extends NamedImage {
   readonly origin?: Origin;
   readonly rules?: VersionRules;
+  readonly marker?: Marker;
 }
 
 export interface ManifestUse extends Use {
   readonly in: 'manifest';
   readonly yaml: SpannedYaml;
   readonly owner: ManifestObject;
-  readonly found: FoundImage;
+  readonly found: ScannedImage;
 }
 
 /** A document of a file, or an item of a `List` document. */
 export interface ManifestObject {
   readonly document: number;
   readonly path: DataPath;
+  /** With its texts opened. */
   readonly data: unknown;
+  readonly texts: InnerTexts;
 }
 
 /** One written value of a project's `version` or `helm` substitution. */
@@ -94,4 +100,9 @@ export function placeOfUse({ listed: { file, line } }: ImageUse): { file: string
 /** `TAG`, `TAG@DIGEST` or `@DIGEST`. */
 export function versionText({ tag = '', digest }: ImageReference): string {
   return digest ? `${tag}@${digest}` : tag;
+}
+
+/** What to show for the version of an image that has neither tag nor digest. */
+export function missingTag(tagSetBy: ListedImage['tagSetBy']): string {
+  return tagSetBy ? `set by the ${tagSetBy}` : 'latest';
 }

@@ -1,10 +1,14 @@
+import { compareText } from '../base/compare-text.js';
+import { stringAt } from '../base/data.js';
 import { type Diagnostic, diagnosticsOf, warning } from '../diagnostics/diagnostic.js';
-import { newestInRange, parseRange } from '../oci/range.js';
+import { isFluxVersion, newestInRange, parseRange } from '../oci/range.js';
 import { imageName } from '../oci/reference.js';
 import { parseVersion, type Step } from '../oci/version.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { insecureHostsOf, judgeMarked, type Marked, otherMarked, unknownPolicy } from './automated.js';
 import { type ImageScope, takeInventory } from './inventory.js';
-import { type ImageUse, type ListedImage, placeOfUse } from './model.js';
+import { type ImageUse, type ListedImage, type NamedImage, placeOfUse } from './model.js';
+import { nameMatcher } from './names.js';
 import { type Choice, chooseVersion } from './versions/choose.js';
 import { createLookup, type Lookup, type LookupOptions } from './versions/lookup.js';
 
@@ -20,6 +24,8 @@ export interface Verdict extends Partial<Choice> {
    */
   readonly status: 'current' | 'outdated' | 'limited' | 'unchecked' | 'failed';
   readonly current?: string;
+  /** The ImagePolicy that picked `allowed`, as `NAMESPACE/NAME`. */
+  readonly policy?: string;
 }
 
 export interface OutdatedReport {
@@ -28,18 +34,34 @@ export interface OutdatedReport {
 }
 
 export interface Judged {
-  readonly use: ImageUse;
+  readonly use: NamedImage;
   readonly verdict: Verdict;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-const EXACT_VERSION = /^v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/;
-
 /** Compares every version with what its registry or Helm repository offers. One that fails does not stop the others. */
 export async function findOutdated(workspace: Workspace, options: OutdatedOptions = {}): Promise<OutdatedReport> {
   const inventory = await takeInventory(workspace, options, true);
-  const lookup = createLookup(options);
-  const judged = await Promise.all(inventory.uses.map((use) => judge(use, lookup, options.step)));
+  const hasMarkers = [
+    ...inventory.uses.map(({ marker }) => marker),
+    ...inventory.manifests.map(({ yaml }) => yaml.text.includes('$imagepolicy')),
+  ].some(Boolean);
+  const policies =
+    hasMarkers && (await (await import('./policies.js')).readPolicies(workspace, options, inventory.objects()));
+  const insecureHosts = [...(options.insecureHosts ?? []), ...(policies ? insecureHostsOf(policies) : [])];
+  const lookup = createLookup({ ...options, insecureHosts });
+  const judgeAny = async (use: ImageUse | Marked): Promise<Judged> => {
+    // A marker on the name alone leaves the tag to its owner.
+    const marked = policies && use.marker && use.marker.part !== 'name' && { ...use, marker: use.marker };
+    const byPolicy = marked && (await judgeMarked(marked, policies, lookup));
+    if (byPolicy) return byPolicy;
+    const unchecked = { use, verdict: { current: use.reference.tag, status: 'unchecked' }, diagnostics: [] } as const;
+    const judged = 'in' in use ? await judge(use, lookup, options.step) : unchecked;
+    return marked ? { ...judged, diagnostics: [unknownPolicy(marked), ...judged.diagnostics] } : judged;
+  };
+  const others = policies ? otherMarked(inventory, policies).filter(nameMatcher(options.names)) : [];
+  const uses = [...inventory.uses, ...others].sort((a, b) => compareText(a.listed.file, b.listed.file));
+  const judged = await Promise.all(uses.map(judgeAny));
   return {
     images: judged.map(({ use, verdict }) => ({ ...use.listed, ...verdict })),
     diagnostics: [...inventory.diagnostics, ...oncePerFault(judged.flatMap(({ diagnostics }) => diagnostics))],
@@ -65,27 +87,37 @@ export async function judge(use: ImageUse, lookup: Lookup, step: Step = 'minor')
 
 /** Undefined for a range that no published version fits. */
 function compare(use: ImageUse, current: string, published: readonly string[], step: Step): Judged | undefined {
-  const isChart = use.listed.kind === 'chart';
-  // Helm stores a chart's `+` as `_`, since a tag cannot hold it.
-  const versions = isChart ? published.map((tag) => tag.replaceAll('_', '+')) : published;
+  const { kind } = use.listed;
+  // Helm stores a chart's `+` as `_`, since a tag cannot hold it. An OCIRepository names the tag itself.
+  const read = (tag: string): string =>
+    kind !== 'image' && isFluxVersion(tag.replace('_', '+')) ? tag.replace('_', '+') : tag;
+  const written = (version: string): string => (kind === 'artifact' ? version.replace('+', '_') : version);
+  const versions = published.map(read);
   // To Flux, a chart's exact version is a range too, so `1.2.3` finds `v1.2.3`.
-  const range = isRange(use) || isChart ? parseRange(current) : undefined;
-  const found = range ? newestInRange(versions, range) : versions.find((version) => version === current);
-  const running = parseVersion(isRange(use) ? (found ?? '') : current);
+  const range = isRange(use) || kind === 'chart' ? parseRange(current) : undefined;
+  const found = range ? newestInRange(versions.filter(isFluxVersion), range) : published.find((tag) => tag === current);
+  const running = parseVersion(isRange(use) ? (found ?? '') : read(current));
   if (!running) return undefined;
 
-  const { latest, ...choice } = chooseVersion(running, versions, { ...use.rules, step, isChart });
+  const isChart = kind === 'chart' || running.text.includes('+') || isChartSource(use);
+  const choice = chooseVersion(running, versions, { ...use.rules, step, isChart });
   // Flux itself keeps up with a range.
-  const allowed = isRange(use) ? running.text : choice.allowed;
-  if (allowed !== running.text)
+  const [allowed, latest] = [written(isRange(use) ? running.text : choice.allowed), written(choice.latest)];
+  if (allowed !== written(running.text))
     return { use, verdict: { current, allowed, latest, status: 'outdated' }, diagnostics: [] };
   const status = latest === allowed ? 'current' : 'limited';
   return { use, verdict: { current, allowed, latest, status }, diagnostics: found ? [] : [notPublished(use)] };
 }
 
+/** Flux reads `_` as `+` for an OCIRepository that selects the layer of a chart. */
+function isChartSource(use: ImageUse): boolean {
+  const layer = use.in === 'manifest' && stringAt(use.owner.data, ['spec', 'layerSelector', 'mediaType']);
+  return layer === 'application/vnd.cncf.helm.chart.content.v1.tar+gzip';
+}
+
 /** Whether the version is a range that Flux resolves. To Flux, a chart's `6.5` is the range `6.5.x`. */
 export function isRange(use: ImageUse): boolean {
-  if (use.listed.kind === 'chart') return !EXACT_VERSION.test(use.reference.tag ?? '');
+  if (use.listed.kind === 'chart') return !isFluxVersion(use.reference.tag ?? '');
   return use.in === 'manifest' && use.found.fields.tag?.at(-1) === 'semver' && use.listed.kind === 'artifact';
 }
 

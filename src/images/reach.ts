@@ -39,7 +39,8 @@ export async function reachOf(workspace: Workspace, options: RenderOptions): Pro
   };
 }
 
-function* filesOf({ entry, kustomizations }: RenderedCluster): Generator<string> {
+/** The files that a cluster reads. */
+export function* filesOf({ entry, kustomizations }: RenderedCluster): Generator<string> {
   for (const { source, patches = [] } of entry) for (const { file } of [source, ...patches]) yield file;
   for (const { build } of kustomizations) yield* build?.inputs ?? [];
 }

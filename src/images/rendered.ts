@@ -1,28 +1,37 @@
 import { compareText } from '../base/compare-text.js';
+import { groupBy } from '../base/group-by.js';
 import { remember } from '../base/remember.js';
-import { maskObject } from '../cluster/redact.js';
 import { type Diagnostic, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
-import { locateField } from '../flux/locate.js';
-import { describeObject, type KubeObject } from '../kubernetes/object.js';
+import { describeObject } from '../kubernetes/object.js';
 import { imageName, repositoryKey } from '../oci/reference.js';
-import type { RenderedCluster, RenderedObject, RenderOptions } from '../render/model.js';
+import type { RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
 import type { Workspace } from '../workspace/workspace.js';
-import type { ImageProblem } from './find/image-fields.js';
-import { findImages } from './find/images.js';
+import { isLoneTag } from './find/image-fields.js';
 import type { ImageScope } from './inventory.js';
 import { type ListedImage, type NamedImage, versionText } from './model.js';
 import { selectByName } from './names.js';
+import { locateImage, type Workload, type Workloads, workloadsOf } from './running.js';
 import type { ImageList } from './text.js';
+
+/** One version of one image, and all that run it. */
+export interface RunningVersion extends Pick<ListedImage, 'image' | 'kind' | 'tagSetBy'> {
+  readonly clusters: readonly string[];
+  readonly objects: readonly string[];
+}
 
 /** An image of which the clusters that run it do not all run the same versions. */
 export interface VersionSpread {
   readonly name: string;
   readonly kind: ListedImage['kind'];
-  readonly versions: readonly { readonly version: string; readonly clusters: readonly string[] }[];
+  readonly versions: readonly (Pick<ListedImage, 'tagSetBy'> & {
+    readonly version: string;
+    readonly clusters: readonly string[];
+  })[];
 }
 
 export interface RenderedImageList extends ImageList {
+  readonly versions: readonly RunningVersion[];
   readonly differences: readonly VersionSpread[];
 }
 
@@ -38,7 +47,12 @@ export async function listRenderedImages(
 ): Promise<RenderedImageList> {
   const { running, diagnostics } = await runningImages(workspace, options);
   const selected = selectByName(running, options.names);
-  return { images: selected.map(({ listed }) => listed), differences: spreadsOf(selected), diagnostics };
+  return {
+    images: selected.map(({ listed }) => listed),
+    versions: versionsOf(selected),
+    differences: spreadsOf(selected),
+    diagnostics,
+  };
 }
 
 export async function runningImages(
@@ -48,34 +62,32 @@ export async function runningImages(
   const renderer = await openRenderer(workspace, options);
   const diagnostics = [...renderer.diagnostics];
   const running = new Map<string, RunningImage>();
-  const byObject = new WeakMap<KubeObject, RunningImage[]>();
+  const known: Workloads = new WeakMap();
+  const byWorkload = new WeakMap<Workload, RunningImage[]>();
 
-  function imagesOf(rendered: RenderedObject): RunningImage[] {
-    const problems: ImageProblem[] = [];
-    const found = findImages(rendered.secretPaths ? maskObject(rendered) : rendered.object, problems);
+  function imagesOf(workload: Workload): RunningImage[] {
+    const { rendered, images, problems } = workload;
     for (const { code, message, hint, path } of rendered.encrypted ? [] : problems) {
-      diagnostics.push(warning(code, message, { ...locateField(workspace.tree, rendered, path), hint }));
+      diagnostics.push(warning(code, message, { ...locateImage(workspace.tree, workload, path), hint }));
     }
-    return found.map(({ kind, container, image, reference, fields }) => {
-      const object = describeObject(rendered.object);
-      const { file = rendered.source.file, line = 1 } = locateField(
-        workspace.tree,
-        rendered,
-        fields.tag ?? fields.name,
-      );
-      const key = [object, container, image, file, line].join('\0');
-      return remember(running, key, () => ({
-        listed: { file, line, container, image, kind, object, clusters: [] },
-        reference,
-      }));
-    });
+    return images
+      .filter((image) => !isLoneTag(image))
+      .map(({ kind, container, image, reference, fields, tagSetBy }) => {
+        const object = describeObject(rendered.object);
+        const { file, line = 1 } = locateImage(workspace.tree, workload, fields.tag ?? fields.name);
+        const key = [object, container, image, file, line].join('\0');
+        return remember(running, key, () => ({
+          listed: { file, line, container, image, kind, object, ...(tagSetBy && { tagSetBy }), clusters: [] },
+          reference,
+        }));
+      });
   }
 
   for (const start of renderer.starts) {
     const cluster = await renderer.render(start);
     diagnostics.push(...cluster.diagnostics);
-    for (const rendered of workloadsOf(cluster)) {
-      const images = remember(byObject, rendered.object, () => imagesOf(rendered));
+    for (const workload of workloadsOf(cluster, known)) {
+      const images = remember(byWorkload, workload, () => imagesOf(workload));
       for (const { listed } of images) if (listed.clusters.at(-1) !== cluster.name) listed.clusters.push(cluster.name);
     }
   }
@@ -84,26 +96,33 @@ export async function runningImages(
   return { running: sorted, diagnostics: mergeDiagnostics(diagnostics) };
 }
 
-/** A Kustomization's `images` have had their effect by now, and a project's own source is no workload. */
-function workloadsOf({ entry, kustomizations, compiled }: RenderedCluster): RenderedObject[] {
-  const objects = [...entry.filter(({ app }) => app || !compiled), ...kustomizations.flatMap(({ objects }) => objects)];
-  return objects.filter(({ object }) => object.kind !== 'Kustomization');
+/** `nginx` and `docker.io/library/nginx` are one image, shown as it is first spelled. */
+function versionsOf(running: readonly RunningImage[]): RunningVersion[] {
+  const keyOf = ({ listed, reference }: RunningImage): string =>
+    [listed.kind, repositoryKey(reference), versionText(reference), listed.tagSetBy].join(' ');
+  const distinct = (names: readonly string[]): string[] => [...new Set(names)].sort();
+  return groupBy(running, keyOf)
+    .map((group) => {
+      const { image, kind, tagSetBy } = group[0].listed;
+      const clusters = distinct(group.flatMap(({ listed }) => listed.clusters));
+      const objects = distinct(group.flatMap(({ listed }) => listed.object ?? []));
+      return { image, kind, ...(tagSetBy && { tagSetBy }), clusters, objects };
+    })
+    .sort((a, b) => compareText(a.image, b.image));
 }
 
 function spreadsOf(running: readonly RunningImage[]): VersionSpread[] {
-  const subjects = new Map<string, { name: string; kind: ListedImage['kind']; versions: Map<string, Set<string>> }>();
-  for (const { listed, reference } of running) {
-    const key = `${listed.kind} ${repositoryKey(reference)}`;
-    const subject = remember(subjects, key, () => ({
-      name: imageName(reference),
-      kind: listed.kind,
-      versions: new Map(),
-    }));
-    const clusters = remember(subject.versions, versionText(reference), () => new Set());
-    for (const cluster of listed.clusters) clusters.add(cluster);
-  }
-  return [...subjects.values()].flatMap(({ name, kind, versions: byVersion }) => {
-    const versions = [...byVersion].map(([version, clusters]) => ({ version, clusters: [...clusters].sort() }));
-    return new Set(versions.map(({ clusters }) => clusters.join())).size > 1 ? [{ name, kind, versions }] : [];
-  });
+  return groupBy(running, ({ listed, reference }) => `${listed.kind} ${repositoryKey(reference)}`).flatMap(
+    (subject) => {
+      const versions = groupBy(subject, ({ listed, reference }) => listed.tagSetBy ?? versionText(reference)).map(
+        (group) => ({
+          version: versionText(group[0].reference),
+          ...(group[0].listed.tagSetBy && { tagSetBy: group[0].listed.tagSetBy }),
+          clusters: [...new Set(group.flatMap(({ listed }) => listed.clusters))].sort(),
+        }),
+      );
+      const spread = { name: imageName(subject[0].reference), kind: subject[0].listed.kind, versions };
+      return new Set(versions.map(({ clusters }) => clusters.join())).size > 1 ? [spread] : [];
+    },
+  );
 }

@@ -5,7 +5,8 @@ import type { LoadOptions } from '../project/load.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { editManifest } from './edit/manifest.js';
 import { emptyPlan, type ImagePlan, planEdits, updateOf, warnOfHeld } from './edit/plan.js';
-import { parseFile } from './files.js';
+import { parseFile, readManifests } from './files.js';
+import { withPatchedNames } from './find/lone-tags.js';
 import { readManifest } from './find/manifest.js';
 import { valueUses } from './find/values.js';
 import { placeOfUse } from './model.js';
@@ -18,7 +19,11 @@ type FileSetRequest = SetRequest & Pick<LoadOptions, 'compatibility'>;
 /** Plans a new image for one container of a manifest, or for one `version` or `helm` value of a project file. */
 export async function planSet(workspace: Workspace, file: string, request: FileSetRequest): Promise<ImagePlan> {
   const yaml = parseFile(workspace.tree, file);
-  const { uses } = readManifest(yaml);
+  const manifest = readManifest(yaml);
+  // A patch's lone tag has its name in another file.
+  const isLone = manifest.loneTags.some(({ listed }) => listed.container === request.container);
+  const named = isLone ? readManifests(workspace, ['.'], []).flatMap((other) => other.uses) : [];
+  const uses = [...manifest.uses, ...withPatchedNames(manifest.loneTags, named)];
   const isProjectFile = yaml.documents.some((data) => PROJECT_KINDS.has(stringAt(data, ['kind']) ?? ''));
   if (workspace.kind === 'project' && isProjectFile && uses.length === 0) return planSetValue(workspace, file, request);
 

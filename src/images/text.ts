@@ -3,6 +3,7 @@ import { listNames, suggest } from '../diagnostics/wording.js';
 import { parseSpans } from '../yaml/spans.js';
 import { type EditedText, editManifest } from './edit/manifest.js';
 import { replacementFor, type SetOptions, unknownContainer } from './edit/object.js';
+import { isLoneTag } from './find/image-fields.js';
 import { readManifest } from './find/manifest.js';
 import { type Change, type ImageUse, type ListedImage, placeOfUse } from './model.js';
 
@@ -29,7 +30,8 @@ export function findImagesInText(text: string, file = ''): ImageList {
 /** YAML text with one container's image changed, and every other character kept. Throws if that cannot be done. */
 export function setImageInText(text: string, request: SetRequest, file?: string): EditedText {
   const yaml = parseSpans(text, file);
-  const change = requestedChange(readManifest(yaml).uses, request, file);
+  const { uses, loneTags } = readManifest(yaml);
+  const change = requestedChange([...uses, ...loneTags], request, file);
   const edited = editManifest(yaml, [change]);
   return { text: edited.text, diagnostics: [...warnOfChange(change), ...edited.diagnostics] };
 }
@@ -48,10 +50,11 @@ export function requestedChange<Use extends ImageUse>(
       uses.map(({ listed }) => listed.container),
       file,
     );
-  const [use, ...others] = named.filter(
+  const matches = named.filter(
     ({ listed }) =>
       (object === undefined || namesObject(object, listed.object)) && (line ?? listed.line) === listed.line,
   );
+  const [use, ...others] = matches.every(isLoneTag) ? matches : matches.filter((match) => !isLoneTag(match));
   const places = named.map(({ listed }) => `${listed.object ?? listed.image} (line ${listed.line})`);
   if (!use) {
     fail('unknown-container', `"${container}" is not in the place given; it is in ${listNames(places)}`, {

@@ -5,7 +5,7 @@ import { isYamlFile } from '../yaml/file-name.js';
 import { type ImagePlan, planEdits, warnOfHeld } from './edit/plan.js';
 import { canPin } from './find/image-fields.js';
 import { takeInventory } from './inventory.js';
-import { type Change, type ImageUse, placeOfUse, type ValueUse, versionText } from './model.js';
+import { type Change, type ImageUse, missingTag, placeOfUse, type ValueUse, versionText } from './model.js';
 import { failureAt, isRange, judge, type OutdatedOptions, oncePerFault } from './outdated.js';
 import { createLookup, type Lookup } from './versions/lookup.js';
 
@@ -70,6 +70,8 @@ function isOnlyUsedAsTag(tree: FileTree, { folders, listed }: ValueUse): boolean
 function cannotPin(use: ImageUse): Diagnostic {
   const because = (cause: string, hint: string): Diagnostic =>
     warning('cannot-pin', `"${use.listed.container}" gets no digest: ${cause}`, { ...placeOfUse(use), hint });
+  const { tagSetBy } = use.listed;
+  if (tagSetBy) return because(`its tag is ${missingTag(tagSetBy)}`, 'Write that tag here first.');
   if (use.reference.tag === undefined) return because('it has no tag', 'Give it one, even if that is "latest".');
   return use.in === 'value'
     ? because('the value is used for more than a tag', 'Give the other uses a value of their own.')

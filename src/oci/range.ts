@@ -84,6 +84,11 @@ export function isSemver(text: string): boolean {
   return parseSemver(text) !== undefined;
 }
 
+/** Whether Flux takes a tag for a version. It needs all three numbers. */
+export function isFluxVersion(text: string): boolean {
+  return /^v?\d+\.\d+\.\d/.test(text) && isSemver(text);
+}
+
 /** The version that Flux or Helm would choose for `range`. */
 export function newestInRange(versions: Iterable<string>, range: VersionRange): string | undefined {
   let newest: { text: string; version: Semver } | undefined;

@@ -66,9 +66,9 @@ export function isDigest(text: string): boolean {
   return DIGEST.test(text);
 }
 
-/** Whether Flux or Helm has yet to fill in part of `text`. */
+/** Whether Flux, Helm or a ResourceSet has yet to fill in part of `text`. */
 export function hasPlaceholder(text: string): boolean {
-  return text.includes('${') || text.includes('{{');
+  return text.includes('${') || text.includes('{{') || text.includes('<<');
 }
 
 function splitReference(text: string): ImageReference {

@@ -29,6 +29,17 @@ describe('versions', () => {
     ['1.2.3', '1.2', undefined],
     ['1.2.3', '1.2.3-alpine', undefined],
     ['1.2.3', 'latest', undefined],
+    ['pr-2399-4c1d2aa-20250101120000', 'prod-0e6e22b-20250102120000', undefined],
+    ['prod-9e6e22b-20250101', 'prod-0e6e22b-20250102', undefined],
+    ['prod-7654321-20250101', 'prod-1234567-20250102', undefined],
+    ['main-7654321', 'main-1234567', undefined],
+    ['pr-12', 'pr-11', undefined],
+    ['test-12', 'prod-11', undefined],
+    ['20240101', '16', undefined],
+    ['20240202-4c1d2aa', '20240101-9e6e22b', 'downgrade'],
+    ['16-bookworm', '15-bullseye', 'downgrade'],
+    ['1.3.0-4c1d2aa', '1.2.0-9e6e22b', 'downgrade'],
+    ['2.1.0_up8', '2.0.0_up9', 'downgrade'],
   ])('calls %s to %s %s', (from, to, step) => {
     expect(versionStep(from, to)).toBe(step);
   });

@@ -21,10 +21,19 @@ const PRERELEASE =
 // A commit, a digest or a signature: `3f2a9c1`, `main-3f2a9c1`, `sha256-….sig`.
 const HASH = /^(?:sha\d*-.*|.*\.(?:sig|att|sbom)|(?:[a-z]+[-_])*(?=\d*[a-f])[a-f\d]{7,})$/i;
 
+// A number that names a build and says nothing of its age: that of a pull request, or the start of a commit's hash.
+const PULL_REQUEST = /(?:^|[-_])(?:pr|mr|pull)[-_]$/i;
+const HASH_IN_NAME = /(?:^|[-_])(?:sha[-_]?|g)?[a-f\d]{7,}(?:$|[-_])/i;
+const DATE = /^20\d\d[01]\d[0-3]\d\d*$/;
+
 /** Undefined for a tag that has no order, such as `latest` or a hash. */
 export function parseVersion(text: string): Version | undefined {
   const [, prefix = '', digits, suffix = ''] = (text.length <= 256 && !HASH.test(text) && VERSION.exec(text)) || [];
-  if (digits === undefined) return undefined;
+  if (digits === undefined || PULL_REQUEST.test(prefix)) return undefined;
+  const isCounter = !digits.includes('.') && !(DATE.test(digits) && !/^[a-f]/i.test(suffix));
+  // A long number alone is a time or a count of builds, and so is one after a word unless it is as long as a short hash.
+  if (isCounter && (suffix ? HASH_IN_NAME.test(digits + suffix) : /[-_]$/.test(prefix) && digits.length === 7))
+    return undefined;
   const [, prerelease = '', variant = suffix] = PRERELEASE.exec(suffix) ?? [];
   return { text, prefix, numbers: digits.split('.').map(Number), prerelease, variant };
 }
@@ -34,10 +43,10 @@ export function compareVersions(a: Version, b: Version): number {
   return compareNumbers(a.numbers, b.numbers) || comparePrereleases(spaced(a.prerelease), spaced(b.prerelease));
 }
 
-/** How far the way from `from` to `to` goes. Undefined if neither is newer, or either has no order. */
+/** How far the way from `from` to `to` goes. Undefined if neither is newer, or they cannot be compared. */
 export function versionStep(from: string, to: string): Step | 'downgrade' | undefined {
   const [before, after] = [parseVersion(from), parseVersion(to)];
-  if (!before || !after) return undefined;
+  if (!before || !after || !isSameSeries(before, after)) return undefined;
   // `1.2` follows the newest 1.2.x, so it is neither older nor newer than `1.2.3`.
   const shared = Math.min(before.numbers.length, after.numbers.length);
   const differing = before.numbers.slice(0, shared).findIndex((number, index) => number !== after.numbers[index]);
@@ -46,6 +55,13 @@ export function versionStep(from: string, to: string): Step | 'downgrade' | unde
   if (order <= 0) return order < 0 ? 'downgrade' : undefined;
   if (differing === 0) return 'major';
   return differing === 1 ? 'minor' : 'patch';
+}
+
+/** `prod-12` is no later `test-11`, and a date or an all-digit commit is no later version of `16`. */
+export function isSameSeries(a: Version, b: Version): boolean {
+  const word = ({ prefix }: Version): string => prefix.toLowerCase().replace(/v$/, '');
+  const isLong = ({ numbers }: Version): boolean => (numbers[0] ?? 0) >= 1_000_000;
+  return word(a) === word(b) && isLong(a) === isLong(b);
 }
 
 export function compareNumbers(a: readonly number[], b: readonly number[]): number {

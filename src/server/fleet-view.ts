@@ -3,6 +3,7 @@ import { remember } from '../base/remember.js';
 import { maskObject } from '../cluster/redact.js';
 import type { CompiledCluster } from '../compile/model.js';
 import { findImages } from '../images/find/images.js';
+import { missingTag } from '../images/model.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
 import { imageName } from '../oci/reference.js';
 import { versionStep } from '../oci/version.js';
@@ -77,9 +78,9 @@ function imagesOf({ objects, status }: RenderedKustomization): Version[] {
 }
 
 function imageVersions(object: KubeObject): Version[] {
-  return findImages(object).map(({ reference }) => ({
+  return findImages(object).map(({ reference, tagSetBy }) => ({
     name: imageName(reference),
-    text: reference.tag ?? reference.digest?.slice(0, SHORT_DIGEST) ?? 'latest',
+    text: reference.tag ?? reference.digest?.slice(0, SHORT_DIGEST) ?? missingTag(tagSetBy),
   }));
 }
 

@@ -9,9 +9,12 @@ export const REGISTRY_PASSWORD = 'correct:horse battery';
 // The cheapest bcrypt hash of that password, so that no test needs the htpasswd program.
 const HTPASSWD = 'tester:$2y$04$s7MtQfz1gfImlnj2Hqu3..edSNgcXL0akaSLg3nDOkRntDbYbB3LS\n';
 const MANIFEST_TYPE = 'application/vnd.oci.image.manifest.v1+json';
+const INDEX_TYPE = 'application/vnd.oci.image.index.v1+json';
 const basic = Buffer.from(`${REGISTRY_USER}:${REGISTRY_PASSWORD}`).toString('base64');
 
 export const sha256 = (content) => `sha256:${createHash('sha256').update(content).digest('hex')}`;
+
+const described = (mediaType, content) => ({ mediaType, digest: sha256(content), size: content.length });
 
 /** An environment in which Docker's config.json is `config`. */
 export function dockerEnv(config) {
@@ -20,7 +23,7 @@ export function dockerEnv(config) {
 
 /**
  * Starts a real registry on a free loopback port; use under `describe.skipIf(lacks('docker-registry'))`.
- * Gives `host` (with the port), `url`, `env` (signed in to it), `pushImage`, `log` and `stop`.
+ * Gives `host` (with the port), `url`, `env` (signed in to it), `pushImage`, `pushPlatforms`, `log` and `stop`.
  */
 export async function startRegistry({ password = false } = {}) {
   const folder = tempFolder({ htpasswd: HTPASSWD });
@@ -81,6 +84,22 @@ export async function startRegistry({ password = false } = {}) {
         digests[tag] = sha256(manifest);
       }
       return digests;
+    },
+    /** Pushes an image for platforms such as `linux/arm64/v8`: an index, unless there is just one. */
+    async pushPlatforms(repository, tag, platforms) {
+      const manifests = [];
+      for (const [os, architecture, variant] of platforms.map((platform) => platform.split('/'))) {
+        const platform = { os, architecture, variant };
+        const content = JSON.stringify(platform);
+        const upload = await send('POST', `/v2/${repository}/blobs/uploads/`);
+        await send('PUT', `${upload.headers.get('location')}&digest=${sha256(content)}`, content);
+        const config = described('application/vnd.oci.image.config.v1+json', content);
+        const manifest = JSON.stringify({ schemaVersion: 2, mediaType: MANIFEST_TYPE, config, layers: [] });
+        await send('PUT', `/v2/${repository}/manifests/${tag}`, manifest, MANIFEST_TYPE);
+        manifests.push({ ...described(MANIFEST_TYPE, manifest), platform });
+      }
+      const index = JSON.stringify({ schemaVersion: 2, mediaType: INDEX_TYPE, manifests });
+      if (manifests.length > 1) await send('PUT', `/v2/${repository}/manifests/${tag}`, index, INDEX_TYPE);
     },
     /** All that it has logged, with a line for each request. */
     log: () => log,

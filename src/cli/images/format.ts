@@ -48,7 +48,7 @@ export function nameOf({ image }: ListedImage): string {
   return image.replace(/(?::[^:/@]*)?(?:@.*)?$/, '');
 }
 
-export function countKinds(images: readonly ListedImage[]): string {
+export function countKinds(images: readonly Pick<ListedImage, 'kind'>[]): string {
   const counts = ['image', 'chart', 'artifact'].flatMap((kind) => {
     const amount = images.filter((image) => image.kind === kind).length;
     return amount > 0 ? count(amount, kind) : [];

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { compareText } from '../../base/compare-text.js';
 import type { Style } from '../../diagnostics/format.js';
-import { count } from '../../diagnostics/wording.js';
+import { count, listNames } from '../../diagnostics/wording.js';
 import { listImages } from '../../images/inventory.js';
-import type { ListedImage } from '../../images/model.js';
-import type { VersionSpread } from '../../images/rendered.js';
+import { type ListedImage, missingTag } from '../../images/model.js';
+import type { RunningVersion, VersionSpread } from '../../images/rendered.js';
 import { action, type Context, type Outcome } from '../action.js';
 import { examples, formatOption } from '../options.js';
 import { addRenderOptions, renderOptions } from '../render-options.js';
@@ -12,10 +13,21 @@ import { addScopeOptions, openPaths, type ScopeOptions } from './options.js';
 
 const COLUMNS: readonly Column<ListedImage>[] = [
   ['CONTAINER', ({ container }) => container],
-  ['IMAGE', ({ image }) => image],
+  ['IMAGE', spelled],
   CLUSTERS,
   ['HELD BY', ({ heldBy }) => heldBy],
 ];
+
+const RENDERED_COLUMNS: readonly Column<RunningVersion>[] = [
+  ['IMAGE', (version) => shortDigest(spelled(version))],
+  CLUSTERS,
+  ['USED BY', ({ objects }) => listNames(objects, 2)],
+];
+
+function spelled({ image, tagSetBy }: Pick<ListedImage, 'image' | 'tagSetBy'>): string {
+  if (image.startsWith(':')) return `(named elsewhere)${image}`;
+  return tagSetBy ? `${image} (tag ${missingTag(tagSetBy)})` : image;
+}
 
 export function defineList(command: Command): void {
   addRenderOptions(
@@ -35,12 +47,14 @@ async function listWritten(context: Context<ScopeOptions>): Promise<Outcome> {
   if (options.helm) context.usageError('--helm needs --rendered');
   const { workspace, paths } = openPaths(context, context.args);
   const scope = { ...(await renderOptions(options, workspace)), paths, names: options.name };
-  const { images, diagnostics } = await listImages(workspace, scope);
+  const { images, loneTags, diagnostics } = await listImages(workspace, scope);
+  const rows = [...images, ...loneTags].sort((a, b) => compareText(a.file, b.file));
+  const lone = loneTags.length > 0 ? `, and ${count(loneTags.length, 'tag')} with no name` : '';
   return {
-    json: () => ({ images }),
-    text: () => columns(images, [WHERE, ...COLUMNS], style),
+    json: () => ({ images, ...(loneTags.length > 0 && { loneTags }) }),
+    text: () => columns(rows, [WHERE, ...COLUMNS], style),
     diagnostics,
-    summary: `${countKinds(images)}.`,
+    summary: `${countKinds(images)}${lone}.`,
   };
 }
 
@@ -48,15 +62,12 @@ async function listRendered({ args, options, style, workspace, usageError }: Con
   if (args.length > 0) usageError('--rendered takes no paths; choose with --cluster, --entry or --name');
   const { listRenderedImages } = await import('../../images/rendered.js');
   const scope = { ...(await renderOptions(options, workspace())), names: options.name };
-  const { images, differences, diagnostics } = await listRenderedImages(workspace(), scope);
+  const { images, versions, differences, diagnostics } = await listRenderedImages(workspace(), scope);
   return {
-    json: () => ({ images, differences }),
-    text: () => [
-      columns(images, [['OBJECT', ({ object }) => object], ...COLUMNS], style),
-      formatSpreads(differences, style),
-    ],
+    json: () => ({ images, versions, differences }),
+    text: () => [columns(versions, RENDERED_COLUMNS, style), formatSpreads(differences, style)],
     diagnostics,
-    summary: `${countKinds(images)}; ${count(differences.length, 'differs', 'differ')} between clusters.`,
+    summary: `${countKinds(versions)}; ${count(differences.length, 'differs', 'differ')} between clusters.`,
   };
 }
 
@@ -66,7 +77,11 @@ function formatSpreads(spreads: readonly VersionSpread[], style: Style): string 
   );
   const shown = columns(
     rows,
-    [['DIFFERS', ({ name }) => name], ['VERSION', ({ version }) => shortDigest(version)], CLUSTERS],
+    [
+      ['DIFFERS', ({ name }) => name],
+      ['VERSION', ({ version, tagSetBy }) => shortDigest(version) || missingTag(tagSetBy)],
+      CLUSTERS,
+    ],
     style,
   );
   return shown && `\n${shown}`;

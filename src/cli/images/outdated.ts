@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { hasErrors } from '../../diagnostics/diagnostic.js';
-import type { ListedImage } from '../../images/model.js';
+import { type ListedImage, missingTag } from '../../images/model.js';
 import type { OutdatedReport, Verdict } from '../../images/outdated.js';
 import { action } from '../action.js';
 import { examples, formatOption } from '../options.js';
@@ -9,10 +9,13 @@ import { addRegistryOptions, type RegistryCliOptions, registryRequest } from './
 
 const COLUMNS: readonly Column<ListedImage & Verdict>[] = [
   ['NAME', nameOf],
-  ['CURRENT', ({ current }) => current ?? '-'],
+  ['CURRENT', ({ current, tagSetBy }) => current ?? (tagSetBy ? missingTag(tagSetBy) : '-')],
   ['ALLOWED', ({ allowed }) => allowed ?? '?'],
   ['LATEST', ({ latest }) => latest ?? '?'],
-  ['STATUS', ({ status, heldBy }) => (heldBy ? `${status} (${heldBy})` : status)],
+  [
+    'STATUS',
+    ({ status, heldBy, policy }) => (heldBy ? `${status} (${policy ? `ImagePolicy ${policy}` : heldBy})` : status),
+  ],
   WHERE,
   CLUSTERS,
 ];

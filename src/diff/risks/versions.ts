@@ -1,14 +1,20 @@
-import { type DataPath, formatPath, mapAt, valueAt } from '../../base/data.js';
-import type { ClusterIndex, Sides } from '../../cluster/index.js';
-import { findImages } from '../../images/find/images.js';
-import { isHelmRelease, type KubeObject } from '../../kubernetes/object.js';
+import { isDeepStrictEqual } from 'node:util';
+import { type DataPath, formatPath, valueAt } from '../../base/data.js';
+import { openTexts } from '../../images/find/embedded.js';
+import { isLoneTag, type ScannedImage, textAt } from '../../images/find/image-fields.js';
+import { scanObject } from '../../images/find/images.js';
+import { versionText } from '../../images/model.js';
+import { valuesSourcesOf, withMergedValues } from '../../images/running.js';
+import { groupOf, type KubeObject } from '../../kubernetes/object.js';
 import { imageName } from '../../oci/reference.js';
 import { parseVersion, versionStep } from '../../oci/version.js';
+import type { Inventory, Sides } from '../inventory.js';
 import type { Risk, VersionChange } from '../model.js';
 import { chartOf } from './release.js';
 
 interface Versioned {
-  readonly type: VersionChange['type'];
+  /** A `product` is a version from which an operator picks the image. */
+  readonly type: VersionChange['type'] | 'product';
   /** Its place in the object. */
   readonly slot: string;
   readonly name: string;
@@ -16,46 +22,110 @@ interface Versioned {
   readonly version?: string;
 }
 
+interface Swap {
+  readonly from: Versioned;
+  readonly to: Versioned;
+}
+
+/** Where operators of stateful products take a version in place of an image, by the end of their API group. */
+const PRODUCT_VERSIONS: readonly (readonly [group: string, path: DataPath])[] = [
+  ['monitoring.coreos.com', ['version']],
+  ['kafka.strimzi.io', ['kafka', 'version']],
+  ['kafka.strimzi.io', ['version']],
+  ['postgresql.cnpg.io', ['imageCatalogRef', 'major']],
+  ['acid.zalan.do', ['postgresql', 'version']],
+  ['postgres-operator.crunchydata.com', ['postgresVersion']],
+  ['k8s.elastic.co', ['version']],
+  ['mongodb.com', ['version']],
+  ['mysql.oracle.com', ['version']],
+  ['opensearch.opster.io', ['general', 'version']],
+  ['scylla.scylladb.com', ['version']],
+  ['k8ssandra.io', ['cassandra', 'serverVersion']],
+];
+
 const lastPart = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
 
-/** Helm values often give just `image.tag`, and leave the image's name to the chart. */
-function loneTags(values: unknown, path: DataPath): Versioned[] {
-  return Object.entries(mapAt(values, [])).flatMap(([key, value]): Versioned[] => {
-    const { tag, repository, name } = mapAt(value, []);
-    if (key !== 'image' || typeof tag !== 'string' || repository || name) return loneTags(value, [...path, key]);
-    const slot = formatPath(['values', ...path, key]);
-    return [{ type: 'image', slot, name: slot, text: `${slot}:${tag}`, version: tag.split('@')[0] }];
+function versionedImage(found: ScannedImage): Versioned {
+  const { kind, container: slot, image, reference, fields } = found;
+  if (kind === 'image' && isLoneTag(found)) {
+    // The chart has the name, so the place stands in for it.
+    const isOwn = fields.name[1] === 'values';
+    const name = isOwn ? formatPath(fields.name.slice(1, -1)) : slot;
+    return { type: kind, slot, name, text: `${name}:${versionText(reference)}`, version: reference.tag };
+  }
+  const text = kind === 'image' ? image : (reference.tag ?? reference.digest ?? '');
+  return { type: kind, slot, name: imageName(reference) || slot, text, version: reference.tag };
+}
+
+function productsIn(object: KubeObject): Versioned[] {
+  return PRODUCT_VERSIONS.flatMap(([group, path]) => {
+    const version = groupOf(object.apiVersion).endsWith(group) && textAt(object, ['spec', ...path]);
+    const slot = formatPath(['spec', ...path]);
+    return version ? [{ type: 'product' as const, slot, name: slot, text: version, version }] : [];
   });
 }
 
-function versionedIn(object: KubeObject, side: ClusterIndex): Versioned[] {
-  const found = findImages(object).map(({ kind, container, image, reference }): Versioned => {
-    const text = kind === 'image' ? image : (reference.tag ?? reference.digest ?? '');
-    return { type: kind, slot: container, name: imageName(reference), text, version: reference.tag };
-  });
-  if (isHelmRelease(object)) found.push(...loneTags(valueAt(object, ['spec', 'values']), []));
+function versionedIn(object: KubeObject, side: Inventory): Versioned[] {
+  const configMaps = valuesSourcesOf(object).flatMap((name) =>
+    side.find({ kind: 'ConfigMap', namespace: object.metadata.namespace, name }).map((placed) => placed.object),
+  );
+  const found = [
+    ...scanObject(openTexts(withMergedValues(object, configMaps))).map(versionedImage),
+    ...productsIn(object),
+  ];
   const chart = valueAt(object, ['spec', 'chartRef']) === undefined ? undefined : chartOf(object, side);
   if (!chart?.version) return found;
   return [...found, { type: 'chart', slot: 'chartRef', name: chart.name, text: chart.version, version: chart.version }];
+}
+
+/** The place alone counts last, since a place in a list passes to another image when an item is added before it. */
+function swapsBetween(before: KubeObject, after: KubeObject, { base, head }: Sides): Swap[] {
+  const [old, current] = [new Set(versionedIn(before, base)), new Set(versionedIn(after, head))];
+  const sameSlot = (a: Versioned, b: Versioned): boolean => a.slot === b.slot;
+  const sameName = (a: Versioned, b: Versioned): boolean => lastPart(a.name) === lastPart(b.name);
+  const sameText = (a: Versioned, b: Versioned): boolean => a.text === b.text;
+  const inList = ({ slot }: Versioned): boolean => /\.\d+(?:$|[.:])/.test(slot);
+  const pairs: Swap[] = [];
+  for (const tests of [[sameSlot, sameText], [inList, sameName, sameText], [sameSlot, sameName], [sameName, sameText], [sameName], [sameSlot]]) {
+    for (const to of current) {
+      const from = [...old].find((other) => other.type === to.type && tests.every((test) => test(other, to)));
+      if (from && old.delete(from) && current.delete(to)) pairs.push({ from, to });
+    }
+  }
+  return pairs.filter(({ from, to }) => from.text !== to.text);
+}
+
+/** A ConfigMap of values changes what its releases run. A release that is edited too reports that itself. */
+function swapsOf(before: KubeObject, after: KubeObject, sides: Sides): Swap[] {
+  const { namespace, name } = after.metadata;
+  const readers = (after.kind === 'ConfigMap' ? sides.head.find({ kind: 'HelmRelease', namespace }) : [])
+    .filter(({ rendered }) => valuesSourcesOf(rendered.object).includes(name))
+    .map(({ object }) => object);
+  if (readers.length === 0) return swapsBetween(before, after, sides);
+  const swaps = readers
+    .filter((release) => sides.base.placesOf(release).some(({ object }) => isDeepStrictEqual(object, release)))
+    .flatMap((release) => swapsBetween(release, release, sides))
+    .filter(({ to }) => to.type === 'image');
+  return [...new Map(swaps.map((swap) => [`${swap.from.text} ${swap.to.text}`, swap])).values()];
 }
 
 /** The images and charts that an update swaps, and the risks in that. */
 export function versionChanges(
   before: KubeObject,
   after: KubeObject,
-  { base, head }: Sides,
+  sides: Sides,
 ): { images: VersionChange[]; risks: Risk[] } {
-  const [old, current] = [versionedIn(before, base), versionedIn(after, head)];
-  const dropped = old.filter(({ slot }) => !current.some((other) => other.slot === slot));
-  const swaps = current.flatMap((to) => {
-    const from =
-      old.find(({ slot }) => slot === to.slot) ??
-      dropped.find(({ type, name }) => type === to.type && lastPart(name) === lastPart(to.name));
-    return from && from.text !== to.text ? [{ from, to }] : [];
-  });
+  const swaps = swapsOf(before, after, sides);
+  const images = swaps.flatMap(({ from, to: { type, name, text } }) =>
+    type === 'product' ? [] : [{ type, name, before: from.text, after: text }],
+  );
+  // Where the image moves with an operator's version, they are one risk.
+  const risksOf = (isProduct: boolean): Risk[] =>
+    swaps.flatMap(({ from, to }) => ((to.type === 'product') === isProduct && stepRisk(from, to)) || []);
+  const risks = risksOf(false);
   return {
-    images: swaps.map(({ from, to }) => ({ type: to.type, name: to.name, before: from.text, after: to.text })),
-    risks: swaps.flatMap(({ from, to }) => stepRisk(from, to) ?? []),
+    images,
+    risks: [...risks, ...risksOf(true).filter(({ code }) => !risks.some((risk) => risk.code === code))],
   };
 }
 
@@ -68,13 +138,14 @@ function stepRisk(from: Versioned, to: Versioned): Risk | undefined {
   // Another product's version numbers say nothing; a mirror of the same one keeps the last part of its name.
   if (!from.version || !to.version || lastPart(from.name) !== lastPart(to.name)) return undefined;
   const step = versionStep(lowestVersion(from.version), lowestVersion(to.version));
-  const [subject, way] = [`the ${to.type} ${to.name}`, `from ${from.version} to ${to.version}`];
+  const subject = to.type === 'product' ? to.name : `the ${to.type} ${to.name}`;
+  const way = `from ${from.version} to ${to.version}`;
   if (step === 'downgrade') {
     const hint = 'Check that the older version can read the data and schemas that the newer one wrote.';
     return { code: 'downgrade', severity: 'warning', message: `${subject} goes down ${way}`, hint };
   }
   // A date or a build number has no major version.
-  if (step !== 'major' || /^\d{5}/.test(to.version)) return undefined;
+  if (step !== 'major' || /^\D*\d{5}/.test(to.version)) return undefined;
   const hint = 'Read its upgrade notes for breaking changes, and try it on one cluster first.';
   return { code: 'major-upgrade', severity: 'warning', message: `${subject} crosses a major version, ${way}`, hint };
 }

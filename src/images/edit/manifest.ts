@@ -3,10 +3,11 @@ import { remember } from '../../base/remember.js';
 import { type Diagnostic, diagnosticsOf, FleetwrightError, fail, warning } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { type ImageReference, repositoryKey } from '../../oci/reference.js';
-import { type EditedYaml, refuseUnsafe, type ScalarEdit, setScalars } from '../../yaml/edit.js';
+import { type EditedYaml, refuseUnsafe, type ScalarEdit } from '../../yaml/edit.js';
 import type { Span, SpannedYaml } from '../../yaml/spans.js';
-import { fieldChanges } from '../find/image-fields.js';
+import { fieldChanges, isLoneTag } from '../find/image-fields.js';
 import { readManifest, versionPlace } from '../find/manifest.js';
+import { setDeepScalars } from '../inner-text.js';
 import { type Change, type ManifestUse, placeOfUse, versionText } from '../model.js';
 
 export interface EditedText {
@@ -16,12 +17,13 @@ export interface EditedText {
 
 /** Makes all the changes to one file, or throws. The result is read again, and must hold the images asked for. */
 export function editManifest(yaml: SpannedYaml, changes: readonly Change<ManifestUse>[]): EditedText {
-  const edited = setScalars(yaml, changes.flatMap(scalarEdits));
+  const edited = setDeepScalars(yaml, changes.flatMap(scalarEdits));
   const wanted = new Map(changes.map(({ use, to }) => [identity(use), to]));
-  const after = new Map(readManifest(edited.yaml).uses.map((use) => [identity(use), use.reference]));
-  for (const use of readManifest(yaml).uses) {
+  const after = new Map(usesOf(edited.yaml).map((use) => [identity(use), use.reference]));
+  for (const use of usesOf(yaml)) {
     const [was, now, to] = [use.reference, after.get(identity(use)), wanted.get(identity(use))];
-    if (!now || (to && !isSameImage(to, now))) refuseUnsafe(yaml, use.listed.line);
+    if (!now || (to && !isSameImage(isLoneTag(use) ? { ...to, host: undefined, path: '' } : to, now)))
+      refuseUnsafe(yaml, use.listed.line);
     if (!to && was.digest && was.digest === now.digest && !isSameImage(was, now)) {
       fail('stale-digest', `"${use.listed.container}" would move through an alias, and keep its old digest`, {
         ...placeOfUse(use),
@@ -53,12 +55,17 @@ export function withoutAliasConflicts(
   changes: readonly Change<ManifestUse>[],
   diagnostics: Diagnostic[],
 ): readonly Change<ManifestUse>[] {
-  if (yaml.anchors.length === 0) return changes;
-  const bySpan = new Map<Span | undefined, ManifestUse[]>();
-  for (const use of readManifest(yaml).uses) remember(bySpan, versionPlace(use)?.span, () => []).push(use);
+  if (!yaml.text.includes('&')) return changes;
   const wanted = new Map(changes.map(({ use, to }) => [identity(use), to]));
+  const bySpan = new Map<Span | undefined, ManifestUse[]>();
+  const sharersOf = new Map<string, ManifestUse[]>();
+  for (const use of usesOf(yaml).filter((one) => !isLoneTag(one) || wanted.has(identity(one)))) {
+    const sharers = remember(bySpan, versionPlace(use)?.span, () => []);
+    sharers.push(use);
+    sharersOf.set(identity(use), sharers);
+  }
   return changes.filter(({ use, to }) => {
-    const sharers = bySpan.get(versionPlace(use)?.span) ?? [];
+    const sharers = sharersOf.get(identity(use)) ?? [];
     const hasAnchor = sharers.some((sharer) => !versionPlace(sharer)?.alias && wanted.has(identity(sharer)));
     const rival = sharers.find((other) => {
       const own = wanted.get(identity(other));
@@ -77,6 +84,11 @@ export function withoutAliasConflicts(
     );
     return false;
   });
+}
+
+function usesOf(yaml: SpannedYaml): ManifestUse[] {
+  const { uses, loneTags } = readManifest(yaml);
+  return [...uses, ...loneTags];
 }
 
 function sharedText({ found }: ManifestUse, to: ImageReference): string | undefined {

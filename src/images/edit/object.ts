@@ -1,11 +1,12 @@
 import { type DataPath, withValueAt } from '../../base/data.js';
 import { fail } from '../../diagnostics/diagnostic.js';
 import { listNames, nearest } from '../../diagnostics/wording.js';
-import { parseRange } from '../../oci/range.js';
-import { formatReference, type ImageReference, parseReference, referenceFault } from '../../oci/reference.js';
+import { isSemver, parseRange } from '../../oci/range.js';
+import { formatReference, type ImageReference, isTag, parseReference, referenceFault } from '../../oci/reference.js';
 import { parseVersion } from '../../oci/version.js';
+import { IN_TEXT } from '../find/embedded.js';
 import { VALUES } from '../find/helm-values.js';
-import { type FoundImage, fieldChanges, spreadReference } from '../find/image-fields.js';
+import { type FoundImage, fieldChanges, isLoneTag, spreadReference } from '../find/image-fields.js';
 import { findImages } from '../find/images.js';
 
 /** Dotted paths under a HelmRelease's `spec.values`, as Flux v1's annotations give them. */
@@ -24,6 +25,9 @@ export interface SetOptions {
 /** A copy of a parsed object in which one container has another image. The shape is kept and no key is added. */
 export function withImage<Parsed>(object: Parsed, container: string, image: string, options: SetOptions = {}): Parsed {
   const found = containerOf(object, container);
+  if (found.fields.name.includes(IN_TEXT)) {
+    fail('image-in-text', `"${container}" is written within a text`, { hint: 'Change it with setImageInText.' });
+  }
   const changes = fieldChanges(object, found, replacementFor(found, image, options));
   return changes.reduce((changed: unknown, { path, value }) => withValueAt(changed, path, value), object) as Parsed;
 }
@@ -66,13 +70,17 @@ export function replacementFor(
   { unpin }: SetOptions,
 ): ImageReference {
   const old = current.reference;
-  if (parseVersion(image) && /^v?\d/.test(image) && image !== old.path) {
+  const isLone = isLoneTag(current);
+  if (!isLone && parseVersion(image) && /^v?\d/.test(image) && image !== old.path) {
     fail('bad-image', `"${image}" is a version, and the whole image is needed`, {
       hint: `Write ${formatReference({ ...old, tag: image, digest: undefined })}.`,
     });
   }
   const [, name = '', range = ''] = (current.kind !== 'image' && /^([^@]+):([^:/@]+)$/.exec(image)) || [];
-  const reference = parseRange(range) ? { ...referenceOf(name), tag: range } : referenceOf(image);
+  // Helm stores a chart's `+` as `_`, since a tag cannot hold it.
+  const tag = current.kind === 'artifact' && isTag(old.tag ?? '') && isSemver(range) ? range.replace('+', '_') : range;
+  let reference: ImageReference | undefined = parseRange(range) ? { ...referenceOf(name), tag } : undefined;
+  reference ??= isLone ? loneTagOf(image) : referenceOf(image);
   if (old.digest && !reference.digest && !unpin) {
     fail(
       'digest-needed',
@@ -114,6 +122,14 @@ function containerOf(object: unknown, container: string): FoundImage {
       images.map((image) => image.container),
     )
   );
+}
+
+function loneTagOf(text: string): ImageReference {
+  const reference = parseReference(`name:${text.replace(/^:/, '')}`);
+  if (reference?.tag) return { ...reference, path: '' };
+  return fail('image-does-not-fit', `only a tag is written here, and "${text}" is not one`, {
+    hint: 'Give the tag alone, as in 1.2.3.',
+  });
 }
 
 function referenceOf(image: string): ImageReference {

@@ -1,14 +1,16 @@
+import { groupBy } from '../../base/group-by.js';
 import { remember } from '../../base/remember.js';
-import { type Diagnostic, diagnosticsOf, warning } from '../../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnosticsOf, orNothing, warning } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { formatReference } from '../../oci/reference.js';
 import { type Step, versionStep } from '../../oci/version.js';
 import type { LoadOptions } from '../../project/load.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { SpannedYaml } from '../../yaml/spans.js';
+import { versionPlace } from '../find/manifest.js';
 import { type Change, type FileEdit, type ListedImage, type ManifestUse, placeOfUse, type ValueUse } from '../model.js';
 import type { Reach } from '../reach.js';
-import { editManifest, withoutAliasConflicts } from './manifest.js';
+import { type EditedText, editManifest, withoutAliasConflicts } from './manifest.js';
 
 /** One image that changes. `image` is what it was. */
 export interface ImageUpdate extends ListedImage {
@@ -26,7 +28,7 @@ export interface ImagePlan {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Turns changes into edits. A file that cannot take all of its changes gets none, and an error. */
+/** Turns changes into edits. A change that its file cannot take gets an error, and the others are made. */
 export async function planEdits(
   workspace: Workspace,
   changes: readonly Change[],
@@ -51,9 +53,8 @@ export async function planEdits(
   }
   for (const [yaml, asked] of byFile) {
     attempt(() => {
-      const possible = withoutAliasConflicts(yaml, asked, diagnostics);
+      const [edited, possible] = editWhatCan(yaml, withoutAliasConflicts(yaml, asked, diagnostics), diagnostics);
       if (possible.length === 0) return;
-      const edited = editManifest(yaml, possible);
       edits.push({ file: yaml.file ?? '', before: yaml.text, after: edited.text });
       diagnostics.push(...edited.diagnostics);
       for (const change of possible) made.set(change, updateOf(change));
@@ -72,6 +73,26 @@ export async function planEdits(
     });
   }
   return { updates: changes.flatMap((change) => made.get(change) ?? []), edits, diagnostics };
+}
+
+/** Changes that share an anchor stand or fall together. */
+function editWhatCan(
+  yaml: SpannedYaml,
+  changes: readonly Change<ManifestUse>[],
+  diagnostics: Diagnostic[],
+): [EditedText, readonly Change<ManifestUse>[]] {
+  const whole = orNothing(() => editManifest(yaml, changes));
+  if (whole) return [whole, changes];
+  const possible = groupBy(changes, ({ use }) => String(versionPlace(use)?.offset)).flatMap((group) => {
+    try {
+      editManifest(yaml, group);
+      return group;
+    } catch (caught) {
+      diagnostics.push(...diagnosticsOf(caught));
+      return [];
+    }
+  });
+  return [editManifest(yaml, possible), possible];
 }
 
 export function emptyPlan(diagnostics: readonly Diagnostic[] = []): ImagePlan {

@@ -18,15 +18,19 @@ export function withChartOrigins(uses: readonly ManifestUse[], objects: readonly
   return uses.map((use) => {
     if (use.listed.kind !== 'chart') return use;
     const { data } = use.owner;
-    const specPath = use.found.fields.name.slice(0, -1);
+    const { fields, of } = use.found;
+    const specPath = fields.name.slice(0, -1);
     // A patch may hold the version alone, and leave the rest to the release that it patches.
     const owners = valueAt(data, [...specPath, 'sourceRef'])
-      ? [data]
-      : named(releases, nameOf(data), namespaceOf(data));
-    const origins = owners.flatMap((owner) => {
-      const [name, namespace] = ['name', 'namespace'].map((key) => textAt(owner, [...specPath, 'sourceRef', key]));
-      const chart = textAt(data, use.found.fields.name) || textAt(owner, use.found.fields.name);
-      const sources = name && chart ? named(repositories, name, namespace || namespaceOf(owner)) : [];
+      ? [{ spec: valueAt(data, specPath), home: of.namespace }]
+      : named(releases, of.name, of.namespace).map((release) => ({
+          spec: valueAt(release, ['spec', 'chart', 'spec']),
+          home: namespaceOf(release),
+        }));
+    const origins = owners.flatMap(({ spec, home }) => {
+      const [name, namespace] = ['name', 'namespace'].map((key) => textAt(spec, ['sourceRef', key]));
+      const chart = textAt(data, fields.name) || textAt(spec, ['chart']);
+      const sources = name && chart ? named(repositories, name, namespace || home) : [];
       return sources
         .flatMap((source) => textAt(source, ['spec', 'url']) || [])
         .map((url) => chartOrigin(url, chart ?? ''));

@@ -1,6 +1,8 @@
-import { type DataPath, isMap, mapAt, stringAt, valueAt } from '../../base/data.js';
+import { type DataPath, mapAt, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
-import { type ImageFields, type ImageProblem, textAt } from './image-fields.js';
+import { IN_TEXT } from './embedded.js';
+import { type ImageFields, type ImageProblem, movedFields, textAt } from './image-fields.js';
+import { type Shape, shapesIn } from './shapes.js';
 
 /** The name of the image at the root of a HelmRelease's values. */
 export const ROOT_CONTAINER = 'chart-image';
@@ -9,6 +11,8 @@ export const VALUES: DataPath = ['spec', 'values'];
 export interface NamedFields {
   readonly container: string;
   readonly fields: ImageFields;
+  /** Missing where a schema or an annotation says that the fields are an image's. */
+  readonly shape?: Shape;
 }
 
 const ANNOTATION = /^(registry|repository|tag)\.fluxcd\.io\/(.+)$/;
@@ -16,8 +20,7 @@ const ANNOTATIONS: DataPath = ['metadata', 'annotations'];
 
 /** Where a HelmRelease's values hold images: by their shape, at any depth, and by Flux v1's annotations. */
 export function valuesContainers(release: unknown, problems: ImageProblem[]): NamedFields[] {
-  const shaped: NamedFields[] = [];
-  collectShapes(valueAt(release, VALUES), [], shaped);
+  const shaped = shapedValues(valueAt(release, VALUES), VALUES);
   const mapped = mappedContainers(release, problems);
   if (mapped.length === 0) return shaped;
 
@@ -30,38 +33,16 @@ export function valuesContainers(release: unknown, problems: ImageProblem[]): Na
   ];
 }
 
-/** `path` is a stack that the walk pushes to and pops from. */
-function collectShapes(value: unknown, path: (string | number)[], found: NamedFields[]): void {
-  if (typeof value !== 'object' || value === null) return;
-  const fields = isMap(value) && Object.hasOwn(value, 'image') ? shapeOf(value, [...VALUES, ...path]) : undefined;
-  if (fields) found.push({ container: path.length === 0 ? ROOT_CONTAINER : path.join('.'), fields });
-  for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
-    path.push(key);
-    collectShapes(child, path, found);
-    path.pop();
-  }
-}
-
-function shapeOf(owner: Readonly<Record<string, unknown>>, at: DataPath): ImageFields | undefined {
-  const [map, base, name] = isMap(owner.image) ? [owner.image, [...at, 'image'], 'repository'] : [owner, at, 'image'];
-  if (!stringAt(map, [name])) return undefined;
-  const sibling = (key: string): DataPath | undefined => {
-    const value = valueAt(map, [key]);
-    // Only a tag may be written as a number or a boolean.
-    const isText =
-      value === null ||
-      typeof value === 'string' ||
-      (key === 'tag' && value !== undefined && typeof value !== 'object');
-    return isText ? [...base, key] : undefined;
-  };
-  // Prometheus' charts, among others, call the digest `sha`.
-  const sha = /^(?:sha256:)?[a-f\d]{64}$/.test(stringAt(map, ['sha']) ?? '') ? sibling('sha') : undefined;
-  return {
-    name: [...base, name],
-    registry: sibling('registry'),
-    tag: sibling('tag'),
-    digest: sha ?? sibling('digest'),
-  };
+/** The images of Helm values, which lie at `at`. */
+export function shapedValues(values: unknown, at: DataPath): NamedFields[] {
+  return shapesIn(values, true).map((shape) => {
+    const fields = movedFields(shape.fields, (path) => [...at, ...path]);
+    const text = shape.label.indexOf(IN_TEXT);
+    if (text < 0) return { container: shape.label.join('.') || ROOT_CONTAINER, fields, shape };
+    // A file within the values is some program's own, and follows no chart's conventions.
+    const container = `${shape.label.slice(0, text).join('.')}:${shape.label.slice(text + 2).join('.') || 'image'}`;
+    return { container, fields, shape: { ...shape, keys: shape.keys === 'sure' ? 'likely' : shape.keys } };
+  });
 }
 
 function mappedContainers(release: unknown, problems: ImageProblem[]): NamedFields[] {

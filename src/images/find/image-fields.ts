@@ -14,6 +14,8 @@ import {
 export interface ImageFields {
   readonly name: DataPath;
   readonly registry?: DataPath;
+  /** What stands between the registry and the name, in a field of its own. It is never edited. */
+  readonly folder?: DataPath;
   readonly tag?: DataPath;
   readonly digest?: DataPath;
   /** What comes before the name in its field, as `oci://` does. */
@@ -31,6 +33,36 @@ export interface FoundImage {
   /** For a chart or an artifact, `tag` may be a range. */
   readonly reference: ImageReference;
   readonly fields: ImageFields;
+  /** For an image with neither tag nor digest, who gives it one. Where this is missing, the tag is `latest`. */
+  readonly tagSetBy?: 'chart' | 'operator';
+}
+
+/** A found image, with what ties it to the other objects of a repository. */
+export interface ScannedImage extends FoundImage {
+  /** The object that it belongs to, or that its patch is for. */
+  readonly of: { readonly kind: string; readonly name?: string; readonly namespace?: string };
+  /** Its container's name in that object. */
+  readonly slot: string;
+  readonly inValues?: true;
+  /** It is written in a part of an object, and the rest is in another place. */
+  readonly inPatch?: true;
+}
+
+/** Whether only a version is written here, and the name is left to a chart or to the object that is patched. */
+export function isLoneTag({ reference }: Pick<FoundImage, 'reference'>): boolean {
+  return reference.path === '';
+}
+
+export function movedFields(fields: ImageFields, move: (path: DataPath) => DataPath): ImageFields {
+  const { name, registry, folder, tag, digest } = fields;
+  return {
+    ...fields,
+    name: move(name),
+    ...(registry && { registry: move(registry) }),
+    ...(folder && { folder: move(folder) }),
+    ...(tag && { tag: move(tag) }),
+    ...(digest && { digest: move(digest) }),
+  };
 }
 
 /** Something that looks like an image and cannot be read as one. */
@@ -38,6 +70,8 @@ export interface ImageProblem {
   readonly code: string;
   readonly message: string;
   readonly hint: string;
+  /** The text that is no reference. */
+  readonly image?: string;
   readonly path: DataPath;
 }
 
@@ -58,6 +92,7 @@ export function joinFields(object: unknown, fields: ImageFields): string {
     textAt(object, path),
   );
   let joined = name.slice(fields.scheme?.length);
+  if (fields.folder) joined = `${textAt(object, fields.folder)}/${joined}`;
   if (registry) joined = `${registry.replace(/\/$/, '')}/${joined}`;
   if (tag) joined = joined.replace(/(?::[\w.-]+)?(@.*)?$/, (_, own = '') => `:${tag}${tag.includes('@') ? '' : own}`);
   if (digest) joined = `${joined.replace(/@.*/s, '')}@${digest.includes(':') ? '' : 'sha256:'}${digest}`;
@@ -90,7 +125,7 @@ export function fieldChanges(object: unknown, found: FoundImage, reference: Imag
   refuseMisfit(found, fields, reference);
   const isBareDigest = /^[a-f\d]+$/.test(textAt(object, fields.digest) ?? '');
   return spreadReference(fields, reference, textAt(object, fields.registry))
-    .filter(({ path }) => path !== fields.name || !fields.cannot?.includes('rename'))
+    .filter(({ path }) => (path !== fields.name && path !== fields.registry) || !fields.cannot?.includes('rename'))
     .map(({ path, value }) => ({
       path,
       value: path === fields.digest && isBareDigest ? value.replace('sha256:', '') : value,

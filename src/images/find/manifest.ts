@@ -1,77 +1,83 @@
 import { type DataPath, listAt, stringAt, valueAt } from '../../base/data.js';
 import { type Diagnostic, warning } from '../../diagnostics/diagnostic.js';
 import { repositoryOf } from '../../oci/reference.js';
-import { locationOf } from '../../yaml/edit.js';
 import { scalarReaders } from '../../yaml/scalars.js';
-import { type Place, placeOf, rangeOf, type SpannedYaml } from '../../yaml/spans.js';
+import type { SpannedYaml } from '../../yaml/spans.js';
+import { type DeepPlace, deepLocationOf, deepPlaceOf, type InnerTexts } from '../inner-text.js';
 import type { ListedImage, ManifestObject, ManifestUse } from '../model.js';
-import { type FoundImage, type ImageProblem, textAt } from './image-fields.js';
-import { findImages } from './images.js';
+import { openTexts } from './embedded.js';
+import { type ImageProblem, isLoneTag, type ScannedImage, textAt } from './image-fields.js';
+import { scanFile, scanObject, UNFILLED } from './images.js';
+import { markerAt } from './markers.js';
 
 export interface Manifest {
+  readonly yaml: SpannedYaml;
   readonly objects: readonly ManifestObject[];
   readonly uses: readonly ManifestUse[];
+  /** The versions whose image has its name elsewhere. */
+  readonly loneTags: readonly ManifestUse[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-const POLICY_MARKER = /[^\r\n#]*#[^\r\n]*"\$imagepolicy"/y;
-
-/** The images of one YAML file, by document. */
-export function readManifest(yaml: SpannedYaml): Manifest {
+/** The images of one YAML file, by document. With `mayBeValues`, a document that is no object is read as Helm values. */
+export function readManifest(yaml: SpannedYaml, mayBeValues = true): Manifest {
+  const texts: InnerTexts = new Map();
   const objects = yaml.documents.flatMap((data, document): ManifestObject[] =>
-    stringAt(data, ['kind'])?.endsWith('List')
-      ? listAt(data, ['items']).map((item, index) => ({ document, path: ['items', index], data: item }))
-      : [{ document, path: [], data }],
+    stringAt(data, ['kind'])?.endsWith('List') && valueAt(data, ['items'])
+      ? listAt(data, ['items']).map((item, at) => ({ document, path: ['items', at], data: openTexts(item), texts }))
+      : [{ document, path: [], data: openTexts(data), texts }],
   );
-  const uses: ManifestUse[] = [];
+  const all: ManifestUse[] = [];
   const diagnostics: Diagnostic[] = [];
   for (const owner of objects) {
     const problems: ImageProblem[] = [];
-    for (const found of findImages(owner.data, problems)) {
+    for (const found of scanDocument(owner.data, mayBeValues, problems)) {
       const use = useOf(yaml, owner, found);
-      uses.push(use);
+      all.push(use);
       diagnostics.push(...warnOfUnquotedTag(use));
     }
     // What SOPS has encrypted is no reference, and no fault.
     for (const { code, message, hint, path } of isEncrypted(owner) ? [] : problems) {
+      if (code === UNFILLED) continue;
       const place = placeIn(yaml, owner, path);
-      diagnostics.push(warning(code, message, { file: yaml.file, ...(place && locationOf(yaml, place.span)), hint }));
+      diagnostics.push(warning(code, message, { file: yaml.file, ...(place && deepLocationOf(yaml, place)), hint }));
     }
   }
-  return { objects, uses, diagnostics };
+  return { yaml, objects, uses: all.filter((use) => !isLoneTag(use)), loneTags: all.filter(isLoneTag), diagnostics };
+}
+
+/** A chart's values may have a key `kind` too, and a kustomization or a JSON patch needs none. */
+function scanDocument(data: unknown, mayBeValues: boolean, problems: ImageProblem[]): ScannedImage[] {
+  const hasKind = stringAt(data, ['kind']) !== undefined;
+  const isObject = hasKind && ['apiVersion', 'metadata', 'spec', 'data', 'images'].some((key) => valueAt(data, [key]));
+  const found = isObject || !hasKind || !mayBeValues ? scanObject(data, problems) : [];
+  return found.length === 0 && mayBeValues && !isObject ? scanFile(data, problems) : found;
 }
 
 /** The scalar that holds a use's version. */
-export function versionPlace({ yaml, owner, found }: Pick<ManifestUse, 'yaml' | 'owner' | 'found'>): Place | undefined {
-  const { tag, digest, name } = found.fields;
-  return placeIn(yaml, owner, [tag, digest].find((path) => textAt(owner.data, path)) ?? name);
+export function versionPlace(use: Pick<ManifestUse, 'yaml' | 'owner' | 'found'>): DeepPlace | undefined {
+  const { tag, digest, name } = use.found.fields;
+  return placeIn(use.yaml, use.owner, [tag, digest].find((path) => textAt(use.owner.data, path)) ?? name);
 }
 
-/** Whether Flux's image automation has claimed a scalar, by a comment on its line. */
-export function hasPolicyMarker(yaml: SpannedYaml, place: Place | undefined): boolean {
-  return [place?.span, place?.alias?.span].some((span) => {
-    if (!span) return false;
-    POLICY_MARKER.lastIndex = rangeOf(yaml, span)[1];
-    return POLICY_MARKER.test(yaml.text);
-  });
-}
-
-function placeIn(yaml: SpannedYaml, owner: ManifestObject, path: DataPath): Place | undefined {
-  return placeOf(yaml, owner.document, [...owner.path, ...path]);
+function placeIn(yaml: SpannedYaml, owner: ManifestObject, path: DataPath): DeepPlace | undefined {
+  return deepPlaceOf(yaml, { document: owner.document, path: [...owner.path, ...path] }, owner.texts);
 }
 
 function isEncrypted({ data }: ManifestObject): boolean {
   return valueAt(data, ['sops', 'mac']) !== undefined;
 }
 
-function useOf(yaml: SpannedYaml, owner: ManifestObject, found: FoundImage): ManifestUse {
-  const { kind, container, image, reference, fields } = found;
+function useOf(yaml: SpannedYaml, owner: ManifestObject, found: ScannedImage): ManifestUse {
+  const { kind, container, image, reference, fields, tagSetBy } = found;
   const place = versionPlace({ yaml, owner, found });
-  const isMarked =
-    yaml.text.includes('$imagepolicy') &&
-    [fields.name, fields.tag, fields.digest].some((path) => path && hasPolicyMarker(yaml, placeIn(yaml, owner, path)));
-  const heldBy: ListedImage['heldBy'] = isEncrypted(owner) ? 'sops' : isMarked ? 'image-policy' : undefined;
-  const line = (place && locationOf(yaml, place.span).line) ?? 1;
+  const marker = (yaml.text.includes('$imagepolicy') ? [fields.tag, fields.name, fields.digest] : [])
+    .map((path) => path && placeIn(yaml, owner, path))
+    // To Flux, a comment within a text is part of the text.
+    .map((field) => (field?.yaml === yaml ? markerAt(yaml, field) : undefined))
+    .find(Boolean);
+  const heldBy: ListedImage['heldBy'] = isEncrypted(owner) ? 'sops' : marker && 'image-policy';
+  const line = (place && deepLocationOf(yaml, place).line) ?? 1;
   const object = objectName(owner.data);
   const listed = {
     file: yaml.file ?? '',
@@ -81,9 +87,11 @@ function useOf(yaml: SpannedYaml, owner: ManifestObject, found: FoundImage): Man
     kind,
     ...(object && { object }),
     ...(heldBy && { heldBy }),
+    ...(tagSetBy && { tagSetBy }),
   } as const;
-  const origin = kind === 'chart' ? undefined : ({ type: 'registry', repository: repositoryOf(reference) } as const);
-  return { in: 'manifest', listed, reference, origin, yaml, owner, found };
+  const hasOrigin = kind !== 'chart' && !isLoneTag(found);
+  const origin = hasOrigin ? ({ type: 'registry', repository: repositoryOf(reference) } as const) : undefined;
+  return { in: 'manifest', listed, reference, origin, marker, yaml, owner, found };
 }
 
 function objectName(data: unknown): string | undefined {
@@ -96,14 +104,17 @@ function objectName(data: unknown): string | undefined {
 function warnOfUnquotedTag(use: ManifestUse): Diagnostic[] {
   const { yaml, owner, found } = use;
   const tag = textAt(owner.data, found.fields.tag) ?? '';
+  // An operator's schema may well ask for a number.
+  if (!found.inValues && found.kind === 'image' && !found.fields.cannot) return [];
   const read = scalarReaders.kubernetes(tag);
   const place = tag !== '' && read !== tag && versionPlace(use);
-  if (!place || /["'|>]|!!str/.test(yaml.text.slice(place.span.from, place.span.to).replace(/#.*/g, ''))) return [];
-  const isHelmValue = found.fields.name[1] === 'values';
+  if (!place || /["'|>]|!!str/.test(place.yaml.text.slice(place.span.from, place.span.to).replace(/#.*/g, '')))
+    return [];
+  const isHelmValue = found.inValues;
   const printed = typeof read === 'number' || typeof read === 'bigint' ? asGoPrints(Number(read)) : String(read);
   if (isHelmValue && printed === tag) return [];
   const effect = isHelmValue ? `Helm turns it into ${printed}` : 'it is not read as text';
-  const details = { ...locationOf(yaml, place.span), hint: `Write "${tag}", with the quotes.` };
+  const details = { ...deepLocationOf(yaml, place), hint: `Write "${tag}", with the quotes.` };
   return [warning('unquoted-tag', `the tag ${tag} has no quotes, so ${effect}`, details)];
 }
 

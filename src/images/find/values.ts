@@ -15,7 +15,7 @@ import { placeOf, type SpannedYaml } from '../../yaml/spans.js';
 import { parseFile } from '../files.js';
 import type { ListedImage, Origin, ValueReader, ValueUse } from '../model.js';
 import { chartOrigin } from './charts.js';
-import { hasPolicyMarker } from './manifest.js';
+import { markerAt } from './markers.js';
 
 /** The winning value of one `version` or `helm` substitution, in one Kustomization of one cluster. */
 export interface Reading extends ValueReader {
@@ -91,8 +91,8 @@ function useOf(
   const [tag, digest] = value.text.split('@');
   const reference = { ...subject.name, tag, digest };
   const place = placeOf(yaml, value.source.document, value.source.path);
-  const heldBy: ListedImage['heldBy'] =
-    value.layer === 'terraform' ? 'terraform' : hasPolicyMarker(yaml, place) ? 'image-policy' : undefined;
+  const marker = markerAt(yaml, place);
+  const heldBy: ListedImage['heldBy'] = value.layer === 'terraform' ? 'terraform' : marker && 'image-policy';
   const listed = {
     file: value.source.file,
     line: (place && locationOf(yaml, place.span).line) ?? 1,
@@ -104,7 +104,7 @@ function useOf(
   } as const;
   const { constraint, tag_pattern: tagPattern, exclude_prerelease } = substitution;
   const rules = { constraint, tagPattern, includePrerelease: !exclude_prerelease };
-  return { in: 'value', listed, reference, origin: subject.origin, rules, value, readers, folders };
+  return { in: 'value', listed, reference, origin: subject.origin, rules, marker, value, readers, folders };
 }
 
 /** What a substitution is the version of. Undefined if it does not say. */

@@ -1,6 +1,14 @@
 import { fail } from '../../diagnostics/diagnostic.js';
 import { parseRange, type VersionRange } from '../../oci/range.js';
-import { compareNumbers, compareVersions, parseVersion, STEPS, type Step, type Version } from '../../oci/version.js';
+import {
+  compareNumbers,
+  compareVersions,
+  isSameSeries,
+  parseVersion,
+  STEPS,
+  type Step,
+  type Version,
+} from '../../oci/version.js';
 import type { VersionRules } from '../model.js';
 
 export interface Choice {
@@ -24,7 +32,8 @@ export function chooseVersion(current: Version, tags: readonly string[], options
   const flavour = ({ variant }: Version): string => (options.isChart ? variant.replace(/\+.*/, '') : variant);
   const hasForm = (version: Version): boolean =>
     (options.isChart || version.prefix === current.prefix) &&
-    hasSameNumbering(current, version) &&
+    version.numbers.length === current.numbers.length &&
+    isSameSeries(current, version) &&
     flavour(version) === flavour(current);
   // A pattern lets the suffix vary, and then its numbers count too, as in `-ls99` and `-ls100`.
   const compare = (a: Version, b: Version): number =>
@@ -42,12 +51,6 @@ export function chooseVersion(current: Version, tags: readonly string[], options
       range(asSemver(version)),
   );
   return { allowed: (allowed ?? current).text, latest: (newer[0] ?? current).text };
-}
-
-function hasSameNumbering(current: Version, other: Version): boolean {
-  // A date or an all-digit commit is no later version of `16`.
-  const isLong = ({ numbers }: Version): boolean => (numbers[0] ?? 0) >= 1_000_000;
-  return other.numbers.length === current.numbers.length && isLong(other) === isLong(current);
 }
 
 const wordsOf = ({ variant }: Version): string => variant.replace(/\d+/g, '0');

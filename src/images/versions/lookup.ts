@@ -2,6 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { remember } from '../../base/remember.js';
 import { type RegistryOptions, registryClient } from '../../oci/client.js';
 import { readHelmIndex } from '../../oci/helm-index.js';
+import { findImage, type StoredImage } from '../../oci/platforms.js';
 import { imageName, type Repository } from '../../oci/reference.js';
 import { listTags, resolveDigest } from '../../oci/tags.js';
 import type { Origin } from '../model.js';
@@ -17,6 +18,8 @@ export interface LookupOptions extends RegistryOptions {
 export interface Lookup {
   versions(origin: Origin): Promise<readonly string[]>;
   digest(repository: Repository, tag: string): Promise<string>;
+  /** Undefined if the registry has no such tag or digest. */
+  image(repository: Repository, reference: string): Promise<StoredImage | undefined>;
 }
 
 const DEFAULT_CONCURRENCY = 32;
@@ -46,6 +49,8 @@ export function createLookup(options: LookupOptions = {}): Lookup {
       const index = await once(url.split('/')[2] ?? '', url, () => readHelmIndex(url, options.timeoutSeconds));
       return index.releasesOf(origin.chart).map(({ version }) => version);
     },
+    image: (repository, reference) =>
+      once(repository.host, `${imageName(repository)} ${reference}`, () => findImage(client, repository, reference)),
     digest: (repository, tag) =>
       once(repository.host, `${imageName(repository)}:${tag}`, () => resolveDigest(client, repository, tag)),
   };
