@@ -15,11 +15,11 @@ import { locationOf } from '../yaml/edit.js';
 import { type Marker, markedScalars } from './find/markers.js';
 import type { Inventory } from './inventory.js';
 import type { NamedImage } from './model.js';
-import type { Judged } from './outdated.js';
 import type { Policies } from './policies.js';
 import { chooseVersion } from './versions/choose.js';
 import type { Lookup } from './versions/lookup.js';
 import { type ImagePolicy, tagsChosen } from './versions/policy.js';
+import type { Judged } from './versions/verdict.js';
 
 export interface Marked extends NamedImage {
   readonly marker: Marker;

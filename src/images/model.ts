@@ -1,4 +1,5 @@
 import type { DataPath } from '../base/data.js';
+import type { Location } from '../diagnostics/diagnostic.js';
 import type { ImageReference, Repository } from '../oci/reference.js';
 import type { Cluster, Instance, Value } from '../project/model.js';
 import type { SpannedYaml } from '../yaml/spans.js';
@@ -9,6 +10,8 @@ import type { InnerTexts } from './inner-text.js';
 /** An image, chart version or OCI artifact, and where it is written. */
 export interface ListedImage {
   readonly file: string;
+  /** The tag or commit whose file it is, for a default that pinned clusters read. */
+  readonly revision?: string;
   /** Of its tag, where that has a line of its own. */
   readonly line: number;
   /** Its name within its object, or the name of the project value that holds its version. */
@@ -93,8 +96,8 @@ export interface FileEdit {
   readonly after: string;
 }
 
-export function placeOfUse({ listed: { file, line } }: ImageUse): { file: string; line: number } {
-  return { file, line };
+export function placeOfUse({ listed: { file, line, revision } }: NamedImage): Location {
+  return { file, line, ...(revision && { revision }) };
 }
 
 /** `TAG`, `TAG@DIGEST` or `@DIGEST`. */

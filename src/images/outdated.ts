@@ -7,35 +7,19 @@ import { parseVersion, type Step } from '../oci/version.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { insecureHostsOf, judgeMarked, type Marked, otherMarked, unknownPolicy } from './automated.js';
 import { type ImageScope, takeInventory } from './inventory.js';
-import { type ImageUse, type ListedImage, type NamedImage, placeOfUse } from './model.js';
+import { type ImageUse, type ListedImage, placeOfUse } from './model.js';
 import { nameMatcher } from './names.js';
-import { type Choice, chooseVersion } from './versions/choose.js';
+import { chooseVersion } from './versions/choose.js';
 import { createLookup, type Lookup, type LookupOptions } from './versions/lookup.js';
+import type { Judged, Verdict } from './versions/verdict.js';
 
 export interface OutdatedOptions extends ImageScope, LookupOptions {
   /** The longest step that is allowed. `minor` by default. */
   readonly step?: Step;
 }
 
-export interface Verdict extends Partial<Choice> {
-  /**
-   * `outdated`: a newer version is allowed. `limited`: newer ones lie beyond the step, the constraint or the range.
-   * `unchecked`: its tag has no order, or its source is not known. `failed`: its registry gave no answer.
-   */
-  readonly status: 'current' | 'outdated' | 'limited' | 'unchecked' | 'failed';
-  readonly current?: string;
-  /** The ImagePolicy that picked `allowed`, as `NAMESPACE/NAME`. */
-  readonly policy?: string;
-}
-
 export interface OutdatedReport {
   readonly images: readonly (ListedImage & Verdict)[];
-  readonly diagnostics: readonly Diagnostic[];
-}
-
-export interface Judged {
-  readonly use: NamedImage;
-  readonly verdict: Verdict;
   readonly diagnostics: readonly Diagnostic[];
 }
 

@@ -41,7 +41,9 @@ async function planSetValue(workspace: Workspace, file: string, request: FileSet
   const options = { compatibility: request.compatibility };
   const { project, diagnostics } = (await import('../project/load.js')).loadProject(workspace, options);
   if (!project || project.failed.length > 0) return emptyPlan(diagnostics);
-  const uses = valueUses(workspace.tree, project, true).filter(({ listed }) => listed.file === file);
+  const uses = valueUses(workspace.tree, project, true).filter(
+    ({ listed }) => listed.file === file && !listed.revision,
+  );
   const change = requestedChange(uses, request, file);
   const { use, to } = change;
   if (use.listed.heldBy === 'terraform') return emptyPlan([{ ...warnOfHeld(change), severity: 'error' }]);

@@ -41,7 +41,7 @@ async function decide(use: ImageUse, lookup: Lookup, tree: FileTree, options: Up
   if (verdict.status === 'failed') return { diagnostics };
   const lacksPin = options.pin && !reference.digest && listed.kind === 'image';
   if (tag === undefined) return { diagnostics: lacksPin ? [cannotPin(use)] : [] };
-  if (listed.heldBy)
+  if (listed.heldBy || listed.revision)
     return { diagnostics: tag === reference.tag ? [] : [warnOfHeld({ use, to: { ...reference, tag } })] };
 
   let needsDigest = reference.digest !== undefined && (tag !== reference.tag || options.refresh);

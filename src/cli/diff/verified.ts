@@ -18,9 +18,10 @@ export interface VerifyCliOptions {
 
 interface Verified {
   readonly report: DiffReport;
-  readonly verified?: readonly VerifiedImage[];
-  /** What to print after the report. */
-  readonly appendix: string;
+  /** More fields for the JSON document. */
+  readonly json?: { readonly verified: readonly VerifiedImage[] };
+  /** Adds the table of answers to the report's text. */
+  append(text: string | Iterable<string>): string | Iterable<string>;
   /** How much of `--max-size` that leaves. */
   readonly room: number;
 }
@@ -50,7 +51,7 @@ export async function withVerified(
   rendering: RenderOptions,
   { options, style, progress }: Context<VerifyCliOptions>,
 ): Promise<Verified> {
-  if (!options.verifyImages) return { report: compared, appendix: '', room: options.maxSize };
+  if (!options.verifyImages) return { report: compared, append: (text) => text, room: options.maxSize };
   const { verified, ...report } = await (await import('../../diff/verify-images.js')).verifyImages(compared, sides, {
     ...rendering,
     insecureHosts: options.insecureRegistry,
@@ -61,7 +62,8 @@ export async function withVerified(
     options.format === 'markdown'
       ? formatVerified(verified, 'markdown', options.maxSize / 5)
       : formatVerified(verified, style);
-  return { report, verified, appendix, room: options.maxSize - Buffer.byteLength(appendix) };
+  const append: Verified['append'] = (text) => [...(typeof text === 'string' ? [text] : text), appendix];
+  return { report, json: { verified }, append, room: options.maxSize - Buffer.byteLength(appendix) };
 }
 
 /** Rows past `maxBytes` are left out, and those that were found come last. */

@@ -7,7 +7,10 @@ import { table } from '../terminal.js';
 
 export type Column<Row> = readonly [heading: string, cell: (row: Row) => string | undefined];
 
-export const WHERE: Column<ListedImage> = ['FILE', ({ file, line }) => `${file}:${line}`];
+export const WHERE: Column<ListedImage> = [
+  'FILE',
+  ({ file, line, revision }) => `${file}:${line}${revision ? ` at ${revision}` : ''}`,
+];
 export const CLUSTERS: Column<Pick<ListedImage, 'clusters'>> = [
   'CLUSTERS',
   ({ clusters = [] }) => listNames(clusters, 3),

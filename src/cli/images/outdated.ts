@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { hasErrors } from '../../diagnostics/diagnostic.js';
 import { type ListedImage, missingTag } from '../../images/model.js';
-import type { OutdatedReport, Verdict } from '../../images/outdated.js';
+import type { OutdatedReport } from '../../images/outdated.js';
+import type { Verdict } from '../../images/versions/verdict.js';
 import { action } from '../action.js';
 import { examples, formatOption } from '../options.js';
 import { CLUSTERS, type Column, columns, markdownReport, nameOf, WHERE } from './format.js';

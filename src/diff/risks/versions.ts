@@ -86,7 +86,14 @@ function swapsBetween(before: KubeObject, after: KubeObject, { base, head }: Sid
   const sameText = (a: Versioned, b: Versioned): boolean => a.text === b.text;
   const inList = ({ slot }: Versioned): boolean => /\.\d+(?:$|[.:])/.test(slot);
   const pairs: Swap[] = [];
-  for (const tests of [[sameSlot, sameText], [inList, sameName, sameText], [sameSlot, sameName], [sameName, sameText], [sameName], [sameSlot]]) {
+  for (const tests of [
+    [sameSlot, sameText],
+    [inList, sameName, sameText],
+    [sameSlot, sameName],
+    [sameName, sameText],
+    [sameName],
+    [sameSlot],
+  ]) {
     for (const to of current) {
       const from = [...old].find((other) => other.type === to.type && tests.every((test) => test(other, to)));
       if (from && old.delete(from) && current.delete(to)) pairs.push({ from, to });

@@ -105,12 +105,13 @@ export function updateOf({ use, to }: Change): ImageUpdate {
 
 /** The warning for a change that is not made because something else writes that value. */
 export function warnOfHeld({ use, to }: Change): Diagnostic {
-  const { container, heldBy = 'sops', clusters } = use.listed;
+  const { container, heldBy = 'pin', revision, clusters } = use.listed;
   const [cause, hint] = {
     'image-policy': [
       "Flux's image automation writes it",
       'Change its ImagePolicy, or remove the $imagepolicy comment.',
     ],
+    pin: [`its clusters are pinned to ${revision}`, 'Move the pin, or use "fleetwright images promote".'],
     sops: ['SOPS has sealed its file', 'Change it with "sops edit".'],
     terraform: ['it comes from Terraform', 'Change the output there, then run "fleetwright terraform pull".'],
   }[heldBy];

@@ -44,9 +44,13 @@ export function editValues(
     ),
   );
   const outcomes = outcomesBySource(whole, wanted);
-  const isFree = ({ use: { value }, to }: Change<ValueUse>): boolean =>
+  const isFree = ({ use: { value, readers }, to }: Change<ValueUse>): boolean =>
+    // What a pinned cluster reads is in a revision, and cannot be edited.
+    !value.source.tree &&
     [...(outcomes.get(sourceKey(value.source)) ?? [])].every((text) => text === versionText(to)) &&
-    (!isFiltered(options.filter) || isWithinSelection(value, whole));
+    (!isFiltered(options.filter) ||
+      isWithinSelection(value, whole) ||
+      readers.every(({ cluster }) => cluster.source.file === value.source.file));
   const overridden = new Set(changes.filter((change) => !isFree(change)));
 
   const inPlace = new Map<string, ScalarEdit[]>();
@@ -101,11 +105,13 @@ function override(yaml: SpannedYaml, { cluster, instance }: ValueReader, name: s
   const list = [...cluster.source.path, 'spec', 'templates'];
   const entries = listAt(yaml.documents[document], list);
   const index = entries.findIndex((entry) => textAt(entry, ['name']) === instance.name);
-  if (index < 0) {
+  // A cluster's own kustomizations have no entry, and take its values.
+  const owner = instance.template.isOwn ? [...cluster.source.path, 'spec'] : [...list, index];
+  if (index < 0 && !instance.template.isOwn) {
     const entry = { name: instance.name, values: { [name]: value } };
     return insertValue(yaml, { document, path: [...list, entries.length] }, entry);
   }
-  const path = [...list, index, 'values', name];
+  const path = [...owner, 'values', name];
   return placeOf(yaml, document, path)
     ? setScalars(yaml, [{ document, path, value }]).yaml
     : insertValue(yaml, { document, path }, value);

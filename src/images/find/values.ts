@@ -37,8 +37,8 @@ export function* readings(clusters: readonly Cluster[]): Generator<Reading> {
   }
 }
 
-export function sourceKey({ file, document, path }: SourceRef): string {
-  return [file, document, ...path].join('\0');
+export function sourceKey({ tree, file, document, path }: SourceRef): string {
+  return [tree?.revision, file, document, ...path].join('\0');
 }
 
 /** One use for each written value that wins somewhere. With `undeployed`, also the defaults of unused templates. */
@@ -70,8 +70,8 @@ export function valueUses(tree: FileTree, project: Project, undeployed: boolean)
 
   const files = new Map<string, SpannedYaml>();
   return [...groups.values()].flatMap(({ declaration, ...group }) => {
-    const { file } = group.value.source;
-    const yaml = remember(files, file, () => parseFile(tree, file));
+    const { file, tree: pinned } = group.value.source;
+    const yaml = remember(files, `${pinned?.revision}:${file}`, () => parseFile(pinned ?? tree, file));
     return useOf(yaml, declaration, group) ?? [];
   });
 }
@@ -101,6 +101,7 @@ function useOf(
     kind: substitution.type === 'helm' ? 'chart' : 'image',
     clusters: [...new Set(readers.map(({ cluster }) => cluster.name))].sort(),
     ...(heldBy && { heldBy }),
+    ...(value.source.tree && { revision: value.source.tree.revision }),
   } as const;
   const { constraint, tag_pattern: tagPattern, exclude_prerelease } = substitution;
   const rules = { constraint, tagPattern, includePrerelease: !exclude_prerelease };
