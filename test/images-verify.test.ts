@@ -51,6 +51,8 @@ describe.skipIf(lacks('docker-registry'))('against docker-registry', () => {
         changes: [{ risks: [{ code: 'image-missing', severity: 'danger' }] }],
         verified: [{ image: `${web}:1.0.9`, status: 'missing', clusters: ['prod'] }],
       });
+      const allowed = await fleetwrightJson([...args, '--allow', 'Deployment/shop/web'], { cwd });
+      expect(allowed).toMatchObject({ code: 0, summary: { dangers: 0 }, diagnostics: [] });
       for (const format of ['text', 'markdown']) {
         const { stdout } = await fleetwright([...args, '--format', format], { cwd });
         expect(stdout).toMatch(/has no tag 1\.0\.9[\s\S]*1 new version: 1 missing/);

@@ -1,18 +1,25 @@
 import { compareText } from '../base/compare-text.js';
 import { groupBy } from '../base/group-by.js';
 import { remember } from '../base/remember.js';
-import { listNames } from '../diagnostics/wording.js';
+import { count, listNames } from '../diagnostics/wording.js';
+import { Graph } from '../graph/graph.js';
 import { type Pull, pullsOf } from '../images/pulls.js';
 import type { Workloads } from '../images/running.js';
 import { type Finding, verifyPull } from '../images/verify.js';
 import { createLookup, type LookupOptions } from '../images/versions/lookup.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
 import type { RenderOptions } from '../render/model.js';
-import { openRenderer } from '../render/renderer.js';
+import { withSettings } from '../render/with-settings.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { Allowances, unusedAllowance } from './allow.js';
+import { objectName } from './format/present.js';
+import { summarise } from './group.js';
 import type { Change, DiffReport, Risk, UnseenFile } from './model.js';
+import { compileStarts, openSide } from './side.js';
 
-export interface VerifyOptions extends RenderOptions, LookupOptions {}
+export interface VerifyOptions extends RenderOptions, LookupOptions {
+  readonly allow?: readonly string[];
+}
 
 /** An image, chart or artifact that a change brings, and what its registry says of it. */
 export interface VerifiedImage {
@@ -41,7 +48,7 @@ export async function verifyImages(
   sides: { readonly base: Workspace; readonly head: Workspace },
   options: VerifyOptions,
 ): Promise<DiffReport & { readonly verified: readonly VerifiedImage[] }> {
-  const arrivals = await arrivalsOf(report, sides, options);
+  const arrivals = await arrivalsOf(report, sides, await withSettings(sides.head, options));
   const insecure = arrivals.flatMap(({ pull: { target } }) =>
     target?.isInsecure && target.origin.type === 'registry' ? target.origin.repository.host : [],
   );
@@ -55,22 +62,23 @@ export async function verifyImages(
 
   const byChange = new Map<Change, Judged[]>();
   for (const one of judged) remember(byChange, one.change, () => []).push(one);
-  const changes = report.changes.map((change) => ({
-    ...change,
-    risks: [...risksOf(change, byChange.get(change) ?? []), ...change.risks],
-  }));
-  const added = (severity: Risk['severity']): number =>
-    riskCount(changes, severity) - riskCount(report.changes, severity);
-  const { summary } = report;
+  const allowances = new Allowances(options.allow);
+  const changes = report.changes.map((change) => {
+    const risks = risksOf(change, byChange.get(change) ?? []).map(
+      (risk): Risk =>
+        risk.severity === 'danger' && allowances.accepts(objectName(change), [change.file])
+          ? { ...risk, accepted: true }
+          : risk,
+    );
+    return { ...change, risks: [...risks, ...change.risks] };
+  });
+  const { dangers, warnings } = summarise(changes, report.summary);
+  const unseen = [...report.summary.unseen, ...unseenOf(judged, allowances)];
+  const used = (options.allow ?? []).filter((text) => !allowances.unmatched.includes(text)).map(unusedAllowance);
   return {
-    ...report,
-    summary: {
-      ...summary,
-      unseen: [...summary.unseen, ...unseenOf(judged)],
-      dangers: summary.dangers + added('danger'),
-      warnings: summary.warnings + added('warning'),
-    },
+    summary: { ...report.summary, unseen, dangers, warnings },
     changes: dangersFirst(changes),
+    diagnostics: report.diagnostics.filter(({ message }) => !used.some((unused) => unused.message === message)),
     verified: verifiedOf(judged),
   };
 }
@@ -101,13 +109,15 @@ async function arrivalsOf(
 }
 
 async function pullsIn(workspace: Workspace, options: RenderOptions): Promise<(cluster: string) => Promise<Pull[]>> {
-  // A filter may match nothing on one side, and the report has applied it already.
-  const renderer = await openRenderer(workspace, { ...options, filter: undefined });
+  const side = await openSide(workspace, options, new Graph(workspace.tree));
   const known: Workloads = new WeakMap();
   return async (cluster) => {
+    const { starts = [] } = compileStarts(
+      side,
+      side.starts.filter(({ name }) => name === cluster),
+    );
     const pulls: Pull[][] = [];
-    for (const start of renderer.starts)
-      if (start.name === cluster) pulls.push(pullsOf(await renderer.render(start), known));
+    for (const start of starts) pulls.push(pullsOf(await side.renderer.render(start), known));
     return pulls.flat();
   };
 }
@@ -164,14 +174,6 @@ function risksIn({ pull, previous, finding }: Judged): Risk[] {
   return risks;
 }
 
-/** As the summary counts them: each code once for each object. */
-function riskCount(changes: readonly Change[], severity: Risk['severity']): number {
-  const keys = changes.flatMap((change) =>
-    change.risks.filter((risk) => risk.severity === severity).map(({ code }) => `${code} ${keyOf(change)}`),
-  );
-  return new Set(keys).size;
-}
-
 /** The changes to one object stay neighbours. */
 function dangersFirst(changes: readonly Change[]): Change[] {
   const rank = (group: readonly Change[]): number =>
@@ -184,13 +186,17 @@ function dangersFirst(changes: readonly Change[]): Change[] {
 const clustersOf = (group: readonly { cluster: string }[]): string[] =>
   [...new Set(group.map(({ cluster }) => cluster))].sort();
 
-function unseenOf(judged: readonly Judged[]): UnseenFile[] {
-  const gaps = judged.flatMap(({ cluster, change: { file }, finding }) =>
-    finding.status === 'unseen' ? [{ cluster, file, ...finding }] : [],
+function unseenOf(judged: readonly Judged[], allowances: Allowances): UnseenFile[] {
+  const gaps = judged.flatMap(({ cluster, change, finding }) =>
+    finding.status === 'unseen'
+      ? [{ cluster, file: change.file, isAccepted: allowances.accepts(objectName(change), [change.file]), ...finding }]
+      : [],
   );
-  return groupBy(gaps, ({ file, reason }) => `${file}\0${reason}`).map((group) => {
-    const [{ file, reason, remedy }] = group;
-    return { file, reason, clusters: clustersOf(group), remedy };
+  return groupBy(gaps, ({ file, isAccepted }) => `${file} ${isAccepted}`).map((group) => {
+    const [{ file, reason, remedy, isAccepted }] = group;
+    const others = new Set(group.map((gap) => gap.reason)).size - 1;
+    const more = others > 0 ? ` (and ${count(others, 'other image')})` : '';
+    return { file, reason: reason + more, clusters: clustersOf(group), remedy, ...(isAccepted && { accepted: true }) };
   });
 }
 

@@ -1,8 +1,8 @@
 import { type DataPath, stringAt, valueAt } from '../base/data.js';
 import type { RenderedObject } from '../cluster/model.js';
+import { MASK } from '../cluster/redact.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
 import { type ImageReference, repositoryOf } from '../oci/reference.js';
-import { MASK } from '../render/mask.js';
 import type { RenderedCluster } from '../render/model.js';
 import { chartOrigin } from './find/charts.js';
 import { isLoneTag, type ScannedImage, textAt } from './find/image-fields.js';

@@ -1,11 +1,11 @@
 import { type DataPath, listAt, stringAt, valueAt, withValueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import type { RenderedObject } from '../cluster/model.js';
+import { maskObject } from '../cluster/redact.js';
 import { type Location, orNothing } from '../diagnostics/diagnostic.js';
 import { locateField } from '../flux/locate.js';
 import { valuesOf } from '../helm/values.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
-import { maskObject } from '../render/mask.js';
 import type { RenderedCluster } from '../render/model.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { IN_TEXT, openTexts } from './find/embedded.js';

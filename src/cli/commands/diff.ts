@@ -2,12 +2,13 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { hasErrors } from '../../diagnostics/diagnostic.js';
 import { allowedByTrailers, isTerraformAddress } from '../../diff/allow.js';
 import { sidesFromFolder, sidesFromGit } from '../../diff/base.js';
-import { diffFleet } from '../../diff/fleet.js';
+import { type DiffOptions, diffFleet } from '../../diff/fleet.js';
 import { DEFAULT_MARKDOWN_BYTES, formatDiffMarkdown, MIN_MARKDOWN_BYTES } from '../../diff/format/markdown.js';
 import { formatDiffText } from '../../diff/format/text.js';
 import { type Gate, gateVerdict } from '../../diff/gate.js';
 import { action } from '../action.js';
 import type { PlanFile } from '../diff/plans.js';
+import { addVerifyOptions, type VerifyCliOptions, withVerified } from '../diff/verified.js';
 import { examples, failOnOption, formatOption, repeated, wholeNumber } from '../options.js';
 import {
   addObjectOptions,
@@ -18,7 +19,7 @@ import {
   renderOptions,
 } from '../render-options.js';
 
-interface Options extends RenderCliOptions, ObjectOptions {
+interface Options extends RenderCliOptions, ObjectOptions, VerifyCliOptions {
   readonly base?: string;
   readonly baseDir?: string;
   readonly failOn?: Gate;
@@ -55,7 +56,7 @@ export function define(command: Command): void {
         'baseDir',
       ),
     );
-  addRenderOptions(addObjectOptions(command))
+  addRenderOptions(addObjectOptions(addVerifyOptions(command)))
     .addOption(formatOption('markdown', 'html'))
     .option('--full', 'show long values, every variant and every cluster name')
     .option('--max-size <bytes>', 'trim Markdown to this size', wholeNumber(MIN_MARKDOWN_BYTES), DEFAULT_MARKDOWN_BYTES)
@@ -69,7 +70,8 @@ export function define(command: Command): void {
       ),
     )
     .action(
-      action<Options>(async ({ options, workspace, style, progress }) => {
+      action<Options>(async (context) => {
+        const { options, workspace, style, progress } = context;
         const { baseDir, terraformPlan, failOn, full, format } = options;
         const opened =
           baseDir === undefined ? sidesFromGit(workspace(), options.base) : sidesFromFolder(workspace(), baseDir);
@@ -83,26 +85,36 @@ export function define(command: Command): void {
         const planned =
           terraformPlan && (await (await import('../diff/plans.js')).withPlans(opened, terraformPlan, addresses));
         const { base, head, label, suspects } = planned?.sides ?? opened;
-        const found = await diffFleet(base, head, {
+        const comparing: DiffOptions = {
           ...(await renderOptions(options, workspace())),
           objects: objectFilter(options),
           suspects,
           allow: allowed.filter((text) => !addresses.includes(text)),
           plannedValues: planned?.values,
           onProgress: (done, total) => progress.show(`Comparing cluster ${done + 1} of ${total}`),
-        });
+        };
+        const compared = await diffFleet(base, head, comparing);
+        const { report: found, ...checked } = await withVerified(compared, { base, head }, comparing, context);
         const diagnostics = [...(planned?.diagnostics ?? []), ...found.diagnostics];
         const report = { ...found, diagnostics };
         const plans = planned?.plans;
         const page = format === 'html' && (await import('../../server/diff-page.js')).diffPage(report, plans);
         const verdict = failOn && gateVerdict(failOn, report, plans);
         return {
-          json: () => ({ base: label, summary: report.summary, changes: report.changes, terraform: plans }),
+          json: () => ({
+            base: label,
+            summary: report.summary,
+            changes: report.changes,
+            terraform: plans,
+            ...checked.json,
+          }),
           text: () =>
             page ||
-            (format === 'markdown'
-              ? formatDiffMarkdown(report, { full, plans, maxBytes: options.maxSize })
-              : formatDiffText(report, style, { full, plans })),
+            checked.append(
+              format === 'markdown'
+                ? formatDiffMarkdown(report, { full, plans, maxBytes: checked.room })
+                : formatDiffText(report, style, { full, plans }),
+            ),
           diagnostics,
           failed: verdict !== undefined,
           summary: [

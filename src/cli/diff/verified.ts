@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { Style } from '../../diagnostics/format.js';
 import { count } from '../../diagnostics/wording.js';
+import type { DiffOptions } from '../../diff/fleet.js';
 import type { DiffReport } from '../../diff/model.js';
 import type { VerifiedImage } from '../../diff/verify-images.js';
-import type { RenderOptions } from '../../render/model.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Context } from '../action.js';
 import { CLUSTERS, type Column, columns, shortDigest } from '../images/format.js';
@@ -48,12 +48,12 @@ export function addVerifyOptions(command: Command): Command {
 export async function withVerified(
   compared: DiffReport,
   sides: { readonly base: Workspace; readonly head: Workspace },
-  rendering: RenderOptions,
+  comparing: DiffOptions,
   { options, style, progress }: Context<VerifyCliOptions>,
 ): Promise<Verified> {
   if (!options.verifyImages) return { report: compared, append: (text) => text, room: options.maxSize };
   const { verified, ...report } = await (await import('../../diff/verify-images.js')).verifyImages(compared, sides, {
-    ...rendering,
+    ...comparing,
     insecureHosts: options.insecureRegistry,
     timeoutSeconds: options.requestTimeout,
     onProgress: (answered, asked) => progress.show(`Asking registries: ${answered} of ${asked}`),

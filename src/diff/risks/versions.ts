@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type DataPath, formatPath, valueAt } from '../../base/data.js';
+import type { ClusterIndex, Sides } from '../../cluster/index.js';
 import { openTexts } from '../../images/find/embedded.js';
 import { isLoneTag, type ScannedImage, textAt } from '../../images/find/image-fields.js';
 import { scanObject } from '../../images/find/images.js';
@@ -8,7 +9,6 @@ import { valuesSourcesOf, withMergedValues } from '../../images/running.js';
 import { groupOf, type KubeObject } from '../../kubernetes/object.js';
 import { imageName } from '../../oci/reference.js';
 import { parseVersion, versionStep } from '../../oci/version.js';
-import type { Inventory, Sides } from '../inventory.js';
 import type { Risk, VersionChange } from '../model.js';
 import { chartOf } from './release.js';
 
@@ -43,6 +43,8 @@ const PRODUCT_VERSIONS: readonly (readonly [group: string, path: DataPath])[] = 
   ['k8ssandra.io', ['cassandra', 'serverVersion']],
 ];
 
+const VERSION_SIGN = /image|repository|tag|\d\.\d/i;
+
 const lastPart = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
 
 function versionedImage(found: ScannedImage): Versioned {
@@ -65,9 +67,10 @@ function productsIn(object: KubeObject): Versioned[] {
   });
 }
 
-function versionedIn(object: KubeObject, side: Inventory): Versioned[] {
-  const configMaps = valuesSourcesOf(object).flatMap((name) =>
-    side.find({ kind: 'ConfigMap', namespace: object.metadata.namespace, name }).map((placed) => placed.object),
+function versionedIn(object: KubeObject, side: ClusterIndex): Versioned[] {
+  const { namespace = '' } = object.metadata;
+  const configMaps = valuesSourcesOf(object).flatMap(
+    (name) => side.named({ kind: 'ConfigMap', namespace, name })?.object ?? [],
   );
   const found = [
     ...scanObject(openTexts(withMergedValues(object, configMaps))).map(versionedImage),
@@ -105,8 +108,12 @@ function swapsBetween(before: KubeObject, after: KubeObject, { base, head }: Sid
 /** A ConfigMap of values changes what its releases run. A release that is edited too reports that itself. */
 function swapsOf(before: KubeObject, after: KubeObject, sides: Sides): Swap[] {
   const { namespace, name } = after.metadata;
-  const readers = (after.kind === 'ConfigMap' ? sides.head.find({ kind: 'HelmRelease', namespace }) : [])
-    .filter(({ rendered }) => valuesSourcesOf(rendered.object).includes(name))
+  // Asking for the releases may make the caller render more of the cluster.
+  const mayHoldVersions = after.kind === 'ConfigMap' && VERSION_SIGN.test(JSON.stringify([before.data, after.data]));
+  const readers = (mayHoldVersions ? sides.head.ofKind('HelmRelease') : [])
+    .filter(
+      ({ rendered: { object } }) => object.metadata.namespace === namespace && valuesSourcesOf(object).includes(name),
+    )
     .map(({ object }) => object);
   if (readers.length === 0) return swapsBetween(before, after, sides);
   const swaps = readers

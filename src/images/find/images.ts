@@ -1,7 +1,7 @@
 import { type DataPath, isMap, listAt, mapAt, stringAt, valueAt } from '../../base/data.js';
+import { MASK } from '../../cluster/redact.js';
 import { groupOf } from '../../kubernetes/object.js';
 import { formatReference, hasPlaceholder, parseReference, referenceFault } from '../../oci/reference.js';
-import { MASK } from '../../render/mask.js';
 import { documentsAt, inlinePatches, kustomizeBlocks, openTexts } from './embedded.js';
 import { type NamedFields, ROOT_CONTAINER, shapedValues, valuesContainers } from './helm-values.js';
 import {
