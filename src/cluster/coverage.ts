@@ -12,13 +12,15 @@ import { emitYaml } from '../yaml/emit.js';
 import { isYamlFile } from '../yaml/file-name.js';
 import { parseLenientYaml } from '../yaml/parse.js';
 import { Mentions } from './mentions.js';
-import type { ClusterContent, Gap } from './model.js';
+import type { ClusterContent, Gap, RenderedObject } from './model.js';
 import { Redactor } from './redact.js';
 
 /** A gap, with all that may go into it. */
 export interface BlindSpot extends Gap {
   /** Whether this file of the workspace may feed it. */
   mayRead(file: string): boolean;
+  /** Its source is probably another repository, in which the same paths hold other files. */
+  readonly isForeign: boolean;
   /** Whether a ConfigMap or Secret of this name may feed it. */
   mayUse(name: string): boolean;
   /** The fields of its object's spec that shape what was not seen. */
@@ -58,6 +60,7 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
     return {
       ...gap,
       fields: fieldsOf(gap),
+      isForeign: gap.kind === 'source' && gap.object !== undefined && isForeign(gap.object, cluster),
       mayRead(file) {
         files ??= new Set([...mentioned().paths].map((path) => artifact?.origin(path) ?? path));
         const isRead = !artifact?.commit && (files.has(file) || (gap.kind === 'failed' && file.endsWith(IGNORE_FILE)));
@@ -66,6 +69,13 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
       mayUse: (name) => holders.includes(name) || (gap.kind !== 'source' && mentioned().words.has(name)),
     };
   });
+}
+
+/** An artifact or a bucket may well be filled from a folder here, unless a Kustomization applies that folder itself. */
+function isForeign(definition: RenderedObject, { kustomizations }: ClusterContent): boolean {
+  const path = pathOf(definition.object);
+  const isApplied = kustomizations.some((other) => other.build && pathOf(other.definition.object) === path);
+  return path === '.' || isApplied || readKustomization(definition).sourceRef.kind === 'GitRepository';
 }
 
 function fieldsOf({ kind, object }: Gap): readonly string[] {

@@ -152,14 +152,14 @@ function reach(spot: BlindSpot, at: Standpoint, { changed }: ChangedFiles, notCo
     else if (at.side === at.head && isOutside && (differences.length > 0 || movesVersion(own, other, spot, at)))
       notCompared.push(`the content of ${object}, at its new version`);
   }
-  const certain = [...read, ...through.flatMap(causes), ...(spot.kind === 'source' ? [] : maybeRead)];
+  const certain = [...read, ...through.flatMap(causes), ...(spot.isForeign ? [] : maybeRead)];
   if (at.isOwn && !isOutside && certain.length === 0) certain.push(...causes(edited));
 
   const reason = `it may feed ${object ?? 'the cluster'}, ${at.side === at.base && at.isOwn ? 'and on the base ' : 'and '}${spot.reason}`;
   const { remedy } = spot;
   return [
     ...certain.map((file) => ({ file, object, reason, remedy })),
-    ...(spot.kind === 'source' ? maybeRead.map((file) => ({ file, object, reason, remedy, unlessRead: true })) : []),
+    ...(spot.isForeign ? maybeRead.map((file) => ({ file, object, reason, remedy, unlessRead: true })) : []),
   ];
 }
 
