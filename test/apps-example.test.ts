@@ -23,6 +23,24 @@ describe.skipIf(lacks('cue', 'helm'))('examples/apps', () => {
     expect(objects.find(({ kind }) => kind === 'Ingress').spec.rules[0].host).toBe('notes.example.com');
   });
 
+  it('forwards a port to a Service that exists, in the values of either ingress controller', async () => {
+    const valuesFor = async (name) => (await fleetwrightJson(['app', 'ports', '--for', name], { cwd })).values;
+    expect(await valuesFor('ingress-nginx')).toEqual({ tcp: { 2222: 'acme-dropbox/dropbox:22' }, udp: {} });
+    const { ports, extraObjects } = await valuesFor('traefik');
+    const [{ metadata, spec }] = extraObjects;
+    const [{ name, port }] = spec.routes[0].services;
+    expect(ports[spec.entryPoints[0]]).toMatchObject({ exposedPort: 2222, protocol: 'TCP' });
+    expect(objects).toContainEqual(
+      expect.objectContaining({
+        kind: 'Service',
+        metadata: expect.objectContaining({ name, namespace: metadata.namespace }),
+        spec: expect.objectContaining({ ports: [expect.objectContaining({ port })] }),
+      }),
+    );
+    const unknown = await fleetwrightJson(['app', 'ports', '--for', 'traefik', '--ingress-class', 'x'], { cwd });
+    expect(unknown).toMatchObject({ code: 1, diagnostics: [{ code: 'ambiguous-ingress-class' }] });
+  });
+
   it('passes check with its charts expanded, warning only of the Secret that is not in git', async () => {
     expect(await fleetwrightJson(['check', '--helm'], { cwd })).toMatchObject({
       code: 0,

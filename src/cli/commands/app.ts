@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { defineInstall, defineRemove, defineUpdate } from '../app/edit.js';
 import { defineList, defineShow } from '../app/inspect.js';
+import { definePorts } from '../app/ports.js';
 import { defineRender } from '../app/render.js';
 import { examples } from '../options.js';
 
@@ -14,5 +15,6 @@ export function define(command: Command): void {
   defineInstall(command.command('install'));
   defineUpdate(command.command('update'));
   defineRemove(command.command('remove'));
+  definePorts(command.command('ports'));
   defineRender(command.command('render'));
 }
