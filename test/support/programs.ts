@@ -12,9 +12,10 @@ export const CONDA_PACKAGES = {
   'kube-apiserver': 'kubernetes-server=1.34',
   etcd: 'etcd',
   crane: 'crane',
+  sops: 'go-sops',
 };
 
-export const DEBIAN_PACKAGES = { 'docker-registry': 'docker-registry', chromium: 'chromium' };
+export const DEBIAN_PACKAGES = { 'docker-registry': 'docker-registry', chromium: 'chromium', 'age-keygen': 'age' };
 
 export function findProgram(name) {
   return (process.env.PATH ?? '')
