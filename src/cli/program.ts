@@ -7,8 +7,9 @@ const COMMAND_GROUPS: Record<string, Record<string, string>> = {
   'Describe a fleet:': {
     init: 'Start a project in a folder',
     build: 'Compile the project to Flux objects',
-    explain: "Show where each of a cluster's values comes from",
+    explain: "Show where each of a cluster's values and settings comes from",
     graph: 'Show the order in which Kustomizations depend on each other',
+    sources: 'Copy shared templates into the project, and check the copies',
     nodes: 'List nodes, print a k0sctl file, or sync labels and taints',
     app: 'Show, install, update and remove CUE apps',
     env: 'Create and list the environments that apps run in',

@@ -10,13 +10,13 @@ interface FrameText {
   readonly variants: Map<unknown, string>;
 }
 
-// Kustomizations that differ only in their values share one `metadata`, which stands for their common text.
-const frameTexts = new WeakMap<KubeObject['metadata'], FrameText>();
+/** Kustomizations that differ only in their values share one `metadata`, which stands for their common text. */
+type FrameTexts = Map<KubeObject['metadata'], FrameText>;
 
 /** A Kustomization with more variants than this most likely differs in every cluster. */
 const MAX_VARIANTS = 32;
 
-function emitKustomization(object: Kustomization): string {
+function emitKustomization(object: Kustomization, frameTexts: FrameTexts): string {
   const { postBuild } = object.spec;
   const { frame, variants } = remember(frameTexts, object.metadata, () => ({
     frame: flattened(`---\n${emitYaml({ ...object, spec: { ...object.spec, postBuild: undefined } })}`),
@@ -35,11 +35,15 @@ function flattened(text: string): string {
   return Buffer.from(text).toString();
 }
 
-/** A cluster's objects as one YAML stream. */
-export function emitCluster({ objects }: CompiledCluster): string {
-  let text = '';
-  for (const { object, role } of objects) {
-    text += role === 'kustomization' ? emitKustomization(object as Kustomization) : `---\n${emitYaml(object)}`;
-  }
-  return text;
+/** Gives a cluster's objects as one YAML stream. What the clusters have in common is written only once. */
+export function clusterEmitter(): (cluster: CompiledCluster) => string {
+  const frameTexts: FrameTexts = new Map();
+  return ({ objects }) => {
+    let text = '';
+    for (const { object, role } of objects) {
+      text +=
+        role === 'kustomization' ? emitKustomization(object as Kustomization, frameTexts) : `---\n${emitYaml(object)}`;
+    }
+    return text;
+  };
 }

@@ -3,7 +3,7 @@ import { clusterFile, groupFile, OCI, projectFile, projectOf, templateFiles } fr
 import { renderFleet } from '../render/renderer.js';
 import { emitYaml } from '../yaml/emit.js';
 import { parseYaml } from '../yaml/parse.js';
-import { emitCluster } from './emit.js';
+import { clusterEmitter } from './emit.js';
 import { compileFleet } from './fleet.js';
 
 const OLD = projectFile({ compatibility: '1.0' });
@@ -14,7 +14,7 @@ async function objectsOf(...parts) {
   const { clusters, diagnostics } = await compileFleet(projectOf(...parts));
   expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
   const objects = clusters[0].objects.map(({ object }) => object);
-  expect(parseYaml(emitCluster(clusters[0]), undefined, 'kubernetes')).toEqual(objects);
+  expect(parseYaml(clusterEmitter()(clusters[0]), undefined, 'kubernetes')).toEqual(objects);
   return objects;
 }
 const specOf = async (...parts) => (await objectsOf(...parts)).at(-1).spec;

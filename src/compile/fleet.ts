@@ -5,7 +5,7 @@ import type { Cluster, Dialect, SharedProject, Template } from '../project/model
 import { type LoadOptions, openProject, type TemplateChoice } from '../project/open.js';
 import type { ClusterFile } from '../project/read/clusters.js';
 import type { Selectable } from '../project/select.js';
-import { placeOfSource } from '../project/source.js';
+import { placeOfPin, placeOfSource } from '../project/source.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { appsOfClusters, type ClusterApps, withApps } from './apps.js';
 import { clusterArtifact } from './artifact.js';
@@ -121,7 +121,7 @@ function objectsOf(cluster: Cluster, { dialect, shared, manifests }: Context): C
       kustomizations.push({ object, role: 'kustomization', source: part.part.source, instance, part });
     }
   }
-  const source = placeOfSource(cluster, cluster.resource.spec.oci ? 'oci' : 'git');
+  const source = cluster.pin ? placeOfPin(cluster) : placeOfSource(cluster, cluster.resource.spec.oci ? 'oci' : 'git');
   return [
     ...sourceObjects(cluster).map((object): CompiledObject => ({ object, role: 'source', source })),
     ...namespaceObjects(cluster, kustomizations, dialect, manifests),

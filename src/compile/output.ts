@@ -16,7 +16,7 @@ import { type OutputChange, type OutputFile, syncOutput } from '../workspace/tre
 import { isWithin, joinPath, leavesRoot } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { emitYaml } from '../yaml/emit.js';
-import { emitCluster } from './emit.js';
+import { clusterEmitter } from './emit.js';
 import type { CompiledCluster, CompiledFleet } from './model.js';
 import { rootKustomization } from './source.js';
 
@@ -72,21 +72,26 @@ function sync(
   const committedAt = leavesRoot(fromRoot) ? GENERATED_FOLDER : fromRoot;
   const built = new Set(fleet.clusters.map(({ name }) => name));
   const removesGone = !isFiltered(filter) && fleet.failed.length === 0;
+  const emit = clusterEmitter();
   return syncOutput({
     folder,
     owner: 'build',
-    files: fleet.clusters.flatMap((cluster) => filesOf(cluster, committedAt)),
+    files: fleet.clusters.flatMap((cluster) => filesOf(cluster, committedAt, emit)),
     mayRemove: (path) => removesGone || built.has(clusterOf(path)),
     depth: 1,
     dryRun,
   });
 }
 
-function filesOf(compiled: CompiledCluster, outputFolder: string): OutputFile[] {
+function filesOf(
+  compiled: CompiledCluster,
+  outputFolder: string,
+  emit: (cluster: CompiledCluster) => string,
+): OutputFile[] {
   const { name, cluster } = compiled;
   const root = { path: name + ROOT_SUFFIX, content: () => emitYaml(rootKustomization(cluster, outputFolder)) };
   return [
-    { path: `${name}/${OBJECTS_FILE}`, content: () => emitCluster(compiled) },
+    { path: `${name}/${OBJECTS_FILE}`, content: () => emit(compiled) },
     { path: `${name}/kustomization.yaml`, content: () => KUSTOMIZE_FILE },
     ...(gitSource(cluster) ? [root] : []),
   ];

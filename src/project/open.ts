@@ -1,27 +1,24 @@
-import { type Diagnostic, diagnosticsOf, error, hasErrors, inClusters, placeKey } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnosticsOf, hasErrors, inClusters, placeKey } from '../diagnostics/diagnostic.js';
 import type { Graph } from '../graph/graph.js';
-import type { FileTree } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { below, locate } from '../yaml/locate.js';
+import { locate } from '../yaml/locate.js';
 import type { Cluster, Dialect, Pin, SharedProject, Template } from './model.js';
 import { openPin, templatesAt } from './pin.js';
 import { type ClusterFile, readClusterFiles } from './read/clusters.js';
 import { inferDialect } from './read/dialect.js';
-import { findYamlFile } from './read/discover.js';
 import { readGroups } from './read/groups.js';
 import { warnOfIdleSettings } from './read/no-effect.js';
 import { readProfiles } from './read/nodes.js';
-import { readPatchFiles } from './read/patch-files.js';
-import { type ResourceDocument, readResource } from './read/resource.js';
+import { noProject, readProjectFile } from './read/project.js';
 import { readTemplates } from './read/templates.js';
 import { Report } from './report.js';
 import { checkBootstrapNames } from './resolve/bootstrap.js';
 import { type ClusterInput, type ProjectScope, resolveCluster } from './resolve/cluster.js';
 import { stacksOf, unlistedEntries } from './resolve/entries.js';
 import { checkGroups, checkTemplates, templatesOf } from './resolve/unused.js';
-import { type ProjectResource, projectSchema } from './schema/project.js';
 import { type ClusterFilter, selectClusters } from './select.js';
-import { placeOfSource } from './source.js';
+import { placeOfPin } from './source.js';
+import { warnOfUnfetchedSources } from './sources/declared.js';
 
 export interface LoadOptions {
   readonly filter?: ClusterFilter;
@@ -56,9 +53,11 @@ export function openProject(workspace: Workspace, options: LoadOptions, graph: G
   const { tree } = graph;
   const document = graph.node('project file', [], readProjectFile);
   if (!document?.resource) {
-    const hint = 'Run this inside a project, name one with -p, or start one with "fleetwright init DIR".';
-    const missing = error('no-project', `there is no kustodian.yaml at or above ${workspace.root}`, { hint });
-    return { diagnostics: document?.diagnostics ?? [missing], clusters: [], resolve: () => ({ diagnostics: [] }) };
+    return {
+      diagnostics: document?.diagnostics ?? [noProject(workspace)],
+      clusters: [],
+      resolve: () => ({ diagnostics: [] }),
+    };
   }
   const { resource, source } = document;
   const templates = readTemplates(graph);
@@ -72,6 +71,7 @@ export function openProject(workspace: Workspace, options: LoadOptions, graph: G
   const shared = new Report(tree);
   for (const { diagnostics } of [document, templates, ofProfiles, ofGroups, ofClusters]) shared.add(...diagnostics);
   warnOfIdleSettings([document, ...templates.byName.values(), ...files], shared);
+  warnOfUnfetchedSources(document, shared);
   const unlisted = ({ stacks }: ClusterFile) => unlistedEntries(stacks, templates.byName.keys());
   const evidence = { project: resource, source, clusters: files, unlisted };
   const dialect = options.compatibility ?? resource.spec?.compatibility ?? inferDialect(evidence, shared);
@@ -103,16 +103,6 @@ export function openProject(workspace: Workspace, options: LoadOptions, graph: G
   };
 }
 
-export function readProjectFile(tree: FileTree): ResourceDocument<ProjectResource> | undefined {
-  const report = new Report(tree);
-  const file = findYamlFile('.', 'kustodian', report);
-  if (file === undefined) return undefined;
-  const document = readResource(tree, file, projectSchema);
-  report.add(...document.diagnostics);
-  readPatchFiles(document.resource?.spec ?? {}, below(document.source, 'spec'), report);
-  return { ...document, diagnostics: report.diagnostics };
-}
-
 function resolveFile(
   file: ClusterFile,
   workspace: Workspace,
@@ -130,10 +120,7 @@ function resolveFile(
   try {
     pin = openPin(workspace, { resource }, graph);
   } catch (caught) {
-    const place = locate(
-      graph.tree,
-      placeOfSource(file, 'git', resource.spec.git?.tag === undefined ? 'commit' : 'tag'),
-    );
+    const place = locate(graph.tree, placeOfPin(file));
     return failed(...diagnosticsOf(caught).map((fault) => ({ ...fault, ...place })));
   }
   const templates = pin ? graph.derive(templatesAt, pin) : scope.templates;

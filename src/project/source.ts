@@ -26,6 +26,12 @@ export function placeOfSource(
   return path.length > 1 ? placeOfSource(cluster, ...path.slice(0, -1)) : below(cluster.source, 'spec');
 }
 
+/** Where a pinned cluster's `tag` or `commit` was written. */
+export function placeOfPin(cluster: Pick<Cluster, 'source' | 'sourceBlocks'>): SourceRef {
+  const block = cluster.sourceBlocks.findLast(({ settings: { git } }) => git?.tag ?? git?.commit);
+  return placeOfSource(cluster, 'git', block?.settings.git?.tag === undefined ? 'commit' : 'tag');
+}
+
 /** Empty for a cluster that only names an existing source. */
 export function sourceUrl({
   resource: {

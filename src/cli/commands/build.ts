@@ -1,11 +1,11 @@
 import { join, relative, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { emitCluster } from '../../compile/emit.js';
+import { clusterEmitter } from '../../compile/emit.js';
 import { compileFleet } from '../../compile/fleet.js';
 import type { CompiledFleet } from '../../compile/model.js';
 import { leftoverWarnings, staleErrors, writeBuild } from '../../compile/output.js';
 import { diagnosticsOf, hasErrors } from '../../diagnostics/diagnostic.js';
-import { count } from '../../diagnostics/wording.js';
+import { count, listNames } from '../../diagnostics/wording.js';
 import { GENERATED_FOLDER } from '../../project/source.js';
 import { action, type Context, type Outcome } from '../action.js';
 import { dryRunLines } from '../dry-run.js';
@@ -38,14 +38,22 @@ export function define(command: Command): void {
     .action(
       action<BuildOptions>(async (context) => {
         const fleet = await compileFleet(context.workspace(), loadOptions(context.options));
-        if (hasErrors(fleet.diagnostics)) return refused(fleet.diagnostics);
+        if (hasErrors(fleet.diagnostics)) return refused(fleet.diagnostics, fleet);
         return context.options.print ? print(fleet) : write(fleet, context);
       }),
     );
 }
 
-function refused(diagnostics: CompiledFleet['diagnostics']): Outcome {
-  return { json: () => ({ clusters: [] }), diagnostics, summary: 'The build failed, and nothing was written.' };
+function refused(diagnostics: CompiledFleet['diagnostics'], fleet?: CompiledFleet): Outcome {
+  const others =
+    fleet?.clusters.length && fleet.failed.length
+      ? ` Only ${listNames(fleet.failed)} failed: -c or -l builds the others.`
+      : '';
+  return {
+    json: () => ({ clusters: [] }),
+    diagnostics,
+    summary: `The build failed, and nothing was written.${others}`,
+  };
 }
 
 function print({ clusters, diagnostics }: CompiledFleet): Outcome {
@@ -54,7 +62,8 @@ function print({ clusters, diagnostics }: CompiledFleet): Outcome {
       clusters: clusters.map(({ name, objects }) => ({ name, objects: objects.map(({ object }) => object) })),
     }),
     *text() {
-      for (const cluster of clusters) yield emitCluster(cluster).replace('---\n', `---\n# Cluster ${cluster.name}\n`);
+      const emit = clusterEmitter();
+      for (const cluster of clusters) yield emit(cluster).replace('---\n', `---\n# Cluster ${cluster.name}\n`);
     },
     diagnostics,
   };

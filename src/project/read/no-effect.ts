@@ -6,7 +6,7 @@ import type { ResourceDocument } from './resource.js';
 
 // Settings of Kustodian's that shape no object here. `*` stands for each item of a list.
 const SETTINGS: Readonly<Record<string, readonly string[]>> = {
-  Project: ['spec.template_sources', 'spec.flux.controllers'],
+  Project: ['spec.flux.controllers'],
   Cluster: ['spec.template_sources', 'spec.flux.controllers'],
   Template: [
     'spec.kustomizations.*.auth',
@@ -14,6 +14,8 @@ const SETTINGS: Readonly<Record<string, readonly string[]>> = {
     'spec.kustomizations.*.health_check_exprs.*.namespace',
   ],
 };
+
+const CONTROLLERS_HINT = ` Flux's controllers are tuned by patches in its own kustomization.yaml: see docs/kustodian.md.`;
 
 function pathsMatching(data: unknown, [step, ...rest]: readonly string[], path: DataPath = []): DataPath[] {
   if (valueAt(data, path) === undefined) return [];
@@ -42,7 +44,7 @@ export function warnOfIdleSettings(documents: readonly ResourceDocument<unknown>
   report.warning('no-effect', `these Kustodian settings have no effect here: ${listNames(found.keys(), 20)}`, {
     at,
     onKey: true,
-    hint: 'Provide what they did in another way, then remove them.',
+    hint: `Provide what they did in another way, then remove them.${found.has('flux.controllers') ? CONTROLLERS_HINT : ''}`,
   });
 }
 

@@ -12,6 +12,7 @@ import {
 } from './common.js';
 import { fluxSettingsSchema } from './flux.js';
 import { preservationModeSchema } from './template.js';
+import { templateSourcesField } from './template-source.js';
 
 export const defaultsSchema = z.strictObject({
   preservation: preservationModeSchema.exclude(['custom']).optional(),
@@ -52,7 +53,7 @@ export const projectSchema = z.strictObject({
         .optional(),
       flux_namespace: text.optional().describe('Has no effect; use defaults.flux_namespace.'),
       oci_repository: ignored,
-      template_sources: ignored,
+      template_sources: templateSourcesField,
     })
     .nullish(),
 });
