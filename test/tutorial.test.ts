@@ -24,7 +24,11 @@ describe.skipIf(lacks('sops', 'age-keygen', 'perl'))('the tutorial', () => {
 
   beforeAll(async () => {
     const launcher = executable('fleetwright', `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n`);
-    const env = { HOME: home, NO_COLOR: '1', PATH: `${dirname(launcher)}${delimiter}${process.env.PATH}` };
+    const env = {
+      GIT_CONFIG_GLOBAL: join(home, '.gitconfig'),
+      NO_COLOR: '1',
+      PATH: `${dirname(launcher)}${delimiter}${process.env.PATH}`,
+    };
     const script = `exec 2>&1\n${steps.map((step) => step.script).join(`echo '${STEP_ENDS}'\n`)}`;
     outputs = (await mustRun('bash', ['-euc', script], { cwd: home, env })).split(STEP_ENDS);
   }, 300_000);
