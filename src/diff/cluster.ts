@@ -126,7 +126,14 @@ function creation(member: Member, predecessor: Member | undefined, sides: Compar
   const fields = fieldChanges(withDataMerged(predecessor.object), object).filter(
     ({ path }) => path !== 'metadata.name',
   );
-  return { ...change, replaces: predecessor.object.metadata.name, fields };
+  const versions = versionChanges(predecessor.object, object, sides);
+  return {
+    ...change,
+    replaces: predecessor.object.metadata.name,
+    fields,
+    images: versions.images,
+    risks: [...risks, ...versions.risks],
+  };
 }
 
 const SEVERITY_OF_FATES = ['pruned', 'held', 'kept'];
