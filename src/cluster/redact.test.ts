@@ -57,6 +57,21 @@ describe.each(
   });
 });
 
+it('masks a short password wherever its variable went, and not a name that a Secret has too', async () => {
+  const objects = [
+    own({ stringData: { url: '${APP}:${DB_PASSWORD}' } }),
+    deployment('${APP}', 'web', { login: 'u:${DB_PASSWORD}' }),
+  ];
+  const shown = JSON.stringify(
+    await render(
+      workspaceOf(
+        repo({ 'app/all.yaml': objects }, { postBuild: { substitute: { APP: 'wiki', DB_PASSWORD: 'letmein' } } }),
+      ),
+    ),
+  );
+  expect([shown.includes('letmein'), shown.includes('"APP":"wiki"')]).toEqual([false, true]);
+});
+
 it('leaves a common value in the fields that did not get it from the Secret', async () => {
   const child = kustomization('child', {
     patches: [

@@ -63,10 +63,10 @@ export class Redactor {
   /** An object as it may be shown. One with nothing to hide is given back as it is. */
   object(rendered: RenderedObject): KubeObject {
     const { object } = rendered;
-    const { values, inputs } = this.flow;
+    const { values, fields } = this.flow;
     let shown: unknown = object;
     const isHolder = looksLikeSecret(object);
-    const whole = [...secretPatches(object), ...((inputs.size > 0 && inputs.get(objectKey(object))) || [])];
+    const whole = [...secretPatches(object), ...((fields.size > 0 && fields.get(objectKey(object))) || [])];
     if (values.size > 0 && !isHolder) shown = this.withoutCopies(shown);
     shown = this.withoutSubstituted(shown, rendered);
     for (const path of whole) shown = replaceAt(shown, path, () => this.hide(valueAt(object, path)));
@@ -76,7 +76,7 @@ export class Redactor {
 
   /** Faults as they may be shown. The lines of a file that fills a Secret are not quoted. */
   diagnostics(diagnostics: readonly Diagnostic[]): readonly Diagnostic[] {
-    if (diagnostics.length === 0 || this.flow.values.size + this.flow.inputs.size === 0) return diagnostics;
+    if (diagnostics.length === 0 || this.flow.values.size + this.flow.fields.size === 0) return diagnostics;
     const files = new Set(
       this.clusters
         .flatMap(({ entry, kustomizations }) => [...entry, ...kustomizations.flatMap(({ objects }) => objects)])

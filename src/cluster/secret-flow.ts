@@ -10,13 +10,19 @@ import type { ClusterContent, RenderedKustomization, RenderedObject } from './mo
 
 // Finds the values that a cluster's Secrets hold in clear, and the fields of other objects that they come from.
 
-const CREDENTIAL_KEY = /pass|pwd|(?:^|[^a-z])pw$|secret|token|key$|credential|auth$/i;
+const CREDENTIAL =
+  /(?:pass(?:word|wd|phrase)?|pwd?|token|secret|credentials?|(?:api|access|secret|private|encryption)[-_]?key)$/i;
+// As in `existingSecret` or `tlsSecret`, which hold a Secret's name.
+const REFERENCE = /(?:existing|tls|pull).*secret$/i;
+
+/** Whether a variable or key of this name holds a credential. */
+const isCredential = (name: string): boolean => CREDENTIAL.test(name) && !REFERENCE.test(name);
 
 export interface SecretFlow {
   /** Values that are secret wherever they turn up. */
   readonly values: Set<string>;
-  /** The fields that fill a Secret, by the `objectKey` of the object that has them. */
-  readonly inputs: Map<string, DataPath[]>;
+  /** The fields of other objects that hold one, by the `objectKey` of the object. */
+  readonly fields: Map<string, DataPath[]>;
 }
 
 /** Also one whose kind or apiVersion has a slip in it: the API server refuses that, but its value is still secret. */
@@ -45,63 +51,89 @@ function clearValues({ object, encrypted }: RenderedObject): string[] {
 
 /** `clusters` may be several states of one cluster: what is secret in one is then secret in all. */
 export function secretFlow(clusters: readonly ClusterContent[]): SecretFlow {
-  const flow: SecretFlow = { values: new Set(), inputs: new Map() };
-  const addValue = (text: string): void => {
-    if (isDistinctive(text.trim())) flow.values.add(text.trim()).add(Buffer.from(text).toString('base64'));
-  };
-  const addInput = ({ object }: RenderedObject, path: DataPath): void => {
-    remember(flow.inputs, objectKey(object), () => []).push(path);
-    const value = stringAt(object, path);
-    if (value !== undefined) addValue(value);
-  };
-
+  const flow: SecretFlow = { values: new Set(), fields: new Map() };
   for (const cluster of clusters) {
-    const owners = new Map<RenderedObject, RenderedKustomization>();
-    const followed = new Set<string>();
-
-    /** Marks where a variable gets its value, and goes on to the variables that went into that. */
-    const followVariable = (owner: RenderedKustomization, name: string): void => {
-      if (followed.has(`${nameOf(owner)} ${name}`)) return;
-      followed.add(`${nameOf(owner)} ${name}`);
-      followField(owner.definition, [...INLINE_VARIABLES, name]);
-      for (const source of variableSources(owner.definition)) {
-        const holder = source.kind === 'ConfigMap' && cluster.find(source.kind, owner.namespace, source.name);
-        // A shared ConfigMap mostly holds settings, such as the domain.
-        const isSecret =
-          holder && (CREDENTIAL_KEY.test(name) || isDistinctive(stringAt(holder.object, ['data', name]) ?? ''));
-        if (isSecret) followField(holder, ['data', name]);
-      }
-    };
-    const followField = (rendered: RenderedObject, path: DataPath): void => {
-      addInput(rendered, path);
-      if (owners.size === 0)
-        for (const one of cluster.kustomizations) for (const own of one.objects) owners.set(own, one);
-      const owner = owners.get(rendered);
-      const fields = rendered.substitution?.fields.filter((field) => covers([path], field.path)) ?? [];
-      if (owner) for (const name of fields.flatMap(({ names }) => names)) followVariable(owner, name);
-    };
-    const followSecret = (secret: RenderedObject): void => {
-      const values = clearValues(secret);
-      values.forEach(addValue);
-      if (!secret.release) return;
-      const fillsSecret = (text: string, key: string): boolean =>
-        CREDENTIAL_KEY.test(key) &&
-        !/(?:name|key|ref|secret)$/i.test(key.replace(/(?:api|access|secret|private|client)_?(?:key|secret)$/i, ''))
-          ? text !== '' && values.some((value) => value.includes(text))
-          : isDistinctive(text) && values.includes(text);
-      const { release } = secret;
-      forEachText(valueAt(release.object, ['spec', 'values']), (text, path, inKey) => {
-        if (!inKey && fillsSecret(text, String(path.at(-1)))) followField(release, ['spec', 'values', ...path]);
-      });
-    };
-
-    for (const rendered of cluster.entry) if (looksLikeSecret(rendered.object)) followSecret(rendered);
+    const tracer = new Tracer(cluster, flow);
+    for (const rendered of cluster.entry) if (looksLikeSecret(rendered.object)) tracer.followSecret(rendered);
     for (const owner of cluster.kustomizations) {
-      for (const rendered of owner.objects) if (looksLikeSecret(rendered.object)) followSecret(rendered);
-      for (const name of secretVariables(owner)) followVariable(owner, name);
+      for (const rendered of owner.objects) if (looksLikeSecret(rendered.object)) tracer.followSecret(rendered);
+      for (const name of secretVariables(owner)) tracer.followVariable(owner, name);
     }
   }
   return flow;
+}
+
+/** Follows one cluster's secrets back to where they are written. */
+class Tracer {
+  private readonly followed = new Set<string>();
+  private owners: Map<RenderedObject, RenderedKustomization> | undefined;
+
+  constructor(
+    private readonly cluster: ClusterContent,
+    private readonly flow: SecretFlow,
+  ) {}
+
+  followSecret(secret: RenderedObject): void {
+    const values = clearValues(secret);
+    for (const value of values) this.addValue(value);
+    const { release } = secret;
+    forEachText(valueAt(release?.object, ['spec', 'values']), (text, path, inKey) => {
+      // A chart may put a password into a longer value. Other settings end up in a Secret's files too.
+      const fills = isCredential(String(path.at(-1)))
+        ? values.some((value) => value.includes(text))
+        : isDistinctive(text) && values.includes(text);
+      if (release && !inKey && text !== '' && fills) this.followField(release, ['spec', 'values', ...path]);
+    });
+  }
+
+  /** For a variable that goes into a Secret. */
+  followVariable(owner: RenderedKustomization, name: string): void {
+    if (this.followed.has(`${nameOf(owner)} ${name}`)) return;
+    this.followed.add(`${nameOf(owner)} ${name}`);
+    const uses = owner.objects.flatMap((rendered) =>
+      (rendered.substitution?.fields ?? [])
+        .filter(
+          ({ names, path }) => names.includes(name) && (!looksLikeSecret(rendered.object) || path[0] === 'metadata'),
+        )
+        .map(({ path }) => ({ rendered, path })),
+    );
+    const isSecret = (holder: RenderedObject, path: DataPath): boolean =>
+      isCredential(name) || isDistinctive(stringAt(holder.object, path) ?? '');
+    if (isCredential(name))
+      for (const { rendered, path } of uses) if (path[0] !== 'metadata') this.mark(rendered, path);
+
+    // A name or a domain that other objects show is no secret, although a Secret has it too.
+    const inline = [...INLINE_VARIABLES, name];
+    const isShown = uses.some(({ rendered }) => !isFluxKustomization(rendered.object));
+    if (!isShown || isSecret(owner.definition, inline)) this.followField(owner.definition, inline);
+    for (const source of variableSources(owner.definition)) {
+      const holder = source.kind === 'ConfigMap' && this.cluster.find(source.kind, owner.namespace, source.name);
+      if (holder && isSecret(holder, ['data', name])) this.followField(holder, ['data', name]);
+    }
+  }
+
+  /** Marks a field that holds a secret, and goes on to the variables that went into it. */
+  private followField(rendered: RenderedObject, path: DataPath): void {
+    this.mark(rendered, path);
+    this.addValue(stringAt(rendered.object, path) ?? '');
+    const names = (rendered.substitution?.fields ?? []).flatMap((field) =>
+      covers([path], field.path) ? field.names : [],
+    );
+    if (names.length === 0) return;
+    this.owners ??= new Map(
+      this.cluster.kustomizations.flatMap((owner) => owner.objects.map((own) => [own, owner] as const)),
+    );
+    const owner = this.owners.get(rendered);
+    if (owner) for (const name of names) this.followVariable(owner, name);
+  }
+
+  private mark({ object }: RenderedObject, path: DataPath): void {
+    remember(this.flow.fields, objectKey(object), () => []).push(path);
+  }
+
+  private addValue(text: string): void {
+    if (isDistinctive(text.trim())) this.flow.values.add(text.trim()).add(Buffer.from(text).toString('base64'));
+  }
 }
 
 /** The variables that go into the data of a Kustomization's Secrets. */
