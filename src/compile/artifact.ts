@@ -1,3 +1,4 @@
+import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { createArtifact } from '../flux/artifact.js';
 import type { Artifact } from '../flux/model.js';
 import type { Graph } from '../graph/graph.js';
@@ -34,6 +35,14 @@ function artifactAt(pin: Pin | undefined, { prefix }: Workspace, cluster: Source
   const key = JSON.stringify(['project', mountedAt, surrounded, checkout, pin?.name, pin?.commit]);
   return graph.own(key, () => ({
     ...createArtifact(pin?.tree ?? graph.tree, { mountedAt, surrounded, checkout, commit: pin?.commit }),
+    submoduleFault,
     node: { graph, key },
   }));
+}
+
+function submoduleFault(path: string): Diagnostic {
+  return error('submodule-not-fetched', `${path} is a git submodule, and the cluster's source does not fetch those`, {
+    file: path,
+    hint: 'Flux would find an empty folder. Set "recurse_submodules: true" under git, in the cluster or in a group.',
+  });
 }

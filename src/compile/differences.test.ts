@@ -167,6 +167,13 @@ describe('one kustomization', () => {
   });
 });
 
+it("warns of a Kustomization whose namespace only the project's manifests make", async () => {
+  const moved = (create) => web({ namespace: { default: 'shop', create }, flux: { namespace: 'shop' } });
+  const held = { 'templates/web/app/ns.yaml': 'apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n' };
+  expect(await faults(moved(true), deploys())).toEqual([]);
+  expect(await faults(moved(true), held, deploys())).toEqual(['namespace-deadlock templates/web/template.yaml']);
+});
+
 describe('a list or a map as a value', () => {
   it('arrives whole', async () => {
     const hosts = ['a.example.com', 'yes', 'a: b # c', 'two\nlines', '\u2028\u007f', 8080, null, { on: [true] }];

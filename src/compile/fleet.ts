@@ -6,12 +6,13 @@ import { type LoadOptions, openProject, type TemplateChoice } from '../project/o
 import type { ClusterFile } from '../project/read/clusters.js';
 import type { Selectable } from '../project/select.js';
 import { placeOfPin, placeOfSource } from '../project/source.js';
+import type { FileTree } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { appsOfClusters, type ClusterApps, withApps } from './apps.js';
 import { clusterArtifact } from './artifact.js';
 import { Manifests } from './manifests.js';
 import type { CompiledCluster, CompiledFleet, CompiledObject } from './model.js';
-import { namespaceObjects } from './namespaces.js';
+import { namespaceDeadlocks, namespaceObjects } from './namespaces.js';
 import { SharedKustomizations } from './share.js';
 import { sourceObjects, sourceRefOf } from './source.js';
 
@@ -67,17 +68,13 @@ export function compileAll({ project, compile, ...compiler }: Compiler, narrowin
 }
 
 /** Reads what the clusters share. Only apps are evaluated at once, since that takes another program. */
-export async function openCompiler(
-  workspace: Workspace,
-  options: LoadOptions,
-  graph: Graph,
-  manifests = graph.own('manifests', () => new Manifests(workspace, graph)),
-): Promise<Compiler> {
+export async function openCompiler(workspace: Workspace, options: LoadOptions, graph: Graph): Promise<Compiler> {
   const { project, diagnostics, clusters, resolve } = openProject(workspace, options, graph);
   const dialect = project?.dialect ?? '1.15';
   const files = new Map(clusters.map((file) => [file.name, file]));
   const hosts = clusters.flatMap((file) => (file.hasApps && resolve(file).cluster) || []);
   const apps = await appsOfClusters(workspace, hosts, graph);
+  const manifests = graph.own('manifests', () => new Manifests(workspace, graph));
   const shared = graph.node('shared kustomizations', [dialect], () => new SharedKustomizations(dialect));
 
   function compile(name: string, narrowing?: Narrowing): ClusterCompilation {
@@ -88,7 +85,12 @@ export async function openCompiler(
     if (!cluster) return resolved;
     const ofApps = apps.get(name);
     return graph.node(`compiled ${narrowing ? 'part of ' : ''}${name}`, [cluster, ofApps], () => {
-      const { compiled, diagnostics } = compileCluster(cluster, ofApps, { dialect, shared, manifests });
+      const { compiled, diagnostics } = compileCluster(cluster, ofApps, {
+        dialect,
+        shared,
+        manifests,
+        tree: graph.tree,
+      });
       return { cluster, compiled, diagnostics: [...resolved.diagnostics, ...inClusters([name], diagnostics)] };
     });
   }
@@ -99,6 +101,7 @@ interface Context {
   readonly dialect: Dialect;
   readonly shared: SharedKustomizations;
   readonly manifests: Manifests;
+  readonly tree: FileTree;
 }
 
 function compileCluster(cluster: Cluster, apps: ClusterApps | undefined, context: Context): ClusterCompilation {
@@ -106,7 +109,10 @@ function compileCluster(cluster: Cluster, apps: ClusterApps | undefined, context
   try {
     const objects = withApps(objectsOf(cluster, context), apps?.objects);
     if (hasErrors(diagnostics)) return { diagnostics };
-    return { compiled: { name: cluster.name, cluster, sourceRef: sourceRefOf(cluster), objects }, diagnostics };
+    return {
+      compiled: { name: cluster.name, cluster, sourceRef: sourceRefOf(cluster), objects },
+      diagnostics: [...diagnostics, ...namespaceDeadlocks(cluster, objects, context.manifests, context.tree)],
+    };
   } catch (caught) {
     return { diagnostics: [...diagnostics, ...diagnosticsOf(caught)] };
   }

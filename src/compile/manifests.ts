@@ -6,7 +6,7 @@ import { buildKustomization } from '../flux/build.js';
 import type { Artifact, FluxBuild, FluxObject } from '../flux/model.js';
 import { planOf } from '../flux/plan.js';
 import { INLINE_VARIABLES, variableSources, variablesOf } from '../flux/variables.js';
-import { Graph } from '../graph/graph.js';
+import type { Graph } from '../graph/graph.js';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import type { Cluster, Template, TemplatePart } from '../project/model.js';
 import { WORKLOAD_KINDS } from '../project/schema/scheduling.js';
@@ -14,7 +14,8 @@ import { readText } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { parseYaml } from '../yaml/parse.js';
 import { clusterArtifact, currentArtifact, templateArtifact } from './artifact.js';
-import type { CompiledCluster } from './model.js';
+import type { CompiledCluster, CompiledObject } from './model.js';
+import { settingFinder } from './origin.js';
 import { podSpecPath } from './pod-spec.js';
 import type { Workload } from './scheduling.js';
 import { pathInSource, sourceRefOf, templateSourceRef } from './source.js';
@@ -49,7 +50,7 @@ export class Manifests {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly graph = new Graph(workspace.tree),
+    private readonly graph: Graph,
   ) {}
 
   /** Throws if the part's manifests do not build. */
@@ -62,16 +63,18 @@ export class Manifests {
       spec: { path: pathInSource(cluster, path) },
     };
     const build = buildKustomization(artifact, { object, source });
-    this.dependOn(build);
+    this.graph.dependOn(build.dependsOn);
     const faults = faultsOf(build);
     if (faults.length > 0) throw new FleetwrightError(faults);
     return remember(this.workloadsByBuild, build, () => build.objects.flatMap((built) => workloadOf(built, artifact)));
   }
 
   /** The Namespaces that a Kustomization applies, or those below it that read the same source. */
-  namespaces(cluster: Cluster, definition: FluxObject): HeldNamespaces {
+  namespaces(cluster: Cluster, compiled: CompiledObject): HeldNamespaces {
+    const writtenAt = settingFinder(cluster, compiled);
+    const definition = writtenAt ? { ...compiled, tree: this.graph.tree, writtenAt } : compiled;
     const { builds, names, faults } = this.held(cluster, definition, []);
-    for (const build of builds) this.dependOn(build);
+    for (const build of builds) this.graph.dependOn(build.dependsOn);
     return { names, faults };
   }
 
@@ -106,16 +109,12 @@ export class Manifests {
       return { names, faults, builds };
     });
   }
-
-  /** No edit reaches the files of a pinned commit. */
-  private dependOn(build: FluxBuild): void {
-    if (build.artifact.commit === undefined) this.graph.dependOn(build.dependsOn);
-  }
 }
 
-/** A remote base that was not fetched leaves the objects as unknown as an error does. */
+/** A remote base or a submodule that is not at hand leaves the objects as unknown as an error does. */
 function faultsOf({ diagnostics, warnings }: FluxBuild): Diagnostic[] {
-  return [...diagnostics, ...warnings.map((remote): Diagnostic => ({ ...remote, severity: 'error' }))];
+  const unread = warnings.filter(({ code }) => code === 'remote-base' || code === 'not-rendered');
+  return [...diagnostics, ...unread.map((warning): Diagnostic => ({ ...warning, severity: 'error' }))];
 }
 
 function isNamespace({ apiVersion, kind }: KubeObject): boolean {

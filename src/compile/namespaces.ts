@@ -1,7 +1,8 @@
-import { error, FleetwrightError } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, error, FleetwrightError, warning } from '../diagnostics/diagnostic.js';
 import { isSystemNamespace, neverPrunedNamespace } from '../kubernetes/namespace.js';
 import type { Cluster, Dialect, InstancePart } from '../project/model.js';
-import { below } from '../yaml/locate.js';
+import type { FileTree } from '../workspace/tree/tree.js';
+import { below, locate } from '../yaml/locate.js';
 import type { Manifests } from './manifests.js';
 import type { CompiledObject } from './model.js';
 
@@ -49,4 +50,33 @@ export function namespaceObjects(
     role: 'namespace',
     source: below(source, 'namespace'),
   }));
+}
+
+/**
+ * A Kustomization cannot be applied before its own namespace exists, and Flux applies all of a cluster's built objects
+ * or none. So that namespace cannot come from the manifests that those objects lead to.
+ */
+export function namespaceDeadlocks(
+  cluster: Cluster,
+  objects: readonly CompiledObject[],
+  manifests: Manifests,
+  tree: FileTree,
+): Diagnostic[] {
+  const { flux_namespace } = cluster.defaults;
+  const moved = objects.filter(
+    ({ part }) =>
+      part && part.fluxNamespace !== flux_namespace && !isSystemNamespace(part.fluxNamespace, flux_namespace),
+  );
+  if (moved.length === 0) return [];
+  const held = new Set(
+    objects.flatMap((compiled) => (compiled.part ? manifests.namespaces(cluster, compiled).names : [])),
+  );
+  return moved.flatMap(({ object: { metadata }, source }) => {
+    if (!held.has(metadata.namespace ?? '')) return [];
+    const message = `the Kustomization "${metadata.name}" is in the namespace "${metadata.namespace}", which only the project's manifests make`;
+    return warning('namespace-deadlock', message, {
+      ...locate(tree, below(source, 'flux', 'namespace')),
+      hint: 'A new cluster could never start. Take the Namespace out of the manifests, and set namespace.create.',
+    });
+  });
 }

@@ -8,7 +8,7 @@ import { createKustomizer } from '../kustomize/kustomizer.js';
 import type { BuildResult, KustomizeOptions, Kustomizer } from '../kustomize/model.js';
 import { isWithin, joinPath, leavesRoot } from '../workspace/tree/tree.js';
 import { toJson } from '../yaml/json.js';
-import type { SourceRef } from '../yaml/locate.js';
+import { revisionOf, type SourceRef } from '../yaml/locate.js';
 import { omissionWarning } from './checkout.js';
 import { EDIT_FIELDS, editKustomization, findOrGenerate } from './edits.js';
 import { IGNORE_FILE } from './ignore.js';
@@ -149,6 +149,11 @@ function runBuild(
     specPaths,
     definition,
   });
+  // All else that goes wrong in such a build follows from the submodule.
+  const needed = build.warnings.flatMap(
+    ({ code, file = '' }) => (code === 'submodule-ignored' && artifact.submoduleFault?.(file)) || [],
+  );
+  if (needed.length > 0) return { ...build, objects: [], diagnostics: needed, warnings: [] };
   const diagnostics = result.diagnostics.map((fault) => {
     const path = specPaths.get(fault.file ?? '');
     return path ? { ...fault, ...locateField(artifact.originTree, definition, path) } : atOrigin(artifact, fault);
@@ -160,7 +165,7 @@ function runBuild(
 function atOrigin(artifact: Artifact, { file, ...fault }: Diagnostic): Diagnostic {
   if (file === undefined) return fault;
   const isGenerated = posix.basename(file) === KUSTOMIZATION_FILE_NAMES[0] && artifact.tree.kind(file) === undefined;
-  return isGenerated ? fault : { ...fault, file: artifact.origin(file) };
+  return isGenerated ? fault : { ...fault, file: artifact.origin(file), ...revisionOf(artifact.originTree) };
 }
 
 function fluxBuild(artifact: Artifact, result: BuildResult, walked: readonly string[], origins: Origins): FluxBuild {

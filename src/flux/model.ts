@@ -22,6 +22,8 @@ export interface Artifact {
   readonly commit?: string;
   /** The links and submodules whose content is not in `tree`, as far as they have been met. */
   readonly omitted?: ReadonlyMap<string, Omission>;
+  /** For a source that `build` makes without submodules: the error of a build that needs the one at this path. */
+  readonly submoduleFault?: (path: string) => Diagnostic;
   /** The graph that keeps its builds, and a key that says all that it depends on beside the workspace's files. */
   node?: { readonly graph: Graph; readonly key: string };
 }
@@ -42,6 +44,8 @@ export interface Provenance {
   readonly patches?: readonly SourceRef[];
   /** The files that `source` names, where they may not be the workspace's: a pinned commit or a mapped source. */
   readonly tree?: FileTree;
+  /** For an object that `build` makes: the place that gave a field, where that is not below `source`. */
+  readonly writtenAt?: (path: DataPath) => SourceRef | undefined;
   /** The steps of its build, which is run again the first time that this is called. */
   readonly trace?: () => ObjectTrace | undefined;
 }

@@ -5,7 +5,7 @@ import type { Location } from '../diagnostics/diagnostic.js';
 import { type FieldEvent, type FieldPath, fieldHistory, follow } from '../kustomize/field-history.js';
 import type { Step, StepKind, TextRef } from '../kustomize/step.js';
 import type { FileTree } from '../workspace/tree/tree.js';
-import { below, locate } from '../yaml/locate.js';
+import { below, locate, revisionOf } from '../yaml/locate.js';
 import type { FluxObject, ObjectTrace } from './model.js';
 
 export interface BuildWrite {
@@ -47,9 +47,8 @@ export function* buildWrites(object: FluxObject, path: FieldPath, options: Write
   const found = follow(object.substitution?.before ?? object.object, built);
   if (found.node === undefined) return;
   const tree = object.tree ?? options.tree;
-  const location = tree
-    ? locate(tree, below(object.source, ...found.path), options.part)
-    : { file: object.source.file };
+  const source = object.writtenAt?.(found.path) ?? below(object.source, ...found.path);
+  const location = tree ? locate(tree, source, options.part) : { file: source.file };
   yield { by: 'resource', location, value: found.node };
 }
 
@@ -88,12 +87,24 @@ export function placeOfStep(
   const outerOptions = inline ? { ...options, part: 'value' as const } : options;
   if ('field' in source) {
     if (!definition) return { location: { file: object.source.file } };
-    const outer = placeOfField(definition, source.field, outerOptions);
     const spec = { definition, field: source.field, inline };
-    return { location: inText(definition.tree ?? options.tree ?? object.tree, outer), spec };
+    // A project's patch may be a whole file, whose text `build` has copied in.
+    const written = inline && definition.writtenAt?.(source.field);
+    if (inline && written?.path.length === 0 && definition.tree) {
+      return {
+        location: locate(definition.tree, { ...written, document: inline.document, path: inline.path }, options.part),
+        spec,
+      };
+    }
+    const outer = placeOfField(definition, source.field, outerOptions);
+    return {
+      location: inText((written ?? definition.source).tree ?? definition.tree ?? options.tree ?? object.tree, outer),
+      spec,
+    };
   }
   const tree = object.tree ?? options.tree;
-  if (source.line !== undefined || !tree) return { location: { file: source.file, line: source.line } };
+  if (source.line !== undefined || !tree)
+    return { location: { file: source.file, line: source.line, ...revisionOf(tree) } };
   return { location: inText(tree, locate(tree, source, outerOptions.part)) };
 }
 

@@ -111,6 +111,8 @@ export interface Pin {
   /** The tag or commit, as it was written. */
   readonly name: string;
   readonly commit: string;
+  /** The project's folder in the repository. */
+  readonly prefix: string;
   /** The project at that commit. */
   readonly tree: FileTree;
 }

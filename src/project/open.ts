@@ -60,7 +60,7 @@ export function openProject(workspace: Workspace, options: LoadOptions, graph: G
     };
   }
   const { resource, source } = document;
-  const templates = readTemplates(graph);
+  const templates = readTemplates(graph, workspace.prefix);
   const { groups, ...ofGroups } = readGroups(graph);
   const { files, ...ofClusters } = readClusterFiles(tree, graph);
   const { profiles, ...ofProfiles } = graph.node('profiles', [], (tree) => {
@@ -117,13 +117,14 @@ function resolveFile(
   if (!resource)
     return failed(...templatesOf(file, scope).flatMap((it) => scope.templates.find(it)?.diagnostics ?? []));
   let pin: Pin | undefined;
+  let { templates } = scope;
   try {
     pin = openPin(workspace, { resource }, graph);
+    if (pin) templates = graph.derive(templatesAt, pin);
   } catch (caught) {
     const place = locate(graph.tree, placeOfPin(file));
     return failed(...diagnosticsOf(caught).map((fault) => ({ ...fault, ...place })));
   }
-  const templates = pin ? graph.derive(templatesAt, pin) : scope.templates;
   const stacks = stacksOf(file.stacks, templates.byName.keys(), scope.dialect);
   const used = stacks.map(({ template }) => templates.find(template));
   const wants = choice?.({ resource });

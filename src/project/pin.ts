@@ -40,11 +40,11 @@ function readPin({ gitRoot, prefix }: Workspace, name: string, kind: 'tag' | und
         hint: 'Pin a revision that has kustodian.yaml in the folder where it is now.',
       });
     }
-    return { name, commit, tree };
+    return { name, commit, prefix, tree };
   });
 }
 
 /** To be remembered with `graph.derive`: the files of a commit never change. */
-export function templatesAt({ tree }: Pin): TemplateFiles {
-  return readTemplates(new Graph(tree));
+export function templatesAt({ tree, prefix }: Pin): TemplateFiles {
+  return readTemplates(new Graph(tree), prefix);
 }

@@ -39,7 +39,12 @@ function spansOf(tree: FileTree, file: string): SpannedYaml | null {
 export function locate(tree: FileTree, source: SourceRef, part: 'key' | 'value' = 'value'): Location {
   const holder = source.tree ?? tree;
   const place = locateIn(holder, source, part);
-  return holder.revision === undefined ? place : { ...place, revision: holder.revision };
+  return holder.revision === undefined ? place : { ...place, ...revisionOf(holder) };
+}
+
+/** What a place in this tree must add to its file and line: the revision, if the tree is that of a pin. */
+export function revisionOf(tree: FileTree | undefined): Pick<Location, 'revision'> {
+  return tree?.revision === undefined ? {} : { revision: tree.revision };
 }
 
 function locateIn(tree: FileTree, { file, document, path }: SourceRef, part: 'key' | 'value'): Location {

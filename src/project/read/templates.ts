@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { type Diagnostic, error } from '../../diagnostics/diagnostic.js';
 import { nearest } from '../../diagnostics/wording.js';
+import { submodulesOf } from '../../flux/checkout.js';
 import type { Graph } from '../../graph/graph.js';
 import { preferredApiVersion } from '../../kubernetes/kinds.js';
-import type { FileTree } from '../../workspace/tree/tree.js';
+import { type FileTree, isWithin, pathToRoot, subtree } from '../../workspace/tree/tree.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
 import type { Declaration, Template, TemplatePart, Value } from '../model.js';
 import { Report, reportDuplicates, withDuplicateFaults } from '../report.js';
@@ -49,14 +50,39 @@ export class TemplateFiles {
   }
 }
 
-export function readTemplates(graph: Graph): TemplateFiles {
-  return graph.node('templates', [], (tree) => {
+/** `prefix` leads from the root of the repository to the project. */
+export function readTemplates(graph: Graph, prefix: string): TemplateFiles {
+  return graph.node('templates', [prefix], (tree) => {
     const report = new Report(tree);
     const files = findTemplateFolders(report).map((folder) =>
       graph.node(`template ${folder}`, [], (tree) => readTemplate(tree, folder)),
     );
+    files.push(...absentSubmodules(tree, prefix, files));
     return new TemplateFiles(withDuplicateFaults(files, 'templates', tree), report.diagnostics);
   });
+}
+
+/** A submodule that is not checked out may hold templates of any name, so it counts as one that cannot be read. */
+function absentSubmodules(tree: FileTree, prefix: string, found: readonly TemplateFile[]): TemplateFile[] {
+  const folders = submodulesOf(subtree(tree, pathToRoot(prefix))).map((path) =>
+    posix.relative(`/${prefix}`, `/${path}`),
+  );
+  const isInTemplate = (folder: string): boolean =>
+    found.some(({ source }) => isWithin(posix.dirname(source.file), folder));
+  return folders
+    .filter((folder) => isWithin('templates', folder) && !isInTemplate(folder))
+    .filter((folder) => tree.kind(folder) === 'directory' && tree.list(folder).length === 0)
+    .map((file) => {
+      const hint = 'Run: git submodule update --init --recursive';
+      const fault = error('submodule-missing', `${file} is a submodule that is not checked out`, { file, hint });
+      return {
+        name: file,
+        data: undefined,
+        source: { file, document: 0, path: [] },
+        diagnostics: [fault],
+        broken: true,
+      };
+    });
 }
 
 function readTemplate(tree: FileTree, folder: string): TemplateFile {

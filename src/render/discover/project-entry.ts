@@ -1,10 +1,11 @@
 import { remember } from '../../base/remember.js';
 import type { CompiledCluster, CompiledObject } from '../../compile/model.js';
+import { hasOwnEdits, settingFinder } from '../../compile/origin.js';
 import { nameOf } from '../../flux/kinds/kustomization.js';
 import type { Variable } from '../../flux/model.js';
 import { INLINE_VARIABLES } from '../../flux/variables.js';
 import type { KubeObject } from '../../kubernetes/object.js';
-import type { InstancePart, TemplatePart } from '../../project/model.js';
+import type { Cluster, InstancePart, TemplatePart } from '../../project/model.js';
 import { isSecretSubstitution } from '../../project/schema/substitution.js';
 import type { FileTree } from '../../workspace/tree/tree.js';
 import type { SourceRef } from '../../yaml/locate.js';
@@ -24,8 +25,9 @@ export function projectEntries(tree: FileTree): (cluster: CompiledCluster) => En
   // Kustomizations that differ only in their values share their metadata, and a string that is shared is hashed once.
   const keys = new Map<object, string>();
 
-  function readOnce({ object, source, part }: CompiledObject): Definition {
-    const variants = remember(variantsByPart, source, () => new Map());
+  function readOnce(cluster: Cluster, compiled: CompiledObject): Definition {
+    const { object, source, part } = compiled;
+    const variants = hasOwnEdits(cluster, compiled) ? new Map() : remember(variantsByPart, source, () => new Map());
     let definition = variants.get(object);
     if (!definition) {
       const secrets =
@@ -35,8 +37,9 @@ export function projectEntries(tree: FileTree): (cluster: CompiledCluster) => En
           remember(secretNames, part.part, () => secretNamesOf(part.part)),
         );
       const key = remember(keys, object.metadata, () => nameOf(object.metadata));
+      const writtenAt = settingFinder(cluster, compiled);
       definition = definitionOf(
-        secrets ? { object, source, tree, ...secrets } : { object, source, tree },
+        secrets || writtenAt ? { object, source, tree, writtenAt, ...secrets } : { object, source, tree },
         key,
         part && syncedSecrets(part),
       );
@@ -45,12 +48,12 @@ export function projectEntries(tree: FileTree): (cluster: CompiledCluster) => En
     return definition;
   }
 
-  return ({ objects }) => {
+  return ({ cluster, objects }) => {
     const roots: Definition[] = [];
     const manifests = objects.map((compiled): RenderedObject => {
       const { object, source, role } = compiled;
       if (role !== 'kustomization') return { object, source, tree, ...(role === 'app' && { app: true }) };
-      const definition = readOnce(compiled);
+      const definition = readOnce(cluster, compiled);
       roots.push(definition);
       return definition.manifest;
     });
