@@ -14,8 +14,9 @@ export async function watchCommand(
   const watcher = new WorkspaceWatcher(root, () => wake());
   // The watches themselves do not keep a process alive.
   setInterval(() => {}, 2 ** 30);
-  for (let state = watcher.current(); ; state = watcher.current()) {
+  for (;;) {
     const started = performance.now();
+    const state = watcher.current();
     const outcome = await run(state, watcher).catch((caught): Outcome => ({ diagnostics: faultsOf(caught) }));
     // Edits that were made meanwhile are waiting to be seen, and would make this answer a mix of two states.
     await setImmediate();

@@ -3,6 +3,7 @@ import { orNothing } from '../diagnostics/diagnostic.js';
 import { IGNORE_FILE, repositoryFiles } from '../flux/ignore.js';
 import { readHelmRelease } from '../flux/kinds/helm-release.js';
 import { CONTENT_FIELDS, pathOf, readKustomization, TARGET_FIELDS } from '../flux/kinds/kustomization.js';
+import { sourceName } from '../flux/kinds/source.js';
 import { variableSources } from '../flux/variables.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { describeObject, isFluxKustomization, isHelmRelease } from '../kubernetes/object.js';
@@ -55,19 +56,50 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
     };
     let files: Set<string> | undefined;
     const release = gap.kind === 'chart' && gap.object ? readHelmRelease(gap.object.object) : undefined;
-    const paths = gap.paths ?? (gap.object && release && localChartOf(gap.object.object, cluster)?.paths) ?? [];
+    const paths = gap.paths ?? (gap.object && pathsBehind(gap.kind, gap.object, cluster)) ?? [];
     const holders = release?.valuesFrom ?? (gap.object ? variableSources(gap.object).map(({ name }) => name) : []);
     return {
       ...gap,
       fields: fieldsOf(gap),
-      isForeign: gap.kind === 'source' && gap.object !== undefined && isForeign(gap.object, cluster),
+      isForeign:
+        gap.kind === 'source' && gap.object !== undefined && paths.length === 0 && isForeign(gap.object, cluster),
       mayRead(file) {
         files ??= new Set([...mentioned().paths].map((path) => artifact?.origin(path) ?? path));
         const isRead = !artifact?.commit && (files.has(file) || (gap.kind === 'failed' && file.endsWith(IGNORE_FILE)));
-        return isRead || (gap.object !== undefined && paths.some((path) => isWithin(path, file)));
+        return (
+          isRead || ((gap.object !== undefined || gap.kind !== 'failed') && paths.some((path) => isWithin(path, file)))
+        );
       },
       mayUse: (name) => holders.includes(name) || (gap.kind !== 'source' && mentioned().words.has(name)),
     };
+  });
+}
+
+/** The folders of this repository that go into a chart, or into a source that is put together from several. */
+function pathsBehind(
+  kind: Gap['kind'],
+  rendered: RenderedObject,
+  cluster: ClusterContent,
+): readonly string[] | undefined {
+  if (kind === 'chart') return localChartOf(rendered.object, cluster)?.paths;
+  if (kind !== 'source') return undefined;
+  const { sourceRef } = readKustomization(rendered);
+  const spec = cluster.find(sourceRef.kind, sourceRef.namespace, sourceRef.name)?.object.spec;
+  const rules = listAt(spec, ['artifacts']).flatMap((artifact) =>
+    stringAt(artifact, ['name']) === sourceRef.name ? listAt(artifact, ['copy']) : [],
+  );
+  const copied = rules.map((rule) => {
+    const [, alias, path = ''] =
+      /^@([^/]*)\/((?:[^*?[{]*\/)?(?:[^*?[{/]*$)?)/.exec(stringAt(rule, ['from']) ?? '') ?? [];
+    return [listAt(spec, ['sources']).find((source) => stringAt(source, ['alias']) === alias), path] as const;
+  });
+  const included = listAt(spec, ['include']).map(
+    (include) =>
+      [{ kind: 'GitRepository', ...mapAt(include, ['repository']) }, stringAt(include, ['fromPath']) ?? '.'] as const,
+  );
+  return [...copied, ...included].flatMap(([reference, path]) => {
+    const artifact = cluster.artifact(sourceName(reference, sourceRef.namespace));
+    return artifact && !artifact.commit ? artifact.origin(joinPath(path)) : [];
   });
 }
 
@@ -88,14 +120,14 @@ function fieldsOf({ kind, object }: Gap): readonly string[] {
 
 function mentionsOf({ kind, object, paths = [] }: Gap, tree: FileTree): Mentions {
   const mentions = new Mentions(tree);
-  if (!object) for (const path of paths) mentions.add(path);
+  if (!object) for (const path of kind === 'failed' ? paths : []) mentions.add(path);
   else if (kind === 'template') mentions.addFluxObjects(emitYaml(object.object));
   else if (kind === 'failed' || kind === 'source') {
     const path = pathOf(object.object);
     // An artifact may be made from any folder of this repository.
     const roots = kind === 'source' ? ['.', ...tree.list('.').map(({ name }) => name)] : ['.'];
     const isThisRepository = kind === 'failed' || readKustomization(object).sourceRef.kind !== 'GitRepository';
-    for (const root of path !== '.' ? roots : isThisRepository ? ['.'] : []) mentions.add(joinPath(root, path));
+    for (const root of path !== '.' ? roots : isThisRepository ? ['.'] : []) mentions.addPattern(joinPath(root, path));
     for (const component of listAt(object.object, ['spec', 'components']))
       mentions.add(joinPath(path, String(component)));
   }

@@ -27,9 +27,21 @@ export class Mentions {
       const kind = this.tree.kind(path);
       if (kind === 'file') this.addFile(path);
       if (kind !== 'directory') return;
-      const file = findKustomizationFile(this.tree, path);
+      const file = this.tree.kind(joinPath(path, 'Chart.yaml')) ? undefined : findKustomizationFile(this.tree, path);
       if (file) this.add(file);
       else this.addBelow(path);
+    });
+    return this;
+  }
+
+  /** Follows a path that may hold a variable or a template's expression, which could stand for any folder. */
+  addPattern(written: string): this {
+    const [, above = '', start] = /^(.*?\/)??([^/$<]*)(?:\$|<<)/.exec(written) ?? [];
+    if (start === undefined) return this.add(joinPath(written));
+    orNothing(() => {
+      const folder = joinPath(above);
+      if (start === '') return this.addBelow(folder);
+      for (const { name } of this.tree.list(folder)) if (name.startsWith(start)) this.addBelow(joinPath(folder, name));
     });
     return this;
   }
@@ -40,13 +52,11 @@ export class Mentions {
       const applies = document.includes('kustomize.toolkit.fluxcd.io/');
       for (const [, field, written = ''] of document.matchAll(FLUX_PATH)) {
         if (field === 'path' ? !applies || written === '/' : !document.includes('helm.toolkit.fluxcd.io/')) continue;
-        const variable = written.search(/[^/]*(?:\$|<<)/);
-        const path = joinPath(variable < 0 ? written : written.slice(0, variable));
+        const path = joinPath(written);
         // Every source has a root, so that path says nothing of whether the source is this one.
         if (path === '.' && !/name["']?: *["']?flux-system["']?[\s,}]*$/m.test(document.split('sourceRef')[1] ?? ''))
           continue;
-        if (variable >= 0 || field === 'chart') orNothing(() => this.addBelow(path));
-        else this.add(path);
+        this.addPattern(path);
         // Components are named from the path.
         for (const [word] of document.matchAll(WORD)) if (word.startsWith('../')) this.add(joinPath(path, word));
       }

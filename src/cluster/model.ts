@@ -53,6 +53,8 @@ export interface RenderedKustomization {
 export interface ClusterContent {
   /** The objects that it starts from, less those that one of its Kustomizations applies from the same file. */
   readonly entry: readonly RenderedObject[];
+  /** Outside a project: the build that gave those. */
+  readonly entryBuild?: FluxBuild;
   /** Every Flux Kustomization reached, parents before their children. */
   readonly kustomizations: readonly RenderedKustomization[];
   readonly gaps: readonly Gap[];

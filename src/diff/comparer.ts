@@ -116,7 +116,10 @@ export class Comparer {
         changed: this.files.changed,
         outputsBehind: (from, to) => outputsBehind(values, from, to),
       });
-      const charts = helm ? [] : changes.flatMap(({ images }) => images.filter(({ type }) => type === 'chart'));
+      const charts =
+        helm && !sides.head.gaps.some(({ kind }) => kind === 'chart')
+          ? []
+          : changes.flatMap(({ images }) => images.filter(({ type }) => type === 'chart'));
       return {
         ...coverage,
         changes,
@@ -146,11 +149,8 @@ export class Comparer {
     const isOtherCluster = (file: string): boolean => {
       const folder = /^clusters\/[^/]+/.exec(file)?.[0];
       const faults = [...before.diagnostics, ...after.diagnostics];
-      return (
-        folder !== undefined &&
-        folder !== `clusters/${name}` &&
-        !faults.some((fault) => isWithin(folder, fault.file ?? ''))
-      );
+      const isAnothers = this.head.starts.some((start) => start.name !== name && folder === `clusters/${start.name}`);
+      return isAnothers && !faults.some((fault) => isWithin(folder ?? '', fault.file ?? ''));
     };
     const files = [...this.files.changed].filter((file) => !isOtherCluster(file) && !/\.md$|(?:^|\/)\.git/.test(file));
     const isReached =

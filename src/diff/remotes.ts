@@ -9,23 +9,28 @@ export function withoutVersion(text: string): string {
   return text.replace(/\b[0-9a-f]{7,}\b|v?\d+(?:[._]\d+)*(?:-(?:alpha|beta|rc)\.?\d*)?/g, '#');
 }
 
-/** What a change does to the remote bases and files of one Kustomization, whose objects neither side has. */
+/** A Kustomization, or a cluster's entry, which has no definition. */
+type Applier = Partial<Pick<RenderedKustomization, 'build' | 'definition'>>;
+
+/** What a change does to the remote bases and files of one applier, whose objects neither side has. */
 export function remoteChanges(
-  before: RenderedKustomization | undefined,
-  after: RenderedKustomization,
+  before: Applier | undefined,
+  after: Applier,
   changed: ReadonlySet<string>,
 ): { unseen: Unseen[]; notCompared: string[] } {
   const unseen: Unseen[] = [];
   const notCompared: string[] = [];
   const [old = [], current = []] = [before, after].map((side) => side?.build?.remotes);
-  if (before?.build === after.build || after.status !== 'rendered') return { unseen, notCompared };
+  if (before?.build === after.build || after.build?.diagnostics.length !== 0) return { unseen, notCompared };
 
-  const object = describeObject(after.definition.object);
+  const object = after.definition && describeObject(after.definition.object);
+  const subject = object ?? 'the cluster';
   const builds = [before?.build, after.build];
   const add = (files: readonly (string | undefined)[], reason: string): void => {
     const direct = files.filter((file) => file !== undefined && changed.has(file)) as string[];
     const read = [...changed].filter((file) => builds.some((build) => build?.inputs.has(file)));
-    const blamed = [direct, read, [after.definition.source.file]].find((list) => list.length > 0) ?? [];
+    const blamed =
+      [direct, read, after.definition ? [after.definition.source.file] : []].find((list) => list.length > 0) ?? [];
     for (const file of blamed) unseen.push({ file, object, reason, remedy: 'Add --fetch.' });
   };
 
@@ -35,8 +40,8 @@ export function remoteChanges(
     const candidates = [...unmatched].filter((other) => withoutVersion(other.url) === withoutVersion(remote.url));
     const match = candidates.find((other) => other.url === remote.url) ?? candidates[0];
     if (!match) {
-      const prunes = [before, after].some((side) => side && isSet(side.definition.object, 'prune'));
-      if (prunes) add([remote.file], `${object} no longer applies ${url}, and Flux will prune whatever that holds`);
+      const prunes = [before, after].some((side) => !side?.definition || isSet(side.definition.object, 'prune'));
+      if (prunes) add([remote.file], `${subject} no longer applies ${url}, and Flux will prune whatever that holds`);
       else notCompared.push(`the content of ${url}, which is left behind`);
       continue;
     }
@@ -46,7 +51,7 @@ export function remoteChanges(
     const isShared = ({ text }: (typeof edits)[number]): boolean =>
       [remote, match].every((side) => side.edits.some((edit) => edit.text === text));
     const differing = edits.filter((edit) => !isShared(edit)).map(({ file }) => file);
-    if (differing.length > 0) add(differing, `it changes what ${object} does to ${url}, which was not fetched`);
+    if (differing.length > 0) add(differing, `it changes what ${subject} does to ${url}, which was not fetched`);
   }
   for (const { url } of unmatched) notCompared.push(`the content of ${printableUrl(url)}, which is new`);
   return { unseen, notCompared };

@@ -1,6 +1,5 @@
 import { unappliedKustomizations } from '../cluster/coverage.js';
 import type { FluxBuild } from '../flux/model.js';
-import type { RenderedCluster } from '../render/model.js';
 import { isFile } from '../workspace/tree/compare.js';
 import type { ClusterDiff } from './comparer.js';
 import type { Unseen } from './model.js';
@@ -32,7 +31,7 @@ export class UnreadFiles {
       if (!unlessRead) this.files.delete(file);
       else if (isSelected) this.guessed.add(file);
     }
-    for (const render of [sides?.base, sides?.head].flatMap((side) => (side?.renders ?? []) as RenderedCluster[])) {
+    for (const render of [sides?.base, sides?.head].flatMap((side) => side?.renders ?? [])) {
       for (const build of [render.entryBuild, ...render.kustomizations.map((one) => one.build)]) {
         if (!build || this.builds.has(build)) continue;
         this.builds.add(build);

@@ -48,11 +48,12 @@ describe('with a blind spot', () => {
     return {
       ...cluster('prod', [
         kustomization('infra'),
-        app,
+        blind.isNested ? kustomization('outer', from('Secret/absent')) : app,
         kustomization('team'),
         kustomization('copy'),
         artifact({ tag: 'v1' }),
       ]),
+      'outer/app.yaml': blind.isNested ? app : undefined,
       'infra/settings.yaml': configMap('settings', { level }),
       'infra/neighbour.yaml': neighbour,
       'shared/kustomization.yaml': { resources: ['all.yaml'] },
@@ -83,6 +84,10 @@ describe('with a blind spot', () => {
     'a failure on the head': [{}, failing],
     'a parent that fails': Array(2).fill({ children: ['db.yaml', 'bad.yaml'], files: { 'team/bad.yaml': BROKEN } }),
     'a source that is not at hand': Array(2).fill({ app: source('Bucket', 'built') }),
+    'a path with a variable that is unknown offline': Array(2).fill({
+      app: { path: './ap${UNKNOWN}' },
+      isNested: true,
+    }),
     'a remote base': [...Array(2).fill({ resources: ['https://example.com/shared?ref=v1'] }), 'shared'],
     'a ResourceSet with live inputs': Array(2).fill({ wrap: liveSet }),
     'a Kustomization that no cluster applies': [...Array(2).fill({ children: ['empty.yaml'] }), 'level'],
@@ -174,6 +179,45 @@ describe('outside content', () => {
     ]);
     const kept = (more) => ({ prune: false, ...more });
     expect(passes(await diffOf(foreign(kept()), foreign(kept(spec), repository)))).toBe(true);
+  });
+
+  it('may be put together with files from here', async () => {
+    const include = [{ repository: { name: 'flux-system' }, fromPath: 'parts', toPath: 'deploy/parts' }];
+    const generator = object('ArtifactGenerator', 'mix', {
+      apiVersion: 'source.extensions.fluxcd.io/v1beta1',
+      metadata: { namespace: 'flux-system' },
+      spec: {
+        sources: ['flux-system', 'other'].map((name) => ({ alias: name, kind: 'GitRepository', name })),
+        artifacts: [
+          {
+            name: 'mix',
+            copy: ['@flux-system/parts/**', '@other/**'].map((pattern) => ({ from: pattern, to: '@artifact/' })),
+          },
+        ],
+      },
+    });
+    for (const files of [
+      foreign({}, { include }),
+      { ...foreign(source('ExternalArtifact', 'mix')), 'clusters/prod/mix.yaml': generator },
+    ]) {
+      const report = await diffOf(
+        { ...files, 'parts/all.yaml': claim('data') },
+        { 'parts/all.yaml': [], 'README.md': 'text' },
+      );
+      expect(unseen(report)).toEqual(['parts/all.yaml']);
+    }
+  });
+
+  it("is unseen when a cluster's entry drops it", async () => {
+    const listing = (...resources) => ({ 'clusters/a/kustomization.yaml': { resources: ['app.yaml', ...resources] } });
+    const files = {
+      'clusters/a/app.yaml': kustomization('app'),
+      'app/all.yaml': [],
+      ...listing('https://example.com/crds.yaml'),
+    };
+    expect(unseen(await diffOf(files, listing(), { entries: ['clusters/a'] }))).toEqual([
+      'clusters/a/kustomization.yaml',
+    ]);
   });
 
   it('is a danger in place of data, and not in place of a Deployment', async () => {

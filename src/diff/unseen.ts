@@ -62,6 +62,7 @@ export function ownFaults(diagnostics: readonly Diagnostic[], others: readonly D
 export function coverageOf(sides: Sides, files?: ChangedFiles): Coverage {
   const unseen: Unseen[] = [];
   const notCompared: string[] = [];
+  const changed = files?.changed ?? new Set<string>();
   let changedObjects: Member[][] | undefined;
   const feeders = (): Member[][] => (changedObjects ??= changedFeeders(sides));
 
@@ -84,10 +85,19 @@ export function coverageOf(sides: Sides, files?: ChangedFiles): Coverage {
     }
     return [...own];
   });
-  for (const [key, after] of files ? sides.head.kustomizations : []) {
-    const before = sides.base.kustomizations.get(key);
-    const remotes = remoteChanges(before, after, files?.changed ?? new Set());
-    unseen.push(...remotes.unseen);
+  const appliers: Parameters<typeof remoteChanges>[] = [...sides.head.kustomizations].map(([key, after]) => [
+    sides.base.kustomizations.get(key),
+    after,
+    changed,
+  ]);
+  const [oldEntry, entry] = [sides.base, sides.head].map(
+    ({ renders }) => renders.find(({ entryBuild }) => entryBuild)?.entryBuild,
+  );
+  for (const remotes of files
+    ? [...appliers.map((pair) => remoteChanges(...pair)), remoteChanges({ build: oldEntry }, { build: entry }, changed)]
+    : []) {
+    // The bootstrap Kustomization builds the entry again.
+    unseen.push(...remotes.unseen.filter(({ file, object }) => object || !unseen.some((known) => known.file === file)));
     notCompared.push(...remotes.notCompared);
   }
 

@@ -14,7 +14,7 @@ import type { Expand } from './expanders/model.js';
 import { Lookups } from './lookups.js';
 import type { ClusterStart, KustomizationChoice, RenderedCluster, RenderOptions } from './model.js';
 import type { Definition, Reconciled, Surroundings } from './reconcile.js';
-import { definitionOf, reconcile, shapesCluster } from './reconcile.js';
+import { definitionOf, gapsInBuild, reconcile, shapesCluster } from './reconcile.js';
 import type { Artifacts } from './sources/artifacts.js';
 import { sourceResolver } from './sources/index.js';
 import { versionsOf } from './with-settings.js';
@@ -109,7 +109,11 @@ export async function renderCluster(
         ...(isSettled || !walk.complete ? [] : [unsettled(outdated)]),
       ];
       const complete = isSettled && walk.complete && !hasErrors(entry.diagnostics);
-      const gaps = [...(complete ? [] : [entryFailure(start, faults)]), ...made.gaps()];
+      const gaps = [
+        ...(complete ? [] : [entryFailure(start, faults)]),
+        ...made.gaps(),
+        ...(own.length > 0 && entry.build ? gapsInBuild(undefined, entry.build) : []),
+      ];
       const diagnostics = [...entry.diagnostics];
       for (const step of walk.steps) {
         for (const diagnostic of step.diagnostics) diagnostics.push(diagnostic);

@@ -111,9 +111,8 @@ export interface RenderedCluster extends ClusterContent {
   readonly apiVersions?: readonly string[];
   /** In a project. */
   readonly compiled?: CompiledCluster;
-  /** In any other repository: the sources that Flux was bootstrapped with, and the build of the entry. */
+  /** In any other repository: the sources that Flux was bootstrapped with. */
   readonly bootstrap: readonly SourceName[];
-  readonly entryBuild?: FluxBuild;
 }
 
 export interface RenderedFleet {

@@ -204,7 +204,10 @@ function failure(object: RenderedObject, faults: readonly Diagnostic[]): Gap {
   return { kind: 'failed', object, reason: 'it does not render', remedy, faults };
 }
 
-function gapsInBuild(object: RenderedObject, { remotes, missingSubmodules }: FluxBuild): readonly Gap[] {
+export function gapsInBuild(
+  object: RenderedObject | undefined,
+  { remotes, missingSubmodules }: FluxBuild,
+): readonly Gap[] {
   if (remotes.length + missingSubmodules.length === 0) return NONE;
   return [
     ...remotes.map(
