@@ -36,7 +36,7 @@ export interface LocalChart {
   readonly paths: readonly string[];
 }
 
-const RELEASE_FIELDS = ['values', 'valuesFrom', 'postRenderers'];
+const RELEASE_FIELDS = ['chart', 'chartRef', 'values', 'valuesFrom', 'postRenderers'];
 
 /**
  * All that a render of a cluster did not see, with what may feed each part. Without `hasCharts`, the charts in the

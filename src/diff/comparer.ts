@@ -15,11 +15,12 @@ import type { Unseen } from './model.js';
 import type { TemplateNarrowing } from './narrowing.js';
 import { outputsBehind } from './outputs.js';
 import type { ClusterPair } from './pairs.js';
+import type { ChangedFiles } from './reach.js';
 import { atTheirRevisions } from './revisions.js';
 import type { CompiledStarts, Side } from './side.js';
 import { compileStarts, openSide } from './side.js';
 import { indexSides } from './tokens.js';
-import type { ChangedFiles, Coverage } from './unseen.js';
+import type { Coverage } from './unseen.js';
 import { baseFaults, coverageOf, ownFaults } from './unseen.js';
 
 /** What comparing one cluster found. */

@@ -58,7 +58,7 @@ export async function diffFleet(base: Workspace, head: Workspace, given: DiffOpt
   const comparer = new Comparer(before, after, changed, { ...options, dataKinds, templates, allCharts: !shortcut });
   const { pairs, others, diagnostics } = pairClusters(before, after, options);
   const dialect = dialectChange(before.compiler?.project, after.compiler?.project);
-  const unread = new UnreadFiles(changed);
+  const unread = new UnreadFiles(changed, before, after);
   const report = new ReportBuilder(options.allow);
   report.add(undefined, { diagnostics });
 
@@ -71,8 +71,8 @@ export async function diffFleet(base: Workspace, head: Workspace, given: DiffOpt
     unread.note(result);
   }
   // A file that seems to reach no cluster may only be one of those that the filter leaves out.
-  for (const pair of others) if (unread.mayBeUnseen([before, after])) unread.note(await comparer.compare(pair), false);
-  report.add(undefined, { unseen: unread.unseen([before, after]) });
+  for (const pair of others) if (unread.mayBeUnseen()) unread.note(await comparer.compare(pair), false);
+  report.add(undefined, { unseen: unread.unseen() });
 
   const lacking = (side: 'base' | 'head'): string[] =>
     pairs.filter((pair) => pair[side]?.length === 0).map(({ name }) => name);

@@ -1,3 +1,4 @@
+import type { ClusterIndex, Sides } from '../cluster/index.js';
 import type { RenderedKustomization } from '../cluster/model.js';
 import { isSet } from '../flux/protection.js';
 import { describeObject } from '../kubernetes/object.js';
@@ -9,15 +10,30 @@ export function withoutVersion(text: string): string {
   return text.replace(/\b[0-9a-f]{7,}\b|v?\d+(?:[._]\d+)*(?:-(?:alpha|beta|rc)\.?\d*)?/g, '#');
 }
 
+interface RemoteChanges {
+  readonly unseen: readonly Unseen[];
+  readonly notCompared: readonly string[];
+}
+
+/** What a change does to a cluster's remote bases and files, whose objects neither side has. */
+export function remoteChanges({ base, head }: Sides, changed: ReadonlySet<string>): RemoteChanges {
+  const found = [...head.kustomizations].map(([key, after]) => changesOf(base.kustomizations.get(key), after, changed));
+  const unseen = found.flatMap((changes) => changes.unseen);
+  const entryOf = ({ renders }: ClusterIndex): Applier => ({
+    build: renders.find(({ entryBuild }) => entryBuild)?.entryBuild,
+  });
+  const entry = changesOf(entryOf(base), entryOf(head), changed);
+  return {
+    // The bootstrap Kustomization builds the entry again.
+    unseen: [...unseen, ...entry.unseen.filter(({ file }) => !unseen.some((known) => known.file === file))],
+    notCompared: [...found, entry].flatMap(({ notCompared }) => notCompared),
+  };
+}
+
 /** A Kustomization, or a cluster's entry, which has no definition. */
 type Applier = Partial<Pick<RenderedKustomization, 'build' | 'definition'>>;
 
-/** What a change does to the remote bases and files of one applier, whose objects neither side has. */
-export function remoteChanges(
-  before: Applier | undefined,
-  after: Applier,
-  changed: ReadonlySet<string>,
-): { unseen: Unseen[]; notCompared: string[] } {
+function changesOf(before: Applier | undefined, after: Applier, changed: ReadonlySet<string>): RemoteChanges {
   const unseen: Unseen[] = [];
   const notCompared: string[] = [];
   const [old = [], current = []] = [before, after].map((side) => side?.build?.remotes);

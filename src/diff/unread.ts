@@ -17,7 +17,11 @@ export class UnreadFiles {
   private readonly guessed = new Set<string>();
   private unapplied: Map<string, ReadonlySet<string>>[] | undefined;
 
-  constructor(changed: readonly string[]) {
+  constructor(
+    changed: readonly string[],
+    private readonly base: Side,
+    private readonly head: Side,
+  ) {
     this.files = new Set(changed);
   }
 
@@ -43,11 +47,13 @@ export class UnreadFiles {
     }
   }
 
-  mayBeUnseen(sides: readonly Side[]): boolean {
-    return [...this.guessed].some((file) => this.files.has(file)) || this.unseen(sides).length > 0;
+  mayBeUnseen(): boolean {
+    return [...this.guessed].some((file) => this.files.has(file)) || this.unseen().length > 0;
   }
 
-  unseen(sides: readonly Side[]): Unseen[] {
+  unseen(): Unseen[] {
+    const { base, head } = this;
+    const sides = [base, head];
     // A project's own files are read by the compiler, and what its templates hold is applied only through them.
     const isProjects = (file: string): boolean =>
       sides.every(({ compiler }) => compiler) &&
@@ -61,10 +67,7 @@ export class UnreadFiles {
     return files.flatMap((file) => {
       const [definition] = definitions.find(([, reads]) => reads.has(file)) ?? [];
       // Deleting one that nothing applied is tidying up.
-      const isKept =
-        definition !== undefined &&
-        sides.every(({ workspace }) => isFile(workspace.tree, definition) || workspace !== sides.at(-1)?.workspace);
-      if (definition === undefined || !isKept) return [];
+      if (definition === undefined || !isFile(head.workspace.tree, definition)) return [];
       const reason = `it may feed a Kustomization in ${definition}, which no cluster applies`;
       return {
         file,

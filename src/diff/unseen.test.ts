@@ -250,6 +250,7 @@ describe('a chart in the repository', () => {
     [{ 'charts/lib/templates/b.tpl': 'c' }, true],
     [{ 'app/db.yaml': release('./charts/db', { image: { tag: '1.0.0' }, keep: false }) }, true],
     [{ 'app/db.yaml': release('./charts/db', { image: { tag: '1.0.1' }, keep: true }) }, false],
+    [{ 'app/db.yaml': release('./charts/unused', { image: { tag: '1.0.0' }, keep: true }) }, true],
     [{ 'charts/unused/templates/a.yaml': 'b' }, false],
   ])('without helm, after %j, is unseen: %s', async (edit, isUnseen) => {
     expect(unseen(await diffOf(files, edit))).toEqual(isUnseen ? Object.keys(edit) : []);

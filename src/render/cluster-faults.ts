@@ -38,7 +38,13 @@ export function unsettled(outdated: readonly Lookup[]): Diagnostic {
 
 export function entryFailure({ entries }: ClusterStart, faults: readonly Diagnostic[]): Gap {
   const remedy = 'Mend it in a change of its own.';
-  return { kind: 'failed', reason: 'it does not render to its end', remedy, paths: entries, faults };
+  return {
+    kind: 'failed',
+    reason: 'it does not render to its end',
+    remedy,
+    paths: entries.length > 0 ? entries : ['.'],
+    faults,
+  };
 }
 
 /** One warning for each absent object, at the first Kustomization that asks for it. */

@@ -1,0 +1,162 @@
+import { valueAt } from '../base/data.js';
+import type { BlindSpot } from '../cluster/coverage.js';
+import { blindSpots } from '../cluster/coverage.js';
+import type { Sides } from '../cluster/index.js';
+import { type ClusterIndex, identityOf, type Member } from '../cluster/index.js';
+import type { RenderedKustomization } from '../cluster/model.js';
+import { hasErrors } from '../diagnostics/diagnostic.js';
+import { nameOf, readKustomization } from '../flux/kinds/kustomization.js';
+import { describeObject, isFluxKustomization } from '../kubernetes/object.js';
+import { offeredBy } from '../render/lookups.js';
+import type { FileTree } from '../workspace/tree/tree.js';
+import { causesOf } from './causes.js';
+import type { Difference } from './compare.js';
+import { compareValues, sameMeaning } from './compare.js';
+import type { Unseen } from './model.js';
+import { withoutVersion } from './remotes.js';
+
+export interface ChangedFiles {
+  readonly changed: ReadonlySet<string>;
+  readonly trees: { readonly base: FileTree; readonly head: FileTree };
+  readonly helm?: boolean;
+}
+
+export type SideName = 'base' | 'head';
+
+/** Finds what of a change reaches the blind spots of one cluster. */
+export class Reach {
+  readonly spots: Record<SideName, readonly BlindSpot[]>;
+  private feeders: Member[][] | undefined;
+
+  constructor(
+    private readonly sides: Sides,
+    private readonly files: ChangedFiles,
+  ) {
+    const spotsOf = (name: SideName): BlindSpot[] =>
+      sides[name].renders.flatMap((render) => blindSpots(render, files.trees[name], Boolean(files.helm)));
+    this.spots = { base: spotsOf('base'), head: spotsOf('head') };
+  }
+
+  /**
+   * The changed files that may feed a blind spot: by being read, through its object's spec, or through the ConfigMaps
+   * and Secrets that it uses. `isOwn` says that the other side does not fail in the same way.
+   */
+  unseenAt(spot: BlindSpot, name: SideName, isOwn: boolean): Unseen[] {
+    const { before, after } = this.statesOf(spot);
+    // Deleting its object is judged as a removal, and nothing is lost by making one.
+    if (spot.object && (!after || (!before && !isFailure(spot)))) return [];
+
+    const changed = [...this.files.changed];
+    const mayBeRead = changed.filter((file) => spot.mayRead(file));
+    // If it renders on the other side, what it reads there is known.
+    const counterpart = this.counterpartOf(spot, name);
+    const files = [
+      ...changed.filter((file) => counterpart?.build?.inputs.has(file)),
+      ...(spot.isForeign ? [] : mayBeRead),
+    ];
+
+    this.feeders ??= changedFeeders(this.sides);
+    for (const states of this.feeders) {
+      const isUsed = states.some(({ rendered }) =>
+        offeredBy(rendered.object).some(([, offered]) => spot.mayUse(offered)),
+      );
+      if (isUsed) files.push(...this.blame(states));
+    }
+    const isEdited = this.specChanges(spot).some((difference) => isFailure(spot) || !isVersionBump(difference));
+    if (isEdited || (isOwn && isFailure(spot) && files.length === 0)) files.push(...this.blame([before, after]));
+
+    const object = after && describeObject(after.object);
+    const reason = `it may feed ${object ?? 'the cluster'}, and ${name === 'base' && isOwn ? 'on the base ' : ''}${spot.reason}`;
+    const verdict = { object, reason, remedy: spot.remedy };
+    const guesses = spot.isForeign ? mayBeRead : [];
+    return [
+      ...files.map((file) => ({ file, ...verdict })),
+      ...guesses.map((file) => ({ file, ...verdict, unlessRead: true })),
+    ];
+  }
+
+  /** The outside content that is new, or at another version. Remote URLs have an account of their own. */
+  notCompared(): string[] {
+    return this.spots.head.flatMap((spot) => {
+      const { before, after } = this.statesOf(spot);
+      if (!after || isFailure(spot)) return [];
+      const content = `the content of ${describeObject(after.object)}`;
+      if (!before) return spot.kind === 'remote' ? [] : `${content}, which is new`;
+      const isBumped = this.specChanges(spot).some(isVersionBump) || movesVersion(after, before, spot, this.sides);
+      return isBumped ? `${content}, at its new version` : [];
+    });
+  }
+
+  private statesOf({ object }: BlindSpot): { before?: Member; after?: Member } {
+    const [before, after] = [this.sides.base, this.sides.head].map(
+      (side) => object && side.objects.get(identityOf(object.object))?.[0],
+    );
+    return { before, after };
+  }
+
+  private counterpartOf({ kind, object }: BlindSpot, name: SideName): RenderedKustomization | undefined {
+    const other = name === 'base' ? this.sides.head : this.sides.base;
+    return object && (kind === 'failed' || kind === 'source')
+      ? other.kustomizations.get(nameOf(object.object.metadata))
+      : undefined;
+  }
+
+  /** The differences in those fields of the spot's object that shape its content. */
+  private specChanges(spot: BlindSpot): Difference[] {
+    const { before, after } = this.statesOf(spot);
+    const differences = before && after ? compareValues(before.object.spec, after.object.spec) : [];
+    return differences.filter(
+      ({ path }) => spot.fields.includes(String(path[0])) && !(path[0] === 'chart' && path.at(-1) === 'interval'),
+    );
+  }
+
+  /** Never none, so that what was found cannot go unreported. */
+  private blame(states: readonly (Member | undefined)[]): string[] {
+    const changed = [...this.files.changed];
+    const guesses = [
+      causesOf(states, this.sides, this.files.changed),
+      // A project's own files reach its objects through the compiler, which leaves no trail.
+      changed.filter((file) => /^(?:clusters\/|groups\/|kustodian\.ya?ml$)|\/template\.ya?ml$/.test(file)),
+      changed,
+    ];
+    return guesses.find((files) => files.length > 0) ?? states.flatMap((member) => member?.rendered.source.file ?? []);
+  }
+}
+
+/** Anything else is outside content, which is out of reach by no fault of the user's. */
+function isFailure({ kind, faults = [] }: BlindSpot): boolean {
+  return kind === 'failed' || hasErrors(faults);
+}
+
+/** A tag, version or image that stays the same but for its numbers. */
+function isVersionBump({ path, before, after }: Difference): boolean {
+  const isVersion = /(?:tag|version|image|digest)$/i.test(String(path.at(-1)));
+  return (
+    isVersion &&
+    typeof before === 'string' &&
+    typeof after === 'string' &&
+    withoutVersion(before) === withoutVersion(after)
+  );
+}
+
+/** Whether a Kustomization gets other images, or its source is at another ref. */
+function movesVersion(after: Member, before: Member, spot: BlindSpot, { base, head }: Sides): boolean {
+  if (!isFluxKustomization(after.object)) return false;
+  const versionOf = ({ rendered, object }: Member, side: ClusterIndex): unknown => [
+    valueAt(object, ['spec', 'images']),
+    spot.kind === 'source' && valueAt(side.named(readKustomization(rendered).sourceRef)?.object, ['spec', 'ref']),
+  ];
+  return !sameMeaning(versionOf(before, base), versionOf(after, head));
+}
+
+/** Both states of each ConfigMap or Secret that is not the same on both sides, and of what makes one. */
+function changedFeeders({ base, head }: Sides): Member[][] {
+  return [...new Set([...base.objects.keys(), ...head.objects.keys()])].flatMap((key) => {
+    const states = [base, head].flatMap((side) => side.objects.get(key)?.[0] ?? []);
+    const [first, second] = states;
+    const feeds = first && offeredBy(first.rendered.object).some(([kind]) => kind === 'ConfigMap' || kind === 'Secret');
+    return feeds && first.rendered !== second?.rendered && !(second && sameMeaning(first.object, second.object))
+      ? [states]
+      : [];
+  });
+}
