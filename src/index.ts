@@ -27,13 +27,20 @@ export {
   build,
   type CheckOptions,
   type CheckResult,
+  type CompareOptions,
   check,
+  compare,
   type DiffOptions,
   diff,
   type FleetResult,
+  impact,
+  type QuestionOptions,
   type RenderedCluster,
   type RenderOptions,
   render,
+  unusedFiles,
+  type WhyOptions,
+  why,
 } from './library.js';
 export { formatReference, type ImageReference, parseReference } from './oci/reference.js';
 export type { Dialect } from './project/model.js';
@@ -77,6 +84,7 @@ export {
 } from './project/schema/substitution.js';
 export { type TemplateResource, templateSchema } from './project/schema/template.js';
 export type { ClusterFilter } from './project/select.js';
+export type { CompareReport, FieldWrite, ImpactReport, UnusedReport, WhyReport } from './questions/model.js';
 export { settingsSchema } from './settings/schema.js';
 export type { Plan, PlannedResource, ResourceChange } from './terraform/model.js';
 export { parsePlan, plannedResources, readPlan } from './terraform/plan.js';

@@ -9,6 +9,11 @@ import { diffFleet } from './diff/fleet.js';
 import type { DiffReport } from './diff/model.js';
 import type { KubeObject } from './kubernetes/object.js';
 import type { LoadOptions } from './project/load.js';
+import { type CompareSettings, compareClusters } from './questions/compare.js';
+import { impactIn } from './questions/impact.js';
+import type { CompareReport, ImpactReport, UnusedReport, WhyReport } from './questions/model.js';
+import { unusedIn } from './questions/unused.js';
+import { whyIn } from './questions/why.js';
 import type { ObjectFilter } from './render/filter.js';
 import { listClusters } from './render/listing.js';
 import type { RenderOptions as StageOptions } from './render/model.js';
@@ -46,6 +51,15 @@ export interface DiffOptions extends RenderOptions {
   /** Objects (`KIND/NAMESPACE/NAME`) and files whose dangers are meant, or that may go unseen. */
   readonly allow?: readonly string[];
 }
+
+export type QuestionOptions = Omit<RenderOptions, 'objects'>;
+
+export interface WhyOptions extends QuestionOptions {
+  /** As `diff` prints it, or its last keys. By default every field. */
+  readonly field?: string;
+}
+
+export type CompareOptions = Omit<RenderOptions, 'filter'> & CompareSettings;
 
 export interface FleetResult<Cluster> {
   readonly clusters: readonly Cluster[];
@@ -105,4 +119,37 @@ export async function diff(workspace: Workspace, { base, ...options }: DiffOptio
   const sides: Omit<DiffSides, 'label'> =
     typeof base === 'object' ? { base, head: workspace } : sidesFromGit(workspace, base);
   return diffFleet(sides.base, sides.head, { ...(await withSettings(workspace, options)), suspects: sides.suspects });
+}
+
+/** Where an object comes from, and every write to its fields. */
+export async function why(workspace: Workspace, object: string, options: WhyOptions = {}): Promise<WhyReport> {
+  return whyIn(await openRenderer(workspace, options), object, options.field);
+}
+
+/** What differs between two clusters. */
+export function compare(
+  workspace: Workspace,
+  from: string,
+  to: string,
+  options: CompareOptions = {},
+): Promise<CompareReport> {
+  return compareClusters(workspace, from, to, options);
+}
+
+/** What each file or folder reaches. Paths start at the workspace's root. */
+export async function impact(
+  workspace: Workspace,
+  paths: readonly string[],
+  options: QuestionOptions = {},
+): Promise<ImpactReport> {
+  return impactIn(await openRenderer(workspace, options), paths, options);
+}
+
+/** The manifests, patches and charts that no cluster reads. */
+export async function unusedFiles(
+  workspace: Workspace,
+  options: Omit<QuestionOptions, 'filter'> = {},
+): Promise<UnusedReport> {
+  const settings = await withSettings(workspace, { ...options, filter: undefined });
+  return unusedIn(await openRenderer(workspace, settings), settings);
 }

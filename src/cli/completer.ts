@@ -23,7 +23,30 @@ export async function completer(current: Command, typed: readonly string[] = [])
       if (cluster) cluster.handler = (offer) => completeClusters(offer, projectIn(typed));
     }
   }
+  await completeQuestions(root, typed);
   return root;
+}
+
+/** These work on any Flux repository, whose names are known only once it has been read. */
+async function completeQuestions(root: RootCommand, typed: readonly string[]): Promise<void> {
+  const options = { project: { type: 'string', short: 'p' }, cluster: { type: 'string', short: 'c' } } as const;
+  const { values, positionals } = parseArgs({ args: typed.slice(0, -1), options, strict: false });
+  const [name = '', given] = positionals;
+  const command = ['why', 'compare', 'impact', 'graph'].includes(name) ? root.commands.get(name) : undefined;
+  if (!command || typed.at(-1)?.startsWith('-')) return;
+  const isOption = /^(?:-c|--cluster)$/.test(typed.at(-2) ?? '');
+  const isObject = name === 'why' && given === undefined && !isOption;
+  if (!isObject && !isOption && (name === 'why' || name === 'impact')) return;
+  const { namesToOffer } = await import('./questions/complete.js');
+  const cluster = isObject && typeof values.cluster === 'string' ? values.cluster : undefined;
+  const { clusters, objects } = await namesToOffer(projectIn(typed), cluster, isObject ? typed.at(-1) : undefined);
+  for (const target of [command.options.get('cluster'), ...command.arguments.values()]) {
+    const names = target === command.arguments.get('object') ? objects : clusters;
+    if (target)
+      target.handler = (offer: (value: string, description: string) => void) => {
+        for (const value of names) offer(value, '');
+      };
+  }
 }
 
 function projectIn(words: readonly string[]): string | undefined {

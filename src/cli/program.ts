@@ -8,7 +8,6 @@ const COMMAND_GROUPS: Record<string, Record<string, string>> = {
     init: 'Start a project in a folder',
     build: 'Compile the project to Flux objects',
     explain: "Show where each of a cluster's values and settings comes from",
-    graph: 'Show the order in which Kustomizations depend on each other',
     sources: 'Copy shared templates into the project, and check the copies',
     nodes: 'List nodes, print a k0sctl file, or sync labels and taints',
     app: 'Show, install, update and remove CUE apps',
@@ -21,6 +20,12 @@ const COMMAND_GROUPS: Record<string, Record<string, string>> = {
     diff: 'Show what a change will do to every cluster',
     images: 'List, set, update and promote image and chart versions',
     ui: 'Browse the fleet in a local web page',
+  },
+  'Ask about it, or any Flux repository:': {
+    why: 'Show where an object comes from, and who wrote each field',
+    compare: 'Show what differs between two clusters',
+    impact: 'Show what a file reaches, or list the files that nothing reads',
+    graph: 'Show the order in which Kustomizations depend on each other',
   },
   'Ship it:': {
     push: "Push the clusters' manifests as a Flux OCI artifact",

@@ -2,7 +2,7 @@
 
 import { type DataPath, formatPath, stringAt, valueAt } from '../base/data.js';
 import type { Location } from '../diagnostics/diagnostic.js';
-import { documentsIn, locateField } from '../flux/locate.js';
+import { documentsIn } from '../flux/locate.js';
 import type { FluxObject, SubstitutedField } from '../flux/model.js';
 import { INLINE_VARIABLES, variableSources, variablesIn } from '../flux/variables.js';
 import { type BuildWrite, buildWrites, placeOfField, placeOfStep, type WriteOptions } from '../flux/writes.js';
@@ -13,7 +13,7 @@ import type { Step } from '../kustomize/step.js';
 
 export type { FieldPath };
 
-export interface Write extends Location {
+export interface Write extends Location, Pick<BuildWrite, 'age' | 'at'> {
   readonly by: BuildWrite['by'] | 'substitution';
   /** What the field held afterwards, in clear. It is undefined if the field was removed. */
   readonly value: unknown;
@@ -31,30 +31,36 @@ export interface Write extends Location {
 export interface Surroundings extends Omit<WriteOptions, 'part'> {
   /** The ConfigMap or Secret of that name in a Kustomization's namespace. */
   readonly holderOf?: (definition: FluxObject, kind: string, name: string) => FluxObject | undefined;
+  /** Where a project sets a variable of one of its Kustomizations. */
+  readonly variableOf?: (definition: FluxObject, name: string) => { from: string; place: Location } | undefined;
 }
 
 /** Every write to a field, oldest first. The first call for a build runs that build again. */
 export function writesTo(object: FluxObject, path: FieldPath, around: Surroundings = {}): Write[] {
   const writes: Write[] = [];
   const built = [...buildWrites(object, path, around)].reverse();
+  const isVariable = INLINE_VARIABLES.every((step, depth) => step === path[depth]) && path.length === 4;
+  const inProject = isVariable ? around.variableOf?.(object, String(path[3]))?.place : undefined;
   for (const write of built) {
     // kustomize works these out from the name that was written before, so that is the line to edit.
     const isDerived = write.by === 'hash' || write.by === 'reference';
     const { file, line, column } = isDerived
       ? (writes.at(-1) ?? placeOfField(object, [...path.slice(0, -1), 'name'], around))
-      : write.location;
+      : (inProject ?? write.location);
     writes.push({ ...describe(write), file, line, column }, ...substitutedInSpec(write, around));
   }
   if (built.at(-1)?.by === 'commonMetadata' || built.at(-1)?.by === 'owner') return writes;
   return [...writes, ...substitutions(object, path, around)];
 }
 
-function describe({ by, value, inComponent, spec, from }: BuildWrite): Write {
+function describe({ by, value, age, at, inComponent, spec, from }: BuildWrite): Write {
   const [origin] = from?.writes() ?? [];
   const id = idOf(from?.step.node);
   return {
     by,
     value,
+    age,
+    at,
     ...(inComponent && { inComponent }),
     ...(spec && { kustomization: describeObject(spec.definition.object) }),
     ...(from && {
@@ -86,33 +92,37 @@ function substitutions(object: FluxObject, path: FieldPath, around: Surroundings
     .map((name): Write => {
       const set = definition && variableOrigin(definition, name, around);
       const place = set?.place ?? placeOfField(object, path, around);
-      return { by: 'substitution', value, variable: { name, ...(set && { from: set.from }) }, ...place };
+      return { by: 'substitution', value, age: -1, variable: { name, ...(set && { from: set.from }) }, ...place };
     });
 }
 
 /** A parent may have substituted into the field of the spec that made a write. */
-function substitutedInSpec({ spec, value }: BuildWrite, around: Surroundings): Write[] {
+function substitutedInSpec({ spec, value, age, at }: BuildWrite, around: Surroundings): Write[] {
   if (!spec || value === undefined) return [];
   const { definition, field, inline } = spec;
   // Of the variables in a patch, only those in the field itself count.
   const patch = inline && substitutedAt(definition, field)?.text;
   const text = inline && (stringAt(documentsIn(patch ?? '')[inline.document], inline.path) ?? '');
-  return substitutions(definition, field, around, text).map((write) => ({ ...write, value }));
+  return substitutions(definition, field, around, text).map((write) => ({ ...write, value, age, at }));
 }
 
 /** Where a Kustomization gets a variable: inline, or else from the last `substituteFrom` object that has it. */
-export function variableOrigin(
+function variableOrigin(
   definition: FluxObject,
   name: string,
   around: Surroundings,
+  asked: readonly FluxObject[] = [definition],
 ): { from: string; place: Location } | undefined {
   const origin = (holder: FluxObject, path: DataPath): { from: string; place: Location } => {
     // A value that is only handed down from a parent is set where the parent gets it.
     const field = substitutedAt(holder, path);
     const parent = field?.text === `\${${field?.names[0]}}` ? around.ownerOf?.(holder) : undefined;
-    const further = parent && parent !== definition && variableOrigin(parent, field?.names[0] ?? '', around);
+    const further =
+      parent && !asked.includes(parent) && variableOrigin(parent, field?.names[0] ?? '', around, [...asked, parent]);
     return further || { from: describeObject(holder.object), place: placeOfField(holder, path, around) };
   };
+  const inProject = around.variableOf?.(definition, name);
+  if (inProject) return inProject;
   if ((valueAt(definition.object, [...INLINE_VARIABLES, name]) ?? null) !== null) {
     return origin(definition, [...INLINE_VARIABLES, name]);
   }
@@ -141,6 +151,24 @@ export function stepsOf(
   return steps;
 }
 
+/** The files that had a hand in building an object: its own, its patches, the kustomizations on the way, and more. */
+export function filesBehind(object: FluxObject): string[] {
+  const trace = object.trace?.();
+  if (!trace) return [object.source.file];
+  const files = new Set<string>();
+  const steps = new Set([trace.lastStep]);
+  // A set's loop also visits what is added during it.
+  for (const step of steps) {
+    for (const { source } of [step, ...step.writes]) {
+      const place = trace.resolve(source);
+      if ('file' in place) files.add(place.file);
+    }
+    for (const earlier of [step.previous, ...step.writes.map(({ from }) => from?.step)])
+      if (earlier) steps.add(earlier);
+  }
+  return [...files];
+}
+
 /** One side of a changed field. `owner` is the Kustomization that applies the object. */
 export interface Side {
   readonly object: FluxObject;
@@ -149,7 +177,8 @@ export interface Side {
 
 /**
  * The line through which a change reached a field: the newest write, on either side, in a file that the change
- * edited. Failing that, it is the place of the value.
+ * edited. There may be none, as when a
+ * variable changed elsewhere.
  */
 export function editedPlace(
   sides: { readonly before?: Side; readonly after?: Side },
@@ -164,5 +193,5 @@ export function editedPlace(
     const place: Location | undefined = places.findLast(({ file }: Location) => file !== undefined && isEdited(file));
     if (place) return { file: place.file, line: place.line, column: place.column };
   }
-  return known[0] && locateField(around.tree, known[0].object, path, 'value', known[0].owner);
+  return undefined;
 }

@@ -13,6 +13,10 @@ export interface GraphNode {
   readonly kind: (typeof KINDS)[number];
   /** The template instance or app instance that it belongs to. None if it is something outside the project. */
   readonly instance?: string;
+  /** In a plain repository: the file that defines it. None if it is not among the rendered objects. */
+  readonly file?: string;
+  /** In a plain repository: the Kustomization that applies it. */
+  readonly appliedBy?: string;
   readonly dependsOn: readonly string[];
   /** From 1: everything that it waits for is in an earlier step. */
   readonly step: number;
@@ -20,29 +24,36 @@ export interface GraphNode {
 
 /** A cluster's Kustomizations and apps' HelmReleases, in an order in which Flux can apply them. */
 export function dependencyGraph({ objects, cluster }: CompiledCluster): GraphNode[] {
-  const nodes = new Map<string, Omit<GraphNode, 'step'>>();
+  return inSteps(
+    objects.flatMap(({ object, instance, source }) => {
+      const kind = KINDS.find((candidate) => candidate === object.kind);
+      if (!kind) return [];
+      const nameOf = (reference: unknown): string => qualified(reference, object, cluster.defaults.flux_namespace);
+      return {
+        name: nameOf(object.metadata),
+        kind,
+        instance: instance?.name ?? source.file.replace(/^.*\/|\.ya?ml$/g, ''),
+        dependsOn: listAt(object, ['spec', 'dependsOn']).map(nameOf),
+      };
+    }),
+  );
+}
+
+/** Numbers and sorts the nodes, and adds one for each that they wait for and that is not among them. */
+export function inSteps(given: readonly Omit<GraphNode, 'step'>[]): GraphNode[] {
   const idOf = (kind: string, name: string): string => `${kind} ${name}`;
-  for (const { object, instance, source } of objects) {
-    const kind = KINDS.find((candidate) => candidate === object.kind);
-    if (!kind) continue;
-    const nameOf = (reference: unknown): string => qualified(reference, object, cluster.defaults.flux_namespace);
-    const name = nameOf(object.metadata);
-    const dependsOn = listAt(object, ['spec', 'dependsOn']).map(nameOf);
-    nodes.set(idOf(kind, name), {
-      name,
-      kind,
-      instance: instance?.name ?? source.file.replace(/^.*\/|\.ya?ml$/g, ''),
-      dependsOn,
-    });
+  const nodes = new Map(given.map((node) => [idOf(node.kind, node.name), node]));
+  for (const { kind, dependsOn } of given) {
     for (const target of dependsOn) remember(nodes, idOf(kind, target), () => ({ name: target, kind, dependsOn: [] }));
   }
 
   const edgesOf = (id: string): { to: string }[] => {
-    const { kind = '', dependsOn = [] } = nodes.get(id) ?? {};
-    return dependsOn.map((target) => ({ to: idOf(kind, target) }));
+    const { kind = '', dependsOn = [], appliedBy } = nodes.get(id) ?? {};
+    const parent = appliedBy === undefined ? [] : [idOf('Kustomization', appliedBy)];
+    return [...parent, ...dependsOn.map((target) => idOf(kind, target))].map((to) => ({ to }));
   };
   const steps = new Map<string, number>();
-  // An edge that closes a cycle among releases, which `check` reports, counts for nothing.
+  // An edge that closes a cycle, which `check` reports, counts for nothing.
   for (const id of depthFirst(nodes.keys(), edgesOf).order) {
     steps.set(id, 1 + Math.max(0, ...edgesOf(id).map(({ to }) => steps.get(to) ?? 0)));
   }

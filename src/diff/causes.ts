@@ -2,10 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Sides } from '../cluster/index.js';
 import { identityOf, type Member } from '../cluster/index.js';
 import type { RenderedKustomization } from '../cluster/model.js';
+import { editedPlace, type Side } from '../cluster/provenance.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
-import { locateField } from '../flux/locate.js';
 import { variableSources } from '../flux/variables.js';
-import { compareValues, dataPath } from './compare.js';
+import { compareValues } from './compare.js';
+
+const MAX_TRACED_FIELDS = 8;
 
 /** The changed files behind the difference between two states of an object, the most direct ones only. */
 export function causesOf(
@@ -52,11 +54,12 @@ export function editedFile(before: Member, after: Member, changed: ReadonlySet<s
     ...(owner?.build?.inputs ?? []),
   ]);
   if (!inputs.some((file) => file !== own && changed.has(file))) return own;
-  const [difference] = compareValues(before.object, after.object);
-  const writers = [after, before].map(({ rendered }) => {
-    const path = difference && dataPath(rendered.object, difference.path);
-    return path && locateField(undefined, rendered, path).file;
-  });
-  const edited = writers.filter((file) => file !== undefined && changed.has(file));
-  return edited.find((file) => file !== own) ?? own;
+  const sideOf = ({ rendered, owner }: Member): Side => ({ object: rendered, owner: owner?.definition });
+  const sides = { before: sideOf(before), after: sideOf(after) };
+  // The first field may differ only because of another, as a name does when its hash changes.
+  for (const { path } of compareValues(before.object, after.object).slice(0, MAX_TRACED_FIELDS)) {
+    const place = editedPlace(sides, path, (file) => changed.has(file));
+    if (place?.file !== undefined) return place.file;
+  }
+  return own;
 }

@@ -49,7 +49,7 @@ export function applyObject(built: FluxObject, variables: Variables | undefined,
   const fault = namelessFault(built, object);
   if (fault) return { fault, undefinedVariables };
 
-  const { source, patches, tree, trace, unknownPaths, encrypted } = built;
+  const { source, patches, tree, trace, unknownPaths, encrypted, secretPaths, secretValues } = built;
   const substitution = { before: built.object, fields: fieldsOf(plan, object, lookup) };
   const applied = {
     object: stamped(built.object, object, stamp),
@@ -60,6 +60,7 @@ export function applyObject(built: FluxObject, variables: Variables | undefined,
     unknownPaths,
     encrypted,
     substitution,
+    ...(secretPaths && { secretPaths, secretValues }),
   };
   if (isOrdinary) return { applied, undefinedVariables };
   return { applied: { ...applied, ...marksOf(built, substitution.fields, variables, lookup) }, undefinedVariables };
@@ -94,8 +95,8 @@ function marksOf(
   return {
     ...(unknownPaths.length > 0 && { unknownPaths }),
     ...(secrets.length > 0 && {
-      secretPaths: using((name) => secrets.includes(name)),
-      secretValues: secrets.flatMap((name) => lookup(name) || []),
+      secretPaths: [...(built.secretPaths ?? []), ...using((name) => secrets.includes(name))],
+      secretValues: [...(built.secretValues ?? []), ...secrets.flatMap((name) => lookup(name) || [])],
     }),
   };
 }

@@ -140,6 +140,8 @@ function runBuild(
       diagnostics: diagnosticsOf(caught),
       inputs: new Set(),
       remotes: [],
+      deletes: false,
+      patchTargets: [],
       trace: () => undefined,
     };
   }
@@ -170,19 +172,22 @@ function atOrigin(artifact: Artifact, { file, ...fault }: Diagnostic): Diagnosti
 
 function fluxBuild(artifact: Artifact, result: BuildResult, walked: readonly string[], origins: Origins): FluxBuild {
   const trace = (source: SourceRef): SourceRef => originOf(origins, source);
-  const objects = result.resources.map(({ object, source, patches, unknownPaths: unfetched }, index): FluxObject => {
-    const unknownPaths = encryptedPaths(object);
-    const built = {
-      object,
-      source: trace(source),
-      patches: patches.map(trace),
-      tree: artifact.originTree,
-      plan: makePlan(object),
-      trace: () => objectTrace(origins, result, index),
-    };
-    if (unknownPaths.length > 0) return { ...built, unknownPaths, encrypted: true };
-    return unfetched ? { ...built, unknownPaths: unfetched } : built;
-  });
+  const objects = result.resources.map(
+    ({ object, source, patches, unknownPaths: unfetched, secretPaths, secretValues }, index): FluxObject => {
+      const unknownPaths = encryptedPaths(object);
+      const built = {
+        object,
+        source: trace(source),
+        patches: patches.map(trace),
+        tree: artifact.originTree,
+        plan: makePlan(object),
+        trace: () => objectTrace(origins, result, index),
+        ...(secretPaths && { secretPaths, secretValues }),
+      };
+      if (unknownPaths.length > 0) return { ...built, unknownPaths, encrypted: true };
+      return unfetched ? { ...built, unknownPaths: unfetched } : built;
+    },
+  );
   const inputs = new Set([...result.inputs].filter((path) => !path.startsWith(SPEC_FILE)).map(artifact.origin));
   const folders = [...walked.map(artifact.origin), ...(artifact.copiedFrom ?? [])];
   // A failed build may have stopped before it looked for the file that would mend it.
@@ -210,6 +215,7 @@ function fluxBuild(artifact: Artifact, result: BuildResult, walked: readonly str
     remotes,
     missingSubmodules: omitted.flatMap(([path, omission]) => (omission === 'missing-submodule' ? path : [])),
     warnings: [...warnings, ...omitted.map(([path, omission]) => omissionWarning(path, omission))],
+    patchTargets: result.patchTargets.map(({ source, matched }) => ({ source: trace(source), matched })),
     deleted: () => deletedObjects(origins, result),
   };
 }

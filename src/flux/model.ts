@@ -138,6 +138,8 @@ export interface FluxBuild {
   readonly missingSubmodules: readonly string[];
   /** One for each of those, and for each link or submodule that Flux leaves out. */
   readonly warnings: readonly Diagnostic[];
+  /** Each patch entry that has a `target`, and whether that matched an object. None if the build was handed off. */
+  readonly patchTargets: readonly { readonly source: SourceRef; readonly matched: boolean }[];
   /** The objects that a patch deleted, as they last were. The build is run again to find them. */
   deleted(): readonly FluxObject[];
 }

@@ -43,7 +43,7 @@ export function objectTrace(origins: Origins, result: BuildResult, index: number
 }
 
 export function deletedObjects(origins: Origins, result: BuildResult): FluxObject[] {
-  const trace = result.trace();
+  const trace = result.deletes ? result.trace() : undefined;
   return (trace?.deleted ?? []).map((lastStep) => {
     let first = lastStep;
     while (first.previous) first = first.previous;

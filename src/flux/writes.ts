@@ -2,17 +2,21 @@
 
 import { type DataPath, valueAt } from '../base/data.js';
 import type { Location } from '../diagnostics/diagnostic.js';
-import { type FieldEvent, type FieldPath, fieldHistory, follow } from '../kustomize/field-history.js';
+import { type FieldPath, fieldHistory, follow } from '../kustomize/field-history.js';
 import type { Step, StepKind, TextRef } from '../kustomize/step.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { below, locate, revisionOf } from '../yaml/locate.js';
 import type { FluxObject, ObjectTrace } from './model.js';
 
 export interface BuildWrite {
-  readonly by: StepKind | 'commonMetadata' | 'owner';
+  readonly by: Exclude<StepKind, 'listed'> | 'commonMetadata' | 'owner';
   readonly location: Location;
   /** Undefined if the field was removed. */
   readonly value: unknown;
+  /** How many steps of the build came after it. What Flux does after the build counts below zero. */
+  readonly age: number;
+  /** The field in the object as that step of the build left it. */
+  readonly at?: { readonly step: Step; readonly path: DataPath };
   readonly inComponent?: boolean;
   /** The field of a Kustomization that made the write. */
   readonly spec?: { readonly definition: FluxObject; readonly field: DataPath; readonly inline?: TextRef['inline'] };
@@ -49,7 +53,7 @@ export function* buildWrites(object: FluxObject, path: FieldPath, options: Write
   const tree = object.tree ?? options.tree;
   const source = object.writtenAt?.(found.path) ?? below(object.source, ...found.path);
   const location = tree ? locate(tree, source, options.part) : { file: source.file };
-  yield { by: 'resource', location, value: found.node };
+  yield { by: 'resource', location, value: found.node, age: 0 };
 }
 
 function* tracedWrites(
@@ -59,8 +63,11 @@ function* tracedWrites(
   options: WriteOptions,
 ): Generator<BuildWrite> {
   for (const event of fieldHistory(trace.lastStep, path)) {
-    const { step, value, from }: FieldEvent = event;
+    const { step, value, from, age } = event;
+    if (step.kind === 'listed') continue;
     yield {
+      age,
+      at: { step, path: event.path },
       by: step.kind,
       value,
       inComponent: step.inComponent,
@@ -124,7 +131,7 @@ function stampWrite(
   const field = isCommon ? common : map === 'labels' && Object.hasOwn(OWNER_LABELS, key) && OWNER_LABELS[key];
   if (!field) return undefined;
   const location = placeOfField(definition, field, { ...options, tree: options.tree ?? tree });
-  return { by: isCommon ? 'commonMetadata' : 'owner', location, value, spec: { definition, field } };
+  return { by: isCommon ? 'commonMetadata' : 'owner', location, value, age: -2, spec: { definition, field } };
 }
 
 /** Substitution may change a key, or make a list or map out of one text. */

@@ -16,14 +16,23 @@ export interface FieldEvent {
   readonly from?: FieldWrite['from'];
 }
 
+export interface PlacedEvent extends FieldEvent {
+  /** The field in the object after the step. */
+  readonly path: DataPath;
+  /** How many steps came after it. */
+  readonly age: number;
+}
+
 /** The steps that wrote a field, newest first. A map or list counts as written where it was made or replaced. */
-export function* fieldHistory(lastStep: Step, wanted: FieldPath): Generator<FieldEvent> {
+export function* fieldHistory(lastStep: Step, wanted: FieldPath): Generator<PlacedEvent> {
+  let age = 0;
   let path: FieldPath | undefined = wanted;
-  for (let step: Step | undefined = lastStep; step && path; step = step.previous) {
+  for (let step: Step | undefined = lastStep; step && path; step = step.previous, age++) {
     const earlier: FieldPath | undefined = step.previous && carried(step.node, step.previous.node, path);
     const before = earlier && follow(step.previous?.node, earlier);
-    const event = eventOf(step, follow(step.node, path), before);
-    if (event) yield event;
+    const after = follow(step.node, path);
+    const event = eventOf(step, after, before);
+    if (event) yield { ...event, path: after.path, age };
     path = earlier;
   }
 }

@@ -10,7 +10,7 @@ import {
   refuseOutside,
 } from '../workspace/tree/tree.js';
 import { locate, type SourceRef } from '../yaml/locate.js';
-import type { KustomizeOptions, RemoteEdit } from './model.js';
+import type { KustomizeOptions, PatchTargetUse, RemoteEdit } from './model.js';
 import { isRemote, mountOf, TreeWithRemotes } from './remotes.js';
 import type { Step } from './step.js';
 
@@ -53,7 +53,8 @@ export class Files {
   readonly remotes = new Set<RemoteUse>();
   /** What the whole build does to the objects of each remote base. */
   readonly edits = new Map<string, readonly RemoteEdit[]>();
-  /** The last steps of the objects that a traced build has deleted. */
+  readonly patchTargets = new Set<PatchTargetUse>();
+  /** The steps that deleted an object. Only in a traced build do they lead back to it. */
   readonly deleted = new Set<Step>();
 
   constructor(session: Session, tracing = false) {
@@ -116,6 +117,7 @@ export class Files {
     }
     for (const path of outcome.files.inputs) this.inputs.add(path);
     for (const use of outcome.files.remotes) this.remotes.add(use);
+    for (const use of outcome.files.patchTargets) this.patchTargets.add(use);
     for (const step of outcome.files.deleted) this.deleted.add(step);
     if ('thrown' in outcome) throw outcome.thrown;
     return outcome.value as Value;

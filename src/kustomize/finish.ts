@@ -1,6 +1,7 @@
 import { remember } from '../base/remember.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { Accumulation } from './accumulate.js';
+import { secretMarks } from './copied-secrets.js';
 import { refuseDuplicates } from './duplicates.js';
 import { eachReporting, type Files } from './files.js';
 import type { BuiltResource } from './model.js';
@@ -33,7 +34,7 @@ export function finish(files: Files, gathered: Accumulation, keepsOrigins: boole
   refuseDuplicates(files, hashed);
   const built: Finished[] = [];
   eachReporting(updateNameReferences(files, hashed, gathered.configuration.nameReference), (resource) => {
-    const { source, patches, unknownPaths } = resource;
+    const { source, patches, unknownPaths, secrets } = resource;
     const { lastStep } = recorded(resource, { kind: 'reference', source });
     const object = files.at(source, () => finalObject(files, resource, keepsOrigins));
     if (object)
@@ -42,6 +43,7 @@ export function finish(files: Files, gathered: Accumulation, keepsOrigins: boole
         source,
         patches,
         ...(unknownPaths?.length && { unknownPaths }),
+        ...(secrets && secretMarks(object, secrets)),
         ...(lastStep && { lastStep }),
       });
   });

@@ -108,7 +108,12 @@ function absorb(old: Resource, made: Resource, behavior: 'merge' | 'replace'): R
   const history = { ...old.history, needsHash: old.history.needsHash && made.history.needsHash };
   if (behavior === 'replace') return { ...made, ...newResource(node, made.source, history) };
   const unknownPaths = [...(old.unknownPaths ?? []), ...(made.unknownPaths ?? [])];
-  return { ...newResource(node, old.source, history), patches: [...old.patches, made.source], unknownPaths };
+  return {
+    ...newResource(node, old.source, history),
+    patches: [...old.patches, made.source],
+    unknownPaths,
+    secrets: old.secrets,
+  };
 }
 
 function generate(files: Files, generator: Generator): Resource {

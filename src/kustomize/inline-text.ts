@@ -7,12 +7,15 @@ import { locate } from '../yaml/locate.js';
 
 const FILE = 'inline';
 
+/** How much further a file indents the text. The text may also be the whole file, or have lines that are not the file's. */
+type Indent = number | 'whole' | null;
+
 /** YAML that is written as a string in another file, such as a patch in a kustomization. */
 export class InlineText {
   readonly #text: string;
   #tree: FileTree | undefined;
-  /** By the place of the string: how much further the file indents it, or null if its lines are not the file's. */
-  readonly #indents = new Map<string, number | null>();
+  /** By the place of the string. */
+  readonly #indents = new Map<string, Indent>();
 
   constructor(text: string) {
     this.#text = text;
@@ -22,15 +25,18 @@ export class InlineText {
   locate(tree: FileTree, outer: Location, document: number, path: DataPath, part: 'key' | 'value'): Location {
     const indent = remember(this.#indents, placeKey(outer), () => this.#indentAt(tree, outer));
     if (indent === null) return outer;
+    if (indent === 'whole') return { ...outer, ...locate(tree, { file: outer.file ?? '', document, path }, part) };
     this.#tree ??= memoryTree({ [FILE]: this.#text });
     const { line, column = 1 } = locate(this.#tree, { file: FILE, document, path }, part);
     return line ? { ...outer, line: (outer.line ?? 0) + line, column: column + indent } : outer;
   }
 
-  #indentAt(tree: FileTree, { file, line, column }: Location): number | null {
+  #indentAt(tree: FileTree, { file, line, column }: Location): Indent {
     if (!file || !line || !column) return null;
     const first = this.#text.split('\n').findIndex((text) => text.trim() !== '');
-    const lines = (readText(tree, file) ?? '').split(/\r\n?|\n/, line + first + 1);
+    const content = readText(tree, file) ?? '';
+    if (content === this.#text) return 'whole';
+    const lines = content.split(/\r\n?|\n/, line + first + 1);
     if (lines[line - 1]?.[column - 1] !== '|') return null;
     return (lines[line + first] ?? '').search(/\S/) - (this.#text.split('\n', first + 1)[first] ?? '').search(/\S/);
   }

@@ -33,6 +33,9 @@ function build(session: Session, path: string, given: BuildOptions): BuildResult
   return {
     ...withoutMounts(files, resources, diagnostics),
     handedOff,
+    deletes: files.deleted.size > 0,
+    // The user cannot mend a patch in fetched content.
+    patchTargets: handedOff === undefined ? [...files.patchTargets].filter(({ source }) => !mountOf(source.file)) : [],
     trace() {
       if (diagnostics.length === 0) trace ??= orNothing(() => retrace(session, path, given));
       return trace;
@@ -71,7 +74,7 @@ function withoutMounts(
   files: Files,
   resources: readonly BuiltResource[],
   diagnostics: readonly Diagnostic[],
-): Omit<BuildResult, 'trace'> {
+): Pick<BuildResult, 'resources' | 'diagnostics' | 'inputs' | 'remotes'> {
   if (files.remotes.size === 0) return { resources, diagnostics, inputs: files.inputs, remotes: [] };
   const local = (source: TextRef): TextRef => localSource(files, source);
   const remotes = new Map<string, Remote>();

@@ -53,6 +53,9 @@ export interface BuiltResource {
   readonly patches: readonly SourceRef[];
   /** Fields whose content is in a remote file that was not fetched. */
   readonly unknownPaths?: readonly DataPath[];
+  /** Fields into which a replacement copied a Secret's value, and those values. */
+  readonly secretPaths?: readonly DataPath[];
+  readonly secretValues?: readonly string[];
 }
 
 export interface BuildResult {
@@ -66,8 +69,18 @@ export interface BuildResult {
   readonly handedOff?: string;
   /** One for each URL that was left out. */
   readonly remotes: readonly Remote[];
+  /** A patch deleted an object. The trace says which. */
+  readonly deletes: boolean;
+  /** None if the build was handed off. */
+  readonly patchTargets: readonly PatchTargetUse[];
   /** Runs the build again, once, to record how each object came about. A failed build has no trace. */
   trace(): Trace | undefined;
+}
+
+/** A patch entry that has a `target`. It counts as matched wherever remote objects are missing. */
+export interface PatchTargetUse {
+  readonly source: SourceRef;
+  readonly matched: boolean;
 }
 
 export interface Trace {

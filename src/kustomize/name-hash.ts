@@ -26,6 +26,11 @@ export function addNameHash(resource: Resource): Resource {
   return withNode(rememberId(resource), withMetadata(node, 'name', `${id.name}-${hash}`));
 }
 
+/** A generated object's name as its generator gives it. */
+export function withoutNameHash(name: string): string {
+  return name.replace(/-[bcdfghkmt24-9]{10}$/, '');
+}
+
 /** JSON as Go writes it: keys in byte order, and HTML's special characters escaped. */
 function goJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(goJson).join(',')}]`;

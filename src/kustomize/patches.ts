@@ -8,7 +8,7 @@ import { refuseDuplicates } from './duplicates.js';
 import type { Files } from './files.js';
 import { InlineText } from './inline-text.js';
 import { applyOperation, pathOf } from './json-patch.js';
-import { isInline, type PatchEntry } from './kustomization.js';
+import { isInline, type PatchEntry, type PatchTarget } from './kustomization.js';
 import type { RemoteEdit } from './model.js';
 import { field, fromData, isMapNode, looseData, retyped, toData, withField } from './node.js';
 import { remoteEdit } from './remotes.js';
@@ -95,8 +95,10 @@ export function applyPatch(resources: readonly Resource[], entry: PatchEntry, si
   noteRemoteEdit(resources, entry, patch, site);
   if ('operations' in patch) {
     if (patch.operations.length === 0) return resources;
-    const matches = targetMatcher(
+    const matches = aimAt(
+      resources,
       target ?? refuse('a JSON patch needs a target', 'Add "target:" with a kind or name.'),
+      site,
     );
     return resources.map((resource) =>
       matches(resource) ? applyOperations(rememberId(resource), patch, site) : resource,
@@ -114,7 +116,7 @@ export function applyPatch(resources: readonly Resource[], entry: PatchEntry, si
   const [document, second] = patch.documents;
   if (second) refuse('a patch with a target must be one document', 'Give each document an entry of its own.');
   if (!document) return resources;
-  const matches = targetMatcher(target);
+  const matches = aimAt(resources, target, site);
   const patched = site.files.at(document.source, () => mergeInto(resources, matches, aimed(document), options, site));
   refuseDuplicates(site.files, patched);
   return patched;
@@ -143,8 +145,16 @@ export function applyLegacyOperations(resources: readonly Resource[], entry: Pat
     refuse('an entry of patchesJson6902 must be a list of operations', 'Move other patches to "patches".');
   }
   noteRemoteEdit(resources, entry, patch, site);
-  const matches = targetMatcher(entry.target);
+  const matches = aimAt(resources, entry.target, site);
   return resources.map((resource) => (matches(resource) ? applyOperations(resource, patch, site) : resource));
+}
+
+/** Gives the test for a target, and notes whether any object passes it. */
+function aimAt(resources: readonly Resource[], target: PatchTarget, site: PatchSite): (resource: Resource) => boolean {
+  const matches = targetMatcher(target);
+  const first = resources.findIndex(matches);
+  site.files.patchTargets.add({ source: site.source, matched: first >= 0 || site.remoteEdits !== undefined });
+  return first < 0 ? () => false : matches;
 }
 
 /** A target may match remote objects, unless it gives the kind and the plain name of a local one. */
@@ -223,7 +233,7 @@ function mergeInto(
     const { apiVersion } = resource.node;
     let node = naming(resource, () => strategicMerge(marked(resource), { apiVersion, ...patch.node }));
     if (!node || Object.keys(node).length === 0) {
-      if (resource.lastStep) files.deleted.add({ ...cause, node: undefined, writes: [], previous: resource.lastStep });
+      files.deleted.add({ ...cause, node: undefined, writes: [], previous: resource.lastStep });
       return [];
     }
 

@@ -4,6 +4,7 @@ import { listNames } from '../diagnostics/wording.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import { parseLenientYaml } from '../yaml/parse.js';
 import { StyledScalar } from '../yaml/styled.js';
+import { copiedSecrets, isSecretField } from './copied-secrets.js';
 import { NeedsKustomize } from './files.js';
 import {
   type PatchTarget,
@@ -71,6 +72,7 @@ interface Copied {
   /** Gives the node anew each time, as an earlier target may have been the source itself. */
   node(): unknown;
   readonly from?: FieldWrite['from'];
+  readonly isSecret?: boolean;
 }
 
 function replace(resources: Resource[], replacement: ReplacementEntry, site: PatchSite): void {
@@ -133,13 +135,14 @@ function readSource(
       );
     }
     const from = origin.lastStep && { step: origin.lastStep, path };
+    const isSecret = isSecretField(origin, path);
     const position = resources.indexOf(origin);
-    if (!delimiter) return { node: () => valueAt(resources[position]?.node, path) ?? node, from };
+    if (!delimiter) return { node: () => valueAt(resources[position]?.node, path) ?? node, from, isSecret };
     if (!isScalarNode(node))
       refuse(`${fieldPath} is not a single value, so it cannot be split`, 'Remove the delimiter.');
     const parts = spelling(node).split(delimiter);
     const part = parts[index] ?? refuse(`${fieldPath} has no part ${index}`, `Its parts are 0 to ${parts.length - 1}.`);
-    return { node: () => stringNode(part), from };
+    return { node: () => stringNode(part), from, isSecret };
   });
 }
 
@@ -180,7 +183,9 @@ function copyTo(
   for (const slot of slots) setSlot(slot, value, options);
   const { source, inComponent } = site;
   const writes = slots.map((slot) => ({ path: slot.path, source, from: copied.from }));
-  return recorded(withNode(resource, node), { kind: 'replacement', source, inComponent }, writes);
+  const secrets = copied.isSecret ? slots.flatMap((slot) => copiedSecrets(looseData(value), slot.path)) : [];
+  const edited = secrets.length > 0 ? { ...resource, secrets: [...(resource.secrets ?? []), ...secrets] } : resource;
+  return recorded(withNode(edited, node), { kind: 'replacement', source, inComponent }, writes);
 }
 
 function setSlot({ parent, key }: Slot, value: unknown, { delimiter, index = 0 }: ReplacementOptions): void {

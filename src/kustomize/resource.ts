@@ -31,6 +31,12 @@ export interface History {
 
 export const NO_HISTORY: History = { ids: [], prefixes: [], suffixes: [], needsHash: false };
 
+export interface CopiedSecret {
+  /** The keys on the way to the field that it went into. */
+  readonly keys: string;
+  readonly text: string;
+}
+
 /** An object on its way through a build. Bases are shared between builds, so nothing here is ever changed. */
 export interface Resource {
   readonly node: Readonly<DataMap>;
@@ -40,6 +46,8 @@ export interface Resource {
   readonly patches: readonly SourceRef[];
   /** Fields whose content is in a remote file that was not fetched. */
   readonly unknownPaths?: readonly DataPath[];
+  /** What replacements have copied into it from Secrets. */
+  readonly secrets?: readonly CopiedSecret[];
   /** Only in a traced build. */
   readonly lastStep?: Step;
   /** Only in a traced build: the fields that the step under way has set. */

@@ -14,25 +14,39 @@ interface SharedGraph {
   readonly nodes: readonly GraphNode[];
 }
 
+const isKnown = ({ instance, file }: GraphNode): boolean => instance !== undefined || file !== undefined;
+
 /** Clusters with the same graph are shown once. */
 function distinct(graphs: readonly ClusterGraph[]): SharedGraph[] {
   const shared = new Map<string, SharedGraph>();
   for (const { name, nodes } of graphs)
-    remember(shared, JSON.stringify(nodes), () => ({ clusters: [], nodes })).clusters.push(name);
+    remember(shared, JSON.stringify(nodes.map((node) => ({ ...node, file: isKnown(node) }))), () => ({
+      clusters: [],
+      nodes,
+    })).clusters.push(name);
   return [...shared.values()];
 }
 
 export function graphText(graphs: readonly ClusterGraph[], style: Style): string {
   const sections = distinct(graphs).map(({ clusters, nodes }) => {
-    const rows = nodes.map(({ step, kind, name, instance, dependsOn }) => [
-      String(step),
-      kind,
-      instance === undefined ? `${name} (outside the project)` : name,
-      dependsOn.join(', '),
+    const isPlain = nodes.some(({ file }) => file !== undefined);
+    const rows = nodes.map((node) => [
+      String(node.step),
+      node.kind,
+      isKnown(node) ? node.name : `${node.name} (${isPlain ? 'not rendered' : 'outside the project'})`,
+      ...(isPlain ? [node.appliedBy ?? ''] : []),
+      node.dependsOn.join(', '),
     ]);
-    return `${style('bold', listNames(clusters))}\n${table(['STEP', 'KIND', 'NAME', 'WAITS FOR'], rows, style)}`;
+    const headings = ['STEP', 'KIND', 'NAME', ...(isPlain ? ['APPLIED BY'] : []), 'WAITS FOR'];
+    return `${style('bold', listNames(clusters))}\n${table(headings, rows, style)}`;
   });
   return sections.join('\n');
+}
+
+/** In a plain repository a release mostly has the name of its Kustomization, so it gets a shape of its own. */
+function nodeShape(node: GraphNode, label: string): string {
+  if (!isKnown(node)) return `([${label}])`;
+  return node.kind === 'HelmRelease' && node.file !== undefined ? `[[${label}]]` : `[${label}]`;
 }
 
 export function graphMermaid(graphs: readonly ClusterGraph[]): string {
@@ -43,12 +57,12 @@ export function graphMermaid(graphs: readonly ClusterGraph[]): string {
     const id = (kind: string, name: string): string | undefined => ids.get(`${kind} ${name}`);
     return [
       `  subgraph g${graph}[${label(listNames(clusters, 4))}]`,
-      ...nodes.map(
-        ({ kind, name, instance }) =>
-          `    ${id(kind, name)}${instance === undefined ? `([${label(name)}])` : `[${label(name)}]`}`,
-      ),
+      ...nodes.map((node) => `    ${id(node.kind, node.name)}${nodeShape(node, label(node.name))}`),
       ...nodes.flatMap(({ kind, name, dependsOn }) =>
         dependsOn.map((target) => `    ${id(kind, target)} --> ${id(kind, name)}`),
+      ),
+      ...nodes.flatMap(({ kind, name, appliedBy }) =>
+        appliedBy === undefined ? [] : `    ${id('Kustomization', appliedBy)} -.-> ${id(kind, name)}`,
       ),
       '  end',
     ];

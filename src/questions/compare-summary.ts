@@ -1,0 +1,201 @@
+/** Sorts the differences between two clusters by their cause, so that each cause is said once. */
+
+import { compareText } from '../base/compare-text.js';
+import { listAt } from '../base/data.js';
+import { groupBy } from '../base/group-by.js';
+import { remember } from '../base/remember.js';
+import { describeGaps } from '../cluster/coverage.js';
+import type { ClusterIndex, Member, Sides } from '../cluster/index.js';
+import { MASK } from '../cluster/redact.js';
+import { count } from '../diagnostics/wording.js';
+import { type Difference, dataPath, formatSteps } from '../diff/compare.js';
+import type { VersionChange } from '../diff/model.js';
+import { conceal } from '../diff/tokens.js';
+import { nameOf, readKustomization } from '../flux/kinds/kustomization.js';
+import type { SubstitutedField, Variable } from '../flux/model.js';
+import { variablesIn, variablesOf } from '../flux/variables.js';
+import { describeObject, isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
+import { withoutNameHash } from '../kustomize/name-hash.js';
+import { printableUrl } from '../kustomize/remotes.js';
+import { toJson } from '../yaml/json.js';
+import type { CompareSummary, OwnObjects, UnseenPart } from './model.js';
+
+/** One object in both clusters. */
+export interface Pair {
+  readonly from: Member;
+  readonly to: Member;
+  /** Its two states, as they are compared. */
+  readonly objects: readonly [KubeObject, KubeObject];
+  readonly differences: readonly Difference[];
+  readonly versions: readonly VersionChange[];
+}
+
+export interface Comparison {
+  readonly sides: Sides;
+  readonly names: readonly [from: string, to: string];
+  readonly equal: number;
+  readonly pairs: readonly Pair[];
+  readonly onlyInFrom: readonly Member[];
+  readonly onlyInTo: readonly Member[];
+}
+
+/** Gathers equal findings, with the objects that have each. */
+class Tally<Finding extends object> {
+  readonly #entries = new Map<string, { finding: Finding; objects: Set<string>; fields: number }>();
+
+  add(finding: Finding, object: string, key = toJson(finding)): void {
+    const entry = remember(this.#entries, key, () => ({ finding, objects: new Set<string>(), fields: 0 }));
+    entry.objects.add(object);
+    entry.fields += 1;
+  }
+
+  /** Those of the most objects first. */
+  list(): (Finding & { objects: string[]; fields: number })[] {
+    const all = [...this.#entries.values()].map(({ finding, objects, fields }) => ({
+      ...finding,
+      fields,
+      objects: [...objects].sort(),
+    }));
+    return all.sort(
+      (left, right) => right.objects.length - left.objects.length || compareText(left.objects[0], right.objects[0]),
+    );
+  }
+}
+
+export function summarise(comparison: Comparison, allowed: ReadonlySet<string>): CompareSummary {
+  const { sides, pairs, equal } = comparison;
+  const versions = new Tally<VersionChange>();
+  const variables = new Tally<{ name: string; before?: string; after?: string }>();
+  const settings = new Tally<{ field: string; before?: unknown; after?: unknown }>();
+  const values = { base: variableReader(sides.base), head: variableReader(sides.head) };
+  const explained = new Set<string>();
+  const rest: [Pair, Difference][] = [];
+
+  for (const pair of pairs) {
+    const object = describeObject(pair.to.object);
+    for (const version of pair.versions) versions.add(version, object);
+    for (const difference of pair.differences) {
+      const causes = sharedExpression(pair, difference)?.names.flatMap((name) => {
+        const [before, after] = [values.base(pair.from, name), values.head(pair.to, name)];
+        return before?.text === after?.text ? [] : [{ name, before: shown(before), after: shown(after) }];
+      });
+      for (const cause of causes ?? []) explained.add(toJson([cause.name, cause.before, cause.after]));
+      if (isVersion(difference, pair.versions) || isHashOnly(difference)) continue;
+      for (const cause of causes ?? []) variables.add(cause, object);
+      if (!causes?.length) rest.push([pair, difference]);
+    }
+  }
+  for (const [pair, difference] of rest) {
+    const { path, before, after } = difference;
+    // Where a variable is set, the clusters differ too, and that is the same difference.
+    const texts = pair.to.object.kind === 'Secret' ? [before && MASK, after && MASK] : [before, after];
+    if (setsVariable(pair.to.object, difference) && explained.has(toJson([path.at(-1), ...texts]))) continue;
+    // What the patches do is listed at the objects that they change, so here they are only counted.
+    const isPatch = isFluxKustomization(pair.to.object) && path[1] === 'patches';
+    const [from, to] = pair.objects.map((object) =>
+      count(listAt(object, ['spec', 'patches']).length, 'patch', 'patches'),
+    );
+    const finding =
+      isPatch && from !== to
+        ? { field: 'spec.patches', before: from, after: to }
+        : { field: formatSteps(path), before, after };
+    settings.add(finding, describeObject(pair.to.object), toJson(conceal(finding)));
+  }
+
+  const summary = {
+    equal,
+    onlyInFrom: byOwner(comparison.onlyInFrom, sides.head),
+    onlyInTo: byOwner(comparison.onlyInTo, sides.base),
+    versions: versions.list().map(({ fields: _fields, ...version }) => version),
+    variables: variables.list(),
+    settings: settings.list().map(({ fields: _fields, ...setting }) => setting),
+    unseen: unseenParts(comparison),
+  };
+  const open = [
+    ...[...summary.onlyInFrom, ...summary.onlyInTo, ...summary.versions, ...summary.settings],
+    ...summary.variables.filter(({ name }) => !allowed.has(name)),
+  ].filter(({ objects }) => objects.some((object) => !allowed.has(object)));
+  return { ...summary, differences: open.length + summary.unseen.filter(({ differs }) => differs).length };
+}
+
+function shown(variable: Variable | undefined): string | undefined {
+  return variable?.secret ? MASK : variable?.text;
+}
+
+/** Gives the value that a variable has for an object. */
+function variableReader({ renders: [cluster] }: ClusterIndex): (member: Member, name: string) => Variable | undefined {
+  const known = new Map<object, ReadonlyMap<string, Variable>>();
+  return ({ owner }, name) =>
+    owner &&
+    remember(known, owner, () => {
+      const { namespace, substituteFrom } = readKustomization(owner.definition);
+      const holders = substituteFrom.flatMap((source) => {
+        const holder = cluster?.find(source.kind, namespace, source.name);
+        return holder?.object.kind === source.kind ? variablesIn(holder) : [];
+      });
+      return variablesOf(owner.definition, holders).values;
+    }).get(name);
+}
+
+/** The expression that both clusters have in a field, if they have the same. */
+function sharedExpression({ from, to }: Pair, { path }: Difference): SubstitutedField | undefined {
+  const [left, right] = [from, to].map(({ object, rendered }) => {
+    // A Secret's `stringData` is compared as its `data`.
+    const at =
+      dataPath(object, path) ?? (path[0] === 'data' ? dataPath(object, ['stringData', ...path.slice(1)]) : undefined);
+    return at && rendered.substitution?.fields.find((field) => field.path.every((step, depth) => step === at[depth]));
+  });
+  return left?.text === right?.text ? left : undefined;
+}
+
+function setsVariable(object: KubeObject, { path }: Difference): boolean {
+  if (isFluxKustomization(object)) return path[1] === 'postBuild' && path[2] === 'substitute';
+  return (object.kind === 'ConfigMap' || object.kind === 'Secret') && path.length === 2 && path[0] === 'data';
+}
+
+function isVersion({ path, before, after }: Difference, versions: readonly VersionChange[]): boolean {
+  if (!/(?:image|tag|version|digest|semver|repository|imageName)$/i.test(String(path.at(-1)))) return false;
+  return versions.some((version) => version.before.includes(String(before)) && version.after.includes(String(after)));
+}
+
+/** A generated object's name, and each reference to it, differs only because its content does. */
+function isHashOnly({ before, after }: Difference): boolean {
+  if (typeof before !== 'string' || typeof after !== 'string') return false;
+  return (
+    withoutNameHash(before) !== before &&
+    withoutNameHash(before) === withoutNameHash(after) &&
+    withoutNameHash(after) !== after
+  );
+}
+
+function byOwner(members: readonly Member[], other: ClusterIndex): OwnObjects[] {
+  return groupBy(members, ({ owner }) => (owner ? nameOf(owner) : '')).map((group) => {
+    const kustomization = group[0].owner && nameOf(group[0].owner);
+    const isWhole = kustomization !== undefined && !other.kustomizations.has(kustomization);
+    return { kustomization, isWhole, objects: group.map(({ object }) => describeObject(object)).sort() };
+  });
+}
+
+function unseenParts({ sides: { base, head }, names }: Comparison): UnseenPart[] {
+  const gaps = [base, head].flatMap(({ renders }, side) =>
+    renders.flatMap(describeGaps).map((reason) => ({ reason, cluster: names[side] ?? '' })),
+  );
+  const parts = groupBy(gaps, ({ reason }) => reason).map((group) => ({
+    reason: group[0].reason,
+    clusters: group.map(({ cluster }) => cluster),
+    differs: group.length === 1,
+  }));
+  // The same remote base may still be patched in one cluster and not in the other.
+  const patched = [...head.kustomizations].flatMap(([key, { build }]) =>
+    (build?.remotes ?? []).flatMap(({ url, edits }) => {
+      const other = base.kustomizations.get(key)?.build?.remotes.find((remote) => remote.url === url);
+      if (!other || toJson(other.edits.map(({ text }) => text)) === toJson(edits.map(({ text }) => text))) return [];
+      return {
+        reason: `Kustomization/${key}: each cluster changes ${printableUrl(url)} in its own way`,
+        clusters: [...names],
+        differs: true,
+      };
+    }),
+  );
+  return [...parts, ...patched];
+}

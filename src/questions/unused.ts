@@ -1,0 +1,166 @@
+import { posix } from 'node:path';
+import { stringAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
+import { type BlindSpot, blindSpots, localChartOf, unappliedKustomizations } from '../cluster/coverage.js';
+import { Mentions } from '../cluster/mentions.js';
+import { error, hasErrors, mergeDiagnostics, orNothing } from '../diagnostics/diagnostic.js';
+import { listNames } from '../diagnostics/wording.js';
+import { repositoryFiles } from '../flux/ignore.js';
+import { readHelmRelease } from '../flux/kinds/helm-release.js';
+import type { FluxBuild } from '../flux/model.js';
+import { isHelmRelease } from '../kubernetes/object.js';
+import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
+import { printableUrl } from '../kustomize/remotes.js';
+import type { ClusterStart, RenderedCluster, Renderer, RenderOptions } from '../render/model.js';
+import { type FileTree, isWithin, joinPath, readText } from '../workspace/tree/tree.js';
+import { isYamlFile } from '../yaml/file-name.js';
+import { viewOf } from './cluster-view.js';
+import { describeGap } from './impact.js';
+import type { UnusedReport } from './model.js';
+
+type FileType = UnusedReport['files'][number]['type'];
+
+const OWN_FORMAT = /^\s*["']?apiVersion["']?: *["']?(?:kustodian\.io|fleetwright)\b/m;
+
+/** What the clusters were seen to read, and what they may read unseen. */
+class Usage {
+  readonly files = new Set<string>();
+  readonly folders = new Set<string>();
+  readonly chartNames = new Set<string>();
+  /** The files that define the Kustomizations which some cluster applies. */
+  readonly definitions = new Set<string>();
+  readonly doubts = new Map<string, ((file: string) => boolean)[]>();
+  readonly #builds = new Set<FluxBuild>();
+
+  constructor(private readonly tree: FileTree) {}
+
+  doubt(reason: string, mayRead: (file: string) => boolean): void {
+    remember(this.doubts, reason, () => []).push(mayRead);
+  }
+
+  add(start: ClusterStart, cluster: RenderedCluster): void {
+    if (start.foundIn) this.files.add(start.foundIn);
+    for (const { definition } of cluster.kustomizations) this.definitions.add(definition.source.file);
+    for (const build of [cluster.entryBuild, ...cluster.kustomizations.map((owner) => owner.build)]) {
+      if (!build || this.#builds.has(build)) continue;
+      this.#builds.add(build);
+      for (const input of build.inputs) this.files.add(input);
+      for (const { url } of build.remotes) this.#doubtRemote(url);
+    }
+    // These were read to find the cluster, or given as what it holds, though no Kustomization may apply them.
+    const sources = cluster.bootstrap.map(({ kind, namespace, name }) => cluster.find(kind, namespace, name));
+    for (const rendered of [...cluster.entry, ...cluster.assumed, ...sources])
+      if (rendered) this.files.add(rendered.source.file);
+    for (const { objects } of [{ objects: cluster.entry }, ...cluster.kustomizations]) {
+      for (const { object } of objects) {
+        if (!isHelmRelease(object) && object.kind !== 'HelmChart' && object.kind !== 'OCIRepository') continue;
+        for (const path of object.kind === 'OCIRepository' ? [] : (localChartOf(object, cluster)?.paths ?? []))
+          this.folders.add(path);
+        const name =
+          object.kind === 'OCIRepository' ? stringAt(object, ['spec', 'url']) : readHelmRelease(object).chart;
+        this.chartNames.add(posix.basename(name ?? ''));
+      }
+    }
+  }
+
+  /** A URL may lead back into this very repository. */
+  #doubtRemote(url: string): void {
+    const parts = (url.split('?')[0] ?? '').split('/').filter(Boolean);
+    const paths = parts.map((_part, start) => joinPath(...parts.slice(start)));
+    const local = paths.filter((path) => path !== '.' && orNothing(() => this.tree.kind(path)));
+    if (local.length === 0) return;
+    const mentions = new Mentions(this.tree);
+    for (const path of local) mentions.add(path);
+    this.doubt(`${printableUrl(url)} may be this repository`, (file) => mentions.paths.has(file));
+  }
+}
+
+/** The manifests, patches and charts that no cluster reads. The renderer must have every cluster. */
+export async function unusedIn(
+  renderer: Renderer,
+  { settings }: Pick<RenderOptions, 'settings'> = {},
+): Promise<UnusedReport> {
+  const { tree } = renderer.workspace;
+  const usage = new Usage(tree);
+  const diagnostics = renderer.diagnostics.filter(({ severity }) => severity === 'error');
+  const unknown = [...renderer.failed];
+  for (const start of renderer.starts) {
+    const cluster = await renderer.render(start);
+    usage.add(start, cluster);
+    if (!cluster.complete) unknown.push(start.name);
+    const spots: BlindSpot[] = blindSpots(cluster, tree, true);
+    const view = spots.length > 0 ? await viewOf(cluster, renderer) : undefined;
+    for (const spot of spots) if (view) usage.doubt(describeGap(spot, view), spot.mayRead);
+  }
+  if (unknown.length > 0 || renderer.starts.length === 0 || hasErrors(diagnostics)) {
+    const which = unknown.length > 0 ? `${listNames(unknown)} did not render to the end` : 'the clusters are not known';
+    const refusal = error('unused-unknown', `no file can be called unused, as ${which}`, {
+      hint: 'Run "fleetwright check", and mend that first.',
+    });
+    return { files: [], uncertain: [], diagnostics: mergeDiagnostics([...diagnostics, refusal]) };
+  }
+
+  for (const path of [settings?.schemas, settings?.policies, settings?.crds].flatMap((paths) => paths ?? []))
+    usage.folders.add(joinPath(path));
+  if (renderer.workspace.kind === 'project') usage.folders.add('generated').add('apps');
+  const candidates = unreadFiles(tree, usage, renderer.workspace.kind === 'project');
+  for (const [file, reads] of candidates.size > 0
+    ? unappliedKustomizations(tree, (path) => usage.definitions.has(path) || usage.files.has(path))
+    : []) {
+    usage.doubt(`the Kustomization in ${file}, which no cluster applies`, (path) => reads.has(path));
+  }
+
+  const files: UnusedReport['files'][number][] = [];
+  const uncertain = new Map<string, string[]>();
+  for (const [file, type] of candidates) {
+    const isPublished = type === 'chart' && chartNamesOf(tree, file).some((name) => usage.chartNames.has(name));
+    const [reason] = isPublished
+      ? ['a release uses a chart of this name from elsewhere, which may be built from here']
+      : ([...usage.doubts].find(([, tests]) => tests.some((mayRead) => mayRead(file))) ?? []);
+    if (reason === undefined) files.push({ file, type, clusters: [], kustomizations: [] });
+    else remember(uncertain, reason, () => []).push(file);
+  }
+  return { files, uncertain: [...uncertain].map(([reason, paths]) => ({ reason, files: paths })), diagnostics };
+}
+
+function chartNamesOf(tree: FileTree, file: string): string[] {
+  const [, name = ''] = /^name: *["']?([^\s"']+)/m.exec(orNothing(() => readText(tree, file)) ?? '') ?? [];
+  return [posix.basename(posix.dirname(file)), name].filter(Boolean);
+}
+
+function unreadFiles(tree: FileTree, usage: Usage, isProject: boolean): Map<string, FileType> {
+  // Hidden folders hold the files of other tools, such as workflows.
+  const all = [...repositoryFiles(tree)].filter((file) => !/(?:^|\/)\./.test(file));
+  const charts = all.filter((file) => posix.basename(file) === 'Chart.yaml').map((file) => posix.dirname(file));
+  const folders = [...usage.folders];
+  const unread = new Map<string, FileType>();
+  const projectWords = new Set<string>();
+  for (const file of all) {
+    if (usage.files.has(file) || folders.some((folder) => isWithin(folder, file))) continue;
+    const chart = charts.filter((folder) => isWithin(folder, file)).sort()[0];
+    const name = posix.basename(file);
+    if (chart !== undefined) {
+      if (file === joinPath(chart, 'Chart.yaml')) unread.set(file, 'chart');
+    } else if (KUSTOMIZATION_FILE_NAMES.some((known) => known === name)) unread.set(file, 'kustomization');
+    else if (isYamlFile(file) || file.endsWith('.json')) {
+      const text = orNothing(() => readText(tree, file)) ?? '';
+      if (OWN_FORMAT.test(text)) for (const word of isProject ? text.split(/[^\w.-]+/) : []) projectWords.add(word);
+      else {
+        const type = typeOf(text);
+        if (type) unread.set(file, type);
+      }
+    }
+  }
+  // A project's files name patches and other files that only the compiler reads.
+  return new Map([...unread].filter(([file]) => !projectWords.has(posix.basename(file))));
+}
+
+/** Read as text, since a file that nothing reads may well be broken. */
+function typeOf(text: string): FileType | undefined {
+  const has = (key: string): boolean =>
+    new RegExp(`^(?:|\\{\\s*|\\{.*, *| {1,4}(?="))["']?${key}["']? *:`, 'm').test(text);
+  if (has('apiVersion') && has('kind') && (has('metadata') || has('items'))) return 'manifest';
+  return /^(?:\s|#.*\n|---)*[-[]/.test(text) && /\bop["']?: *["']?(?:add|remove|replace|move|copy|test)\b/.test(text)
+    ? 'patch'
+    : undefined;
+}

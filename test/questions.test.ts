@@ -1,0 +1,353 @@
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import {
+  compare,
+  impact,
+  memoryTree,
+  openWorkspace,
+  overlayTree,
+  render,
+  unusedFiles,
+  why,
+  withTree,
+} from '../src/index.js';
+import { fleetwright, fleetwrightJson, ROOT } from './support/cli.js';
+import { tempFolder } from './support/files.js';
+import { configMap, from, gitRepository, kustomization, secret, yamlFiles } from './support/flux-repo.js';
+import { kustomizeTree } from './support/kustomize-trees.js';
+
+const WEB = `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+  namespace: shop
+spec:
+  replicas: 1
+  template:
+    spec:
+      containers:
+        - name: app
+          image: example.com/web:1.0.0
+          env:
+            - name: HOST
+              value: web.\${DOMAIN}
+            - name: API
+              value: api.\${DOMAIN}
+            - name: TOKEN
+              value: \${TOKEN}
+            - name: DEBUG
+              value: "1"
+`;
+const RELEASE = `apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: proxy, namespace: shop}
+spec:
+  chart: {spec: {chart: ./charts/proxy, sourceRef: {kind: GitRepository, name: flux-system, namespace: flux-system}}}
+  valuesFrom:
+    - {kind: ConfigMap, name: proxy-values}
+  values:
+    replicas: 3
+`;
+const bootstrap = (name, ...more) => ({
+  [`clusters/${name}/flux-system/gotk-sync.yaml`]: [
+    gitRepository('flux-system', { url: 'https://example.com/acme/fleet', ref: { branch: 'main' } }),
+    kustomization('flux-system', `./clusters/${name}`),
+    ...more,
+  ],
+});
+const cluster = (name, domain, spec = {}) => ({
+  ...bootstrap(name),
+  [`clusters/${name}/apps.yaml`]: kustomization('apps', `./apps/${name}`, {
+    ...from('ConfigMap/vars', 'Secret/keys'),
+    ...spec,
+  }),
+  [`clusters/${name}/vars.yaml`]: configMap('vars', { DOMAIN: domain }),
+  [`clusters/${name}/keys.yaml`]: secret('keys', { stringData: { TOKEN: `hunter2-${name}` } }),
+});
+const FILES = {
+  ...cluster('prod', 'example.com', { images: [{ name: 'example.com/web', newTag: '1.1.0' }] }),
+  ...cluster('test', 'test.example.com'),
+  'apps/base/web.yaml': WEB,
+  'apps/base/proxy.yaml': RELEASE,
+  'apps/base/debug.yaml': configMap('debug'),
+  'apps/base/values.yaml': 'port: 80\nreplicas: 1\n',
+  'apps/base/kustomization.yaml': `resources: [web.yaml, proxy.yaml, debug.yaml]
+configMapGenerator:
+  - {name: proxy-values, namespace: shop, files: [values.yaml], options: {disableNameSuffixHash: true}}
+secretGenerator:
+  - {name: login, namespace: shop, literals: [password=hunter2-base]}
+`,
+  'apps/test/kustomization.yaml': 'resources: [../base]\n',
+  'apps/prod/kustomization.yaml': `resources: [../base]
+patches:
+  - path: web.yaml
+  - patch: |
+      {$patch: delete, apiVersion: v1, kind: ConfigMap, metadata: {name: debug, namespace: flux-system}}
+secretGenerator:
+  - {name: login, namespace: shop, behavior: replace, literals: [key=hunter2-top]}
+`,
+  'apps/prod/web.yaml': `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, namespace: shop}
+spec:
+  replicas: 4
+  template:
+    spec:
+      containers:
+        - name: app
+          env:
+            - {name: DEBUG, $patch: delete}
+`,
+  'charts/proxy/Chart.yaml': 'name: proxy\n',
+};
+const cwd = tempFolder(yamlFiles(FILES));
+const workspace = openWorkspace(cwd);
+const withFiles = (files) => withTree(workspace, overlayTree(workspace.tree, yamlFiles(files)));
+const inProd = { filter: { clusters: ['prod'] } };
+const told = async (object, field, on = workspace) =>
+  (await why(on, object, { ...inProd, field })).writes.map(({ by, file, line, value }) => [
+    by,
+    `${file}:${line}`,
+    value,
+  ]);
+
+describe('why', () => {
+  it('gives the chain to an object and the writes to a field', async () => {
+    const { code, writes, answers } = await fleetwrightJson(
+      ['why', 'Deployment/shop/web', 'spec.replicas', '-c', 'prod'],
+      { cwd },
+    );
+    expect(code).toBe(0);
+    expect(writes).toMatchObject([
+      { field: 'spec.replicas', file: 'apps/base/web.yaml', line: 7, value: 1 },
+      { field: 'spec.replicas', file: 'apps/prod/web.yaml', line: 5, value: 4 },
+    ]);
+    expect(answers[0].chain.map(({ role, file }) => `${role} ${file}`)).toEqual([
+      'applies clusters/prod/flux-system/gotk-sync.yaml',
+      'applies clusters/prod/apps.yaml',
+      'lists apps/prod/kustomization.yaml',
+      'lists apps/base/kustomization.yaml',
+      'defines apps/base/web.yaml',
+    ]);
+  });
+
+  it('ends at the place that sets a variable, or at the spec that sets an image', async () => {
+    expect(await told('deploy/web', 'env[name=HOST].value')).toEqual([
+      ['resource', 'apps/base/web.yaml:15', 'web.${DOMAIN}'],
+      ['substitution', 'clusters/prod/vars.yaml:7', 'web.example.com'],
+    ]);
+    expect((await told('web', 'containers.app.image')).at(-1)).toEqual([
+      'image',
+      'clusters/prod/apps.yaml:23',
+      'example.com/web:1.1.0',
+    ]);
+  });
+
+  it("names the parent's patch that put a setting in a Kustomization", async () => {
+    const parent = withFiles({
+      'clusters/prod/kustomization.yaml': `resources: [flux-system/gotk-sync.yaml, apps.yaml, vars.yaml, keys.yaml]
+patches:
+  - target: {name: apps}
+    patch: |
+      - op: add
+        path: /spec/patches
+        value:
+          - target: {kind: Deployment}
+            patch: |
+              - op: replace
+                path: /spec/replicas
+                value: 9
+`,
+    });
+    expect((await told('web', 'replicas', parent)).at(-1)).toEqual(['patch', 'clusters/prod/kustomization.yaml:12', 9]);
+  });
+
+  it('explains a field and an object that a patch removed', async () => {
+    expect(await told('web', 'env.DEBUG.value')).toEqual([
+      ['resource', 'apps/base/web.yaml:21', '1'],
+      ['patch', 'apps/prod/web.yaml:11', null],
+    ]);
+    expect((await why(workspace, 'cm/debug', inProd)).answers).toMatchObject([
+      { deletedBy: { file: 'apps/prod/kustomization.yaml', line: 5 } },
+    ]);
+  });
+
+  it("shows which layer of a release's values wins", async () => {
+    expect(await told('hr/proxy', 'values.replicas')).toEqual([
+      ['valuesFrom', 'apps/base/values.yaml:2', 1],
+      ['resource', 'apps/base/proxy.yaml:9', 3],
+    ]);
+    expect(await told('hr/proxy', 'spec.values.port')).toEqual([['valuesFrom', 'apps/base/values.yaml:1', 80]]);
+  });
+
+  it('gives equal answers once', async () => {
+    const clustersOf = async (field) =>
+      (await why(workspace, 'deploy/web', { field })).answers.map(({ clusters }) => clusters);
+    expect(await clustersOf('metadata.name')).toEqual([['prod', 'test']]);
+    expect(await clustersOf('replicas')).toEqual([['prod'], ['test']]);
+  });
+
+  it('shows no secret, not even one that was overwritten, removed or copied', async () => {
+    const copying = withFiles({
+      'apps/test/kustomization.yaml': `resources: [../base, pin.yaml]
+replacements:
+  - source: {name: pin, fieldPath: stringData.pin}
+    targets: [{select: {name: debug}, fieldPaths: [data.pin], options: {create: true}}]`,
+      'apps/test/pin.yaml': secret('pin', { stringData: { pin: 'hunter' } }),
+    });
+    const reports = await Promise.all(
+      ['web', 'secret/login', 'secret/keys', 'cm/debug'].map((object) => why(copying, object)),
+    );
+    expect(reports[1].writes.map(({ field }) => field)).toContain('data.password');
+    const all = JSON.stringify([reports, await render(copying), await compare(copying, 'test', 'prod')]);
+    expect(all).not.toMatch(/hunter|aHVudGVy/);
+  });
+
+  it.each([
+    [['wbe'], 'no-match', 'Deployment/shop/web'],
+    [
+      ['flux-system'],
+      'ambiguous-object',
+      'GitRepository/flux-system/flux-system, Kustomization/flux-system/flux-system',
+    ],
+    [['web', 'spec.replcas'], 'no-match', '"replicas"'],
+    [['a//b'], 'invalid-object-name', 'KIND/NAME'],
+  ])('lists the candidates for %j', async (args, code, hint) => {
+    expect(await fleetwrightJson(['why', ...args], { cwd })).toMatchObject({
+      code: 1,
+      diagnostics: [{ code, hint: expect.stringContaining(hint) }],
+    });
+  });
+
+  it("follows a project's variable to the value that won", async () => {
+    const options = { filter: { clusters: ['staging'] }, field: 'image' };
+    const { writes } = await why(openWorkspace(join(ROOT, 'examples/fleet')), 'deploy/shop/web', options);
+    expect(writes.at(-1)).toMatchObject({ by: 'substitution', file: 'clusters/staging/cluster.yaml' });
+  });
+
+  it('completes objects and clusters', async () => {
+    const offers = async (...words) => (await fleetwright(['complete', '--', ...words], { cwd })).stdout;
+    expect(await offers('why', 'dep')).toMatch(/^deploy\/web\b/m);
+    expect(await offers('why', 'HelmRelease/sh')).toMatch(/^HelmRelease\/shop\/proxy\b/m);
+    expect(await offers('compare', 'prod', 't')).toMatch(/^test\b/m);
+  });
+});
+
+describe('compare', () => {
+  it('says each cause once', async () => {
+    const { summary, changes } = await compare(workspace, 'test', 'prod');
+    expect(summary).toMatchObject({
+      onlyInFrom: [{ kustomization: 'flux-system/apps', objects: ['ConfigMap/flux-system/debug'] }],
+      onlyInTo: [],
+      versions: [{ name: 'example.com/web', after: 'example.com/web:1.1.0' }],
+      variables: [
+        { name: 'DOMAIN', before: 'test.example.com', after: 'example.com', fields: 2 },
+        { name: 'TOKEN', before: '**MASKED**', fields: 1 },
+      ],
+    });
+    expect(summary.settings.map(({ field }) => field).sort()).toEqual([
+      'data.key',
+      'data.password',
+      'spec.images',
+      'spec.replicas',
+      'spec.template.spec.containers[name=app].env[name=DEBUG]',
+    ]);
+    expect(changes.find(({ name }) => name === 'web').fields).toContainEqual({
+      path: 'spec.replicas',
+      before: 1,
+      after: 4,
+    });
+  });
+
+  it('guards twins', async () => {
+    const twins = { ...cluster('a', 'a.example.com'), ...cluster('b', 'b.example.com') };
+    const overlays = {
+      'apps/a/kustomization.yaml': 'resources: [../base]',
+      'apps/b/kustomization.yaml': 'resources: [../base]',
+    };
+    const options = { cwd: tempFolder(yamlFiles({ ...FILES, ...twins, ...overlays })) };
+    const gate = (...args) => fleetwright(['compare', 'a', 'b', '--fail-on', 'change', ...args], options);
+    expect(await gate('--allow', 'TOKEN')).toMatchObject({ code: 1, stdout: expect.stringContaining('${DOMAIN}') });
+    expect(await gate('--allow', 'TOKEN', '--allow', 'DOMAIN')).toMatchObject({ code: 0 });
+  });
+
+  it('does not call missing what one cluster failed to render', async () => {
+    const { summary, diagnostics } = await compare(withFiles({ 'apps/prod/web.yaml': 'a: [' }), 'test', 'prod');
+    expect(summary).toMatchObject({ onlyInFrom: [], unseen: [{ clusters: ['prod'], differs: true }] });
+    expect(diagnostics).toMatchObject([{ code: 'yaml-syntax' }]);
+  });
+});
+
+describe('impact', () => {
+  it.each([
+    ['apps/prod/web.yaml', ['prod'], ['Deployment/shop/web']],
+    ['clusters/test/vars.yaml', ['test'], ['ConfigMap/flux-system/vars', 'Deployment/shop/web']],
+    ['apps/base/values.yaml', ['prod', 'test'], ['ConfigMap/shop/proxy-values', 'HelmRelease/shop/proxy']],
+    ['charts', ['prod', 'test'], ['HelmRelease/shop/proxy']],
+    ['clusters/prod/new.yaml', ['prod'], []],
+  ])('of %s', async (path, clusters, objects) => {
+    const [file] = (await impact(workspace, [path])).files;
+    expect([file.clusters, file.objects.map(({ object }) => object)]).toEqual([clusters, objects]);
+    expect(file.kustomizations).not.toEqual([]);
+  });
+
+  it('says that a file may feed what failed', async () => {
+    const { files } = await impact(withFiles({ 'apps/base/debug.yaml': 'a: [' }), ['apps/prod/web.yaml']);
+    expect(files[0].unseen).toMatchObject([{ clusters: ['prod'] }]);
+  });
+
+  it('lists what nothing reads, and nothing that an unseen part may read', async () => {
+    const folder = tempFolder(
+      yamlFiles({
+        ...FILES,
+        'apps/base/old.yaml': configMap('old'),
+        'apps/base/old-patch.yaml': '- {op: remove, path: /a}',
+        'charts/old/Chart.yaml': 'name: old',
+        'charts/old/templates/a.yaml': configMap('a'),
+        'mkdocs.yml': 'site_name: a',
+        'clusters/test/more.yaml': [
+          kustomization('broken', './broken'),
+          kustomization('far', './far', { sourceRef: { kind: 'OCIRepository', name: 'far' } }),
+        ],
+        'broken/kustomization.yaml': 'resources: [gone.yaml]\npatches: [{path: later.yaml}]',
+        'broken/later.yaml': configMap('later'),
+        'far/a.yaml': configMap('far'),
+      }),
+    );
+    const { stdout, stderr, code } = await fleetwright(['impact', '--unused'], { cwd: folder });
+    expect([code, stdout]).toEqual([0, 'apps/base/old-patch.yaml\napps/base/old.yaml\ncharts/old/Chart.yaml\n']);
+    expect(stderr).toContain('may read 2 more files');
+  });
+
+  it('lists no file whose deletion changes a render, in generated overlays', async () => {
+    let listed = 0;
+    const holds = async (tree, path) => {
+      const files = {
+        ...tree,
+        ...yamlFiles({ ...bootstrap('prod'), 'clusters/prod/apps.yaml': kustomization('apps', path) }),
+      };
+      const before = withTree(workspace, memoryTree(files));
+      const rendered = await render(before);
+      for (const { file } of (await unusedFiles(before)).files) {
+        expect(await render(withTree(workspace, overlayTree(before.tree, { [file]: null }))), file).toEqual(rendered);
+        listed += 1;
+      }
+    };
+    await fc.assert(fc.asyncProperty(kustomizeTree, fc.constantFrom('./top', './left', './base'), holds), {
+      seed: 1,
+      numRuns: 30,
+      endOnFailure: true,
+    });
+    expect(listed).toBeGreaterThan(30);
+  }, 120_000);
+});
+
+it('graphs a plain repository', async () => {
+  const { clusters } = await fleetwrightJson(['graph', 'prod'], { cwd });
+  expect(clusters[0].nodes).toMatchObject([
+    { step: 1, name: 'flux-system' },
+    { step: 2, name: 'apps', appliedBy: 'flux-system' },
+    { step: 3, name: 'shop/proxy', kind: 'HelmRelease', appliedBy: 'apps' },
+  ]);
+});
