@@ -1,7 +1,7 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { fleetwrightJson } from './support/cli.js';
+import { fleetwright, fleetwrightJson } from './support/cli.js';
 import { cluster, deployment, kustomization, object, outline } from './support/diff.js';
 import { commitAll, editFile, git, tempFolder, writeTree } from './support/files.js';
 import { gitRepository, yamlFiles } from './support/flux-repo.js';
@@ -134,4 +134,14 @@ it('keeps guarding a kind that the change takes off the list', async () => {
   commitAll(cwd);
   writeTree(cwd, { ...yamlFiles({ 'fleetwright.yaml': settings({}) }), 'app/w.yaml': null });
   expect(deletions(await gate(cwd))).toEqual(['delete Widget/w danger:deletes-data']);
+});
+
+it('says in the HTML report what was unseen', async () => {
+  const cwd = repository();
+  writeTree(cwd, { 'app/bad.yaml': 'a: [' });
+  commitAll(cwd);
+  writeTree(cwd, { 'app/bad.yaml': null });
+  const { stdout } = await fleetwright(['diff', '--format', 'html'], { cwd });
+  expect(stdout).toMatch(/Not seen, because it may feed Kustomization\/flux-system\/app.*app\/bad\.yaml/s);
+  expect(stdout).not.toContain('No changes');
 });

@@ -1,7 +1,7 @@
 // What the server sends to the page. All of it is plain JSON, and none of it holds a secret value.
 import type { AppDiagnostic, AppType, HelpDocument, InputType } from '../apps/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import type { RiskGroup, Section } from '../diff/format/present.js';
+import type { RiskGroup, Section, UnseenGroup } from '../diff/format/present.js';
 import type { DiffSummary } from '../diff/model.js';
 import type { ValueOrigin } from '../project/explain.js';
 import type { PlanSection } from '../terraform/format.js';
@@ -138,6 +138,7 @@ export interface PlanView {
 export interface ChangesView {
   readonly summary: DiffSummary;
   readonly risks: readonly RiskGroup[];
+  readonly unseen: readonly UnseenGroup[];
   readonly sections: readonly Section[];
   readonly plans: readonly PlanView[];
   readonly diagnostics: readonly Diagnostic[];

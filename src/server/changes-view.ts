@@ -1,4 +1,4 @@
-import { type Layout, riskGroups, sections } from '../diff/format/present.js';
+import { type Layout, riskGroups, sections, unseenGroups } from '../diff/format/present.js';
 import type { ClusterPlanSummary, DiffReport } from '../diff/model.js';
 import { planSections, planTotals } from '../terraform/format.js';
 import type { ChangesView } from './api.js';
@@ -14,6 +14,7 @@ export function changesView(
   return {
     summary: { ...report.summary, dangers: dangers + atRisk('danger'), warnings: warnings + atRisk('warning') },
     risks: riskGroups(report, layout),
+    unseen: unseenGroups(report),
     sections: sections(report, layout),
     plans: plans.map(({ cluster, summary }) => ({
       cluster,

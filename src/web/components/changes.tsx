@@ -1,7 +1,7 @@
 // These components also draw `diff --format html`, outside a browser, so they use no hooks and no handlers.
 import type { VNode } from 'preact';
 import { count, formatNumber, printable } from '../../diagnostics/wording.js';
-import type { Line, RiskGroup, Section } from '../../diff/format/present.js';
+import type { Line, RiskGroup, Section, UnseenGroup } from '../../diff/format/present.js';
 import type { DiffSummary } from '../../diff/model.js';
 import type { ChangesView, PlanView } from '../../server/api.js';
 import { Diagnostics, Names, Place } from './diagnostics.js';
@@ -20,25 +20,32 @@ const LONGEST_OPEN = 40;
 
 /** `tools` go beside the heading of the objects. */
 export function Changes({ view, tools }: { view: ChangesView; tools?: VNode }): VNode {
-  const { summary, risks, sections, plans, diagnostics } = view;
+  const { summary, risks, unseen, sections, plans, diagnostics } = view;
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
-  const isWhole = errors.length + summary.incomplete.length === 0;
+  const isWhole = errors.length + summary.incomplete.length + unseen.length === 0;
   const isIdle = summary.reached.length + summary.added.length + summary.removed.length + sections.length === 0;
   return (
     <div class="changes">
       {!isWhole && (
         <section>
           <h2>This comparison is incomplete</h2>
-          <Diagnostics diagnostics={errors} />
+          {errors.length > 0 && <Diagnostics diagnostics={errors} />}
+          {unseen.length > 0 && <Unseen groups={unseen} />}
         </section>
       )}
       {!isIdle && <Totals summary={summary} />}
       <Scope summary={summary} />
+      {summary.notCompared.length > 0 && (
+        <div class="scope">
+          <b>Not compared</b>
+          <Names names={summary.notCompared.map(({ what }) => what)} noun="part" />
+        </div>
+      )}
       {risks.length > 0 && <Risks risks={risks} />}
       {plans.map((plan) => (
         <Plan plan={plan} />
       ))}
-      {isIdle && isWhole && (
+      {isIdle && isWhole && summary.notCompared.length === 0 && (
         <Empty icon="check" title={plans.length > 0 ? 'No Kubernetes changes' : 'No changes'}>
           Flux would apply the same objects to {count(summary.clusters, 'cluster')}.
         </Empty>
@@ -102,12 +109,35 @@ function Scope({ summary: { added, removed, incomplete } }: { summary: DiffSumma
   );
 }
 
+function Unseen({ groups }: { groups: readonly UnseenGroup[] }): VNode {
+  return (
+    <ul class="card notices">
+      {groups.map(({ files, reason, remedy, clusters, accepted }) => (
+        <li class="notice danger">
+          <Icon name="error" />
+          <div>
+            <p class="notice-message">Not seen, because {printable(reason)}</p>
+            <p class="muted">{printable(remedy)}</p>
+            <div class="notice-facts">
+              <div class="place">
+                <Names names={files} noun="file" />
+              </div>
+              <Names names={clusters} noun="cluster" />
+            </div>
+          </div>
+          <code class="tag">{accepted ? 'accepted unseen' : 'unseen'}</code>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 function Risks({ risks }: { risks: readonly RiskGroup[] }): VNode {
   return (
     <section>
       <h2>Risks</h2>
       <ul class="card notices">
-        {risks.map(({ severity, code, message, hint, objects, clusters }) => (
+        {risks.map(({ severity, code, message, hint, objects, clusters, accepted }) => (
           <li class={`notice ${severity}`}>
             <Icon name={severity === 'danger' ? 'error' : 'warning'} />
             <div>
@@ -123,7 +153,7 @@ function Risks({ risks }: { risks: readonly RiskGroup[] }): VNode {
                 <Names names={clusters} noun="cluster" />
               </div>
             </div>
-            <code class="tag">{code}</code>
+            <code class="tag">{accepted ? `accepted ${code}` : code}</code>
           </li>
         ))}
       </ul>
