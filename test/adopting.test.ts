@@ -6,8 +6,9 @@ import { deployment, kustomization, object, outline } from './support/diff.js';
 import { commitAll, tempFolder, writeTree } from './support/files.js';
 import { yamlFiles } from './support/flux-repo.js';
 
-const [, start, ...rest] = readFileSync(join(ROOT, 'docs/adopting.md'), 'utf8').split(/^## /m);
-const steps = rest.filter((section) => /^\d\./.test(section));
+const sections = readFileSync(join(ROOT, 'docs/adopting.md'), 'utf8').split(/^#{2,3} /m);
+const start = sections.find((section) => section.startsWith('By hand'));
+const steps = sections.filter((section) => /^\d\./.test(section));
 
 /** Does what a section of the page says: writes its files, and runs its commands that `wanted` lets through. */
 async function follow(section, cwd, wanted = /./) {

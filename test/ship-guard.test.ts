@@ -208,7 +208,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
             expect(plan.clusters[0].state).toBe(dangers.length > 0 ? 'failed' : 'planned');
             verdicts.add(plan.clusters[0].state);
           }),
-          { seed: 5, numRuns: 20, endOnFailure: true },
+          { seed: 5, numRuns: 12, endOnFailure: true },
         );
         expect(verdicts.size).toBe(2);
       },

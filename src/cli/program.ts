@@ -6,6 +6,7 @@ import { examples } from './options.js';
 const COMMAND_GROUPS: Record<string, Record<string, string>> = {
   'Describe a fleet:': {
     init: 'Start a project in a folder',
+    import: 'Move a hand-written Flux Kustomization into a template',
     build: 'Compile the project to Flux objects',
     explain: "Show where each of a cluster's values and settings comes from",
     sources: 'Copy shared templates into the project, and check the copies',

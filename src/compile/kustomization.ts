@@ -37,7 +37,7 @@ export function kustomizationFrame(input: KustomizationInput, workloads: readonl
   return {
     apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
     kind: 'Kustomization',
-    metadata: { name: part.name, namespace: part.fluxNamespace },
+    metadata: { name: part.name, namespace: part.fluxNamespace, ...flux.metadata },
     spec: present({
       interval: flux.interval ?? defaults.flux_reconciliation_interval,
       retryInterval:
@@ -63,15 +63,19 @@ export function kustomizationFrame(input: KustomizationInput, workloads: readonl
       serviceAccountName: flux.serviceAccountName,
       decryption: flux.decryption,
       dependsOn: part.dependsOn,
-      healthChecks: spec.health_checks?.map((check) => ({
-        apiVersion: check.api_version ?? preferredApiVersion(check.kind),
-        kind: check.kind,
-        name: check.name,
-        namespace: check.namespace ?? namespace,
-      })),
-      healthCheckExprs: spec.health_check_exprs?.map(({ api_version, kind, current, failed }) =>
-        present({ apiVersion: api_version, kind, current, failed }),
-      ),
+      healthChecks:
+        flux.healthChecks ??
+        spec.health_checks?.map((check) => ({
+          apiVersion: check.api_version ?? preferredApiVersion(check.kind),
+          kind: check.kind,
+          name: check.name,
+          namespace: check.namespace ?? namespace,
+        })),
+      healthCheckExprs:
+        flux.healthCheckExprs ??
+        spec.health_check_exprs?.map(({ api_version, kind, current, failed }) =>
+          present({ apiVersion: api_version, kind, current, failed }),
+        ),
       components: flux.components && componentPaths(flux.components, path),
       images: flux.images,
       patches: [
@@ -94,6 +98,7 @@ function componentPaths(components: readonly string[], from: string): string[] {
 
 /** The frame with the part's values. It shares the frame's `metadata` and the fields of its `spec`. */
 export function withValues(frame: Kustomization, part: InstancePart, dialect: Dialect): Kustomization {
+  if (part.flux.substitute === false) return frame;
   const substitute: Record<string, string> = {};
   part.values.forEach(({ text }, name) => {
     setKey(substitute, name, text);

@@ -12,7 +12,7 @@ import { count } from '../diagnostics/wording.js';
 import { type ClusterFilter, isFiltered } from '../project/select.js';
 import { GENERATED_FOLDER, gitSource } from '../project/source.js';
 import { ignoredPaths } from '../workspace/git.js';
-import { type OutputChange, type OutputFile, syncOutput } from '../workspace/tree/output.js';
+import { markedText, type OutputChange, type OutputFile, syncOutput } from '../workspace/tree/output.js';
 import { isWithin, joinPath, leavesRoot } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { emitYaml } from '../yaml/emit.js';
@@ -81,6 +81,11 @@ function sync(
     depth: 1,
     dryRun,
   });
+}
+
+/** The text of a cluster's files, by their paths in `generated`, as `build` writes them. */
+export function committedFiles(compiled: CompiledCluster): [path: string, text: string][] {
+  return filesOf(compiled, GENERATED_FOLDER, clusterEmitter()).map((file) => [file.path, markedText('build', file)]);
 }
 
 function filesOf(

@@ -171,6 +171,15 @@ export function ignoredPaths(gitRoot: string): string[] {
 }
 
 /** None before the first commit. */
+/** Those of the paths, which need not exist, that git would ignore. */
+export function ignoredByGit(gitRoot: string, paths: readonly string[]): string[] {
+  const args = ['--no-literal-pathspecs', 'check-ignore', '-z', '--stdin'];
+  const result = runGit(gitRoot, args, paths.map((path) => `./${path}\0`).join(''));
+  return result.ok || result.exitCode === 1
+    ? records(result.stdout).map((path) => path.slice(2))
+    : refused(args.slice(1), result);
+}
+
 export function headCommit(folder: string): string | undefined {
   return findCommit(folder, 'HEAD');
 }

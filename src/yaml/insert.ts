@@ -1,14 +1,20 @@
 import { type DataPath, formatPath, isMap, valueAt } from '../base/data.js';
-import { fail } from '../diagnostics/diagnostic.js';
+import { fail, orNothing } from '../diagnostics/diagnostic.js';
 import { type DocumentPath, locationOf, refuseAlias, replaceRange, type Splice, spliceValue } from './edit.js';
 import { blockColumn, blockText, contentEnd, endOfLine, flowText, isJson, layoutOf } from './layout.js';
 import { isFlow, type Place, placeOf, positionOf, rangeOf, type Span, type SpannedYaml } from './spans.js';
 
 /**
  * Adds a key at the end of its map, or an item at the end of its list, with any maps and lists that lead to it.
+ * With `literalBlocks`, texts of several lines are written as `|` blocks where they read back the same.
  * Indentation, line ends and block or flow style follow the file. Throws if anything else would change.
  */
-export function insertValue(yaml: SpannedYaml, target: DocumentPath, value: unknown): SpannedYaml {
+export function insertValue(
+  yaml: SpannedYaml,
+  target: DocumentPath,
+  value: unknown,
+  { literalBlocks = false } = {},
+): SpannedYaml {
   const { document, path } = target;
   const depth = path.findIndex((_, index) => valueAt(yaml.documents[document], path.slice(0, index + 1)) === undefined);
   const parent = depth < 0 ? undefined : placeOf(yaml, document, path.slice(0, depth));
@@ -21,7 +27,9 @@ export function insertValue(yaml: SpannedYaml, target: DocumentPath, value: unkn
   if (parent.alias) refuseAlias(yaml, { document, path: path.slice(0, depth) }, parent);
 
   const addition = nest(path.slice(depth), value);
-  return spliceValue(yaml, spliceFor(yaml, parent, addition), target, value);
+  const insert = (asBlocks: boolean): SpannedYaml =>
+    spliceValue(yaml, spliceFor(yaml, parent, addition, asBlocks), target, value);
+  return (literalBlocks ? orNothing(() => insert(true)) : undefined) ?? insert(false);
 }
 
 function hasRoomFor(parent: unknown, step: string | number | undefined): boolean {
@@ -34,13 +42,13 @@ function nest(path: DataPath, value: unknown): object {
   return path.reduceRight((inner, step) => (typeof step === 'number' ? [inner] : { [step]: inner }), value) as object;
 }
 
-function spliceFor(yaml: SpannedYaml, { span, inFlow }: Place, addition: object): Splice {
+function spliceFor(yaml: SpannedYaml, { span, inFlow }: Place, addition: object, literalBlocks: boolean): Splice {
   const [start, end] = rangeOf(yaml, span);
   if (isFlow(yaml, span)) return flowSplice(yaml, span, addition);
   if (span.value === null && (inFlow || start < end)) {
     return replaceRange(yaml, start, end, flowText(addition, false));
   }
-  const layout = layoutOf(yaml);
+  const layout = { ...layoutOf(yaml), literalBlocks };
   const indent =
     span.value === null
       ? `${leadOfLine(yaml, start)}${Array.isArray(addition) ? layout.listIndent : layout.mapIndent}`

@@ -1,5 +1,6 @@
 import { isCollection, isMap } from '../base/data.js';
 import { doubleQuoted, plainOrQuoted } from './edit.js';
+import { emitScalar, scalarStyle } from './emit-scalar.js';
 import { entriesOf, isFlow, positionOf, rangeOf, type Span, type SpannedYaml } from './spans.js';
 
 /** How a file lays out its blocks. */
@@ -7,6 +8,8 @@ interface Layout {
   readonly lineEnd: string;
   readonly mapIndent: string;
   readonly listIndent: string;
+  /** Write a map's texts of several lines as `|` blocks. What follows in the file can change how one is read. */
+  readonly literalBlocks?: boolean;
 }
 
 export function flowText(value: unknown, asJson: boolean): string {
@@ -36,6 +39,9 @@ function blockLines(value: unknown, layout: Layout): string[] {
   }
   return Object.entries(value).flatMap(([name, item]) => {
     const [key, lines] = [plainOrQuoted(name, false), blockLines(item, layout)];
+    if (layout.literalBlocks && typeof item === 'string' && scalarStyle(item) === 'literal') {
+      return `${key}: ${emitScalar(item, 2)}`.split('\n');
+    }
     const indent = Array.isArray(item) ? layout.listIndent : layout.mapIndent;
     return hasEntries(item) ? [`${key}:`, ...lines.map((line) => indent + line)] : [`${key}: ${lines[0]}`];
   });

@@ -173,6 +173,16 @@ function settingsOf(
       },
     );
   }
+  if (flux?.substitute === false && (part.declarations.size > 0 || flux.substituteFrom?.length)) {
+    report.error(
+      'substitution-off',
+      `"${part.name}" has substitutions or substituteFrom, but flux.substitute is false`,
+      {
+        at: below(part.source, 'flux', 'substitute'),
+        hint: 'Remove "substitute: false". Flux then replaces every variable in the manifests, so double the $ of any that is not meant for it.',
+      },
+    );
+  }
   return { flux: flux ?? NO_FLUX_SETTINGS, preservation, scheduling: scheduling?.disabled ? undefined : scheduling };
 }
 

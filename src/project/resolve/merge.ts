@@ -47,16 +47,16 @@ function mergeImages(lower: FluxImage[], higher: FluxImage[]): FluxImage[] {
   return [...images.values()];
 }
 
+const metadata = byField<NonNullable<NamedFluxSettings['metadata']>>({ labels: byKey(), annotations: byKey() });
+
 export const mergeFlux = optional(
   byField<NamedFluxSettings>({
     patches: addUp,
     substituteFrom: addUp,
     components: addUp,
     images: mergeImages,
-    commonMetadata: byField<NonNullable<NamedFluxSettings['commonMetadata']>>({
-      labels: byKey(),
-      annotations: byKey(),
-    }),
+    commonMetadata: metadata,
+    metadata,
   }),
 );
 

@@ -41,6 +41,8 @@ const imageSchema = z.strictObject({
 });
 export type FluxImage = z.infer<typeof imageSchema>;
 
+const metadataSchema = z.strictObject({ labels: textMap.optional(), annotations: textMap.optional() });
+
 /** Fields of the Flux Kustomization, in Flux's spelling. */
 export const fluxSettingsSchema = z.strictObject({
   decryption: z
@@ -62,7 +64,30 @@ export const fluxSettingsSchema = z.strictObject({
   targetNamespace: dnsLabel.optional(),
   namePrefix: nonEmptyText.optional(),
   nameSuffix: nonEmptyText.optional(),
-  commonMetadata: z.strictObject({ labels: textMap.optional(), annotations: textMap.optional() }).optional(),
+  commonMetadata: metadataSchema.optional(),
+  metadata: metadataSchema.optional().describe('Of the Flux Kustomization itself, not of its manifests.'),
+  substitute: flag.optional().describe('With false, Flux replaces no variable in the manifests.'),
+  healthChecks: z
+    .array(
+      z.strictObject({
+        apiVersion: nonEmptyText.optional(),
+        kind: nonEmptyText,
+        name: nonEmptyText,
+        namespace: nonEmptyText.optional(),
+      }),
+    )
+    .optional(),
+  healthCheckExprs: z
+    .array(
+      z.strictObject({
+        apiVersion: nonEmptyText,
+        kind: nonEmptyText,
+        current: nonEmptyText,
+        inProgress: nonEmptyText.optional(),
+        failed: nonEmptyText.optional(),
+      }),
+    )
+    .optional(),
   components: z
     .array(nonEmptyText)
     .optional()

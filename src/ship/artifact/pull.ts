@@ -1,11 +1,9 @@
-import { gunzipSync } from 'node:zlib';
-import { unpackTar } from 'modern-tar';
 import { stringAt } from '../../base/data.js';
 import { fail } from '../../diagnostics/diagnostic.js';
+import { unpackArchive } from '../../fetch/archive.js';
 import { type RegistryClient, unexpectedStatus } from '../../oci/client.js';
 import { digestOf, findManifest } from '../../oci/push.js';
 import type { Repository } from '../../oci/reference.js';
-import { memoryTree } from '../../workspace/tree/memory.js';
 import type { FileTree } from '../../workspace/tree/tree.js';
 import { describeManifest } from './pack.js';
 
@@ -30,16 +28,8 @@ export async function pullArtifact(
   const blob = await client.request(repository, `blobs/${layer}`);
   if (!blob.ok) unexpectedStatus(repository, `download ${reference} of`, blob);
   if (digestOf(blob.body) !== layer) refuse(`gave a damaged layer for ${reference}`);
-  try {
-    const entries = await unpackTar(gunzipSync(blob.body, { maxOutputLength: MAX_ARTIFACT_MIB * 1024 * 1024 }));
-    const files = entries.filter(({ header }) => header.type === 'file');
-    return {
-      files: memoryTree(Object.fromEntries(files.map(({ header, data }) => [header.name, data ?? '']))),
-      commit: commitOf(describeManifest(manifest).revision),
-    };
-  } catch {
-    return refuse(`holds no .tgz archive of at most ${MAX_ARTIFACT_MIB} MiB at ${reference}`);
-  }
+  const files = await unpackArchive(blob.body, `${repository.host}/${repository.path}`, MAX_ARTIFACT_MIB);
+  return { files, commit: commitOf(describeManifest(manifest).revision) };
 }
 
 /** The commit in one of Flux's revisions, such as `main@sha1:4f2a…`. */

@@ -1,6 +1,7 @@
 // A cluster's live Flux objects in the shape of a build, so that they render as a build does.
 import { type DataMap, isMap, mapAt, stringAt, valueAt } from '../../base/data.js';
 import type { CompiledCluster, CompiledObject } from '../../compile/model.js';
+import { describeSource, sourceName as readSourceName } from '../../flux/kinds/source.js';
 import { INLINE_VARIABLES } from '../../flux/variables.js';
 import { describeObject, isFluxKustomization, type KubeObject } from '../../kubernetes/object.js';
 import { isSecretSubstitution } from '../../project/schema/substitution.js';
@@ -40,9 +41,16 @@ export function liveBuild(
   });
   const objects = [...kept, ...leaving];
   if (objects.every(({ role }) => role === 'namespace')) return undefined;
-  const reader = objects.find(({ role }) => role === 'kustomization')?.object;
-  const { kind, name } = { ...built.sourceRef, ...mapAt(reader, ['spec', 'sourceRef']) };
-  return { ...built, objects, sourceRef: { kind, name } };
+  return { ...built, objects };
+}
+
+/** The sources that a build's Kustomizations read, by `describeObject`. A pinned cluster may have two. */
+export function sourcesOf({ objects }: CompiledCluster): string[] {
+  const readers = objects.filter(({ role }) => role === 'kustomization').map(({ object }) => object);
+  const sources = readers.map(({ spec, metadata }) =>
+    readSourceName(valueAt(spec, ['sourceRef']), metadata.namespace ?? ''),
+  );
+  return [...new Set(sources.map(describeSource))];
 }
 
 export function withSecretVariablesNamed(compiled: CompiledObject): KubeObject {

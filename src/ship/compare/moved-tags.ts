@@ -35,7 +35,10 @@ export async function compareMovedTags(
     const { commit } = fetched;
     const earlier = commit ? await remember(builds, commit, () => buildAt(fleet, commit, options)) : undefined;
     const compiled = servedBy(fetched, earlier?.get(cluster.name) ?? cluster.compiled);
-    transitions.push({ cluster, running: { ...fetched, compiled } });
+    transitions.push({
+      cluster,
+      running: { compiled, files: fetched.files && [fetched.files], missing: fetched.missing },
+    });
   }
   if (transitions.length === 0) return undefined;
   return compareWorkloads(fleet, transitions, fleet.clusters.length - transitions.length, options);

@@ -7,18 +7,21 @@ import type { DiffReport } from '../../diff/model.js';
 import { describeObject } from '../../kubernetes/object.js';
 import type { RenderedCluster } from '../../render/model.js';
 import { openRenderer } from '../../render/renderer.js';
-import { sourceName } from '../live/objects.js';
+import { type FileTree, joinPath } from '../../workspace/tree/tree.js';
 import { annotated } from '../live/ownership.js';
 import type { Allowances } from '../plan/dangers.js';
 import type { PreparedCluster, PreparedFleet, ShipOptions } from '../prepare.js';
 import type { Fetched } from './fetched.js';
+import { sourcesOf } from './live-build.js';
 
 export type Workloads = Pick<DiffReport, 'summary' | 'changes'>;
 
 /** What a cluster runs now. */
-export interface Running extends Fetched {
+export interface Running extends Pick<Fetched, 'missing'> {
   /** Its Flux objects. None if it has never been applied. */
   readonly compiled?: CompiledCluster;
+  /** What each of `sourcesOf(compiled)` has fetched. */
+  readonly files?: readonly FileTree[];
   /** The objects, by `describeObject`, that the cluster protects from pruning whatever their manifests say. */
   readonly spared?: ReadonlySet<string>;
 }
@@ -36,8 +39,11 @@ export async function compareWorkloads(
   options: ShipOptions & Allowances,
 ): Promise<DiffReport> {
   const pairs: RenderedPair[] = [];
-  const byFiles = new Map<Running['files'], Transition[]>();
-  for (const each of transitions) remember(byFiles, each.running.files, () => []).push(each);
+  const byFiles = new Map<unknown, Transition[]>();
+  for (const each of transitions) {
+    const { files } = each.running;
+    remember(byFiles, files?.length === 1 ? files[0] : files, () => []).push(each);
+  }
   for (const group of byFiles.values()) pairs.push(...(await renderRunning(fleet, group, options)));
   const { summary, changes, diagnostics } = diffRenders(pairs, { allow: options.allow });
   const blind = transitions.filter(({ running }) => running.missing !== undefined);
@@ -60,11 +66,12 @@ async function renderRunning(
   group: readonly Transition[],
   { assume }: ShipOptions,
 ): Promise<RenderedPair[]> {
-  const files = group[0]?.running.files;
+  const [files, ...others] = group[0]?.running.files ?? [];
   const clusters = group.flatMap(({ running }) => running.compiled ?? []);
-  const renderer = await openRenderer(files ? { ...workspace, tree: files, prefix: '.' } : workspace, {
+  const folders = clusters.flatMap((compiled) => sourcesOf(compiled).map((name, index) => [name, folderOf(index)]));
+  const renderer = await openRenderer(files ? { ...workspace, tree: mounted(files, others), prefix: '.' } : workspace, {
     fleet: { project, clusters, failed: [], diagnostics: [] },
-    sources: files && Object.fromEntries(clusters.map((compiled) => [sourceName(compiled), '.'])),
+    sources: files && Object.fromEntries(folders),
     assume,
     strictSubstitution: false,
   });
@@ -76,6 +83,25 @@ async function renderRunning(
     pairs.push({ name: cluster.name, base, head: cluster.rendered });
   }
   return pairs;
+}
+
+function folderOf(source: number): string {
+  return source === 0 ? '.' : `.source-${source}`;
+}
+
+/** One tree with the first source's files at its root, and each other source's in its own folder. */
+function mounted(first: FileTree, others: readonly FileTree[]): FileTree {
+  const route = (path: string): [FileTree, string] => {
+    const [top, ...rest] = joinPath(path).split('/');
+    const other = others.find((_, index) => top === folderOf(index + 1));
+    return other ? [other, joinPath(...rest)] : [first, path];
+  };
+  const within = <Result>(path: string, ask: (tree: FileTree, path: string) => Result): Result => ask(...route(path));
+  return {
+    kind: (path) => within(path, (tree, inner) => tree.kind(inner)),
+    list: (path) => within(path, (tree, inner) => tree.list(inner)),
+    read: (path) => within(path, (tree, inner) => tree.read(inner)),
+  };
 }
 
 /** Flux reads protection from the live object, where someone may have set it by hand. */

@@ -8,11 +8,11 @@ import type { SecretStore } from '../../secrets/store.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Shipment } from '../artifact/shipment.js';
 import type { FetchedFiles } from '../compare/fetched.js';
-import { liveBuild } from '../compare/live-build.js';
+import { liveBuild, sourcesOf } from '../compare/live-build.js';
 import type { Running } from '../compare/workloads.js';
 import { type FluxObjects, indexObjects } from '../live/health.js';
 import { inventoryObject } from '../live/inventory.js';
-import { fluxObjectsOf, listFluxObjects, sourceName } from '../live/objects.js';
+import { fluxObjectsOf, listFluxObjects } from '../live/objects.js';
 import type { PreparedCluster } from '../prepare.js';
 import {
   changeOf,
@@ -107,9 +107,12 @@ async function runningOn(
   const unchanged = new Set(changes.filter(({ action }) => action === 'unchanged').map(describeChange));
   const compiled = liveBuild(built, { live, unchanged, prune });
   if (!compiled) return {};
-  const found = await fetched.of(live.get(sourceName(compiled)), built.cluster.resource.spec.oci);
+  const { oci } = built.cluster.resource.spec;
+  const found = await Promise.all(sourcesOf(compiled).map((name) => fetched.of(live.get(name), oci)));
+  const missing = found.find((each) => each.missing !== undefined)?.missing;
   // Without the files, only the inventory can say what a deleted Kustomization takes along.
-  return { ...found, spared, compiled: found.files ? compiled : liveBuild(built, { live, unchanged, prune: [] }) };
+  if (missing !== undefined) return { missing, spared, compiled: liveBuild(built, { live, unchanged, prune: [] }) };
+  return { compiled, spared, files: found.flatMap(({ files }) => files ?? []) };
 }
 
 function isPullSecret({ type }: SecretNeed): boolean {

@@ -28,6 +28,8 @@ export interface FileChange {
   readonly before: Content | undefined;
   /** `null` removes the file. */
   readonly after: Content | null;
+  /** For a copy: the file whose permissions it gets. */
+  readonly like?: string;
 }
 
 const MARK = Buffer.from('\ufeff');
@@ -50,7 +52,7 @@ export function changeFiles(root: string, changes: readonly FileChange[]): void 
         madeFolders.push(...makeFolders(dirname(target)));
         acquire(lockOf(target), change.file);
         locks.add(lockOf(target));
-        draft(target, change);
+        draft(root, target, change);
       }
       for (const [target, { after }] of targets) {
         if (after === null) rmSync(target, { force: true });
@@ -100,7 +102,7 @@ function acquire(lock: string, file: string): void {
   });
 }
 
-function draft(target: string, { file, before, after }: FileChange): void {
+function draft(root: string, target: string, { file, before, after, like }: FileChange): void {
   const existing = statSync(target, { throwIfNoEntry: false });
   const current = existing && readFileSync(target);
   const mark = current?.subarray(0, MARK.length).equals(MARK) ? MARK : Buffer.alloc(0);
@@ -116,7 +118,9 @@ function draft(target: string, { file, before, after }: FileChange): void {
     });
   }
   if (after === null) return;
-  if (existing) chmodSync(lockOf(target), existing.mode | 0o200);
+  const mode = like === undefined ? existing?.mode : statSync(join(root, like)).mode;
+  // The draft of a private file must be private before it has any content.
+  if (mode !== undefined) chmodSync(lockOf(target), mode | 0o200);
   writeFileSync(lockOf(target), bytes(after));
-  if (existing) chmodSync(lockOf(target), existing.mode);
+  if (mode !== undefined) chmodSync(lockOf(target), mode);
 }
