@@ -255,14 +255,14 @@ it('makes Flux read the project, in files as Windows saves them, and leaves a pa
       ...SHOP,
       '.sourceignore': '/*\r\n!/apps/\r\n!/clusters/\r\n!/tenants/',
       'fleet/notes.txt': 'taken',
-      'clusters/prod/kustomization.yml': windows('resources:\n  - flux-system\n  - shop.yaml # apps\n'),
+      'clusters/prod/kustomization.yml': windows('resources:\n  - flux-system/gotk-sync.yaml\n  - shop.yaml # apps\n'),
       'clusters/prod/shop.yaml': kustomization('tenants', './tenants'),
       'tenants/shop.yml': windows(`---\n${yaml(shop())}---\n`),
     }),
   );
   expect([project, files['clusters/prod/kustomization.yml'], files['tenants/kustomization.yaml']]).toEqual([
     'fleetwright',
-    windows('resources:\n  - flux-system\n  - shop.yaml # apps\n  - fleetwright-root.yaml\n'),
+    windows('resources:\n  - flux-system/gotk-sync.yaml\n  - shop.yaml # apps\n  - fleetwright-root.yaml\n'),
     expect.stringContaining('resources: []'),
   ]);
 });

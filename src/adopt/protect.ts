@@ -1,6 +1,6 @@
 // The first of the two merges. When a Kustomization passes from one parent to another, the old parent may prune it
 // first, and it then deletes all that it applied. Flux reads protection from the live object, so that must land first.
-import { fluxSetting, isSet } from '../flux/protection.js';
+import { declaredProtection, isSet } from '../flux/protection.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { insertValue } from '../yaml/insert.js';
 import { replaceValue } from '../yaml/replace.js';
@@ -16,7 +16,7 @@ const IMPORTING = 'fleetwright/importing';
 export function isExposed({ declarations }: Occurrence): boolean {
   return declarations.some(
     ({ definition, parent }) =>
-      (!parent || isSet(parent.definition.object, 'prune')) && !fluxSetting(definition.object, 'prune', 'disabled'),
+      (!parent || isSet(parent.definition.object, 'prune')) && !declaredProtection(definition.object),
   );
 }
 

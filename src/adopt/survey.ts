@@ -7,7 +7,7 @@ import { FleetwrightError, fail, hasErrors } from '../diagnostics/diagnostic.js'
 import { listNames, suggest } from '../diagnostics/wording.js';
 import { describeSource, type SourceName, sourceName } from '../flux/kinds/source.js';
 import type { FluxBuild } from '../flux/model.js';
-import { exclusion, fluxSetting, isSet } from '../flux/protection.js';
+import { isSet, skipSetting } from '../flux/protection.js';
 import { describeObject, type KubeObject, objectKey } from '../kubernetes/object.js';
 import { ROOT_KUSTOMIZATION } from '../project/source.js';
 import type { ClusterStart, RenderedCluster, RenderedKustomization, RenderOptions } from '../render/model.js';
@@ -137,7 +137,7 @@ export function requireImportable(occurrence: Occurrence): Importable {
       refuse(`${name} reads it from another revision or repository`, 'Import it where it is written.');
     }
   }
-  const frozen = exclusion(object) ?? fluxSetting(object, 'ssa', 'ifnotpresent');
+  const frozen = skipSetting(object);
   if (frozen) refuse(`it has ${frozen}, so Flux would never update it`, 'Remove that setting first.');
   if (definition.secretPaths?.length || definition.unknownPaths?.length || definition.encrypted) {
     refuse(

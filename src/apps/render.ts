@@ -1,7 +1,8 @@
 import { type DataMap, withValueAt } from '../base/data.js';
+import { redactQuoted } from '../cluster/redact.js';
 import { emitYaml } from '../yaml/emit.js';
 import { loadApp } from './definition/evaluator.js';
-import { isSecretField, maskStrings } from './definition/faults.js';
+import { isSecretField } from './definition/faults.js';
 import { checkValues } from './definition/input.js';
 import type {
   AppSource,
@@ -70,7 +71,7 @@ export async function renderApp(source: AppSource, request: AppRequest): Promise
     checked,
     input,
     cache: false,
-    redact: takesSecrets(app.input) ? maskStrings : undefined,
+    redact: takesSecrets(app.input) ? redactQuoted : undefined,
   });
   const { output, readme, url, portForward, help } = value;
   const files = Object.fromEntries(Object.entries(output).map(([name, object]) => [`${name}.yaml`, emitYaml(object)]));

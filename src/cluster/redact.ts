@@ -27,6 +27,30 @@ export function redactText(text: string, secrets: Iterable<string>, mask = (_cle
   return text.replace(new RegExp(patterns.join('|'), 'g'), (clear) => mask(clear));
 }
 
+/** `text` without the values of these Secrets, whether it has them encoded, in clear, escaped or line by line. */
+export function redactSecretData(text: string, objects: readonly KubeObject[]): string {
+  const stored = objects.filter(isSecret).flatMap((secret) => Object.values(mapAt(secret, ['data'])).map(String));
+  const forms = stored.flatMap((encoded) => {
+    const clear = Buffer.from(encoded, 'base64').toString();
+    return [encoded, clear, JSON.stringify(clear).slice(1, -1), ...clear.split('\n')];
+  });
+  return redactText(
+    text,
+    forms.filter((form) => form.trim() !== ''),
+  );
+}
+
+/** For a message that may quote a secret whose value is not known, as CUE's do. */
+export function redactQuoted(message: string): string {
+  return message.replace(/(["']).*\1/s, '"…"');
+}
+
+/** For a text that was made twice, with other secrets each time: the first, less each word that the second lacks. */
+export function redactDifferences(first: string, second: string): string {
+  const shared = new Set(second.match(/[\w+/=-]+/g));
+  return first === second ? first : first.replace(/[\w+/=-]+/g, (word) => (shared.has(word) ? word : '<secret>'));
+}
+
 /**
  * The keys of a Secret that are really parts of a value. An env file has no values of several lines, so each further
  * line of a PEM key becomes a key of its own.

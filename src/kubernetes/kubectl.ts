@@ -1,9 +1,9 @@
-import { listAt, mapAt, stringAt } from '../base/data.js';
+import { listAt, stringAt } from '../base/data.js';
 import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { runProgram } from '../tools/run.js';
 import { toJson } from '../yaml/json.js';
 import { kubectlFaults, kubectlTimeout } from './kubectl-faults.js';
-import { isSecret, type KubeObject } from './object.js';
+import type { KubeObject } from './object.js';
 import { storedJson } from './stored-json.js';
 
 const FIELD_MANAGER = 'fleetwright';
@@ -14,6 +14,8 @@ export interface KubectlOptions {
   readonly timeoutSeconds?: number;
   /** The server judges each write, and stores none. */
   readonly dryRun?: boolean;
+  /** Takes the values of the objects that were sent out of a refusal. An admission webhook may quote them. */
+  readonly redact: (message: string, sent: readonly KubeObject[]) => string;
 }
 
 /** Each method is one run of kubectl (`apply`, two), or none if it is given nothing. A failure throws a FleetwrightError. */
@@ -32,8 +34,8 @@ export interface Kubectl {
 }
 
 /** Talks to the cluster of one kubeconfig context. There is no way to use the current one. */
-export function kubectlFor(context: string, options: KubectlOptions = {}): Kubectl {
-  const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, dryRun } = options;
+export function kubectlFor(context: string, options: KubectlOptions): Kubectl {
+  const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, dryRun, redact } = options;
 
   async function run(args: readonly string[], objects: readonly KubeObject[] = []): Promise<string> {
     const limit = timeoutSeconds + Math.floor(objects.length / 2);
@@ -49,7 +51,7 @@ export function kubectlFor(context: string, options: KubectlOptions = {}): Kubec
     });
     if (ok) return stdout.toString();
     throw new FleetwrightError(
-      kubectlFaults(context, stderr).map((fault) => ({ ...fault, message: withoutSecrets(fault.message, objects) })),
+      kubectlFaults(context, stderr).map((fault) => ({ ...fault, message: redact(fault.message, objects) })),
     );
   }
 
@@ -95,18 +97,4 @@ function itemsOf(output: string): KubeObject[] {
       hint: 'Check that no wrapper of it prints to standard output.',
     });
   return (stringAt(parsed, ['kind']) === 'List' ? listAt(parsed, ['items']) : [parsed]) as KubeObject[];
-}
-
-/** An admission webhook may quote what it refuses. */
-function withoutSecrets(text: string, objects: readonly KubeObject[]): string {
-  return objects
-    .filter(isSecret)
-    .flatMap((secret) => Object.values(mapAt(secret, ['data'])).map(String))
-    .flatMap((encoded) => {
-      const clear = Buffer.from(encoded, 'base64').toString();
-      return [encoded, clear, JSON.stringify(clear).slice(1, -1), ...clear.split('\n')];
-    })
-    .filter((form) => form.trim() !== '')
-    .sort((left, right) => right.length - left.length)
-    .reduce((masked, form) => masked.replaceAll(form, '***'), text);
 }

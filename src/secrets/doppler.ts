@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { type DataMap, isMap, listAt, stringAt } from '../base/data.js';
 import { httpRequest, jsonBody } from '../base/http.js';
 import { remember } from '../base/remember.js';
+import { redactText } from '../cluster/redact.js';
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
 import type { DopplerOrigin, Lookup, LookupFailure } from './model.js';
 
@@ -51,7 +52,7 @@ async function download(query: string, timeoutSeconds: number): Promise<Download
   });
   const body = jsonBody(response);
   if (response.ok && isMap(body)) return { secrets: body };
-  const messages = listAt(body, ['messages']).join('; ').replaceAll(token, '***');
+  const messages = redactText(listAt(body, ['messages']).join('; '), [token]);
   const isTheirs = response.ok || response.status === 429 || response.status >= 500;
   return {
     reason: `Doppler answered ${response.status}${messages ? `: ${messages}` : ' with no secrets'}`,

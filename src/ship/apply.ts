@@ -11,7 +11,7 @@ import { ownerName } from './live/ownership.js';
 import { waitForCluster } from './live/wait.js';
 import type { ObjectChange } from './plan/changes.js';
 import { type ClusterPlan, planCluster } from './plan/cluster.js';
-import { type Allowances, DATA_LOSS, dangerFaults } from './plan/dangers.js';
+import { type Allowed, DATA_LOSS, dangerFaults } from './plan/dangers.js';
 import type { Guards } from './plan/objects.js';
 import { collisions } from './plan/secrets.js';
 import { sharedTagFaults } from './plan/shared-tag.js';
@@ -28,7 +28,7 @@ import {
   type WriteOptions,
 } from './target.js';
 
-export interface ApplyOptions extends ShipOptions, WriteOptions, Guards, Allowances, Pace {
+export interface ApplyOptions extends ShipOptions, WriteOptions, Omit<Guards, 'dataKinds'>, Allowed, Pace {
   /** Leave the clusters' Secrets as they are, and ask no store. */
   readonly skipSecrets?: boolean;
   /** Clusters under which a shared tag may move although they cannot be read, and so cannot be guarded. */
@@ -137,27 +137,22 @@ async function judge(
 ): Promise<{ readonly workloads: Workloads; readonly refusals: readonly Diagnostic[] }> {
   const plans = steps.flatMap((step) => (step.plan ? { ...step.plan, name: step.name, cluster: step } : []));
   const transitions = plans.flatMap(({ cluster, running }) => (running ? { cluster, running } : []));
-  const { diagnostics, ...workloads } = await compareWorkloads(
-    fleet,
-    transitions,
-    plans.length - transitions.length,
-    options,
-  );
+  const report = await compareWorkloads(fleet, transitions, plans.length - transitions.length, options);
   const refusals = [
     ...plans.flatMap(({ name, diagnostics }) => inClusters([name], diagnostics)),
-    ...diagnostics,
-    ...dangerFaults(plans, workloads, options),
+    ...dangerFaults(plans, report, options),
     ...collisions(plans.map(({ claim }) => claim)),
   ];
-  return { workloads, refusals };
+  return { workloads: { summary: report.summary, changes: report.changes }, refusals };
 }
 
 function planSteps(
-  { checkout: { workspace }, project, clusters }: PreparedFleet,
+  { checkout: { workspace }, project, clusters, rendering }: PreparedFleet,
   shipping: Promise<{ readonly shipments: readonly PlannedShipment[] }>,
   options: ApplyOptions,
 ): Promise<ClusterAttempt<PreparedCluster, Step>[]> {
   const store = options.skipSecrets ? undefined : secretStore(options.requestTimeoutSeconds);
+  const guards = { ...options, dataKinds: rendering.settings?.dataKinds };
   const fetched = new FetchedFiles(workspace, options);
   return eachCluster(clusters, 'Reading', options, async (cluster) => {
     const { name, compiled } = cluster;
@@ -166,7 +161,7 @@ function planSteps(
       (await shipping).shipments.find(({ shipment }) => shipment.clusters.includes(name));
     const shipment = async (): Promise<Shipment | undefined> => (await planned())?.shipment;
     const owner = ownerName(project.name, name);
-    const plan = await planCluster(cluster, { workspace, kubectl, owner, store, shipment, guards: options, fetched });
+    const plan = await planCluster(cluster, { workspace, kubectl, owner, store, shipment, guards, fetched });
     return { ...cluster, plan, shipment: await planned() };
   });
 }

@@ -5,6 +5,7 @@ import { type Diagnostic, FleetwrightError, hasErrors } from '../diagnostics/dia
 import type { Project } from '../project/model.js';
 import type { RenderedCluster, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
+import { withSettings } from '../render/with-settings.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type Checkout, openCheckout } from './artifact/revision.js';
 import type { FleetOptions } from './target.js';
@@ -24,6 +25,8 @@ export interface PreparedFleet {
   readonly checkout: Checkout;
   readonly project: Project;
   readonly clusters: readonly PreparedCluster[];
+  /** What they were rendered with, the settings included. */
+  readonly rendering: RenderOptions;
   /** Warnings only. */
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -35,8 +38,9 @@ export async function prepareFleet(working: Workspace, options: ShipOptions): Pr
   const fleet = await compileFleet(workspace, options);
   const { project } = fleet;
   if (!project) throw new FleetwrightError(fleet.diagnostics);
-  const renderer = await openRenderer(workspace, { fleet, assume: options.assume, strictSubstitution: false });
-  const checker = createChecker(workspace, { project });
+  const rendering = await withSettings<RenderOptions>(workspace, { assume: options.assume, strictSubstitution: false });
+  const renderer = await openRenderer(workspace, { ...rendering, fleet });
+  const checker = createChecker(workspace, { ...rendering, project });
   const clusters: PreparedCluster[] = [];
   for (const start of renderer.starts) {
     options.onProgress?.(`Checking ${start.name} (${clusters.length} of ${renderer.starts.length} done)`);
@@ -46,5 +50,5 @@ export async function prepareFleet(working: Workspace, options: ShipOptions): Pr
   }
   const { diagnostics } = checker.finish(renderer.diagnostics);
   if (hasErrors(diagnostics)) throw new FleetwrightError(diagnostics);
-  return { checkout, project, clusters, diagnostics };
+  return { checkout, project, clusters, rendering, diagnostics };
 }

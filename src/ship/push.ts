@@ -15,11 +15,11 @@ import {
 } from './artifact/shipment.js';
 import { compareMovedTags } from './compare/moved-tags.js';
 import type { Workloads } from './compare/workloads.js';
-import { type Allowances, unusedAllowances } from './plan/dangers.js';
+import type { Allowed } from './plan/dangers.js';
 import { type PreparedFleet, prepareFleet, type ShipOptions } from './prepare.js';
 import { attempt, DEFAULT_CONCURRENCY } from './target.js';
 
-export interface PushOptions extends ShipOptions, Pick<Allowances, 'allow'> {
+export interface PushOptions extends ShipOptions, Pick<Allowed, 'allow'> {
   readonly dryRun?: boolean;
   /** Push an artifact that holds no file. */
   readonly allowEmpty?: boolean;
@@ -82,7 +82,6 @@ export async function pushFleet(workspace: Workspace, options: PushOptions = {})
       ...fleet.diagnostics,
       ...diagnostics,
       ...(report?.diagnostics ?? []),
-      ...unusedAllowances(options.allow, report?.changes ?? []),
       ...refusals,
       ...outcomes.flatMap(({ faults }) => faults),
       ...(readsGit ? [warning('nothing-to-push', 'no selected cluster has an "oci" source', { hint })] : []),
@@ -91,6 +90,7 @@ export async function pushFleet(workspace: Workspace, options: PushOptions = {})
 }
 
 function gateFaults(gate: Gate, report: DiffReport): Diagnostic[] {
+  // No allowance can name what was not compared at all.
   const { incomplete } = report.summary;
   const unseen = incomplete.length > 0 && `--fail-on ${gate} could not compare all of ${listNames(incomplete)}.`;
   const verdict = gateVerdict(gate, report) ?? unseen;

@@ -57,10 +57,7 @@ export async function fleetStatus(workspace: Workspace, options: AccessOptions =
     const { name, compiled } = start;
     if (compiled) clusters.push({ name, compiled, rendered: await renderer.render(start, () => false) });
   }
-  const matchFiles = await fileMatcher(
-    { checkout: openCheckout(workspace), project, clusters, diagnostics: [] },
-    options,
-  );
+  const matchFiles = await fileMatcher({ checkout: openCheckout(workspace), project, clusters }, options);
 
   const outcomes = await eachCluster(clusters, 'Reading', options, async (cluster) => {
     const kubectl = connect(workspace.tree, cluster.compiled.cluster, options);
@@ -84,7 +81,10 @@ export async function fleetStatus(workspace: Workspace, options: AccessOptions =
   };
 }
 
-async function fileMatcher(fleet: PreparedFleet, options: AccessOptions): Promise<FileMatcher> {
+async function fileMatcher(
+  fleet: Pick<PreparedFleet, 'checkout' | 'project' | 'clusters'>,
+  options: AccessOptions,
+): Promise<FileMatcher> {
   const { workspace } = fleet.checkout;
   const provenance = provenanceOf(fleet.checkout, fleet.project.name);
   const bundles = await findBundles(fleet, options);

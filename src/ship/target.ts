@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { redactSecretData } from '../cluster/redact.js';
 import { type Diagnostic, diagnosticsOf, fail, inClusters } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { type Kubectl, kubectlFor } from '../kubernetes/kubectl.js';
@@ -49,7 +50,11 @@ export function connect(tree: FileTree, cluster: Cluster, options: WriteOptions)
       ...locate(tree, below(cluster.source, 'metadata')),
       hint: 'Set metadata.context, or give --context for a single cluster. The current context is never used.',
     });
-  return kubectlFor(context, { timeoutSeconds: options.requestTimeoutSeconds, dryRun: options.dryRun });
+  return kubectlFor(context, {
+    timeoutSeconds: options.requestTimeoutSeconds,
+    dryRun: options.dryRun,
+    redact: redactSecretData,
+  });
 }
 
 /** The result of some work, or the faults that ended it. */

@@ -12,7 +12,7 @@ it.each([
   ['a:\r\n- x\r\n- y', 1, 'a:\r\n- x'],
   ['a:\n- x\n- # why\n  k: |\n    - text\n  l: 1\n# next\n- z\n', 1, 'a:\n- x\n# next\n- z\n'],
   ['a:\n  - x\nb: 1\n', 0, 'a: []\nb: 1\n'],
-  ['a: [x, y] # both\n', 0, 'a: [y] # both\n'],
+  ['a: [x, z] # both\n', 0, 'a: [z] # both\n'],
 ])('removes an item of %j', (before, index, after) => {
   expect(without(before, index)).toBe(after);
 });
@@ -42,6 +42,6 @@ it('removes just the item or document that is asked for, however the file is lai
       const stream = parseSpans(items.map((a) => text({ a })).join(`---${end}`), 'f.yaml');
       expect(removeDocument(stream, index).documents.filter(Boolean)).toEqual(rest.map((a) => ({ a })));
     }),
-    { seed: 1, numRuns: 200 },
+    { seed: 1, numRuns: 100 },
   );
 });

@@ -1,5 +1,6 @@
 import { type DataPath, formatPath, isMap, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
+import { redactQuoted } from '../../cluster/redact.js';
 import { type Diagnostic, error } from '../../diagnostics/diagnostic.js';
 import { toJson } from '../../yaml/json.js';
 import { type CueError, findField } from '../cue/errors.js';
@@ -102,13 +103,8 @@ function refusedValue(field: Field, given: unknown, path: DataPath, messages: re
   });
   if (rule === undefined || fault.sensitive) return fault;
   // A map or list may hold a secret.
-  const cause = typeof given === 'object' ? maskStrings(rule) : rule;
+  const cause = typeof given === 'object' ? redactQuoted(rule) : rule;
   return { ...fault, message: `input ${formatPath(path)} is ${show(given)}, which the app refuses: ${cause}` };
-}
-
-/** CUE quotes the values that it compares. */
-export function maskStrings(message: string): string {
-  return message.replace(/(["']).*\1/s, '"…"');
 }
 
 function fieldAt(schema: InputType, labels: readonly string[]): { field: Field; path: DataPath } {

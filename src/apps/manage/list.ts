@@ -1,4 +1,5 @@
 import type { DataMap } from '../../base/data.js';
+import { redactDifferences } from '../../cluster/redact.js';
 import { type Diagnostic, diagnosticsOf } from '../../diagnostics/diagnostic.js';
 import type { LoadOptions } from '../../project/load.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -10,7 +11,6 @@ import { type EvaluatedInstance, evaluateInstances, openCatalog } from '../insta
 import { environmentSetting } from '../install/placement.js';
 import { subnetOf } from '../install/subnet.js';
 import type { AppType, HelpDocument, Network, PortForward } from '../model.js';
-import { maskDifferences } from '../secrets/stand-ins.js';
 import { openClusters } from './clusters.js';
 
 export interface InstanceSummary {
@@ -107,8 +107,8 @@ function resultOf(instance: EvaluatedInstance): InstanceResult {
   const { value, variant, request, secretPaths } = instance;
   return {
     type: request.setting.type,
-    url: maskDifferences(value.url, variant.url),
-    readme: maskDifferences(value.readme, variant.readme),
+    url: redactDifferences(value.url, variant.url),
+    readme: redactDifferences(value.readme, variant.readme),
     help: maskHelp(value.help, variant.help),
     hosts: hostsOf(instance),
     ports: value.portForward.map((port) => ({ ...port, network: networkOf(instance, port) })),
@@ -121,8 +121,8 @@ function maskHelp(first: readonly HelpDocument[], second: readonly HelpDocument[
   return first.map((document, index) => {
     const other = second[index] ?? document;
     return {
-      title: maskDifferences(document.title, other.title),
-      contents: maskDifferences(document.contents, other.contents),
+      title: redactDifferences(document.title, other.title),
+      contents: redactDifferences(document.contents, other.contents),
       children: maskHelp(document.children, other.children),
     };
   });

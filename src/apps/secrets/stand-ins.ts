@@ -83,9 +83,3 @@ export function agreesOutside(paths: SecretPaths, built: EvaluatedApp, real: Eva
     );
   return isDeepStrictEqual(publicPart(built), publicPart(real));
 }
-
-/** A text of the first evaluation, with `<secret>` for each word that the second does not share. */
-export function maskDifferences(first: string, second: string): string {
-  const shared = new Set(second.match(/[\w+/=-]+/g));
-  return first === second ? first : first.replace(/[\w+/=-]+/g, (word) => (shared.has(word) ? word : '<secret>'));
-}

@@ -38,7 +38,10 @@ interface Reader {
 }
 
 /** Groups the selected OCI clusters by what they pull. */
-export async function findBundles({ checkout, clusters }: PreparedFleet, options: FleetOptions): Promise<Bundle[]> {
+export async function findBundles(
+  { checkout, clusters }: Pick<PreparedFleet, 'checkout' | 'clusters'>,
+  options: FleetOptions,
+): Promise<Bundle[]> {
   const { workspace, working } = checkout;
   const tagOf = tagger(checkout);
   const addressOf = (name: string, oci: OciSettings): string =>

@@ -7,7 +7,7 @@ import type { DiffReport } from '../../diff/model.js';
 import { joinPath } from '../../workspace/tree/tree.js';
 import { openCheckout } from '../artifact/revision.js';
 import type { PlannedShipment } from '../artifact/shipment.js';
-import type { Allowances } from '../plan/dangers.js';
+import type { Allowed } from '../plan/dangers.js';
 import type { PreparedFleet, ShipOptions } from '../prepare.js';
 import { type Fetched, FetchedFiles } from './fetched.js';
 import { compareWorkloads, type Transition } from './workloads.js';
@@ -19,7 +19,7 @@ import { compareWorkloads, type Transition } from './workloads.js';
 export async function compareMovedTags(
   fleet: PreparedFleet,
   shipments: readonly PlannedShipment[],
-  options: ShipOptions & Allowances,
+  options: ShipOptions & Allowed,
 ): Promise<DiffReport | undefined> {
   const moving = shipments.filter(({ movesClusters }) => movesClusters);
   const digests = new Map(

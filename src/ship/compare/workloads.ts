@@ -9,8 +9,8 @@ import type { RenderedCluster } from '../../render/model.js';
 import { openRenderer } from '../../render/renderer.js';
 import { type FileTree, joinPath } from '../../workspace/tree/tree.js';
 import { annotated } from '../live/ownership.js';
-import type { Allowances } from '../plan/dangers.js';
-import type { PreparedCluster, PreparedFleet, ShipOptions } from '../prepare.js';
+import type { Allowed } from '../plan/dangers.js';
+import type { PreparedCluster, PreparedFleet } from '../prepare.js';
 import type { Fetched } from './fetched.js';
 import { sourcesOf } from './live-build.js';
 
@@ -36,7 +36,7 @@ export async function compareWorkloads(
   fleet: PreparedFleet,
   transitions: readonly Transition[],
   unchanged: number,
-  options: ShipOptions & Allowances,
+  { allow }: Allowed,
 ): Promise<DiffReport> {
   const pairs: RenderedPair[] = [];
   const byFiles = new Map<unknown, Transition[]>();
@@ -44,8 +44,11 @@ export async function compareWorkloads(
     const { files } = each.running;
     remember(byFiles, files?.length === 1 ? files[0] : files, () => []).push(each);
   }
-  for (const group of byFiles.values()) pairs.push(...(await renderRunning(fleet, group, options)));
-  const { summary, changes, diagnostics } = diffRenders(pairs, { allow: options.allow });
+  for (const group of byFiles.values()) pairs.push(...(await renderRunning(fleet, group)));
+  const { summary, changes, diagnostics } = diffRenders(pairs, {
+    allow,
+    dataKinds: fleet.rendering.settings?.dataKinds,
+  });
   const blind = transitions.filter(({ running }) => running.missing !== undefined);
   // What the new render has to say has been judged by the check, with the project's own settings.
   const checked = new Set(pairs.flatMap(({ head }) => head.diagnostics.map(({ code }) => code)));
@@ -62,18 +65,16 @@ export async function compareWorkloads(
 
 /** Renders clusters that have fetched the same files. If those are not at hand, today's stand in for them. */
 async function renderRunning(
-  { checkout: { workspace }, project }: PreparedFleet,
+  { checkout: { workspace }, project, rendering }: PreparedFleet,
   group: readonly Transition[],
-  { assume }: ShipOptions,
 ): Promise<RenderedPair[]> {
   const [files, ...others] = group[0]?.running.files ?? [];
   const clusters = group.flatMap(({ running }) => running.compiled ?? []);
   const folders = clusters.flatMap((compiled) => sourcesOf(compiled).map((name, index) => [name, folderOf(index)]));
   const renderer = await openRenderer(files ? { ...workspace, tree: mounted(files, others), prefix: '.' } : workspace, {
+    ...rendering,
     fleet: { project, clusters, failed: [], diagnostics: [] },
-    sources: files && Object.fromEntries(folders),
-    assume,
-    strictSubstitution: false,
+    sources: { ...rendering.sources, ...(files && Object.fromEntries(folders)) },
   });
   const starts = new Map(renderer.starts.map((start) => [start.name, start]));
   const pairs: RenderedPair[] = [];

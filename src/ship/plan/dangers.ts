@@ -1,13 +1,14 @@
 // The guard of an apply: each danger needs an allowance, whether the comparison found it or the cluster's inventory.
-import { type Diagnostic, error, warning } from '../../diagnostics/diagnostic.js';
+import { type Diagnostic, error, inClusters } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
+import { Allowances, unusedAllowance } from '../../diff/allow.js';
 import { objectName } from '../../diff/format/present.js';
 import type { Change, DiffReport } from '../../diff/model.js';
 import { describeChange, type ObjectChange } from './changes.js';
 
 export const DATA_LOSS = 'data-loss';
 
-export interface Allowances {
+export interface Allowed {
   /** Accept the dangers to these objects, as in `PersistentVolumeClaim/db/data`, or to the objects of these files. */
   readonly allow?: readonly string[];
   /** Accept every danger. */
@@ -21,36 +22,32 @@ export interface ClusterChanges {
 
 const isDanger = ({ severity }: Change['risks'][number]): boolean => severity === 'danger';
 
-/** The refusals, and a warning for each allowance that accepts nothing. */
+/** The refusals, with what the comparison had to say. */
 export function dangerFaults(
   clusters: readonly ClusterChanges[],
-  report: Pick<DiffReport, 'changes'>,
-  { allow = [], allowDataLoss }: Allowances,
+  report: DiffReport,
+  { allow = [], allowDataLoss }: Allowed,
 ): Diagnostic[] {
   const dangerous = report.changes.filter(({ risks }) => risks.some(isDanger));
-  const listed = clusters.flatMap(({ changes }) => changes.flatMap(({ data = [] }) => data));
-  const unused = unusedAllowances(
-    allow.filter((name) => !listed.includes(name)),
-    dangerous,
-  );
-  if (allowDataLoss) return unused;
-
   const isAccepted = ({ risks }: Change): boolean => risks.filter(isDanger).every(({ accepted }) => accepted);
-  const accepted = new Set([...allow, ...dangerous.filter(isAccepted).map(objectName)]);
+  const accepted = new Set(dangerous.filter(isAccepted).map(objectName));
+  const allowances = new Allowances(allow);
   const refusals = clusters.flatMap(({ name, changes }) => {
+    const isRefused = (object: string): boolean => !allowances.accepts(object, []) && !accepted.has(object);
     const deletions = changes
-      .map((change) => ({ ...change, data: change.data?.filter((object) => !accepted.has(object)) ?? [] }))
+      .map((change) => ({ ...change, data: change.data?.filter(isRefused) ?? [] }))
       .filter(({ data }) => data.length > 0);
     const named = new Set(deletions.flatMap(({ data }) => data));
     const others = dangerous.filter(
       (change) => change.clusters.includes(name) && !isAccepted(change) && !named.has(objectName(change)),
     );
-    return [...deletions.map(refusedDeletion), ...others.map(refusedChange)].map((fault) => ({
-      ...fault,
-      clusters: [name],
-    }));
+    return inClusters([name], [...deletions.map(refusedDeletion), ...others.map(refusedChange)]);
   });
-  return [...refusals, ...unused];
+  // An allowance that the comparison had no use for may have been meant for the inventory.
+  const used = allow
+    .filter((text) => !allowances.unmatched.includes(text))
+    .map((text) => unusedAllowance(text).message);
+  return [...(allowDataLoss ? [] : refusals), ...report.diagnostics.filter(({ message }) => !used.includes(message))];
 }
 
 function remedy(objects: readonly string[]): string {
@@ -72,13 +69,4 @@ function refusedChange(change: Change): Diagnostic {
   return error(DATA_LOSS, `refusing to ${change.action} ${name}: ${dangers.map(({ message }) => message).join('; ')}`, {
     hint: `${dangers[0]?.hint} ${remedy([name])}`,
   });
-}
-
-export function unusedAllowances(allow: Allowances['allow'] = [], changes: readonly Change[]): Diagnostic[] {
-  const dangerous = changes.filter(({ risks }) => risks.some(isDanger));
-  const known = new Set(dangerous.flatMap((change) => [objectName(change), change.file]));
-  const hint = 'Write an object as the report does, as in PersistentVolumeClaim/db/data.';
-  return allow
-    .filter((name) => !known.has(name))
-    .map((name) => warning('unused-allowance', `--allow ${name} matches no danger`, { hint }));
 }

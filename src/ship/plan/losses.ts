@@ -3,7 +3,7 @@
 import { listAt, stringAt, valueAt } from '../../base/data.js';
 import { dataIn } from '../../cluster/data-kinds.js';
 import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
-import { fluxProtection, isSet, orphaningReason } from '../../flux/protection.js';
+import { declaredProtection, fluxProtection, isSet, orphaningReason } from '../../flux/protection.js';
 import { builtInKind } from '../../kubernetes/kinds.js';
 import type { Kubectl } from '../../kubernetes/kubectl.js';
 import {
@@ -36,13 +36,16 @@ function idOf({ apiVersion, kind, metadata }: KubeObject): string {
   return `${metadata.namespace ?? ''}_${metadata.name}_${groupOf(apiVersion)}_${kind}`;
 }
 
-function holdsData(object: KubeObject): boolean {
-  return isFluxKustomization(object) || dataIn(object) !== undefined;
+/** What is known of one cluster. */
+interface Evidence {
+  readonly cluster: RenderedCluster;
+  readonly live: FluxObjects;
+  readonly inventory: Inventory;
+  readonly dataKinds?: readonly string[];
 }
 
-/** A custom resource may be a database or a bucket, and only its operator knows. */
-function mayHoldData(object: KubeObject): boolean {
-  return holdsData(object) || !builtInKind(object.apiVersion, object.kind);
+function holdsData(object: KubeObject, dataKinds: Evidence['dataKinds']): boolean {
+  return isFluxKustomization(object) || dataIn(object, dataKinds) !== undefined;
 }
 
 export function isProtected(object: KubeObject): boolean {
@@ -50,8 +53,10 @@ export function isProtected(object: KubeObject): boolean {
 }
 
 /** For the inventory: the ids of what would be lost with this Kustomization. */
-export function holdingsOf({ objects }: RenderedKustomization): string[] {
-  return objects.flatMap(({ object }) => (mayHoldData(object) && !isProtected(object) ? idOf(object) : []));
+export function holdingsOf({ objects }: RenderedKustomization, dataKinds: Evidence['dataKinds']): string[] {
+  return objects.flatMap(({ object }) =>
+    holdsData(object, dataKinds) && !declaredProtection(object) ? idOf(object) : [],
+  );
 }
 
 function isListedByFlux(kustomization: KubeObject): boolean {
@@ -77,8 +82,8 @@ function couldBe({ apiVersion, kind, metadata }: KubeObject, applied: KubeObject
   );
 }
 
-/** Data that stays in no Kustomization's manifests, or moves to another's, which Flux may prune before it arrives. */
-function droppedFromManifests(cluster: RenderedCluster, live: FluxObjects, inventory: Inventory): Loss[] {
+/** What stays in no Kustomization's manifests, or moves to another's, which Flux may prune before it arrives. */
+function droppedFromManifests({ cluster, live, inventory }: Evidence): Loss[] {
   return cluster.kustomizations.flatMap(({ definition, status, objects, build }) => {
     // What comes from a remote URL is not rendered, and so only seems to have left.
     if (build?.remotes.length) return [];
@@ -86,26 +91,30 @@ function droppedFromManifests(cluster: RenderedCluster, live: FluxObjects, inven
     if (!applier || status !== 'rendered' || !(isSet(applier, 'prune') || isSet(definition.object, 'prune'))) return [];
     const isDeclared = (applied: KubeObject): boolean =>
       [objects, cluster.entry].some((list) => list.some(({ object }) => couldBe(object, applied)));
-    return { applier, objects: appliedBy(applier, inventory).filter((each) => holdsData(each) && !isDeclared(each)) };
+    return { applier, objects: appliedBy(applier, inventory).filter((each) => !isDeclared(each)) };
   });
 }
 
-/** Leaves out what Flux would spare: an object that is protected, or that another Kustomization has taken. */
-async function withoutSpared(kubectl: Kubectl, losses: readonly Loss[]): Promise<Loss[]> {
-  const atRisk = losses.flatMap(({ objects }) => objects.filter(mayHoldData));
-  const found = await kubectl.get(atRisk).catch((caught: unknown) => {
+/** The live objects that may hold data, by `objectKey`. Only its spec tells that of some custom resources. */
+async function readCandidates(
+  kubectl: Kubectl,
+  objects: readonly KubeObject[],
+  dataKinds: Evidence['dataKinds'],
+): Promise<Map<string, KubeObject>> {
+  const candidates = objects.filter((each) => holdsData(each, dataKinds) || !builtInKind(each.apiVersion, each.kind));
+  const found = await kubectl.get(candidates).catch((caught: unknown) => {
     diagnosticsOf(caught);
-    return []; // What cannot be read is not known to be safe.
+    return []; // They are then judged by their kinds, and none is known to be protected.
   });
-  const live = new Map(found.map((object) => [objectKey(object), object]));
-  return losses.map(({ applier, objects }) => ({
-    applier,
-    objects: objects.filter((object) => {
-      const current = live.get(objectKey(object));
-      const owner = current && fluxOwner(current);
-      return !(current && isProtected(current)) && (owner === undefined || owner === describeObject(applier));
-    }),
-  }));
+  return new Map(found.map((object) => [objectKey(object), object]));
+}
+
+/** Flux spares an object that is protected, or that another Kustomization has taken. */
+function isSpared(current: KubeObject | undefined, applier: KubeObject): boolean {
+  return (
+    current !== undefined &&
+    (isProtected(current) || (fluxOwner(current) ?? describeObject(applier)) !== describeObject(applier))
+  );
 }
 
 /**
@@ -122,28 +131,30 @@ function unknownContent(object: KubeObject): string | undefined {
 export async function describeDeletions(
   kubectl: Kubectl,
   leaving: readonly KubeObject[],
-  cluster: RenderedCluster,
-  live: FluxObjects,
-  inventory: Inventory,
+  evidence: Evidence,
 ): Promise<{ readonly deletions: ObjectChange[]; readonly spared: ReadonlySet<string> }> {
   const finalized = leaving.map((applier) => {
     const prunes = isFluxKustomization(applier) && !orphaningReason(applier);
-    return { applier, objects: prunes ? appliedBy(applier, inventory) : [] };
+    return { applier, objects: prunes ? appliedBy(applier, evidence.inventory) : [] };
   });
-  const feared = [...finalized, ...droppedFromManifests(cluster, live, inventory)];
-  const losses = await withoutSpared(kubectl, feared);
-  const lost = new Set(losses.flatMap(({ objects }) => objects));
-  const spared = feared.flatMap(({ objects }) => objects.filter((object) => !lost.has(object)));
+  const losses = [...finalized, ...droppedFromManifests(evidence)];
+  const live = await readCandidates(
+    kubectl,
+    losses.flatMap(({ objects }) => objects),
+    evidence.dataKinds,
+  );
+  const spared = new Set<string>();
   const deletions = losses.flatMap(({ applier, objects }): ObjectChange[] => {
+    const lost = objects.filter((object) => !isSpared(live.get(objectKey(object)), applier));
+    for (const object of objects) if (!lost.includes(object)) spared.add(describeObject(object));
+    const data = lost.filter((object) => holdsData(live.get(objectKey(object)) ?? object, evidence.dataKinds));
     if (!leaving.includes(applier)) {
       const note = `Flux prunes it, since it has left ${describeObject(applier)}`;
-      return objects.map((object) => ({ ...changeOf('deleted', object, note), data: [describeObject(object)] }));
+      return data.map((object) => ({ ...changeOf('deleted', object, note), data: [describeObject(object)] }));
     }
     const doubt = unknownContent(applier);
-    const data = [...(doubt ? [applier] : []), ...objects.filter(mayHoldData)];
-    return [
-      { ...changeOf('deleted', applier, doubt), takes: objects.map(describeObject), data: data.map(describeObject) },
-    ];
+    const named = [...(doubt ? [applier] : []), ...data].map(describeObject);
+    return [{ ...changeOf('deleted', applier, doubt), takes: lost.map(describeObject), data: named }];
   });
-  return { deletions, spared: new Set(spared.map(describeObject)) };
+  return { deletions, spared };
 }

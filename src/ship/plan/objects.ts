@@ -17,6 +17,8 @@ export interface Guards {
   /** Go on although the build leaves the cluster nothing to run. */
   readonly allowEmpty?: boolean;
   readonly takeOver?: boolean;
+  /** The kinds that hold data besides the known ones, from the settings. */
+  readonly dataKinds?: readonly string[];
 }
 
 /** What a cluster's source is to point at. */
@@ -89,14 +91,19 @@ export async function planObjects(kubectl: Kubectl, input: PlanInput, guards: Gu
 
   const left = leftovers(inventory, wanted, live, owner);
   const prune = left.filter((object) => !isProtected(object));
-  const { deletions, spared } = await describeDeletions(kubectl, prune, rendered, live, inventory);
+  const { deletions, spared } = await describeDeletions(kubectl, prune, {
+    cluster: rendered,
+    live,
+    inventory,
+    dataKinds: guards.dataKinds,
+  });
   const skipped = left
     .filter(isProtected)
     .map((object) => changeOf('skipped', object, 'it is marked not to be pruned'));
   const present = [...wanted.keys()].flatMap((name) => live.get(name) ?? []);
   return {
     changes: [...changes, ...deletions, ...skipped],
-    merges: inventoryUpdate(input, inventory, [...wanted.keys()], left),
+    merges: inventoryUpdate(input, inventory, [...wanted.keys()], left, guards),
     apply,
     prune,
     spared,
@@ -126,9 +133,10 @@ function inventoryUpdate(
   stored: Inventory,
   wanted: readonly string[],
   left: readonly KubeObject[],
+  { dataKinds }: Guards,
 ): Merge[] {
   const known = rendered.kustomizations.filter(({ status }) => status === 'rendered');
-  const holdings = new Map(known.map((each) => [describeObject(each.definition.object), holdingsOf(each)]));
+  const holdings = new Map(known.map((each) => [describeObject(each.definition.object), holdingsOf(each, dataKinds)]));
   const names = [...wanted, ...left.map(describeObject)];
   const next = new Map(names.map((name) => [name, holdings.get(name) ?? stored.get(name) ?? []]));
   if ([...next].every(([name, holds]) => covers(stored.get(name), holds))) return [];
