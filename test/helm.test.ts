@@ -1,78 +1,22 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { fleetwright, fleetwrightJson, mustRun } from './support/cli.js';
+import { fleetwright, mustRun } from './support/cli.js';
 import { startServer } from './support/fake-registry.js';
 import { readTree, tempFolder } from './support/files.js';
-import { findProgram, lacks } from './support/programs.js';
+import {
+  chart,
+  fromRepository,
+  object,
+  packaged,
+  release,
+  render,
+  repository,
+  source,
+  watchedHelm,
+} from './support/helm.js';
+import { lacks } from './support/programs.js';
 import { REGISTRY_PASSWORD, REGISTRY_USER, sha256, startRegistry } from './support/registry.js';
-
-const hook = (name, event) =>
-  `---\napiVersion: batch/v1\nkind: Job\nmetadata: {name: ${name}, annotations: {helm.sh/hook: ${event}}}\n`;
-
-const chartFiles = (version, at = '') => ({
-  [`${at}Chart.yaml`]: `apiVersion: v2\nname: shop\nversion: ${version}\n`,
-  [`${at}values.yaml`]: 'image: shop:1\n',
-  [`${at}values-big.yaml`]: 'size: big\n',
-  [`${at}crds/carts.yaml`]: `apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: carts.example.com}
----
-apiVersion: v1
-kind: ConfigMap
-metadata: {name: stray}
-`,
-  [`${at}templates/hooks.yaml`]: hook('migrate', 'pre-upgrade') + hook('probe', 'test') + hook('sweep', 'post-delete'),
-  [`${at}templates/app.yaml`]: `{{ if .Values.broken }}{{ fail (print "no good: " .Values.broken) }}{{ end }}
-apiVersion: example.com/v1
-kind: Shop
-metadata:
-  name: {{ .Release.Name }}
-spec:
-  version: {{ .Chart.Version }}
-  monitored: {{ .Capabilities.APIVersions.Has "monitoring.coreos.com/v1" }}
-  token: {{ .Values.token | default "none" | upper | b64enc }}
-  containers: [{name: app, image: "{{ .Values.image }}"}]
-  values: {{ toJson .Values }}
-`,
-});
-
-const object = (apiVersion, kind, name, fields) => ({
-  apiVersion,
-  kind,
-  metadata: { name, namespace: 'apps' },
-  ...fields,
-});
-const source = (kind, name, spec) => object('source.toolkit.fluxcd.io/v1', kind, name, { spec });
-const OWN_SOURCE = { kind: 'GitRepository', name: 'flux-system', namespace: 'flux-system' };
-const chart = (spec) => ({ chart: { spec: { chart: './charts/shop', sourceRef: OWN_SOURCE, ...spec } } });
-const fromRepository = (version) =>
-  chart({ chart: 'shop', version, sourceRef: { kind: 'HelmRepository', name: 'charts' } });
-const release = (spec, name = 'web') => object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', name, { spec });
-
-function repository(objects, files = {}, settings = {}) {
-  const spec = { path: './apps', sourceRef: OWN_SOURCE, ...settings };
-  return tempFolder({
-    'ks.yaml': object('kustomize.toolkit.fluxcd.io/v1', 'Kustomization', 'apps', { spec }),
-    ...Object.fromEntries(objects.map((item, index) => [`apps/${index}.yaml`, item])),
-    ...chartFiles('1.0.0', 'charts/shop/'),
-    ...files,
-  });
-}
-
-async function render(cwd, { args = [], env = {} } = {}) {
-  const options = { cwd, env: { FLEETWRIGHT_CACHE_DIR: tempFolder(), ...env } };
-  const result = await fleetwrightJson(['render', '--entry', 'ks.yaml', '--helm', ...args], options);
-  const objects = result.clusters.flatMap(({ kustomizations }) => kustomizations.flatMap((item) => item.objects));
-  const ofKind = (wanted) => objects.filter(({ kind }) => kind === wanted);
-  return { ...result, ofKind, shop: ofKind('Shop')[0] };
-}
-
-async function packaged(version) {
-  const folder = tempFolder(chartFiles(version));
-  await mustRun('helm', ['package', folder, '--destination', folder]);
-  return join(folder, `shop-${version}.tgz`);
-}
 
 describe.skipIf(lacks('helm'))('render --helm, with a chart in the repository', () => {
   it('gives what helm-controller applies', async () => {
@@ -203,16 +147,11 @@ dependencies: [{name: shop, version: 1.0.0, repository: "file://../shop"}]`,
 
   it('runs helm once for a release that two clusters share, with no value among its arguments', async () => {
     const cwd = repository([release({ ...chart(), values: { a: 'marker' } })]);
-    const log = join(tempFolder(), 'calls');
-    const spy = join(
-      tempFolder({ helm: `#!/bin/sh\necho "$@" >> '${log}'\nexec '${findProgram('helm')}' "$@"\n` }),
-      'helm',
-    );
-    await mustRun('chmod', ['+x', spy]);
+    const helm = watchedHelm();
     await mustRun('cp', ['ks.yaml', 'other.yaml'], { cwd });
-    const { ofKind } = await render(cwd, { args: ['--entry', 'other.yaml'], env: { FLEETWRIGHT_HELM: spy } });
+    const { ofKind } = await render(cwd, { args: ['--entry', 'other.yaml'], env: helm.env });
     expect(ofKind('Shop')).toHaveLength(2);
-    expect(readFileSync(log, 'utf8').trim().split('\n')).toEqual(['version', expect.not.stringContaining('marker')]);
+    expect(helm.takeCalls()).toEqual([expect.not.stringContaining('marker')]);
   });
 
   it('names helm once when it is missing', async () => {

@@ -1,15 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { commitAll, git } from '../git.mjs';
 import { fleetwright, race, ratio, scratchFolder } from '../measure.mjs';
 import { onBothFleets } from '../scaling.mjs';
 
 const MAX_REPORT_LINES = 60;
-
-function git(cwd, ...args) {
-  const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0'];
-  return execFileSync('git', [...identity, ...args], { cwd, encoding: 'utf8', stdio: 'pipe' });
-}
 
 /** Edits one manifest, and gives the diff that must report it in few lines. */
 function diffAfterEdit(folder, file, from, to) {
@@ -22,9 +18,7 @@ function diffAfterEdit(folder, file, from, to) {
 }
 
 function editedFleet(folder) {
-  git(folder, 'init', '-q');
-  git(folder, 'add', '-A');
-  git(folder, 'commit', '-qm', 'Fleet');
+  commitAll(folder);
   // Every cluster has its own value in the edited field, which is the most work for one edit.
   return diffAfterEdit(folder, 'templates/ingress/config/configmap.yaml', 'https://', 'https://www.');
 }

@@ -95,7 +95,12 @@ function isUntouched(before: readonly Member[], after: readonly Member[]): boole
   );
 }
 
-function identify(action: Change['action'], member: Member, sides: Comparison, before?: Member): ClusterChange {
+export function identify(
+  action: Change['action'],
+  member: Member,
+  sides: Pick<Comparison, 'changed'> & Sides,
+  before?: Member,
+): ClusterChange {
   const { object, owner, rendered } = member;
   const { apiVersion, kind, metadata } = object;
   const { changed } = sides;

@@ -136,13 +136,22 @@ export class Comparer {
       sides = await render(() => false);
     }
     if (!helm) return compare(sides);
-    if (!allCharts) {
-      const { changedReleases } = await import('./releases.js');
-      const result = compare(await render(changedReleases(sides, this.files.changed)));
-      // What goes with a deleted Namespace or CRD may come from any chart.
-      if (!result.sides?.base.asked.some((query) => query.name === undefined)) return result;
+
+    const [{ ReleaseChoice }, { asFluxUpgrades }] = await Promise.all([
+      import('./releases.js'),
+      import('./chart-changes.js'),
+    ]);
+    const choice = new ReleaseChoice(this.head.renderer.graph, this.files);
+    while (await choice.chooseMore(sides)) sides = await render(choice.includes);
+    let result = compare(sides);
+    // What goes with a deleted Namespace or CRD may come from any chart.
+    if (allCharts || sides.base.asked.some(({ kind, namespace, name }) => !name && (kind || namespace))) {
+      sides = await render();
+      await choice.chooseMore(sides);
+      result = compare(sides);
     }
-    return compare(await render());
+    const { changes, diagnostics } = await asFluxUpgrades(result.changes, sides, choice.pairs);
+    return { ...result, changes, diagnostics: [...result.diagnostics, ...diagnostics] };
   }
 
   /** A cluster that does not compile on one side or both. Any file of the project may feed it, except other clusters' own. */

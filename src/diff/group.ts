@@ -38,7 +38,20 @@ export class ChangeGroups {
     const reasons = risks.map(({ message, accepted }) => [message, accepted]);
     // Concealed, since clusters with different secrets get the same change as far as a reader can tell.
     const key = conceal(
-      toJson([action, group, kind, namespace, name, edits, reasons, moved, leftBehind, notApplied, outputs]),
+      toJson([
+        action,
+        group,
+        kind,
+        namespace,
+        name,
+        edits,
+        reasons,
+        moved,
+        leftBehind,
+        notApplied,
+        outputs,
+        change.relabelled,
+      ]),
     );
     const known = remember(this.#groups, key, () => ({
       first: { ...change, file: change.editedFile?.() ?? change.file, editedFile: undefined, causes: undefined },

@@ -78,6 +78,11 @@ export interface Change {
   readonly leftBehind?: true;
   /** For an update that Flux will skip or hold back: why. */
   readonly notApplied?: string;
+  /**
+   * For a HelmRelease whose chart moves the version labels of its objects: how many those are, and how many of them
+   * restart their pods for it. `fields` has each label once, and the objects' own changes leave them out.
+   */
+  readonly relabelled?: { readonly objects: number; readonly restarts: number };
   /** For a creation: the object as most of `clusters` get it. */
   readonly object?: KubeObject;
   /** For a generated ConfigMap or Secret: the one that it takes over from. `fields` says how they differ. */

@@ -1,56 +1,107 @@
+// Which HelmReleases a change reaches. Flux upgrades a release only when its inputs change, so only those need helm.
 import { isDeepStrictEqual } from 'node:util';
 import { remember } from '../base/remember.js';
 import { localChartOf } from '../cluster/coverage.js';
-import type { Sides } from '../cluster/index.js';
-import { type ClusterIndex, identityOf } from '../cluster/index.js';
+import { type ClusterIndex, identityOf, type Sides } from '../cluster/index.js';
 import type { RenderedObject } from '../cluster/model.js';
-import { readHelmRelease } from '../flux/kinds/helm-release.js';
-import { heldApis } from '../helm/capabilities.js';
+import type { Graph } from '../graph/graph.js';
+import type { ClusterReleases } from '../helm/expand.js';
+import type { ReleaseInputs } from '../helm/release.js';
+import { isHelmRelease } from '../kubernetes/object.js';
+import { releasesIn } from '../render/expanders/helm-release.js';
+import { offeredBy } from '../render/lookups.js';
+import type { RenderedCluster } from '../render/model.js';
 import { isWithin } from '../workspace/tree/tree.js';
+import type { ChangedFiles } from './unseen.js';
 
-/** Tells the releases whose charts may come out differently, going by two renders without charts. */
-export function changedReleases(sides: Sides, changed: ReadonlySet<string>): (release: RenderedObject) => boolean {
-  const apis = [sides.base, sides.head].map(({ objects }) =>
-    heldApis([...objects.values()].flat().map(({ rendered }) => rendered.object)),
+/** A release on one side. */
+export interface ReleaseState {
+  readonly manifest: RenderedObject;
+  readonly cluster: RenderedCluster;
+  readonly releases: ClusterReleases;
+  /** Nothing if they are at fault. */
+  readonly inputs?: ReleaseInputs;
+}
+
+/** There are several states on a side if several Kustomizations apply the release. */
+export interface ReleasePair {
+  readonly base: ReleaseState[];
+  readonly head: ReleaseState[];
+}
+
+export function isUnchanged({ base, head }: ReleasePair): boolean {
+  const [before, after] = [base, head].map((states) =>
+    states.map(({ inputs }) => inputs && [inputs.chart.reference, inputs.settings]),
   );
-  // A chart can ask which APIs the cluster serves.
-  if (!isDeepStrictEqual(apis[0], apis[1])) return () => true;
+  return !before?.includes(undefined) && isDeepStrictEqual(before, after);
+}
 
-  const inputsOf = (key: string, side: ClusterIndex): unknown[] =>
-    (side.objects.get(key) ?? []).map(({ rendered: { object } }) => {
-      const { source, valuesFrom } = readHelmRelease(object);
-      const namespace = object.metadata.namespace ?? '';
-      return side.renders.map((render) => {
-        const holder = render.find(source.kind, source.namespace, source.name)?.object;
-        const behind = holder?.kind === 'HelmChart' ? readHelmRelease(holder).source : undefined;
-        const values = valuesFrom.flatMap((name) =>
-          ['ConfigMap', 'Secret'].map((kind) => render.find(kind, namespace, name)?.object),
-        );
-        const isEdited = localChartOf(object, render)?.paths.some((path) =>
-          [...changed].some((file) => isWithin(path, file)),
-        );
-        return [
-          object,
-          holder,
-          behind && render.find(behind.kind, behind.namespace, behind.name)?.object,
-          values,
-          render.artifact(source)?.commit,
-          isEdited && side === sides.head,
-        ];
-      });
+/** Chooses the releases of one cluster whose charts are expanded, the same on both sides. */
+export class ReleaseChoice {
+  /** By identity, as of the last sides that were looked at. */
+  pairs = new Map<string, ReleasePair>();
+  private readonly chosen = new Set<string>();
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly files: ChangedFiles,
+  ) {}
+
+  readonly includes = ({ object }: RenderedObject): boolean => this.chosen.has(identityOf(object));
+
+  /** Whether it chose more. A chart may make other releases, or their values, so ask again after each render. */
+  async chooseMore(sides: Sides): Promise<boolean> {
+    this.pairs = new Map();
+    for (const side of ['head', 'base'] as const) {
+      for (const state of await this.statesIn(sides[side], side)) {
+        remember(this.pairs, identityOf(state.manifest.object), () => ({ base: [], head: [] }))[side].push(state);
+      }
+    }
+    const count = this.chosen.size;
+    for (const [key, pair] of this.pairs) if (!isUnchanged(pair)) this.chosen.add(key);
+    if (this.reachesBeyondChosen(sides)) {
+      const others = [...this.pairs].filter(([key]) => !this.chosen.has(key));
+      await Promise.all(
+        others.map(async ([key, { head }]) => {
+          const [{ manifest, releases }] = head as [ReleaseState];
+          if ((await releases.release(manifest).traits())?.makesFluxObjects) this.chosen.add(key);
+        }),
+      );
+    }
+    return this.chosen.size > count;
+  }
+
+  private async statesIn({ renders }: ClusterIndex, side: keyof ReleasePair): Promise<ReleaseState[]> {
+    const states: Promise<ReleaseState>[] = [];
+    for (const cluster of renders as RenderedCluster[]) {
+      const held = [...cluster.entry, ...cluster.kustomizations.flatMap(({ objects }) => objects)];
+      const releases = await releasesIn(cluster, this.files.trees[side], this.graph);
+      for (const manifest of held.filter(({ object }) => isHelmRelease(object))) {
+        const reading = releases.release(manifest).inputs();
+        states.push(reading.then((inputs) => ({ manifest, cluster, releases, inputs })));
+      }
+    }
+    return Promise.all(states);
+  }
+
+  /**
+   * Whether the change holds more than the chosen releases and what they read. An unchanged chart may then make a
+   * Kustomization or HelmRelease that reads the rest, which only fetching that chart can tell.
+   */
+  private reachesBeyondChosen({ base, head }: Sides): boolean {
+    const states = [...this.chosen].flatMap((key) => Object.values(this.pairs.get(key) ?? {}).flat() as ReleaseState[]);
+    const read = new Set(states.flatMap(({ manifest, inputs }) => [manifest, ...(inputs?.used ?? [])]));
+    const paths = [
+      ...[...read].flatMap(({ source, patches = [] }) => [source, ...patches].map(({ file }) => file)),
+      ...states.flatMap(({ manifest, cluster }) => localChartOf(manifest.object, cluster)?.paths ?? []),
+    ];
+    const isOther = (file: string): boolean => !file.endsWith('.md') && !paths.some((path) => isWithin(path, file));
+    if ([...this.files.changed].some(isOther)) return true;
+    // One file may hold a release and a ConfigMap for another.
+    return [...head.objects].some(([key, [member]]) => {
+      if (!member || read.has(member.rendered) || member.release) return false;
+      const [before, after] = [base.objects.get(key)?.[0]?.rendered.object, member.rendered.object];
+      return before !== after && offeredBy(after).length > 0 && !isDeepStrictEqual(before, after);
     });
-
-  const verdicts = new Map<string, boolean>();
-  return ({ object, release }) => {
-    const key = identityOf(object);
-    // One that another chart made is there only because that chart changed.
-    return (
-      release !== undefined ||
-      remember(
-        verdicts,
-        key,
-        () => !sides.head.objects.has(key) || !isDeepStrictEqual(inputsOf(key, sides.base), inputsOf(key, sides.head)),
-      )
-    );
-  };
+  }
 }

@@ -1,6 +1,6 @@
 // What is kept on disk between runs. A file that is missing, damaged or cannot be written only costs the work again.
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { sha256 } from '../base/sha256.js';
@@ -14,6 +14,7 @@ export type Topic = 'charts-v2' | 'releases-v1';
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
+const KEPT_DAYS = 30;
 
 /**
  * An entry is encrypted with a key made from its inputs. So a password that is written in a release's values, or in a
@@ -43,4 +44,17 @@ export function writeCached(topic: Topic, inputs: string, value: unknown): void 
   const cipher = createCipheriv(CIPHER, key, nonce);
   const content = Buffer.concat([nonce, cipher.update(serialize(value)), cipher.final(), cipher.getAuthTag()]);
   orNothing(() => writeFiles([{ path, content }]));
+}
+
+/** Every change to a release leaves an entry that nothing will ask for again. One that is still needed is made anew. */
+export function removeOldEntries(topic: Topic): void {
+  const folder = cacheFolder(topic);
+  const oldest = Date.now() - KEPT_DAYS * 24 * 3600 * 1000;
+  try {
+    for (const name of readdirSync(folder)) {
+      if (statSync(join(folder, name)).mtimeMs < oldest) rmSync(join(folder, name));
+    }
+  } catch {
+    // There is no cache yet, it is read-only, or another run is at it too.
+  }
 }

@@ -6,7 +6,7 @@ import { sha256 } from '../base/sha256.js';
 import { diagnosticsOf, error } from '../diagnostics/diagnostic.js';
 import { packageVersion } from '../tools/assets.js';
 import { toJson } from '../yaml/json.js';
-import { readCached, writeCached } from './cache.js';
+import { readCached, removeOldEntries, writeCached } from './cache.js';
 import { apisDefinedBy, distinct } from './capabilities.js';
 import { chartDocument, pack, textOf, withSubchartsUnpacked } from './chart.js';
 import { type ChartTraits, chartTraits, crdTexts } from './chart-traits.js';
@@ -54,6 +54,7 @@ export class ChartRenderer {
   readonly #loaded = new Map<string, Promise<Loaded>>();
   readonly #traits = new Map<string, Promise<ChartTraits>>();
   readonly #outcomes = new Map<string, Promise<Outcome>>();
+  #hasTidied = false;
 
   constructor() {
     // A missing helm is reported by the first release that needs it.
@@ -80,6 +81,8 @@ export class ChartRenderer {
         const key = toJson([this.#ownVersion, await this.#helmVersion, inputs]);
         const cached = job.isSecret ? undefined : readCached<Outcome>('releases-v1', key);
         if (cached) return cached;
+        if (!this.#hasTidied) removeOldEntries('releases-v1');
+        this.#hasTidied = true;
         const { outcome, isRepeatable } = await this.#make(await this.#load(chart), job);
         if (isRepeatable && !job.isSecret) writeCached('releases-v1', key, outcome);
         return outcome;

@@ -49,7 +49,7 @@ export function withValues(chart: ChartTraits, texts: readonly string[]): ChartT
   };
 }
 
-export function traitsOf(texts: readonly string[]): Traits {
+function traitsOf(texts: readonly string[]): Traits {
   const has = (pattern: RegExp): boolean => texts.some((text) => pattern.test(text));
   return {
     generates: texts.some(mayGenerate),

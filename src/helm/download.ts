@@ -9,7 +9,7 @@ import { listNames } from '../diagnostics/wording.js';
 import { type RegistryClient, registryClient, unexpectedStatus } from '../oci/client.js';
 import { pullSecretCredentials } from '../oci/credentials.js';
 import { type HelmIndex, readHelmIndex } from '../oci/helm-index.js';
-import { newestInRange, parseRange } from '../oci/range.js';
+import { isFluxVersion, newestInRange, parseRange } from '../oci/range.js';
 import { isDigest, isTag, parseReference, type Repository, repositoryOf } from '../oci/reference.js';
 import { listTags } from '../oci/tags.js';
 import { readCached, writeCached } from './cache.js';
@@ -40,17 +40,17 @@ interface Stored {
 const MAX_DOWNLOADS = 8;
 const CHART_LAYER = 'application/vnd.cncf.helm.chart.content.v1.tar+gzip';
 const MANIFEST = 'application/vnd.oci.image.manifest.v1+json, application/vnd.docker.distribution.manifest.v2+json';
-/** Flux takes nothing shorter for a version, so that a tag such as a commit's `7301942` is in no range. */
-const EXACT_VERSION = /^v?\d+\.\d+\.\d+(?:[-+_][\w.+-]+)?$/;
+/** `ui` and `--watch` run for hours, in which a range moves on and a failed download may come to work. */
+const FRESH_MS = 5 * 60_000;
 
 /** Fetches charts. Each is fetched once in a run; one named by an exact version or a digest is kept on disk. */
 export class Downloads {
-  readonly #started = new Map<string, unknown>();
+  readonly #started = new Map<string, { readonly result: unknown; readonly until: number }>();
   readonly #limit = pLimit(MAX_DOWNLOADS);
 
   /** A chart of a HelmRepository, by version or range. */
   async fromRepository(remote: Remote, name: string, range: string): Promise<Chart> {
-    const exact = EXACT_VERSION.test(range);
+    const exact = isFluxVersion(range);
     if (remote.url.startsWith('oci://')) {
       const url = `${remote.url.replace(/\/+$/, '')}/${name}`;
       const ref = exact ? { tag: range } : { semver: range };
@@ -87,7 +87,7 @@ export class Downloads {
     }
     const target = tag?.replaceAll('+', '_') ?? ref.digest ?? '';
     if (!isTag(target) && !isDigest(target)) refuseChart(`"${target}" is not a tag or digest`, 'Correct spec.ref.');
-    const lasting = isDigest(target) || EXACT_VERSION.test(target);
+    const lasting = isDigest(target) || isFluxVersion(target.replace('_', '+'));
     const download = await this.#cached(remote, [target, layerType], lasting, () =>
       this.#limit(() => pull(client, repository, target, layerType)),
     );
@@ -110,7 +110,10 @@ export class Downloads {
   }
 
   #once<Result>(key: unknown[], start: () => Result): Result {
-    return remember(this.#started, JSON.stringify(key), start) as Result;
+    const name = JSON.stringify(key);
+    if ((this.#started.get(name)?.until ?? Infinity) < performance.now()) this.#started.delete(name);
+    return remember(this.#started, name, () => ({ result: start(), until: performance.now() + FRESH_MS }))
+      .result as Result;
   }
 
   #cached(remote: Remote, name: string[], lasting: boolean, fetch: () => Promise<Stored>): Promise<Download> {
@@ -146,7 +149,7 @@ function filtered(tags: readonly string[], filter: string | undefined): readonly
 function newestVersion(chart: string, versions: readonly string[], range: string): string {
   const allows = parseRange(range) ?? refuseChart(`"${range}" is not a version or range`, 'Write 1.2.3 or ">=1.2".');
   return (
-    newestInRange(versions, (version) => EXACT_VERSION.test(version) && allows(version)) ??
+    newestInRange(versions, (version) => isFluxVersion(version) && allows(version)) ??
     fail('unknown-chart', `no version of ${chart} matches "${range}"`, { hint: `There are: ${listNames(versions)}.` })
   );
 }

@@ -4,11 +4,11 @@ import { isHelmRelease } from '../kubernetes/object.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { apisDefinedBy, distinct, heldApis, kubernetesApis } from './capabilities.js';
 import { ChartRenderer } from './chart-renderer.js';
-import { helmControllerOf } from './controller.js';
+import { appliesOnServer, helmControllerOf } from './controller.js';
 import type { ExpandedRelease, HelmCluster } from './model.js';
 import { releaseOrder } from './order.js';
 import { Release, type RenderedRelease, type Services } from './release.js';
-import { ChartSources } from './source.js';
+import { type ChartPlace, ChartSources } from './source.js';
 
 /** How often a chart that fails is tried again, with the CRDs that the others have come to by then. */
 const MAX_RETRIES = 2;
@@ -42,6 +42,17 @@ export class ClusterReleases {
   /** Faults are in the result, never thrown. Call it for many releases at once: it limits its own concurrency. */
   expand(manifest: RenderedObject): Promise<ExpandedRelease> {
     return this.#attempt(manifest, MAX_RETRIES);
+  }
+
+  appliesOnServer({ object }: RenderedObject): boolean {
+    return appliesOnServer(object, this.services.controller);
+  }
+
+  /** What a release would make with another chart, such as the one that it had before. */
+  expandWith(manifest: RenderedObject, chart: ChartPlace): Promise<ExpandedRelease> {
+    const releases = new ClusterReleases(this.services);
+    releases.#releases.set(manifest, new Release(manifest, this.services, chart));
+    return releases.expand(manifest);
   }
 
   /**

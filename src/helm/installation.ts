@@ -1,5 +1,6 @@
 import { type DataMap, listAt, mapAt, stringAt, valueAt } from '../base/data.js';
 import { sha256 } from '../base/sha256.js';
+import { readHelmRelease } from '../flux/kinds/helm-release.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { HelmController } from './controller.js';
 
@@ -22,14 +23,12 @@ const MAX_RELEASE_NAME = 53;
 
 export function installationOf(release: KubeObject, controller: HelmController): Installation {
   const spec = mapAt(release, ['spec']);
-  const target = stringAt(spec, ['targetNamespace']);
-  const name =
-    stringAt(spec, ['releaseName']) || (target ? `${target}-${release.metadata.name}` : release.metadata.name);
+  const { releaseName: name, targetNamespace } = readHelmRelease(release);
   const hooked = ['install', 'upgrade'].filter((action) => valueAt(spec, [action, 'disableHooks']) !== true);
   const crds = (action: string): string | undefined => stringAt(spec, [action, 'crds']);
   return {
     name: name.length > MAX_RELEASE_NAME ? `${name.slice(0, 40)}-${sha256(name).slice(0, 12)}` : name,
-    namespace: target || release.metadata.namespace || 'default',
+    namespace: targetNamespace,
     origin: {
       'helm.toolkit.fluxcd.io/name': release.metadata.name,
       'helm.toolkit.fluxcd.io/namespace': release.metadata.namespace,

@@ -3,6 +3,9 @@ import type { RenderedObject } from '../cluster/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Artifact, FluxBehaviour } from '../flux/model.js';
 
+/** The code of a release that cannot be rendered offline. It is no fault of the release, so only a warning. */
+export const NOT_RENDERED = 'helm-not-rendered';
+
 /** What a HelmRelease can see of its cluster. */
 export interface HelmCluster {
   /** All that it holds or is assumed to hold, its HelmReleases included. */

@@ -1,5 +1,5 @@
 import { type DataMap, isMap, mapAt, stringAt } from '../base/data.js';
-import { FleetwrightError, fail } from '../diagnostics/diagnostic.js';
+import { FleetwrightError, fail, type Location } from '../diagnostics/diagnostic.js';
 import { isClusterScoped } from '../kubernetes/kinds.js';
 import { groupOf, type KubeObject } from '../kubernetes/object.js';
 import { createKustomizer } from '../kustomize/kustomizer.js';
@@ -86,7 +86,7 @@ function runPostRenderers(pieces: readonly Piece[], steps: readonly DataMap[]): 
       throw new FleetwrightError(
         diagnostics.map(({ file = '', message, hint, ...fault }) => ({
           ...fault,
-          message: `${files.get(file)?.template ?? `postRenderers[${step}]`}: ${named(message)}`,
+          message: `${files.get(file)?.template ?? `postRenderers[${step}]`}: ${named(message)}${keyAt(files.get(file), fault)}`,
           hint: hint && named(hint),
         })),
       );
@@ -94,6 +94,13 @@ function runPostRenderers(pieces: readonly Piece[], steps: readonly DataMap[]): 
     objects = resources.map(({ object, source }) => ({ object, template: files.get(source.file)?.template }));
   }
   return objects;
+}
+
+/** A line of helm's output means nothing to the reader, so the key on it is named. */
+function keyAt(piece: Piece | undefined, { line = 0, column = 1 }: Location): string {
+  const text = piece?.text.split('\n')[line - 1]?.slice(column - 1) ?? '';
+  const [, key] = /^[\s-]*["']?([\w./-]+)["']?:(?: |$)/.exec(text) ?? [];
+  return key ? `, at "${key}"` : '';
 }
 
 function withMetadata(item: ChartObject, added: Record<string, DataMap>): ChartObject {

@@ -9,13 +9,14 @@ import { describeObject, type KubeObject } from '../kubernetes/object.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { toJson } from '../yaml/json.js';
 import type { ChartRenderer, Job, Outcome } from './chart-renderer.js';
-import { type ChartTraits, traitsOf, withValues } from './chart-traits.js';
+import { type ChartTraits, withValues } from './chart-traits.js';
 import { withStandIns } from './ciphertext.js';
 import { appliesOnServer, type HelmController } from './controller.js';
 import { installationOf } from './installation.js';
 import type { Chart, ChartFault, ChartObject, ExpandedRelease, HelmCluster } from './model.js';
+import { NOT_RENDERED } from './model.js';
 import { differingPaths, withheld, withoutSecrets } from './secrets.js';
-import { type ChartPlace, type ChartSources, NOT_RENDERED } from './source.js';
+import type { ChartPlace, ChartSources } from './source.js';
 import { type Values, valuesOf } from './values.js';
 
 export interface Services {
@@ -58,6 +59,8 @@ export class Release {
   constructor(
     private readonly manifest: RenderedObject,
     private readonly services: Services,
+    /** A chart to use in place of its own. */
+    private readonly given?: ChartPlace,
   ) {}
 
   /** Nothing if they are at fault. It takes no request and no run of helm. */
@@ -68,12 +71,6 @@ export class Release {
   /** Nothing if the chart cannot be had. It takes no run of helm. */
   async traits(): Promise<ChartTraits | undefined> {
     return (await this.#fetchChart()).value?.traits;
-  }
-
-  /** Whether the values alone show that it makes objects for Flux. */
-  async valuesHoldFluxObjects(): Promise<boolean> {
-    const { value } = await this.#readInputs();
-    return value !== undefined && traitsOf(textsIn(value.values.values)).makesFluxObjects;
   }
 
   async render(apiVersions: readonly string[]): Promise<RenderedRelease> {
@@ -106,7 +103,8 @@ export class Release {
       const { cluster, controller, sources } = this.services;
       let chart: ChartPlace;
       try {
-        chart = await sources.placeOf(manifest, { cluster, tracksDigests: controller.tracksDigests, used: this.#used });
+        const search = { cluster, tracksDigests: controller.tracksDigests, used: this.#used };
+        chart = this.given ?? (await sources.placeOf(manifest, search));
       } catch (caught) {
         return { faults: this.#chartFaults(caught) };
       }

@@ -17,7 +17,7 @@ export interface Remote extends RepositoryAccess {
 }
 
 export const DEFAULT_TIMEOUT_SECONDS = 60;
-const UNIT_SECONDS = { ms: 0.001, s: 1, m: 60, h: 3600 };
+const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
 /** How source-controller reaches a HelmRepository or OCIRepository. */
 export function remoteOf({ object }: RenderedObject, cluster: HelmCluster): Remote {
@@ -71,10 +71,9 @@ function pullSecretsOf({ objects }: HelmCluster, namespace: string, name: string
 
 /** A duration such as `1m30s`, up to a day. */
 function secondsIn(duration: string): number {
-  const parts = [...duration.slice(0, 64).matchAll(/(\d+(?:\.\d+)?)(ms|s|m|h)/g)];
-  const seconds = parts.map(([, amount, unit]) => Number(amount) * UNIT_SECONDS[unit as keyof typeof UNIT_SECONDS]);
-  return Math.min(
-    seconds.reduce((sum, part) => sum + part, 0),
-    24 * UNIT_SECONDS.h,
-  );
+  let total = 0;
+  for (const [, amount, unit] of duration.slice(0, 64).matchAll(/(\d+(?:\.\d+)?)(ms|s|m|h)/g)) {
+    total += Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS];
+  }
+  return Math.min(total, 24 * UNIT_MS.h) / 1000;
 }

@@ -3,7 +3,7 @@
  * with decoys in their place, and whatever comes out differently is secret.
  */
 import { isDeepStrictEqual } from 'node:util';
-import { type DataMap, type DataPath, isMap, valueAt } from '../base/data.js';
+import { type DataMap, type DataPath, formatPath, isMap, valueAt } from '../base/data.js';
 import type { RenderedObject } from '../cluster/model.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { ChartFault, ChartObject } from './model.js';
@@ -58,11 +58,12 @@ function differences(real: unknown, decoy: unknown, path: DataPath): DataPath[] 
   );
 }
 
-/** A message may quote a value, so of one about secrets only the template's name and line are kept. */
+/** A message may quote a value, so of one about secrets only the template's name and line, or the key, are kept. */
 export function withheld(fault: ChartFault): ChartFault {
   const place =
     /^(?:execution error at \(|template: |(?:YAML )?parse error (?:at \(|on ))?([\w./-]+\/templates\/[\w./-]+(?::\d+)?)/;
-  const template = fault.code === 'helm-failed' ? place.exec(fault.message)?.[1] : undefined;
+  const key = fault.valuesPath && formatPath(['values', ...fault.valuesPath]);
+  const template = fault.code === 'helm-failed' ? (place.exec(fault.message)?.[1] ?? key) : undefined;
   return {
     ...fault,
     message: `it fails${template ? ` at ${template}` : ''}, with a message that may hold a secret`,

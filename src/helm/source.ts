@@ -11,21 +11,16 @@ import { toJson } from '../yaml/json.js';
 import { chartDocument, editedChart, refuseChart, textOf, yamlFile } from './chart.js';
 import { Downloads } from './download.js';
 import { type LocalChart, localChart, withSubcharts } from './local-chart.js';
-import type { Chart, ChartFiles, HelmCluster } from './model.js';
+import { type Chart, type ChartFiles, type HelmCluster, NOT_RENDERED } from './model.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Remote, remoteOf } from './remote.js';
 import { mergeValues, parseValues } from './values.js';
-
-/** The code of a release that cannot be rendered offline. It is no fault of the release, so only a warning. */
-export const NOT_RENDERED = 'helm-not-rendered';
 
 /** Where a release's chart is. Finding that takes no request. */
 export interface ChartPlace {
   /** At any one time, equal references give equal charts. */
   readonly reference: string;
-  /** For a chart that is in a source's files. */
-  readonly local?: LocalChart;
-  /** For a chart that Flux packs again only when its version or its HelmChart changes: those two, and its path. */
-  readonly packed?: { readonly when: string; readonly path: string; readonly version: string };
+  /** For a chart that Flux packs again only when its version or its HelmChart changes: those two, as `when`. */
+  readonly packed?: { readonly when: string; readonly file: string; readonly version: string };
   fetch(): Promise<Chart>;
 }
 
@@ -111,11 +106,11 @@ export class ChartSources {
       return withValuesFiles(chart, spec, inputs, (file) => tree.read(file));
     };
     const reference = toJson([local.chart.digest, inputs]);
-    if (spec.reconcileStrategy === 'Revision') return { reference, local, fetch };
+    if (spec.reconcileStrategy === 'Revision') return { reference, fetch };
     const own = local.metadata;
     const when = toJson([own.name, own.version, spec]);
-    const origin = artifact.origin(posix.join('.', path));
-    return { reference, local, fetch, packed: { when, path: origin, version: String(own.version) } };
+    const origin = artifact.origin(posix.join('.', path, local.chart.archive ? '' : 'Chart.yaml'));
+    return { reference, fetch, packed: { when, file: origin, version: String(own.version) } };
   }
 
   /** helm-controller adds the artifact's digest to the version, which shows in labels such as helm.sh/chart. */

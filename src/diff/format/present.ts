@@ -158,12 +158,22 @@ export function sections({ changes }: DiffReport, layout: Layout = {}): Section[
 
 const remark = (text: string): Line => ({ sign: '@', text });
 
-function remarksOn({ movedFrom, kustomization, replaces, leftBehind, notApplied, outputs }: Change): string[] {
+function remarksOn({
+  movedFrom,
+  kustomization,
+  replaces,
+  leftBehind,
+  notApplied,
+  outputs,
+  relabelled,
+}: Change): string[] {
   return [
     movedFrom && `moves from ${movedFrom} to ${kustomization ?? "the cluster's entry"}`,
     replaces && `replaces ${replaces}`,
     leftBehind && 'left behind in the cluster',
     notApplied && `Flux will not apply this while ${notApplied}`,
+    relabelled &&
+      `moves the version labels of ${count(relabelled.objects, 'object')}${relabelled.restarts > 0 ? `, and so restarts the pods of ${count(relabelled.restarts, 'workload')}` : ''}`,
     outputs && `caused by the Terraform ${outputs.length > 1 ? 'outputs' : 'output'} ${outputs.join(', ')}`,
   ].filter((text) => typeof text === 'string');
 }

@@ -1,0 +1,13 @@
+import { afterEach, expect, it, vi } from 'vitest';
+import { proxyFor } from './http-proxy.js';
+
+afterEach(() => vi.unstubAllEnvs());
+
+it('leaves out the hosts of NO_PROXY, and never quotes a bad address', () => {
+  vi.stubEnv('https_proxy', 'http://proxy.invalid:3128');
+  vi.stubEnv('no_proxy', 'near.invalid,.inside.invalid');
+  const hosts = ['far.invalid', 'near.invalid', 'a.inside.invalid', 'localhost:5000'];
+  expect(hosts.filter((host) => proxyFor(new URL(`https://${host}`)))).toEqual(['far.invalid']);
+  vi.stubEnv('https_proxy', 'socks5://me:hunter2@proxy.invalid');
+  expect(() => proxyFor(new URL('https://far.invalid'))).toThrow(/^(?!.*hunter2).*not an HTTP or HTTPS URL/);
+});

@@ -1,0 +1,256 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { unpackTar } from 'modern-tar';
+import { describe, expect, it } from 'vitest';
+import { kubernetesApis } from '../src/helm/capabilities.js';
+import { API_SERVER_PROGRAMS, startApiServer } from './support/api-server.js';
+import { mustRun } from './support/cli.js';
+import { untilTestEnds } from './support/fake-registry.js';
+import { tempFolder } from './support/files.js';
+import { chartNamed, configMap, crd, object, releaseOf, render, repository } from './support/helm.js';
+import { lacks } from './support/programs.js';
+
+const GENERATED = '**GENERATED**';
+const has = (key, api) => `${key}: "{{ .Capabilities.APIVersions.Has "${api}" }}"`;
+const sealed = (data, type = 'str') => `ENC[AES256_GCM,data:${data},iv:aXY=,tag:dGFn,type:${type}]`;
+const messages = ({ diagnostics }) => diagnostics.map(({ severity, message }) => `${severity}: ${message}`).sort();
+
+describe.skipIf(lacks('helm'))('the cluster that a chart sees', () => {
+  const files = chartNamed('probe', {
+    'templates/all.yaml': configMap(
+      'probe',
+      'version: {{ .Capabilities.KubeVersion.Version }}',
+      has('budget', 'policy/v1/PodDisruptionBudget'),
+      has('old', 'policy/v1beta1/PodDisruptionBudget'),
+      has('given', 'example.org/v1'),
+      has('assumed', 'example.com/v1/Cart'),
+    ),
+  });
+
+  it('is the default Kubernetes, or the one that the flags describe', async () => {
+    const cwd = repository([releaseOf('probe')], { ...files, 'crds.yaml': crd('Cart') });
+    const args = ['--kube-version', 'v1.24', '--api-versions', 'a/v1,example.org/v1', '--assume', 'crds.yaml'];
+    const [plain, flagged] = await Promise.all([render(cwd), render(cwd, { args })]);
+    expect([plain, flagged].map(({ named }) => named('probe').data)).toEqual([
+      { version: 'v1.34.0', budget: 'true', old: 'false', given: 'false', assumed: 'false' },
+      { version: 'v1.24.0', budget: 'true', old: 'true', given: 'true', assumed: 'true' },
+    ]);
+  });
+
+  it("has its own CRDs and those of the releases that it waits for, and the others' if it fails without", async () => {
+    const sees = (name) => configMap(name, has('cart', 'example.com/v1/Cart'), has('till', 'example.com/v1/Till'));
+    const insists =
+      '{{ if not (.Capabilities.APIVersions.Has "example.com/v1/Cart") }}{{ fail "no carts" }}{{ end }}\n';
+    const releases = [
+      releaseOf('operator'),
+      releaseOf('waits', { dependsOn: [{ name: 'operator' }] }),
+      releaseOf('alone', { values: { tills: { enabled: false } } }),
+      releaseOf('insists'),
+    ];
+    const cwd = repository(releases, {
+      ...chartNamed('operator', { 'crds/cart.yaml': crd('Cart'), 'templates/a.yaml': sees('operator') }),
+      ...chartNamed('waits', { 'templates/a.yaml': sees('waits') }),
+      ...chartNamed('insists', { 'templates/a.yaml': insists + sees('insists') }),
+      ...chartNamed(
+        'alone',
+        { 'templates/a.yaml': sees('alone') },
+        'dependencies: [{name: tills, version: 1.0.0, repository: "file://../tills", condition: tills.enabled}]',
+      ),
+      ...chartNamed('tills', { 'crds/till.yaml': crd('Till') }),
+    });
+    const { diagnostics, named } = await render(cwd);
+    expect(diagnostics).toEqual([]);
+    expect(['operator', 'waits', 'alone', 'insists'].map((name) => named(name).data)).toEqual(
+      ['true', 'true', 'false', 'true'].map((cart) => ({ cart, till: 'false' })),
+    );
+  });
+
+  it.skipIf(lacks(...API_SERVER_PROGRAMS))('lists what Helm finds in a real API server', async () => {
+    const server = await untilTestEnds(startApiServer());
+    const cwd = tempFolder(
+      chartNamed('all', { 'templates/a.yaml': configMap('all', 'apis: {{ join " " .Capabilities.APIVersions }}') }),
+    );
+    const args = [
+      'template',
+      'charts/all',
+      '--dry-run=server',
+      '--kubeconfig',
+      server.kubeconfig,
+      '--kube-context',
+      server.context,
+    ];
+    const [, listed] = /apis: (.*)/.exec(await mustRun('helm', args, { cwd }));
+    expect(kubernetesApis('1.34')).toEqual(
+      listed
+        .split(' ')
+        .filter((api) => !api.includes('fluxcd'))
+        .sort(),
+    );
+  });
+});
+
+describe.skipIf(lacks('helm'))('what a chart generates', () => {
+  it('is marked, in subcharts and values too, and what is beside it is kept', async () => {
+    const sub = tempFolder(
+      chartNamed('sub', { 'templates/a.yaml': configMap('sub', 'year: y{{ now | date "2006" }}') }),
+    );
+    await mustRun('helm', ['package', 'charts/sub'], { cwd: sub });
+    const template = configMap(
+      'made',
+      'url: db://me:{{ randAlphaNum 16 }}@db/shop',
+      'ca: {{ (genCA "shop" 1).Cert | quote }}',
+      'fixed: {{ .Values.fixed | default (uuidv4) }}',
+    );
+    const cwd = repository(
+      [releaseOf('made', { values: { fixed: 'given' } }), releaseOf('told', { values: { id: '{{ uuidv4 }}' } })],
+      {
+        ...chartNamed('made', {
+          'templates/a.yaml': template + configMap('job-{{ randAlpha 8 | lower }}', 'a: b'),
+          'charts/sub-1.0.0.tgz': readFileSync(join(sub, 'sub-1.0.0.tgz')),
+        }),
+        ...chartNamed('told', { 'templates/a.yaml': configMap('told', 'id: {{ tpl .Values.id . }}') }),
+      },
+    );
+    const { named } = await render(cwd);
+    expect(['made', 'sub', 'told', `job-${GENERATED}`].map((name) => named(name).data)).toEqual([
+      { url: `db://me:${GENERATED}@db/shop`, ca: `${GENERATED}\n`, fixed: 'given' },
+      { year: GENERATED },
+      { id: GENERATED },
+      { a: 'b' },
+    ]);
+  });
+});
+
+describe.skipIf(lacks('helm'))('values', () => {
+  const site = chartNamed('site', {
+    'values.schema.json': {
+      properties: {
+        host: { type: 'string', pattern: '^[a-z.]+$' },
+        port: { type: 'integer' },
+        mode: { enum: ['fast', 'slow'] },
+        login: { anyOf: [{ type: 'null' }, { properties: { password: { type: 'string', minLength: 30 } } }] },
+      },
+    },
+    'templates/a.yaml': configMap(
+      '{{ .Release.Name }}',
+      'mode: {{ .Values.mode }}',
+      'port: "{{ int .Values.port }}"',
+      'coded: {{ (.Values.login).password | default "none" | b64enc }}',
+    ),
+  });
+  const ofSite = (name, values, more) => ({
+    ...releaseOf('site', { values }),
+    metadata: { name, namespace: 'apps' },
+    ...more,
+  });
+
+  it('that are unknown or encrypted are not judged by the schema, and the others are', async () => {
+    const releases = [
+      ofSite('open', { host: 'www.${ZONE}', port: '${PORT}', mode: 'fast' }),
+      ofSite(
+        'sealed',
+        { mode: 'slow', port: sealed('a', 'int'), login: { password: sealed('b') } },
+        { sops: { mac: sealed('c') } },
+      ),
+      ofSite('wrong', { host: 'www.${ZONE}', mode: 'quick' }),
+    ];
+    const settings = {
+      decryption: { provider: 'sops' },
+      postBuild: { substituteFrom: [{ kind: 'Secret', name: 'vars' }] },
+    };
+    const { diagnostics, named } = await render(repository(releases, site, settings));
+    expect(named('open').data.mode).toBe('fast');
+    expect(named('sealed').data).toEqual({ mode: 'slow', port: '**SOPS**', coded: '**SOPS**' });
+    expect(diagnostics.filter(({ code }) => code.startsWith('helm'))).toMatchObject([
+      { severity: 'error', file: 'apps/2.yaml', line: 21, message: expect.stringContaining('refuses values.mode: ') },
+    ]);
+  });
+
+  it('from a targetPath are integers, as with helm --set', async () => {
+    const valuesFrom = [{ kind: 'ConfigMap', name: 'build', valuesKey: 'id', targetPath: 'a\\.b[1].tag' }];
+    const cwd = repository(
+      [releaseOf('web', { valuesFrom }), object('v1', 'ConfigMap', 'build', { data: { id: '20260101' } })],
+      {
+        ...chartNamed('web', { 'templates/a.yaml': configMap('web', 'tag: v{{ (index .Values "a.b" 1).tag }}') }),
+      },
+    );
+    expect((await render(cwd)).named('web').data.tag).toBe('v20260101');
+  });
+});
+
+describe.skipIf(lacks('helm'))('a chart in the repository', () => {
+  const own = (name, more) => chartNamed(name, { 'templates/a.yaml': configMap(name, 'a: b') }, more);
+  const needs = (name, version = '1.0.0') =>
+    `dependencies: [{name: ${name}, version: ${version}, repository: "file://../${name}"}]`;
+
+  it('gets its own dependencies, from requirements.yaml too, but not theirs', async () => {
+    const cwd = repository([releaseOf('top')], {
+      ...own('leaf'),
+      ...own('middle', needs('leaf')),
+      ...own('top'),
+      'charts/top/Chart.yaml': 'apiVersion: v1\nname: top\nversion: 1.0.0\n',
+      'charts/top/requirements.yaml': needs('middle'),
+    });
+    const { ofKind } = await render(cwd);
+    expect(
+      ofKind('ConfigMap')
+        .map(({ metadata }) => metadata.name)
+        .sort(),
+    ).toEqual(['middle', 'top']);
+  });
+
+  it('has the files that helm package keeps', async () => {
+    const names = [
+      'a.bak',
+      'keep/a.bak',
+      'docs/a',
+      'keep/docs',
+      'top',
+      'keep/top',
+      'keep/x/a',
+      'x/a',
+      'templates/.swp',
+      '.a',
+    ];
+    const cwd = repository([releaseOf('some')], {
+      ...chartNamed('some', {
+        ...Object.fromEntries(names.map((name) => [name, '# nothing'])),
+        '.helmignore': '\uFEFF# *\r\n*.bak\r\ndocs/\r\n/top\r\nkeep/?/*\r\n',
+        'templates/a.yaml': configMap('some', 'files: "{{ range $name, $_ := .Files }}{{ $name }} {{ end }}"'),
+      }),
+    });
+    await mustRun('helm', ['package', 'charts/some'], { cwd });
+    const packed = await unpackTar(gunzipSync(readFileSync(join(cwd, 'some-1.0.0.tgz'))));
+    const kept = packed.map(({ header }) => header.name.slice('some/'.length)).filter((name) => !/yaml$/.test(name));
+    expect((await render(cwd)).named('some').data.files.trim().split(' ')).toEqual(kept.sort());
+  });
+
+  it('keeps a file of CRDs whole that was itself made by helm template', async () => {
+    const made = `---\n# Source: other/templates/cart.yaml\n${crd('Cart')}---\n# Source: other/templates/a.yaml\n${configMap('stray', 'a: b').slice(4)}`;
+    const { ofKind } = await render(repository([releaseOf('made')], chartNamed('made', { 'crds/all.yaml': made })));
+    expect([ofKind('CustomResourceDefinition').length, ofKind('ConfigMap').length]).toEqual([1, 0]);
+  });
+
+  it('is refused with the name of the template, the key or the dependency at fault', async () => {
+    const names = ['twice', 'key', 'nil', 'stale'];
+    const cwd = repository(
+      names.map((name) => releaseOf(name)),
+      {
+        ...chartNamed('twice', {
+          'templates/one.yaml': configMap('a', 'a: b'),
+          'templates/two.yaml': configMap('a', 'a: b'),
+        }),
+        ...chartNamed('key', { 'templates/a.yaml': configMap('a', 'size: a', 'size: b') }),
+        ...chartNamed('nil', { 'templates/a.yaml': configMap('a', 'a: {{ .Values.db.host }}') }),
+        ...own('stale', needs('key', '2.0.0')),
+      },
+    );
+    expect(messages(await render(cwd))).toEqual([
+      expect.stringMatching(/^error: .*key\/templates\/a\.yaml: .*size/),
+      expect.stringMatching(/^error: .*nil\/templates\/a\.yaml:7.*\.Values\.db\.host/),
+      expect.stringMatching(/^error: .*dependency key asks for version "2\.0\.0", but charts\/key is 1\.0\.0/),
+      expect.stringMatching(/^error: .*twice\/templates\/two\.yaml.*twice\/templates\/one\.yaml/),
+    ]);
+  });
+});

@@ -1,0 +1,196 @@
+import { describe, expect, it } from 'vitest';
+import { fleetwright, fleetwrightJson } from './support/cli.js';
+import { outline } from './support/diff.js';
+import { commitAll, editFile, writeTree } from './support/files.js';
+import {
+  chart,
+  chartNamed,
+  configMap,
+  crd,
+  OWN_SOURCE,
+  object,
+  releaseOf,
+  repository,
+  watchedHelm,
+} from './support/helm.js';
+import { lacks } from './support/programs.js';
+
+const DIFF = ['diff', '--entry', 'ks.yaml', '--helm', '--base', 'HEAD'];
+
+/** Commits a repository, and gives the report for `edits` on top of it, with the releases that helm rendered. */
+async function diffAfter(objects, files, edits, ...args) {
+  const cwd = repository(objects, files, { prune: true });
+  commitAll(cwd);
+  if (typeof edits === 'function') edits(cwd);
+  else writeTree(cwd, edits);
+  const helm = watchedHelm();
+  const report = await fleetwrightJson([...DIFF, ...args], { cwd, env: helm.env });
+  const named = (name) => report.changes.findLast((change) => change.name === name);
+  return { ...report, cwd, env: helm.env, named, rendered: [...new Set(helm.takeRendered())] };
+}
+
+const bump = (cwd, name) => editFile(cwd, `charts/${name}/Chart.yaml`, '1.0.0', '1.1.0');
+
+describe.skipIf(lacks('helm'))('diff --helm', () => {
+  const hook = configMap(
+    '{{ .Release.Name }}-hook',
+    'caBundle: {{ .Values.ca | default (genCA "hook" 1).Cert | b64enc }}',
+    'url: db://me:{{ randAlphaNum 16 }}@{{ .Values.host }}/shop',
+    'monitored: "{{ .Capabilities.APIVersions.Has "example.com/v1" }}"',
+  );
+  const gate = {
+    ...chartNamed('gate', { 'templates/a.yaml': hook }),
+    ...chartNamed('idle', { 'templates/a.yaml': hook }),
+  };
+  const settings = (host) => object('v1', 'ConfigMap', 'settings', { data: { 'values.yaml': `host: ${host}` } });
+  const both = [
+    releaseOf('gate', { valuesFrom: [{ kind: 'ConfigMap', name: 'settings' }] }),
+    releaseOf('idle'),
+    settings('old'),
+  ];
+
+  it('renders only the release whose values change, and compares what is beside generated text', async () => {
+    const report = await diffAfter(both, gate, { 'apps/2.yaml': settings('new') });
+    expect(report.rendered).toEqual(['gate']);
+    expect(outline(report)).toEqual(['update ConfigMap/gate-hook', 'update ConfigMap/settings']);
+    expect(report.named('gate-hook').fields).toEqual([
+      { path: 'data.url', before: 'db://me:**GENERATED**@old/shop', after: 'db://me:**GENERATED**@new/shop' },
+    ]);
+  });
+
+  it('shows a generated field that the values come to set', async () => {
+    const report = await diffAfter(both, gate, { 'apps/1.yaml': releaseOf('idle', { values: { ca: 'own' } }) });
+    expect(report.named('idle-hook').fields).toEqual([
+      { path: 'data.caBundle', before: '**GENERATED**', after: btoa('own') },
+    ]);
+  });
+
+  it('runs no helm for a new API or a new interval, which Flux upgrades nothing for', async () => {
+    const report = await diffAfter(both, gate, {
+      'apps/crd.yaml': crd('Cart'),
+      'apps/1.yaml': releaseOf('idle', { timeout: '1m' }),
+    });
+    expect(outline(report)).toEqual(['update HelmRelease/idle', 'create CustomResourceDefinition/carts.example.com']);
+    expect(report.rendered).toEqual([]);
+  });
+
+  it("finds a chart's objects in a deleted Namespace, and no other change in an unchanged release", async () => {
+    const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop' } };
+    const claim = '---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data, namespace: shop}}\n';
+    const files = { ...gate, 'charts/idle/templates/b.yaml': claim };
+    const report = await diffAfter([namespace, ...both], files, { 'apps/0.yaml': crd('Cart') });
+    expect(report.changes.map(({ action, name }) => `${action} ${name}`).sort()).toEqual([
+      'create carts.example.com',
+      'delete data',
+      'delete shop',
+    ]);
+  });
+
+  it('says the version labels of a chart bump once', async () => {
+    const labels = '{labels: {helm.sh/chart: "shop-{{ .Chart.Version }}", app: shop}}';
+    const named = (name) => `{name: ${name}, ${labels.slice(1)}`;
+    const all = `{apiVersion: v1, kind: ServiceAccount, metadata: ${named('quiet')}}
+---
+{apiVersion: apps/v1, kind: Deployment, metadata: ${named('pods')}, spec: {template: {metadata: ${labels} } } }
+---
+{apiVersion: v1, kind: ConfigMap, metadata: ${named('loud')}, data: {mode: "{{ .Values.mode }}"}}`;
+    const files = chartNamed('many', { 'templates/a.yaml': all, 'values.yaml': 'mode: slow' });
+    const report = await diffAfter([releaseOf('many')], files, (cwd) => {
+      bump(cwd, 'many');
+      editFile(cwd, 'charts/many/values.yaml', 'slow', 'fast');
+    });
+    expect(report.changes).toMatchObject([
+      { name: 'loud', fields: [{ path: 'data.mode' }] },
+      {
+        name: 'many',
+        relabelled: { objects: 3, restarts: 1 },
+        fields: [{ path: 'chart label helm.sh/chart', before: 'shop-1.0.0', after: 'shop-1.1.0' }],
+      },
+    ]);
+    expect((await fleetwright(DIFF, report)).stdout).toContain('of 3 objects, and so restarts the pods of 1 workload');
+  });
+
+  it('marks an edit to a chart with no new version as not applied, but not new values beside it', async () => {
+    const files = chartNamed('web', {
+      'templates/a.yaml':
+        configMap('{{ .Release.Name }}-edited', 'a: old') +
+        configMap('{{ .Release.Name }}-valued', 'a: "{{ .Values.a }}"'),
+    });
+    const tracking = { ...releaseOf('tracking'), spec: chart({ chart: 'charts/web', reconcileStrategy: 'Revision' }) };
+    const report = await diffAfter([releaseOf('web'), tracking], files, (cwd) => {
+      editFile(cwd, 'charts/web/templates/a.yaml', 'old', 'new');
+      writeTree(cwd, { 'apps/0.yaml': releaseOf('web', { values: { a: 'b' } }) });
+    });
+    expect(['web-edited', 'web-valued', 'tracking-edited'].map((name) => report.named(name).notApplied)).toEqual([
+      "the chart's version stays 1.0.0",
+      undefined,
+      undefined,
+    ]);
+    expect(report.diagnostics).toMatchObject([{ code: 'chart-version-unchanged', file: 'charts/web/Chart.yaml' }]);
+  });
+
+  it('follows the CRD policy of an upgrade', async () => {
+    const specs = {
+      skip: { upgrade: { crds: 'Skip' } },
+      replace: { upgrade: { crds: 'CreateReplace' } },
+      create: { install: { serverSideApply: false } },
+      apply: {},
+    };
+    const names = Object.keys(specs);
+    const files = Object.assign({}, ...names.map((name) => chartNamed(name, { 'crds/a.yaml': crd(name) })));
+    const report = await diffAfter(
+      names.map((name) => releaseOf(name, specs[name])),
+      files,
+      (cwd) => {
+        for (const name of names) {
+          bump(cwd, name);
+          writeTree(cwd, { [`charts/${name}/crds/a.yaml`]: `${crd(name, 'new')}---\n${crd(`new${name}`)}` });
+        }
+      },
+    );
+    expect(report.changes).toHaveLength(8);
+    expect(
+      report.changes.flatMap(({ name, notApplied }) => (notApplied ? `${name}: ${notApplied}` : [])).sort(),
+    ).toEqual([
+      "creates.example.com: the release's upgrade.crds is Create, the default",
+      "newskips.example.com: the release's upgrade.crds is Skip",
+      "skips.example.com: the release's upgrade.crds is Skip",
+    ]);
+  });
+
+  describe('with Flux objects inside a chart', () => {
+    const inner = (name) => `---
+${JSON.stringify(releaseOf(name, { valuesFrom: [{ kind: 'Secret', name: `${name}-values` }] }))}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: ${name}-values}, stringData: {values.yaml: "size: {{ .Values.${name} | default 1 }}"}}
+`;
+    const spec = { path: './extra', prune: true, sourceRef: OWN_SOURCE };
+    const sync = JSON.stringify(object('kustomize.toolkit.fluxcd.io/v1', 'Kustomization', 'extra', { spec }));
+    const part = (name) =>
+      chartNamed(name, { 'templates/a.yaml': configMap(`${name}-own`, 'size: "{{ .Values.size }}"') });
+    const files = {
+      ...chartNamed('all', { 'templates/a.yaml': `${sync}\n${inner('one')}${inner('two')}` }),
+      ...part('one'),
+      ...part('two'),
+      'extra/a.yaml': object('v1', 'ConfigMap', 'extra', { data: { a: 'old' } }),
+    };
+
+    it('follows a value down into the one release that it reaches', async () => {
+      const report = await diffAfter([releaseOf('all')], files, {
+        'apps/0.yaml': releaseOf('all', { values: { one: 2 } }),
+      });
+      expect(outline(report).sort()).toEqual([
+        'update ConfigMap/one-own',
+        'update HelmRelease/all',
+        'update Secret/one-values',
+      ]);
+      expect(report.rendered).toEqual(['all', 'one']);
+    });
+
+    it('sees an edit that only an unchanged chart leads to', async () => {
+      const report = await diffAfter([releaseOf('all')], files, (cwd) => editFile(cwd, 'extra/a.yaml', 'old', 'new'));
+      expect(outline(report)).toEqual(['update ConfigMap/extra']);
+      expect(report.rendered).toEqual(['all']);
+    });
+  });
+});
