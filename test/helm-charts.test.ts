@@ -226,6 +226,15 @@ describe.skipIf(lacks('helm'))('a chart in the repository', () => {
     expect((await render(cwd)).named('some').data.files.trim().split(' ')).toEqual(kept.sort());
   });
 
+  it('adds no line break to a text at the end of a template', async () => {
+    const templates = {
+      'templates/a.yaml': configMap('a', 'text: |+', '  kept'),
+      'templates/b.yaml': configMap('b', 'a: b'),
+    };
+    const { named } = await render(repository([releaseOf('text')], chartNamed('text', templates)));
+    expect(named('a').data.text).toBe('kept\n');
+  });
+
   it('keeps a file of CRDs whole that was itself made by helm template', async () => {
     const made = `---\n# Source: other/templates/cart.yaml\n${crd('Cart')}---\n# Source: other/templates/a.yaml\n${configMap('stray', 'a: b').slice(4)}`;
     const { ofKind } = await render(repository([releaseOf('made')], chartNamed('made', { 'crds/all.yaml': made })));

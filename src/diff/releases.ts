@@ -12,7 +12,7 @@ import { releasesIn } from '../render/expanders/helm-release.js';
 import { offeredBy } from '../render/lookups.js';
 import type { RenderedCluster } from '../render/model.js';
 import { isWithin } from '../workspace/tree/tree.js';
-import type { ChangedFiles } from './unseen.js';
+import type { ChangedFiles } from './reach.js';
 
 /** A release on one side. */
 export interface ReleaseState {

@@ -44,7 +44,9 @@ export function postRender(output: string, crdTexts: readonly string[], installa
 
 function piecesOf(output: string, crdTexts: readonly string[]): Piece[] {
   const pieces: Piece[] = [];
-  for (const text of output.split(/^---\n(?=# Source: )/m).slice(1)) {
+  for (const printed of output.split(/^---\n(?=# Source: )/m).slice(1)) {
+    // Helm prints a line break after each, which a `|+` text at its end would take for its own.
+    const text = printed.endsWith('\n\n') ? printed.slice(0, -1) : printed;
     // A file of CRDs that was itself made with `helm template` has such headings of its own.
     const last = pieces.at(-1)?.template ?? '';
     const continues = IN_CRDS_FOLDER.test(last) && crdTexts.some((file) => file.includes(text.trimEnd()));
