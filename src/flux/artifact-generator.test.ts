@@ -33,6 +33,31 @@ describe('generateArtifact', () => {
   });
 
   it.each([
+    ['2.9', 'deep/**', ['a.yaml']],
+    ['2.9', 'apps/deep/b.yaml', ['a.yaml']],
+    ['2.8', 'deep/**', ['a.yaml', 'deep/b.yaml']],
+    ['2.8', 'apps/deep/b.yaml', ['a.yaml', 'deep/b.yaml']],
+  ])('as Flux %s, excludes %s', (fluxVersion, exclude, files) => {
+    const rule = { from: '@repo/apps/**', to: '@artifact/', exclude: ['*.md', exclude] };
+    expect([...walkFiles(generateArtifact([rule], new Map([['repo', repo]]), { fluxVersion }).tree)]).toEqual(files);
+  });
+
+  it('overwrites, and does not merge, a file that it reaches through a folder', () => {
+    const first = { from: '@repo/prod.yaml', to: '@artifact/deep/b.yaml' };
+    const { tree } = generate(first, { from: '@repo/apps/**', to: '@artifact/', strategy: 'Merge' });
+    expect(readText(tree, 'deep/b.yaml')).toBe('');
+  });
+
+  it('extracts the archives at any depth, and passes over other files', () => {
+    const packed = createArtifact(memoryTree({ 'dist/v1/app.tgz': '', 'dist/notes.md': '' }));
+    const rule = { from: '@repo/dist/**', to: '@artifact/to', strategy: 'Extract' };
+    const unpacked = (_source, path) => memoryTree({ 'a.txt': path });
+    const { tree, origin, originTree } = generateArtifact([rule], new Map([['repo', packed]]), { unpacked });
+    expect([...walkFiles(tree)]).toEqual(['to/a.txt']);
+    expect(readText(originTree, origin('to/a.txt'))).toBe('dist/v1/app.tgz');
+  });
+
+  it.each([
     ['@repo/none/**', '@artifact/', /matches no file/],
     ['@repo/none', '@artifact/', /does not exist/],
     ['@other/apps', '@artifact/', /names no source/],

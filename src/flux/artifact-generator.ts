@@ -4,71 +4,133 @@ import { isMap, listAt, stringAt, valueAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { memoryTree } from '../workspace/tree/memory.js';
+import { switchingTree, treeAt } from '../workspace/tree/mounted.js';
 import { confinedPath, type FileTree, joinPath, walkFiles } from '../workspace/tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
 import { parseYaml } from '../yaml/parse.js';
 import type { Artifact } from './model.js';
+import { isAtLeast } from './version.js';
 
 /** A file of a source, and where it goes in the artifact. */
 interface Copy {
   readonly from: string;
   readonly to: string;
+  /** It was reached through a folder, which `Merge` does not look into. */
+  readonly isNested?: boolean;
 }
+
+export interface GenerateOptions {
+  readonly fluxVersion?: string;
+  /** The files of each archive that `archivesOf` names. */
+  readonly unpacked?: (source: Artifact, path: string) => FileTree | undefined;
+}
+
+const GLOB = /[*?[\]]/;
+const ARCHIVE = /\.(?:tar\.gz|tgz)$/i;
 
 /** The alias of the source that a copy rule reads. */
 export function aliasOf(rule: unknown): string {
   return /^@([^/]*)\//.exec(stringAt(rule, ['from']) ?? '')?.[1] ?? '';
 }
 
-/** Follows the copy rules of one artifact of an ArtifactGenerator, as source-watcher does. Throws if one fails. */
-export function generateArtifact(rules: readonly unknown[], sources: ReadonlyMap<string, Artifact>): Artifact {
-  const contents = new Map<string, Uint8Array>();
-  const origins = new Map<string, string>();
-  const copiedFrom: string[] = [];
-  let last: Artifact | undefined;
-  for (const rule of rules) {
-    const alias = aliasOf(rule);
-    last = sources.get(alias) ?? refuse(rule, 'names no source', suggest(alias, sources.keys(), 'aliases'));
-    const pattern = (stringAt(rule, ['from']) ?? '').slice(alias.length + 2);
-    copiedFrom.push(last.origin(confinedPath(picomatch.scan(pattern).base)));
-    for (const { from, to } of copiesOf(rule, pattern, last.tree, [...contents.keys()])) {
-      const bytes = last.tree.read(from) ?? new Uint8Array();
-      const earlier = stringAt(rule, ['strategy']) === 'Merge' ? contents.get(to) : undefined;
-      contents.set(to, earlier ? mergeFiles(earlier, bytes, last.origin(from)) : bytes);
-      origins.set(to, last.origin(from));
-    }
-  }
-  const tree = memoryTree(Object.fromEntries(contents));
-  return { tree, origin: (path) => origins.get(path) ?? path, originTree: last?.originTree ?? tree, copiedFrom };
+const patternOf = (rule: unknown): string => (stringAt(rule, ['from']) ?? '').slice(aliasOf(rule).length + 2);
+const strategyOf = (rule: unknown): string | undefined => stringAt(rule, ['strategy']);
+
+/** The part of a pattern before its first wildcard. */
+function baseOf(pattern: string): string {
+  const steps = confinedPath(pattern).split('/');
+  const wild = steps.findIndex((step) => GLOB.test(step));
+  return joinPath(...(wild < 0 ? steps : steps.slice(0, wild)));
 }
 
-function copiesOf(rule: unknown, pattern: string, tree: FileTree, staged: readonly string[]): Copy[] {
+/** Follows the copy rules of one artifact of an ArtifactGenerator, as source-watcher does. Throws if one fails. */
+export function generateArtifact(
+  rules: readonly unknown[],
+  sources: ReadonlyMap<string, Artifact>,
+  { fluxVersion = '2.9', unpacked }: GenerateOptions = {},
+): Artifact {
+  const contents = new Map<string, Uint8Array>();
+  const origins = new Map<string, string>();
+  const trees = new Map<string, FileTree>();
+  const copiedFrom: string[] = [];
+  for (const rule of rules) {
+    const alias = aliasOf(rule);
+    const source = sources.get(alias) ?? refuse(rule, 'names no source', suggest(alias, sources.keys(), 'aliases'));
+    copiedFrom.push(source.origin(baseOf(patternOf(rule))));
+    const add = ({ from, to, isNested }: Copy, tree: FileTree, origin: string, originTree: FileTree): void => {
+      const bytes = tree.read(from) ?? new Uint8Array();
+      const earlier = strategyOf(rule) === 'Merge' && !isNested ? contents.get(to) : undefined;
+      contents.set(to, earlier ? mergeFiles(earlier, bytes, origin) : bytes);
+      origins.set(to, origin);
+      trees.set(origin, originTree);
+    };
+    for (const archive of archivesOf(rule, source.tree, fluxVersion)) {
+      const tree = unpacked?.(source, archive) ?? refuse(rule, 'names an archive that was not read', 'Unpack it.');
+      const inside = treeAt(source.origin(archive), tree);
+      for (const from of walkFiles(tree)) {
+        add({ from, to: joinPath(destinationOf(rule), from) }, tree, joinPath(source.origin(archive), from), inside);
+      }
+    }
+    const copies = strategyOf(rule) === 'Extract' ? [] : copiesOf(rule, source.tree, [...contents.keys()], fluxVersion);
+    for (const copy of copies) add(copy, source.tree, source.origin(copy.from), source.originTree);
+  }
+  const tree = memoryTree(Object.fromEntries(contents));
+  const originTree = switchingTree((path) => trees.get(path) ?? tree);
+  return { tree, origin: (path) => origins.get(path) ?? path, originTree, copiedFrom };
+}
+
+/** The archives that a rule unpacks. */
+export function archivesOf(rule: unknown, tree: FileTree, fluxVersion: string): string[] {
+  if (strategyOf(rule) !== 'Extract') return [];
+  const matches = matchesOf(rule, tree, fluxVersion);
+  const isArchive = (path: string): boolean => ARCHIVE.test(path) && tree.kind(path) === 'file';
+  if (GLOB.test(patternOf(rule)) || matches.every(isArchive)) return matches.filter(isArchive);
+  return refuse(rule, 'extracts what is not a .tar.gz or .tgz file', 'Correct its "from" or "strategy".');
+}
+
+function destinationOf(rule: unknown): string {
   const target = stringAt(rule, ['to']) ?? '';
   if (!target.startsWith('@artifact/')) refuse(rule, 'has no valid "to"', 'Start it with @artifact/.');
-  const destination = confinedPath(target.slice('@artifact/'.length));
-  const isExcluded = excluder(listAt(rule, ['exclude']).map(String));
-  const copy = (from: string, to: string): Copy[] => {
-    if (tree.kind(from) === 'file') return isExcluded(from) ? [] : [{ from, to }];
-    const inner = (path: string): string => posix.relative(`/${from}`, `/${path}`);
-    const files = [...walkFiles(tree, from, (folder) => !isExcluded(inner(folder)))];
-    return files
-      .filter((file) => !isExcluded(inner(file)))
-      .map((file) => ({ from: file, to: joinPath(to, inner(file)) }));
-  };
+  return confinedPath(target.slice('@artifact/'.length));
+}
 
-  if (!/[*?[\]]/.test(pattern)) {
-    const from = confinedPath(pattern);
-    const kind = tree.kind(from) ?? refuse(rule, 'names a path that does not exist', 'Correct its "from".');
-    const intoFolder =
-      kind === 'directory' || target.endsWith('/') || staged.some((file) => file.startsWith(`${destination}/`));
-    return copy(from, intoFolder ? joinPath(destination, posix.basename(from)) : destination);
+/** The files and folders that a rule's `from` names, less those that it excludes. */
+function matchesOf(rule: unknown, tree: FileTree, fluxVersion: string): string[] {
+  const pattern = patternOf(rule);
+  const isExcluded = excluder(rule, fluxVersion);
+  if (!GLOB.test(pattern)) {
+    const path = confinedPath(pattern);
+    const kind = tree.kind(path) ?? refuse(rule, 'names a path that does not exist', 'Correct its "from".');
+    return kind === 'file' && isExcluded(path) ? [] : [path];
   }
-  const matches = glob(tree, pattern).filter((match) => !isExcluded(match));
-  if (matches.length === 0) refuse(rule, 'matches no file', 'Correct its "from" or "exclude".');
-  const stripped = pattern.endsWith('/**') ? pattern.slice(0, -2) : '';
-  return matches.flatMap((match) =>
-    copy(match, joinPath(destination, match.startsWith(stripped) ? match.slice(stripped.length) : match)),
-  );
+  // Only for archives does `**` cross folders.
+  const isDeepMatch = strategyOf(rule) === 'Extract' && picomatch(confinedPath(pattern), { dot: true });
+  const all = isDeepMatch
+    ? [...walkFiles(tree, baseOf(pattern))].filter((file) => isDeepMatch(file))
+    : glob(tree, pattern);
+  const matches = all.filter((match) => !isExcluded(match));
+  return matches.length > 0 ? matches : refuse(rule, 'matches no file', 'Correct its "from" or "exclude".');
+}
+
+function copiesOf(rule: unknown, tree: FileTree, staged: readonly string[], fluxVersion: string): Copy[] {
+  const pattern = patternOf(rule);
+  const destination = destinationOf(rule);
+  const isExcluded = excluder(rule, fluxVersion);
+  const targetOf = (match: string): string => {
+    if (GLOB.test(pattern)) {
+      const stripped = pattern.endsWith('/**') ? pattern.slice(0, -2) : '';
+      return joinPath(destination, match.startsWith(stripped) ? match.slice(stripped.length) : match);
+    }
+    const isFolder = stringAt(rule, ['to'])?.endsWith('/') || staged.some((file) => file.startsWith(`${destination}/`));
+    return isFolder || tree.kind(match) === 'directory' ? joinPath(destination, posix.basename(match)) : destination;
+  };
+  return matchesOf(rule, tree, fluxVersion).flatMap((match): Copy[] => {
+    const to = targetOf(match);
+    if (tree.kind(match) === 'file') return [{ from: match, to }];
+    return [...walkFiles(tree, match, (folder) => !isExcluded(folder, match))]
+      .filter((file) => !isExcluded(file, match))
+      .map((from) => ({ from, to: joinPath(to, below(match, from)), isNested: true }));
+  });
 }
 
 /** Go's glob: each segment matches one level, so `**` is no more than `*`. */
@@ -83,19 +145,31 @@ function glob(tree: FileTree, pattern: string): string[] {
   return found;
 }
 
-function excluder(patterns: readonly string[]): (path: string) => boolean {
-  const tests = patterns.filter(Boolean).map((text) => picomatch(text, { dot: true, basename: !text.includes('/') }));
-  return (path) => tests.some((matches) => matches(path));
+const below = (folder: string, path: string): string => posix.relative(`/${folder}`, `/${path}`);
+
+/**
+ * From Flux 2.9, `exclude` is tried from the source's root and from the fixed part of `from`. Before, it was tried from
+ * the matched folder that a path lies `within`, if any.
+ */
+function excluder(rule: unknown, fluxVersion: string): (path: string, within?: string) => boolean {
+  const tests = listAt(rule, ['exclude'])
+    .map(String)
+    .filter(Boolean)
+    .map((text) => picomatch(text, { dot: true, nonegate: true, basename: !text.includes('/') }));
+  const bases = ['.', baseOf(patternOf(rule))];
+  return (path, within = '.') =>
+    (isAtLeast(fluxVersion, 9) ? bases : [within]).some((base) => tests.some((matches) => matches(below(base, path))));
 }
 
 function mergeFiles(earlier: Uint8Array, later: Uint8Array, file: string): Uint8Array {
-  const read = (bytes: Uint8Array): unknown => parseYaml(new TextDecoder().decode(bytes), file, 'kubernetes')[0] ?? {};
+  const read = (bytes: Uint8Array): unknown[] =>
+    parseYaml(new TextDecoder().decode(bytes), file, 'kubernetes').map((document) => document ?? {});
   const merge = (base: unknown, over: unknown): unknown => {
     if (!isMap(base) || !isMap(over)) return over;
     const merged = Object.entries(over).map(([key, value]) => [key, merge(valueAt(base, [key]), value)]);
     return { ...base, ...Object.fromEntries(merged) };
   };
-  return Buffer.from(emitYaml(merge(read(earlier), read(later))));
+  return Buffer.from(emitYaml([...read(earlier), ...read(later)].reduce(merge, {}), { likeGo: true }));
 }
 
 function refuse(rule: unknown, fault: string, hint: string): never {

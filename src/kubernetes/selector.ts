@@ -1,4 +1,4 @@
-import { valueAt } from '../base/data.js';
+import { listAt, mapAt, stringAt, valueAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 
 export type LabelMatcher = (labels: Readonly<Record<string, unknown>>) => boolean;
@@ -24,4 +24,17 @@ export function parseSelector(selector: string): LabelMatcher {
     return (labels) => (Object.hasOwn(labels, key) && values.includes(String(valueAt(labels, [key])))) === wanted;
   });
   return (labels) => terms.every((matches) => matches(labels));
+}
+
+/** Whether labels meet a selector of the API, with `matchLabels` and `matchExpressions`. */
+export function matchesLabelSelector(selector: unknown, labels: Readonly<Record<string, unknown>>): boolean {
+  return (
+    Object.entries(mapAt(selector, ['matchLabels'])).every(([key, value]) => valueAt(labels, [key]) === value) &&
+    listAt(selector, ['matchExpressions']).every((expression) => {
+      const operator = stringAt(expression, ['operator']) ?? '';
+      const value = valueAt(labels, [stringAt(expression, ['key']) ?? '']);
+      const holds = operator.endsWith('In') ? listAt(expression, ['values']).includes(value) : value !== undefined;
+      return holds !== operator.includes('Not');
+    })
+  );
 }

@@ -2,14 +2,14 @@ import { posix } from 'node:path';
 import { mapAt, valueAt } from '../../base/data.js';
 import { type Diagnostic, diagnosticsOf, orNothing } from '../../diagnostics/diagnostic.js';
 import type { Graph } from '../../graph/graph.js';
-import { type LabelMatcher, parseSelector } from '../../kubernetes/selector.js';
+import { type LabelMatcher, matchesLabelSelector, parseSelector } from '../../kubernetes/selector.js';
 import { byName, type FileTree, readText } from '../../workspace/tree/tree.js';
 import { below, locate, type SourceRef } from '../../yaml/locate.js';
 import { parseYaml } from '../../yaml/parse.js';
 import type { GroupRank } from '../model.js';
 import { Report, withDuplicateFaults } from '../report.js';
 import { checkEntryNames } from '../resolve/entries.js';
-import { type ClusterGroupResource, clusterGroupSchema, type LabelSelector, selectorSchema } from '../schema/group.js';
+import { type ClusterGroupResource, clusterGroupSchema, selectorSchema } from '../schema/group.js';
 import { findGroupFiles } from './discover.js';
 import { readPatchFiles } from './patch-files.js';
 import { nameIn, type ResourceDocument, readResources } from './resource.js';
@@ -91,14 +91,5 @@ function selectorInText(tree: FileTree, { source: { file }, diagnostics }: Resou
 function matcherFor(selector: Group['spec']['selector']): LabelMatcher {
   if (typeof selector === 'string') return parseSelector(selector);
   const isKubernetesForm = Object.values(selector).some((value) => typeof value === 'object');
-  const { matchLabels = {}, matchExpressions = [] } = (
-    isKubernetesForm ? selector : { matchLabels: selector }
-  ) as LabelSelector;
-  return (labels) =>
-    Object.entries(matchLabels).every(([key, value]) => valueAt(labels, [key]) === value) &&
-    matchExpressions.every(({ key, operator, values = [] }) => {
-      const value = valueAt(labels, [key]);
-      const holds = operator.endsWith('In') ? values.includes(value as string) : value !== undefined;
-      return holds === (operator === 'In' || operator === 'Exists');
-    });
+  return (labels) => matchesLabelSelector(isKubernetesForm ? selector : { matchLabels: selector }, labels);
 }

@@ -35,4 +35,3 @@ export const clusterGroupSchema = z.strictObject({
   }),
 });
 export type ClusterGroupResource = z.infer<typeof clusterGroupSchema>;
-export type LabelSelector = z.infer<typeof labelSelectorSchema>;
