@@ -49,7 +49,7 @@ export async function checkFleet(workspace: Workspace, given: CheckOptions = {})
   const stale = fleet
     ? (await import('../compile/output.js')).checkCommittedOutput(workspace, fleet, options.filter)
     : [];
-  return checker.finish([...diagnostics, ...stale], renderer.failed);
+  return checker.finish([...diagnostics, ...renderer.unapplied(), ...stale], renderer.failed);
 }
 
 /** Tests for the paths that a cluster's render depends on, beside those that its start was made from. */

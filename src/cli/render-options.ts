@@ -5,9 +5,11 @@ import { readAssumed } from '../render/assume.js';
 import type { ObjectFilter } from '../render/filter.js';
 import type { RenderOptions } from '../render/model.js';
 import { withSettings } from '../render/with-settings.js';
+import { isUrlKey, SOURCE_KEY } from '../settings/source-key.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { entryOption, entryPaths, pathOnDisk } from './entry-option.js';
 import { addProjectOptions, loadOptions, type ProjectOptions, repeated } from './options.js';
+import { progressLine } from './terminal.js';
 
 export interface RenderCliOptions extends ProjectOptions {
   readonly entry?: readonly string[];
@@ -27,7 +29,11 @@ export interface RenderCliOptions extends ProjectOptions {
 export function addRenderOptions(command: Command): Command {
   return addProjectOptions(command)
     .addOption(entryOption())
-    .option('--source <kind/namespace/name=dir>', 'read this Flux source from a folder (repeatable)', mappedSource)
+    .option(
+      '--source <kind/namespace/name=dir>',
+      'read this Flux source, or a URL, from a local copy (repeatable)',
+      mappedSource,
+    )
     .option('--assume <file>', 'objects that the clusters hold, such as ConfigMaps and Secrets (repeatable)', repeated)
     .option('--fetch', 'fetch what lies outside the repository: sources, remote bases and files')
     .option('--helm', 'expand HelmReleases with helm, fetching their charts')
@@ -72,6 +78,7 @@ export function renderOptions(options: RenderCliOptions, workspace: Workspace): 
 /** The flags alone, for a command that reads the settings again when they change. */
 export function flagOptions(options: RenderCliOptions, workspace: Workspace): RenderOptions {
   const { engine, allowRemote, helm, fetch } = options;
+  const progress = progressLine();
   const onDisk = (path: string): string => pathOnDisk(path, workspace);
   return {
     ...loadOptions(options),
@@ -84,16 +91,18 @@ export function flagOptions(options: RenderCliOptions, workspace: Workspace): Re
     allowRemote,
     helm,
     fetch,
+    onFetch: (done, total) => (done < total ? progress.show(`Fetching: ${done} of ${total}`) : progress.clear()),
     kubeVersion: options.kubeVersion,
     apiVersions: options.apiVersions,
   };
 }
 
 function mappedSource(text: string, previous: RenderCliOptions['source']): RenderCliOptions['source'] {
-  const [, name, folder] =
-    /^((?:GitRepository|OCIRepository|Bucket|ExternalArtifact)\/[^/=]+\/[^/=]+)=(.+)$/.exec(text) ?? [];
-  if (name !== undefined && folder !== undefined) return { ...previous, [name]: folder };
-  throw new InvalidArgumentError('Give KIND/NAMESPACE/NAME=DIR, as in GitRepository/apps/shop=../shop.');
+  // A URL may hold "=" itself.
+  const at = isUrlKey(text) ? text.lastIndexOf('=') : text.indexOf('=');
+  const [name, path] = [text.slice(0, Math.max(at, 0)), text.slice(at + 1)];
+  if (SOURCE_KEY.test(name) && path !== '') return { ...previous, [name]: path };
+  throw new InvalidArgumentError('Give KIND/NAMESPACE/NAME=DIR, as in GitRepository/apps/shop=../shop, or URL=PATH.');
 }
 
 function fluxVersion(text: string): string {

@@ -25,7 +25,8 @@ export interface Pairing {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function pairClusters(base: Side, head: Side, { filter, entries = [] }: RenderOptions): Pairing {
+export function pairClusters(before: Side, after: Side, { filter, entries = [] }: RenderOptions): Pairing {
+  const [base, head] = [withoutTenants(before, after), withoutTenants(after, before)];
   // A base with nothing for Flux in it is empty, not broken.
   const baseDiagnostics = base.diagnostics.filter(({ code }) => code !== 'no-clusters');
   const all = entries.length > 0 ? givenPairs(base, head) : foundPairs(base, head, baseDiagnostics);
@@ -45,6 +46,13 @@ export function pairClusters(base: Side, head: Side, { filter, entries = [] }: R
       ...(removed.length > 0 ? [removedClusters(removed)] : []),
     ],
   };
+}
+
+/** Where the other side has real clusters, a side with nothing but kustomize folders has lost them, or has none yet. */
+function withoutTenants(side: Side, other: Side): Side {
+  return other.starts.some(({ tenant }) => !tenant)
+    ? { ...side, starts: side.starts.filter(({ tenant }) => !tenant) }
+    : side;
 }
 
 function removedClusters(clusters: readonly string[]): Diagnostic {

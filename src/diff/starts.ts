@@ -1,6 +1,6 @@
 // Each side finds its clusters by itself, so the two must be brought to start from the same places.
 import { findKustomizationFile } from '../kustomize/kustomization-file.js';
-import { looksLikeEntry } from '../render/discover/roots.js';
+import { looksLikeEntry } from '../render/discover/unbootstrapped.js';
 import type { ClusterStart } from '../render/model.js';
 import { type FileTree, isWithin } from '../workspace/tree/tree.js';
 

@@ -2,11 +2,11 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, st
 import { join } from 'node:path';
 import { sha256 } from '../base/sha256.js';
 import { fail } from '../diagnostics/diagnostic.js';
+import { repositoryId } from '../flux/kinds/source.js';
 import { printableUrl } from '../kustomize/remotes.js';
 import { isSemver, newestInRange, parseRange } from '../oci/range.js';
 import { cacheFolder } from '../tools/cache.js';
 import { type RunResult, runProgram } from '../tools/run.js';
-import { repositoryId } from '../workspace/repository-id.js';
 import { gitTree } from '../workspace/tree/git.js';
 import { writing } from '../workspace/tree/write.js';
 import { protocolOf, refuseRef } from './address.js';

@@ -1,6 +1,10 @@
 import { listAt, mapAt, stringAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
+import { suggest } from '../diagnostics/wording.js';
+import type { KubeObject } from '../kubernetes/object.js';
 import { type FileTree, joinPath } from '../workspace/tree/tree.js';
+import { FLUX_NAMESPACE } from './apply.js';
+import { type SourceName, sourceName } from './kinds/source.js';
 
 /** One ExternalArtifact of an ArtifactGenerator. */
 export interface Output {
@@ -16,9 +20,25 @@ const CAPTURE = /\{([A-Za-z_]\w*)\}/g;
 const OBJECT_NAME = /^(?=.{1,253}$)[a-z\d](?:[-a-z\d]*[a-z\d])?(?:\.[a-z\d](?:[-a-z\d]*[a-z\d])?)*$/;
 const LABEL_VALUE = /^[a-z\d](?:[-\w.]{0,61}[a-z\d])?$/;
 
-/** The alias of the source whose folders a generator's `pathPattern` goes over, if it has one. */
-export function patternAlias(generator: unknown): string | undefined {
-  return /^@?([^/]+)/.exec(stringAt(generator, ['spec', 'pathPattern']) ?? '')?.[1];
+/** A generator's sources, by alias. */
+export function sourcesOf(generator: KubeObject): Map<string, SourceName> {
+  const { namespace = FLUX_NAMESPACE } = generator.metadata;
+  return new Map(
+    listAt(generator, ['spec', 'sources']).map((source) => [
+      stringAt(source, ['alias']) ?? '',
+      sourceName(source, namespace),
+    ]),
+  );
+}
+
+/** The source whose folders a generator's `pathPattern` goes over. */
+export function patternSource(generator: KubeObject): SourceName {
+  const [, alias = ''] = /^@([^/]+)\//.exec(stringAt(generator, ['spec', 'pathPattern']) ?? '') ?? [];
+  const sources = sourcesOf(generator);
+  return (
+    sources.get(alias) ??
+    refuse('names no source', `Start it with @ALIAS/. ${suggest(alias, sources.keys(), 'aliases')}`)
+  );
 }
 
 /** A generator's artifacts: as written, or once for each folder of `tree` that its `pathPattern` matches. */

@@ -30,7 +30,7 @@ export function variablesIn(holder: FluxObject): Variables {
   } else {
     readValues(holder, ['data'], values);
   }
-  return { values };
+  return holder.unknownPaths && covers(holder.unknownPaths, ['data']) ? { values, open: true } : { values };
 }
 
 /** A Kustomization's variables: those of its `substituteFrom` objects in order, and its inline ones on top. */

@@ -1,9 +1,11 @@
 import { listAt, mapAt, stringAt } from '../base/data.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
+import { parseRange } from '../oci/range.js';
 import { toJson } from '../yaml/json.js';
 import type { FluxBehaviour } from './model.js';
 
 const DEFAULT_VERSION = '2.8';
+const NEWEST_MINOR = 9;
 
 /** `2.9` or `2.9.4`, from those or from `v2.9.4` or `2.9.x`. Nothing if the text names no minor version. */
 export function parseFluxVersion(text: string): string | undefined {
@@ -30,13 +32,22 @@ export function installsFlux(object: KubeObject): boolean {
   return (object.kind === 'FluxInstance' || isHelmRelease(object)) && fluxInstanceSpec(object) !== undefined;
 }
 
+/** The operator installs the newest Flux in a range, so that is the newest one that we know. */
+export function installedVersion(versionOrRange = ''): string | undefined {
+  const exact = parseFluxVersion(versionOrRange);
+  const allows = exact || !versionOrRange ? undefined : parseRange(versionOrRange);
+  const lines = Array.from({ length: NEWEST_MINOR + 1 }, (_, older) => `2.${NEWEST_MINOR - older}`);
+  return exact ?? lines.find((line) => allows?.(`${line}.0`) || allows?.(`${line}.99`));
+}
+
 /** How Flux behaves, going by the object that installs it. `version` overrides what that says. */
 export function fluxBehaviour(installer?: KubeObject, version?: string): FluxBehaviour {
   const instance = fluxInstanceSpec(installer);
   const installed = instance
     ? stringAt(instance, ['distribution', 'version'])
     : stringAt(installer, ['metadata', 'labels', 'app.kubernetes.io/version']);
-  const chosen = version ?? parseFluxVersion(installed ?? '') ?? DEFAULT_VERSION;
+  // The operator's chart asks for 2.x unless it is told otherwise.
+  const chosen = version ?? installedVersion(installed ?? (instance && '2.x')) ?? DEFAULT_VERSION;
   const flags = toJson(instance?.kustomize ?? listAt(installer, ['spec', 'template', 'spec', 'containers']));
   const gate = /StrictPostBuildSubstitutions=(true|false)/.exec(flags)?.[1];
   return { version: chosen, strict: gate === undefined ? isAtLeast(chosen, 9) : gate === 'true' };

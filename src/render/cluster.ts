@@ -4,6 +4,7 @@ import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { hasErrors, inClusters } from '../diagnostics/diagnostic.js';
 import type { SourceName } from '../flux/kinds/source.js';
 import type { Artifact, FluxBehaviour } from '../flux/model.js';
+import { covers } from '../flux/variables.js';
 import { installsFlux } from '../flux/version.js';
 import { isFluxKustomization, objectKey } from '../kubernetes/object.js';
 import { cycle, endlessNesting, entryFailure, unknownVariables, unsettled } from './cluster-faults.js';
@@ -17,7 +18,8 @@ import type { Definition, Reconciled, Surroundings } from './reconcile.js';
 import { definitionOf, gapsInBuild, reconcile, shapesCluster } from './reconcile.js';
 import type { Artifacts } from './sources/artifacts.js';
 import { sourceResolver } from './sources/index.js';
-import { versionsOf } from './with-settings.js';
+import type { Outside } from './sources/outside.js';
+import { assumedBy, versionsOf } from './with-settings.js';
 
 /** Each pass settles at least one more link in a chain of objects that take values from one another. */
 const MAX_PASSES = 64;
@@ -29,6 +31,7 @@ const MAX_NESTED_KUSTOMIZATIONS = 20_000;
 export interface FleetContext {
   readonly options: RenderOptions;
   readonly artifacts: Artifacts;
+  readonly outside: Outside;
   readonly expand: Expand;
   /** How Flux behaves, given the object that installs it. Equal settings are the same object. */
   fluxOf(installer: RenderedObject | undefined, version: string | undefined): FluxSettings;
@@ -47,13 +50,14 @@ export interface FluxSettings extends Pick<Surroundings, 'flux' | 'buildOptions'
 export async function renderCluster(
   start: ClusterStart,
   entry: Entry,
-  { options, artifacts, expand, fluxOf }: FleetContext,
+  { options, artifacts, outside, expand, fluxOf }: FleetContext,
   choose?: KustomizationChoice,
   expands?: (object: RenderedObject) => boolean,
 ): Promise<RenderedCluster> {
   const { name, labels, compiled } = start;
   const { graph } = artifacts;
-  const { assume: assumed = [], sources = {} } = options;
+  const { sources = {} } = options;
+  const assumed = assumedBy(artifacts, options, start);
   const { fluxVersion, ...versions } = versionsOf(options, start);
   const mapped = new Map(Object.entries(sources));
   const providers = new Set<string>();
@@ -79,9 +83,17 @@ export async function renderCluster(
   for (let passes = 1; ; passes++) {
     const lookups = new Lookups(graph, assumed, entry.objects, earlier);
     const { find } = lookups;
-    const resolve = sourceResolver({ artifacts, mapped, start, bootstrap: entry.bootstrap, find });
-    const artifact = (source: SourceName): Artifact | undefined => resolve(source).artifact;
     const settings = fluxOf(installer, fluxVersion);
+    const resolve = sourceResolver({
+      artifacts,
+      outside,
+      mapped,
+      start,
+      bootstrap: entry.bootstrap,
+      find,
+      fluxVersion: settings.flux.version,
+    });
+    const artifact = (source: SourceName): Artifact | undefined => resolve(source).artifact;
     const surroundings = { ...settings, graph, resolve, find, wants };
     const walk = walkCluster(entry, surroundings, { lookups, made, lastGood, rootsMayBeRendered: !compiled });
     const own = compiled ? entry.objects : notApplied(entry.objects, walk.steps);
@@ -100,6 +112,9 @@ export async function renderCluster(
         (rendered) => isFluxKustomization(rendered.object) || isExpanded(rendered) || lookups.wasAskedFor(rendered),
       );
       made = next;
+      // An expander looks objects up too.
+      missed.push(...(choose ? unselectedProviders(walk.steps, lookups) : []));
+      isSettled &&= missed.length === 0;
     }
 
     if (isSettled || !walk.complete || passes === MAX_PASSES) {
@@ -133,6 +148,7 @@ export async function renderCluster(
         compiled,
         bootstrap: entry.bootstrap,
         entryBuild: entry.build,
+        tenant: start.tenant,
         diagnostics: shown,
       };
     }
@@ -183,7 +199,7 @@ function walkCluster(entry: Entry, cluster: Surroundings, { lookups, made, lastG
       rootsMayBeRendered &&
       steps.length < rootCount &&
       lookups.find('Kustomization', queued.namespace, queued.manifest.object.metadata.name);
-    const definition = rendered ? read(rendered) : queued;
+    const definition = rendered && !covers(rendered.unknownPaths ?? [], ['spec', 'path']) ? read(rendered) : queued;
     const step = reconcile(definition, cluster);
     const { status, objects } = step.kustomization;
     steps.push(step);

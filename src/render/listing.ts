@@ -46,6 +46,7 @@ export async function listClusters(
     for (const diagnostic of cluster.diagnostics) diagnostics.push(diagnostic);
     if (!cluster.complete) failed.push(cluster.name);
   }
+  diagnostics.push(...renderer.unapplied());
   // After a failure, what a filter asks for may be in the part that is missing.
   if (clusters.length > 0 && !hasErrors(diagnostics)) diagnostics.push(...picker.faults());
   return { clusters, failed, diagnostics };

@@ -9,6 +9,8 @@ import type { Dialect } from '../project/model.js';
 import type { ClusterFilter } from '../project/select.js';
 import type { Settings } from '../settings/load.js';
 import type { Workspace } from '../workspace/workspace.js';
+import type { RepositoryStart } from './discover/model.js';
+import type { Outside } from './sources/outside.js';
 
 export type { RenderedKustomization, RenderedObject, SourceName };
 
@@ -18,7 +20,7 @@ export interface RenderOptions extends KustomizeOptions {
   readonly settings?: Settings;
   /** Files or folders of the workspace, each the start of one cluster. By default the clusters are looked for. */
   readonly entries?: readonly string[];
-  /** Folders that stand in for other sources, by `KIND/NAMESPACE/NAME`. A relative one is in the workspace. */
+  /** Folders that stand in for other sources, by `KIND/NAMESPACE/NAME`, and copies of URLs. A relative one is in the workspace. */
   readonly sources?: Readonly<Record<string, string>>;
   /** Objects that every cluster is taken to hold, such as the ConfigMaps and Secrets that `substituteFrom` names. */
   readonly assume?: readonly FluxObject[];
@@ -30,6 +32,9 @@ export interface RenderOptions extends KustomizeOptions {
   readonly helm?: boolean;
   /** Use the network for sources, remote bases and files. */
   readonly fetch?: boolean;
+  readonly onFetch?: (done: number, total: number) => void;
+  /** From `withSettings`: what has been fetched. Renderers that share it see one state of each branch and tag. */
+  readonly outside?: Outside;
   /** The clusters' Kubernetes, as in `1.33`. By default that of the settings, else `DEFAULT_KUBE_VERSION`. */
   readonly kubeVersion?: string;
   /** APIs that the clusters serve beside those that can be seen, as `GROUP/VERSION` or `GROUP/VERSION/KIND`. */
@@ -42,16 +47,11 @@ export interface RenderOptions extends KustomizeOptions {
 }
 
 /** A cluster before it is rendered. */
-export interface ClusterStart {
+export interface ClusterStart extends RepositoryStart {
   readonly name: string;
   readonly labels: Readonly<Record<string, string>>;
   /** In a project. */
   readonly compiled?: CompiledCluster;
-  /** In any other repository: the files and folders that it starts from. */
-  readonly entries: readonly string[];
-  /** The file that gave it away, if it was looked for. */
-  readonly foundIn?: string;
-  readonly sync?: OperatorSync;
   /** Where the source that it was bootstrapped with is read. By default that is the workspace. */
   readonly revision?: SourceRevision;
 }
@@ -61,16 +61,6 @@ export interface SourceRevision {
   readonly commit?: string;
   /** It follows the source's name in a sentence. */
   readonly unavailable?: string;
-}
-
-/** What a FluxInstance syncs. */
-export interface OperatorSync {
-  readonly source: SourceName;
-  readonly url?: string;
-  /** The folder of the workspace that the source holds. */
-  readonly root: string;
-  /** The operator's own Kustomization, where that does more than apply the entry as it stands. */
-  readonly kustomization?: RenderedObject;
 }
 
 /**
@@ -90,6 +80,10 @@ export interface Renderer {
   readonly fleet?: CompiledFleet;
   readonly workspace: Workspace;
   readonly graph: Graph;
+  /** The files of Flux Kustomizations, less those that some cluster is known to apply. */
+  unappliedFiles(isApplied: (file: string) => boolean): string[];
+  /** Warnings about those that no cluster applies. That is known once all clusters of a plain repository are rendered. */
+  unapplied(): Diagnostic[];
   /**
    * Renders one cluster, sharing all the work it can with earlier ones. Faults are in the result, never thrown.
    * With `helm`, `expands` picks the releases whose charts are rendered.
@@ -113,6 +107,8 @@ export interface RenderedCluster extends ClusterContent {
   readonly compiled?: CompiledCluster;
   /** In any other repository: the sources that Flux was bootstrapped with. */
   readonly bootstrap: readonly SourceName[];
+  /** It is only a tenant's folder, so whatever it refers to may be in the rest of the real cluster. */
+  readonly tenant?: true;
 }
 
 export interface RenderedFleet {
@@ -122,6 +118,3 @@ export interface RenderedFleet {
   /** Those of every cluster too, each fault once. */
   readonly diagnostics: readonly Diagnostic[];
 }
-
-/** A cluster that has no name yet. `folder` is what it is named after. */
-export type Found = Omit<ClusterStart, 'name' | 'labels'> & { readonly folder: string };

@@ -106,10 +106,11 @@ export function reconcile(definition: Definition, cluster: Surroundings): Reconc
   const children = cluster.graph.derive(mayHaveChildren, build) ? objects.filter(isChild) : NONE;
 
   const { name } = manifest.object.metadata;
+  const warnings = source.notice ? [...build.warnings, source.notice] : build.warnings;
   const result: Reconciled = {
     key: definition.key,
     kustomization: { name, namespace, definition: manifest, status, objects, build, undefinedVariables },
-    diagnostics: build.warnings.length > 0 ? [...diagnostics, ...build.warnings] : diagnostics,
+    diagnostics: warnings.length > 0 ? [...diagnostics, ...warnings] : diagnostics,
     gaps: status === 'failed' ? [failure(manifest, diagnostics)] : gapsInBuild(manifest, build),
     children,
     absent,
@@ -172,7 +173,8 @@ function notBuilt(definition: Definition, source: Resolution, included: string |
     : `its source ${describeSource(sourceRef)} ${source.unavailable ?? `includes another repository at ${included}`}`;
   const remedy = unknown
     ? 'Give the ConfigMap or Secret that defines it with --assume FILE.'
-    : `To render it from a checkout, add --source ${describeSource(sourceRef)}=DIR.`;
+    : (source.remedy ??
+      `To render it${source.isFetchable ? ', add --fetch; or' : ''} from a checkout, add --source ${describeSource(sourceRef)}=DIR.`);
   const notice = warning('not-rendered', `Kustomization ${key} is not rendered: ${reason}`, { ...place, hint: remedy });
   // A build that only lacks an included folder reads this repository, as a failed one does.
   const kind = source.artifact ? 'failed' : 'source';

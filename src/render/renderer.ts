@@ -1,36 +1,45 @@
 import type { CompiledCluster } from '../compile/model.js';
-import { FleetwrightError, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import type { FluxBuildOptions } from '../flux/build.js';
 import { fluxBehaviour } from '../flux/version.js';
 import { Graph } from '../graph/graph.js';
-import { selectClusters } from '../project/select.js';
+import { isFiltered, selectClusters } from '../project/select.js';
+import { NO_SETTINGS } from '../settings/load.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { FleetContext } from './cluster.js';
 import { renderCluster } from './cluster.js';
-import { discoverClusters, givenClusters } from './discover/clusters.js';
+import { unusedItems } from './discover/clusters.js';
 import type { Entry } from './discover/entry.js';
 import { repositoryEntry } from './discover/entry.js';
+import { repositoryClusters } from './discover/index.js';
+import { definingFiles, unappliedFiles, unappliedWarnings } from './discover/unapplied.js';
 import { openExpanders } from './expanders/index.js';
 import type { ClusterStart, RenderedCluster, RenderedFleet, Renderer, RenderOptions } from './model.js';
 import { Artifacts } from './sources/artifacts.js';
+import type { Outside } from './sources/outside.js';
+import { remoteProvider, unfetchedRemotes, withFetchFaults } from './sources/remotes.js';
 import { withSettings } from './with-settings.js';
 
 /** Finds a workspace's clusters, ready to render them one at a time. Throws only if the filter or an option is at fault. */
 export async function openRenderer(workspace: Workspace, given: RenderOptions = {}): Promise<Renderer> {
   const options = await withSettings(workspace, given);
-  const { engine, allowRemote, strictSubstitution, graph = new Graph(workspace.tree) } = options;
+  const { engine, allowRemote, strictSubstitution, outside, graph = new Graph(workspace.tree) } = options;
   const artifacts = new Artifacts(workspace, graph);
+  const remotes = remoteProvider(artifacts, options.sources ?? {}, outside);
   const context: FleetContext = {
     options,
+    outside,
     artifacts,
     expand: openExpanders(workspace, options, graph),
     fluxOf(installer, version) {
       const installed = fluxBehaviour(installer?.object, version);
       const strict = strictSubstitution ?? installed.strict;
+      const remoteContent = remotes();
       // A node, so that results which were reached under these settings stay valid in the graphs that follow.
-      return graph.node(JSON.stringify(['flux', installed, strict, engine, allowRemote]), [], () => ({
+      return graph.node(JSON.stringify(['flux', installed, strict, engine, allowRemote]), [remoteContent], () => ({
         installed,
         flux: { version: installed.version, strict },
-        buildOptions: { engine, allowRemote, fluxVersion: installed.version },
+        buildOptions: { engine, allowRemote, remoteContent, fluxVersion: installed.version },
       }));
     },
   };
@@ -44,12 +53,41 @@ export async function openRenderer(workspace: Workspace, given: RenderOptions = 
     return projectEntry(start.compiled);
   }
 
+  const found = await findStarts(options, artifacts, context.fluxOf(undefined, options.fluxVersion).buildOptions);
+  const isWhole = !found.fleet && !options.entries?.length && !isFiltered(options.filter);
+  const awaited = new Set(found.starts.map(({ name }) => name));
+  const applied = new Set<string>();
   return {
-    ...(await findStarts(options, artifacts)),
+    ...found,
     workspace,
     graph,
-    render: async (start, choose, expands) => renderCluster(start, await entryOf(start), context, choose, expands),
+    async render(start, choose, expands) {
+      const cluster = await renderWithOutside(
+        async () => renderCluster(start, await entryOf(start), context, choose, expands),
+        outside,
+      );
+      // What fails may be the parent of any other.
+      if (isWhole && !cluster.gaps.some(({ kind }) => kind === 'failed') && awaited.delete(start.name)) {
+        for (const file of definingFiles(cluster)) applied.add(file);
+      }
+      return cluster;
+    },
+    unappliedFiles: (isApplied) => unappliedFiles(artifacts.written(), isApplied),
+    unapplied: () => (isWhole && awaited.size === 0 ? unappliedWarnings(artifacts.written(), applied) : []),
   };
+}
+
+/** What is fetched may name more to fetch, but not without end. */
+const MAX_FETCH_ROUNDS = 32;
+
+/** Renders a cluster again for as long as more of what it lacks can be had. */
+async function renderWithOutside(render: () => Promise<RenderedCluster>, outside: Outside): Promise<RenderedCluster> {
+  for (let round = 0; ; round++) {
+    outside.begin();
+    const cluster = await render();
+    for (const { url } of unfetchedRemotes(cluster)) outside.remote(url);
+    if (round === MAX_FETCH_ROUNDS || !(await outside.settle())) return withFetchFaults(cluster, outside);
+  }
 }
 
 /** Renders every selected cluster. For a large fleet, `openRenderer` lets each be used and dropped in turn. */
@@ -57,7 +95,10 @@ export async function renderFleet(workspace: Workspace, options: RenderOptions =
   const renderer = await openRenderer(workspace, options);
   const clusters: RenderedCluster[] = [];
   for (const start of renderer.starts) clusters.push(await renderer.render(start));
-  const diagnostics = mergeDiagnostics([renderer, ...clusters].flatMap((result) => result.diagnostics));
+  const diagnostics = mergeDiagnostics([
+    ...[renderer, ...clusters].flatMap((result) => result.diagnostics),
+    ...renderer.unapplied(),
+  ]);
   return { clusters, failed: renderer.failed, diagnostics };
 }
 
@@ -68,19 +109,20 @@ export function projectStart(compiled: CompiledCluster): ClusterStart {
 async function findStarts(
   options: RenderOptions,
   artifacts: Artifacts,
+  buildOptions: FluxBuildOptions,
 ): Promise<Pick<Renderer, 'starts' | 'failed' | 'diagnostics' | 'fleet'>> {
-  const { entries = [], filter, compatibility, engine, allowRemote } = options;
+  const { entries = [], filter, compatibility, settings = NO_SETTINGS } = options;
   const { workspace, graph } = artifacts;
   if (options.fleet || (workspace.kind === 'project' && entries.length === 0)) {
     // A plain Flux repository does not pay for loading the project schemas.
     const fleet =
       options.fleet ??
       (await (await import('../compile/fleet.js')).compileFleet(workspace, { filter, compatibility }, graph));
-    return { starts: fleet.clusters.map(projectStart), failed: fleet.failed, diagnostics: fleet.diagnostics, fleet };
+    const starts = fleet.clusters.map(projectStart);
+    const names = [...starts.map(({ name }) => name), ...fleet.failed];
+    const unused = options.fleet || isFiltered(filter) ? [] : unusedItems(settings, names, true);
+    return { starts, failed: fleet.failed, diagnostics: [...fleet.diagnostics, ...unused], fleet };
   }
-  const { artifact, faults = [] } = artifacts.repository();
-  if (!artifact) throw new FleetwrightError(faults);
-  const { starts, diagnostics } =
-    entries.length > 0 ? givenClusters(entries) : discoverClusters(artifact, { engine, allowRemote });
+  const { starts, diagnostics } = await repositoryClusters(artifacts, options, buildOptions);
   return { starts: starts.length > 0 ? selectClusters(starts, filter) : starts, failed: [], diagnostics };
 }

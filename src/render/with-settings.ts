@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { diagnosticsOf, FleetwrightError } from '../diagnostics/diagnostic.js';
-import { type ClusterFacts, clusterFacts } from '../settings/clusters.js';
-import { type ClusterSetting, loadSettings, type Settings } from '../settings/load.js';
+import { type ClusterFacts, clusterFacts, type NamedCluster } from '../settings/clusters.js';
+import { loadSettings, type Settings } from '../settings/load.js';
 import { pathFrom } from '../workspace/tree/folder.js';
 import { leavesRoot } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { readAssumed } from './assume.js';
-import type { RenderedObject, RenderOptions } from './model.js';
+import type { RenderedObject, Renderer, RenderOptions } from './model.js';
+import { Outside } from './sources/outside.js';
 
 /**
  * The caller's options, over those of `fleetwright.yaml`. The result has the `settings` too, for the keys that other
@@ -15,14 +16,16 @@ import type { RenderedObject, RenderOptions } from './model.js';
 export async function withSettings<Options extends RenderOptions>(
   workspace: Workspace,
   given: Options,
-): Promise<Options & { readonly settings: Settings }> {
+): Promise<Options & { readonly settings: Settings; readonly outside: Outside }> {
   const settings = given.settings ?? (await loadSettings(workspace));
-  if (given.settings || !settings.file) return { ...given, settings };
+  const outside = given.outside ?? new Outside({ online: given.fetch, onProgress: given.onFetch });
+  if (given.settings || !settings.file) return { ...given, settings, outside };
   return {
     ...given,
     settings,
+    outside,
     sources: { ...settings.sources, ...given.sources },
-    assume: [...assumedIn(workspace, settings, settings.assume), ...(given.assume ?? [])],
+    assume: [...(given.assume ?? []), ...assumedIn(workspace, settings, settings.assume)],
     strictSubstitution: given.strictSubstitution ?? settings.strictSubstitute,
     engine: given.engine ?? settings.engine,
   };
@@ -31,10 +34,10 @@ export async function withSettings<Options extends RenderOptions>(
 /** The versions of one cluster: the caller's, else the cluster's own in the settings, else those for all clusters. */
 export function versionsOf(
   options: RenderOptions,
-  cluster: { readonly name: string; readonly declaration?: ClusterSetting },
+  cluster: NamedCluster,
 ): Pick<ClusterFacts, 'kubeVersion' | 'fluxVersion'> & Pick<RenderOptions, 'apiVersions'> {
   const { settings } = options;
-  const own = settings ? clusterFacts(settings, cluster.name, cluster.declaration) : {};
+  const own = settings ? clusterFacts(settings, cluster) : {};
   return {
     kubeVersion: options.kubeVersion ?? own.kubeVersion ?? settings?.kubeVersion,
     fluxVersion: options.fluxVersion ?? own.fluxVersion ?? settings?.fluxVersion,
@@ -42,7 +45,24 @@ export function versionsOf(
   };
 }
 
-export function assumedIn(workspace: Workspace, settings: Settings, files: readonly string[] = []): RenderedObject[] {
+/** The objects that one cluster is taken to hold. The first of a name counts, so the caller's come first, then the cluster's own. */
+export function assumedBy(
+  { workspace, graph }: Pick<Renderer, 'workspace' | 'graph'>,
+  options: RenderOptions,
+  cluster: NamedCluster,
+): readonly RenderedObject[] {
+  const { settings, assume = NOTHING } = options;
+  const files = (settings && clusterFacts(settings, cluster).assume) ?? [];
+  if (!settings || files.length === 0) return assume;
+  const ofSettings = new Set(settings.assume?.map((file) => pathFrom(workspace.root, resolve(workspace.root, file))));
+  const isGiven = ({ source }: RenderedObject): boolean => !ofSettings.has(source.file);
+  const own = graph.own(`assumed ${files}`, () => assumedIn(workspace, settings, files));
+  return [...assume.filter(isGiven), ...own, ...assume.filter((object) => !isGiven(object))];
+}
+
+const NOTHING: readonly never[] = [];
+
+function assumedIn(workspace: Workspace, settings: Settings, files: readonly string[] = []): RenderedObject[] {
   try {
     return readAssumed(
       workspace,

@@ -18,6 +18,7 @@ export const namespaces: ClusterRule = {
 };
 
 function checkNamespaces(inventory: Inventory, report: Reporter): void {
+  if (inventory.cluster.tenant) return;
   const created = createdNamespaces(inventory);
   const use = ({ rendered }: Member, namespace: unknown, path: DataPath): void => {
     if (!created || !namespace || typeof namespace !== 'string' || created.has(namespace) || isHidden(rendered, path))

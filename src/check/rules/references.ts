@@ -27,7 +27,7 @@ function checkReferences(inventory: Inventory, report: Reporter): void {
     for (const link of links.dependencies) if (!objects.has(link.key)) missing.push([member, link]);
     if (links.source && !objects.has(links.source.key)) missing.push([member, links.source]);
   }
-  if (missing.length === 0) return;
+  if (missing.length === 0 || inventory.cluster.tenant) return;
 
   const bootstrapped = sourcesInUse(inventory);
   const faults = missing.filter(([, link]) => !bootstrapped.has(link.key) && !isBootstrapSource(link));

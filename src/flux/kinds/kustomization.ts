@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { valueAt } from '../../base/data.js';
-import type { KubeObject } from '../../kubernetes/object.js';
 import { joinPath } from '../../workspace/tree/tree.js';
 import { FLUX_NAMESPACE } from '../apply.js';
 import type { FluxObject } from '../model.js';
@@ -31,7 +30,7 @@ export function readKustomization(definition: FluxObject, key = nameOf(definitio
 }
 
 /** `spec.path`. The controller stops `..` at the root of the source. */
-export function pathOf(kustomization: KubeObject): string {
+export function pathOf(kustomization: unknown): string {
   return joinPath(posix.join('/', String(valueAt(kustomization, ['spec', 'path']) ?? '.')));
 }
 

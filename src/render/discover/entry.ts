@@ -1,15 +1,19 @@
 import { posix } from 'node:path';
-import { stringAt } from '../../base/data.js';
 import { type Diagnostic, error, warning } from '../../diagnostics/diagnostic.js';
 import { FLUX_NAMESPACE } from '../../flux/apply.js';
-import { buildKustomization, buildResources, type FluxBuildOptions } from '../../flux/build.js';
+import { buildResources, type FluxBuildOptions } from '../../flux/build.js';
+import { pathOf } from '../../flux/kinds/kustomization.js';
 import type { Artifact, FluxBuild } from '../../flux/model.js';
+import { planOf } from '../../flux/plan.js';
 import { isFluxKustomization } from '../../kubernetes/object.js';
+import { findKustomizationFile } from '../../kustomize/kustomization-file.js';
 import { isWithin, joinPath } from '../../workspace/tree/tree.js';
 import type { ClusterStart, RenderedObject, SourceName } from '../model.js';
 import type { Definition } from '../reconcile.js';
 import { definitionOf } from '../reconcile.js';
 import type { Artifacts } from '../sources/artifacts.js';
+import { boundTo } from './bootstrap.js';
+import { buildFolder } from './repository.js';
 
 /** The objects that a cluster starts from. */
 export interface Entry {
@@ -45,15 +49,19 @@ export function repositoryEntry(start: ClusterStart, artifacts: Artifacts, optio
   }
 
   const build = buildEntry(artifact, paths, options);
-  const { objects } = build;
+  if (start.tenant && build.diagnostics.length === 0) return tenantEntry(start, build);
+  const bound = build.objects.map((built) => {
+    const object = isFluxKustomization(built.object) && boundTo(paths[0] ?? '.', built.object);
+    return object ? { ...built, object } : built;
+  });
   const diagnostics = [...build.diagnostics, ...build.warnings];
-  const roots = objects.filter(({ object }) => isFluxKustomization(object)).map((manifest) => definitionOf(manifest));
-  const syncing = roots.filter((root) => syncsItself(root, prefix));
+  const roots = bound.filter(({ object }) => isFluxKustomization(object)).map((manifest) => definitionOf(manifest));
+  const syncing = roots.filter((root) => syncsItself(root, paths, prefix));
   const named = [...(sync ? [sync.source] : []), ...syncing.map(({ sourceRef }) => sourceRef)];
   const namespaces = new Set([FLUX_NAMESPACE, ...roots.map(({ namespace }) => namespace)]);
   const usual = [...namespaces].map((namespace) => ({ kind: 'GitRepository', namespace, name: FLUX_NAMESPACE }));
   return {
-    objects,
+    objects: bound,
     build,
     roots: [...new Set([...syncing, ...roots])],
     bootstrap: named.length > 0 ? named : usual,
@@ -64,13 +72,41 @@ export function repositoryEntry(start: ClusterStart, artifacts: Artifacts, optio
 function buildEntry(artifact: Artifact, paths: readonly string[], options: FluxBuildOptions): FluxBuild {
   const [path = '.'] = paths;
   if (paths.length > 1 || artifact.tree.kind(path) === 'file') return buildResources(artifact, paths, options);
-  const object = { apiVersion: '', kind: 'Kustomization', metadata: { name: 'entry' }, spec: { path } };
-  return buildKustomization(artifact, { object, source: { file: path, document: 0, path: [] } }, options);
+  return buildFolder(artifact, path, options);
+}
+
+/** Stands in for the Kustomization of another repository that applies a tenant's folder, with any variables. */
+function tenantEntry({ entries: [folder = '.'] }: ClusterStart, build: FluxBuild): Entry {
+  const sourceRef = { kind: 'GitRepository', name: FLUX_NAMESPACE };
+  // Text that Flux could not substitute shows that it is not asked to.
+  const isSubstituted = !build.objects.some((built) => planOf(built).slots.some(({ fault }) => fault));
+  const postBuild = isSubstituted && { postBuild: { substituteFrom: [{ kind: 'ConfigMap', name: '' }] } };
+  const object = {
+    apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
+    kind: 'Kustomization',
+    metadata: { name: folder === '.' ? 'tenant' : posix.basename(folder), namespace: FLUX_NAMESPACE },
+    spec: { path: `./${folder}`, prune: true, sourceRef, decryption: { provider: 'sops' }, ...postBuild },
+  };
+  const tree = build.artifact.originTree;
+  const source = { file: findKustomizationFile(tree, folder) ?? folder, document: 0, path: [] };
+  const root = definitionOf({ object, source, tree }, undefined, () => ({ values: new Map(), open: true }));
+  return {
+    objects: [],
+    build,
+    roots: [root],
+    bootstrap: [{ ...sourceRef, namespace: FLUX_NAMESPACE }],
+    diagnostics: [],
+  };
 }
 
 /** A Kustomization that applies the very file that defines it must be reading this repository. */
-function syncsItself({ manifest: { object, source } }: Definition, prefix: string): boolean {
-  const path = joinPath(stringAt(object, ['spec', 'path']) ?? '.');
+function syncsItself(
+  { manifest: { object, source } }: Definition,
+  entries: readonly string[],
+  prefix: string,
+): boolean {
+  const path = pathOf(object);
+  if (path !== '.' && entries.includes(path)) return true;
   return (
     posix.basename(source.file) === 'gotk-sync.yaml' || (path !== '.' && isWithin(path, joinPath(prefix, source.file)))
   );

@@ -1,159 +1,127 @@
 import { posix } from 'node:path';
-import { isMap, stringAt, valueAt } from '../../base/data.js';
-import { type Diagnostic, diagnosticsOf, FleetwrightError, warning } from '../../diagnostics/diagnostic.js';
-import { listNames } from '../../diagnostics/wording.js';
-import { FLUX_NAMESPACE } from '../../flux/apply.js';
-import { buildKustomization, type FluxBuildOptions } from '../../flux/build.js';
-import type { Artifact } from '../../flux/model.js';
-import type { KubeObject } from '../../kubernetes/object.js';
-import { findKustomizationFile } from '../../kustomize/kustomization-file.js';
-import { type FileTree, isWithin, joinPath, walkFiles } from '../../workspace/tree/tree.js';
-import { isYamlFile } from '../../yaml/file-name.js';
-import { parseYaml } from '../../yaml/parse.js';
-import type { Found } from '../model.js';
+import { remember } from '../../base/remember.js';
+import { isWithin } from '../../workspace/tree/tree.js';
+import { isHidden } from './layout.js';
+import type { Definition, Repository } from './repository.js';
 
-const CLUSTER_FOLDER = /^(?:.*\/)?clusters\/[^/]+?(?=\/|\.ya?ml$)/;
-const HIDDEN_FOLDER = /(?:^|\/)\.[^./][^/]*\//;
-const KUSTOMIZATION = /^[^#\n]*apiVersion["']?: *["']?kustomize\.toolkit\.fluxcd\.io\//m;
-const SUPPORTING = /^(?:apiVersion: *["']?source\.\w+\.fluxcd\.io\/|kind: *["']?(?:ConfigMap|Secret|Namespace)\b)/m;
+/** By convention, each file or folder directly in a `clusters` folder belongs to another cluster. */
+export const CLUSTER_FOLDER = /^(?:.*\/)?clusters\/[^/]+?(?=\/|\.ya?ml$)/;
 
-interface Candidate {
+/** Flux Kustomizations that come together: a kustomize folder that no other includes, or a file that none lists. */
+export interface Root {
+  readonly path: string;
+  /** The file itself, or the folder's kustomization file. */
   readonly file: string;
-  readonly name: string;
-  /** Its `spec.path`, and the files that it reads. None if its source is most likely another repository. */
-  readonly applies?: { readonly folder: string; readonly files: ReadonlySet<string> };
 }
 
-const reads = (parent: Candidate, child: Candidate): boolean =>
-  parent.file !== child.file && parent.applies?.files.has(child.file) === true;
+export interface Roots {
+  /** Those that no Flux Kustomization here applies, less those that are more likely unused than a cluster's start. */
+  readonly roots: readonly Root[];
+  /** The files that some Flux Kustomization may apply. */
+  readonly applied: ReadonlySet<string>;
+}
 
-/** The clusters of a repository that has no bootstrap files: the Flux Kustomizations that no other one renders. */
-export function findRoots(
-  repository: Artifact,
-  texts: ReadonlyMap<string, string>,
-  options: FluxBuildOptions,
-  diagnostics: Diagnostic[],
-): Found[] {
-  const candidates = [...texts].flatMap(([file, text]) =>
-    text.includes('kustomize.toolkit.fluxcd.io/') ? candidatesIn(repository, file, text, options, diagnostics) : [],
-  );
-  const all = outermost(candidates);
-  const parents = candidates.filter((parent) => candidates.some((child) => reads(parent, child)));
-  const roots = [
-    ({ file }: Candidate) => !HIDDEN_FOLDER.test(file),
-    ({ file }: Candidate) => CLUSTER_FOLDER.test(file),
-    (root: Candidate) => !parents.some((parent) => leavesOut(parent, root)),
-  ].reduce((left, isLikely) => (left.some(isLikely) ? left.filter(isLikely) : left), all);
-  if (roots.length < all.length) diagnostics.push(unreached(all.filter((root) => !roots.includes(root))));
-  // With no `clusters/NAME` to go by, Kustomizations that share a name must belong to different clusters.
-  const namesRepeat = new Set(roots.map(({ name }) => name)).size < roots.length;
-  const groups = new Map<string, Set<string>>();
-  for (const { file } of roots) {
-    const folder = CLUSTER_FOLDER.exec(file)?.[0] ?? (namesRepeat ? posix.dirname(file) : '.');
-    groups.set(folder, (groups.get(folder) ?? new Set()).add(file));
+/** The candidates whose Kustomizations may apply each file. */
+type Appliers = Map<string, Set<Root>>;
+
+/** Finds what something outside the repository must apply: a person, Terraform or a cloud's Flux extension. */
+export function findRoots(repository: Repository): Roots {
+  const all = candidates(repository);
+  const holdsFlux = new Set(all.map(({ file }) => file));
+  const appliers: Appliers = new Map();
+  const parents: Definition[] = [];
+  const installers = new Set<Root>();
+  for (const root of all) {
+    for (const definition of definitionsIn(repository, root)) {
+      for (const folder of repository.targetsOf(definition)) {
+        const files = repository.layout.filesOf(folder);
+        // Where a folder holds the Kustomization that applies it, another folder with that one only installs it.
+        if (files.has(definition.file) && repository.layout.isTop(folder)) {
+          if (folder !== root.path) installers.add(root);
+          continue;
+        }
+        for (const file of files) remember(appliers, file, () => new Set()).add(root);
+        if ([...files].some((file) => file !== root.file && holdsFlux.has(file))) parents.push(definition);
+      }
+    }
   }
-  return [...groups].map(([folder, [...files]]) => ({
-    entries: entriesAround(repository, files, texts, candidates),
-    foundIn: files[0],
-    folder,
-  }));
+  const startsItself = (root: Root): boolean =>
+    repository.definitions(root.path).some((it) => repository.targetsOf(it).includes(root.path));
+  const inClusters = (file: string): boolean => CLUSTER_FOLDER.test(file) && holdsFlux.has(file);
+  const roots = [
+    ({ file }: Root) => !isHidden(file),
+    (root: Root) => !installers.has(root) || startsItself(root),
+    ({ file, path }: Root) =>
+      inClusters(file) || repository.definitions(path).some((it) => repository.filesOf(it).some(inClusters)),
+    (root: Root) => !parents.some((parent) => leavesOut(repository, parent, root)),
+  ].reduce(
+    (left, isLikely) => (left.some(isLikely) ? left.filter(isLikely) : left),
+    outermost(all, appliers).filter((root) => isWhole(repository, root)),
+  );
+  return { roots, applied: new Set(appliers.keys()) };
+}
+
+function candidates(repository: Repository): Root[] {
+  const { layout, fluxFiles } = repository;
+  const paths = [...fluxFiles].flatMap((file) => {
+    const overlays = layout.overlaysOf(file);
+    if (overlays.length > 0) return overlays.filter((folder) => layout.isTop(folder) || isModel(repository, folder));
+    return layout.isPatch(file) || layout.kustomizationIn(posix.dirname(file)) === file ? [] : file;
+  });
+  return [...new Set(paths)].map((path) => ({ path, file: layout.kustomizationIn(path) ?? path }));
+}
+
+/** Whether a folder is a cluster although its neighbour is an overlay of it: its paths are named after it. */
+function isModel(repository: Repository, folder: string): boolean {
+  const name = posix.basename(folder);
+  const isCopied = repository.layout
+    .includersOf(folder)
+    .some((overlay) => posix.dirname(overlay) === posix.dirname(folder) && repository.layout.isTop(overlay));
+  if (!isCopied || /base|common|shared|default|template/i.test(name)) return false;
+  const pathsOf = (path: string): string[] => repository.definitions(path).map((definition) => definition.path);
+  const replaced = pathsOf(folder).filter((path) =>
+    repository.layout.includersOf(folder).every((overlay) => !pathsOf(overlay).includes(path)),
+  );
+  return replaced.some((path) => path.split('/').includes(name));
+}
+
+/** A patch may point a Kustomization elsewhere. Other folders are not built, since most of them are not roots. */
+function definitionsIn(repository: Repository, { path, file }: Root): readonly Definition[] {
+  const { layout, fluxFiles } = repository;
+  if (/^(?:patches|replacements)/m.test(layout.text(file))) return repository.definitions(path);
+  return [...layout.filesOf(path)].flatMap((inner) => (fluxFiles.has(inner) ? repository.definitions(inner) : []));
+}
+
+/** Those that no other applies; and of those that only apply each other, enough to reach the rest. */
+function outermost(all: readonly Root[], appliers: Appliers): Root[] {
+  const parentsOf = (root: Root): Root[] => [...(appliers.get(root.file) ?? [])].filter((other) => other !== root);
+  const children = new Map<Root, Root[]>();
+  for (const root of all) for (const parent of parentsOf(root)) remember(children, parent, () => []).push(root);
+  const reached = new Set<Root>();
+  const reach = (root: Root): boolean => {
+    if (reached.has(root)) return false;
+    reached.add(root);
+    children.get(root)?.forEach(reach);
+    return true;
+  };
+  const unapplied = all.filter((root) => parentsOf(root).length === 0);
+  unapplied.forEach(reach);
+  return [...unapplied, ...all.filter(reach)];
+}
+
+/** Patches and other tools' templates look like Kustomizations too. */
+function isWhole(repository: Repository, { path }: Root): boolean {
+  const { layout, fluxFiles } = repository;
+  // A file that is not YAML may be the start of a cluster, and building it says what is wrong.
+  const isBroken = (file: string): boolean =>
+    fluxFiles.has(file) && layout.documents(file).length === 0 && !/\{[{%]/.test(layout.text(file));
+  return repository.definitions(path).some(({ source }) => source) || [...layout.filesOf(path)].some(isBroken);
 }
 
 /** A Kustomization among another's children, which that one does not list, is switched off. */
-function leavesOut({ file, applies }: Candidate, root: Candidate): boolean {
-  if (!applies || applies.folder === '.' || posix.dirname(file) === posix.dirname(root.file)) return false;
-  return isWithin(applies.folder, root.file) && !applies.files.has(root.file);
-}
-
-function unreached(strays: readonly Candidate[]): Diagnostic {
-  const files = new Set(strays.map(({ file }) => file));
-  return warning('not-rendered', `no cluster applies the Kustomizations in ${listNames(files, 5)}`, {
-    hint: 'If a cluster starts from one of those files, give it with --entry PATH.',
-  });
-}
-
-function candidatesIn(
-  repository: Artifact,
-  file: string,
-  text: string,
-  options: FluxBuildOptions,
-  diagnostics: Diagnostic[],
-): Candidate[] {
-  let documents: unknown[] = [];
-  try {
-    documents = parseYaml(text, file);
-  } catch (caught) {
-    // It may be the start of a cluster, unless it is some other tool's template.
-    if (!text.includes('{{')) diagnostics.push(...diagnosticsOf(caught));
-  }
-  return documents.flatMap((data, document) => {
-    const name = stringAt(data, ['metadata', 'name']);
-    const isFlux = stringAt(data, ['apiVersion'])?.startsWith('kustomize.toolkit.fluxcd.io/');
-    // A patch for a Kustomization looks like one, but seldom names a source.
-    if (!isFlux || name === undefined || !isMap(valueAt(data, ['spec', 'sourceRef']))) return [];
-    const definition = { object: data as KubeObject, source: { file, document, path: [] }, patches: [] };
-    const candidate = { file, name: `${stringAt(data, ['metadata', 'namespace'])}/${name}` };
-    const path = joinPath(stringAt(data, ['spec', 'path']) ?? '.');
-    // Every source has a root, so that path says nothing of whether the source is this repository.
-    const isBootstrapped = stringAt(data, ['spec', 'sourceRef', 'name']) === FLUX_NAMESPACE;
-    if (path === '.' && !isBootstrapped && !findKustomizationFile(repository.tree, '.')) return candidate;
-    const { inputs } = buildKustomization(repository, definition, options);
-    return { ...candidate, applies: { folder: repository.origin(path), files: inputs } };
-  });
-}
-
-/** Those that no other reads; and of those that only read each other, enough to reach the rest. */
-function outermost(candidates: readonly Candidate[]): Candidate[] {
-  const unread = candidates.filter((child) => !candidates.some((parent) => reads(parent, child)));
-  const reached = new Set<Candidate>();
-  const reach = (parent: Candidate): void => {
-    if (reached.size === reached.add(parent).size) return;
-    for (const child of candidates) if (reads(parent, child)) reach(child);
-  };
-  unread.forEach(reach);
-  const circular = candidates.filter((candidate) => {
-    const isNew = !reached.has(candidate);
-    reach(candidate);
-    return isNew;
-  });
-  return [...unread, ...circular];
-}
-
-/** The roots' files, with what lies beside them to be applied with them: their kustomization, or sources and settings. */
-function entriesAround(
-  repository: Artifact,
-  files: readonly string[],
-  texts: ReadonlyMap<string, string>,
-  candidates: readonly Candidate[],
-): string[] {
-  const isFree = (file: string): boolean => !candidates.some(({ applies }) => applies?.files.has(file));
-  const entries = [...new Set(files.map((file) => posix.dirname(file)))].flatMap((folder) => {
-    const own = files.filter((file) => posix.dirname(file) === folder);
-    const listing = texts.get(findKustomizationFile(repository.originTree, folder) ?? '');
-    if (own.some((file) => listing?.includes(posix.basename(file)))) return [folder];
-    const beside = [...texts].filter(([file, text]) => posix.dirname(file) === folder && SUPPORTING.test(text));
-    return [...own, ...beside.map(([file]) => file).filter(isFree)];
-  });
-  return [...new Set(entries)];
-}
-
-/** Whether a file, or one in a folder, holds the kind of object that `findRoots` starts from. */
-export function looksLikeEntry(tree: FileTree, path: string): boolean {
-  if (tree.kind(path) === 'directory') return [...walkFiles(tree, path)].some((file) => looksLikeEntry(tree, file));
-  const text = manifestText(tree, path);
-  return KUSTOMIZATION.test(text) || SUPPORTING.test(text);
-}
-
-/**
- * Text to look for clusters in. Our own output is no input. A file that cannot be read is reported by whatever needs
- * it, so one in another encoding must still be found: its ASCII is enough for that.
- */
-export function manifestText(tree: FileTree, file: string): string {
-  try {
-    const text = isYamlFile(file) ? new TextDecoder().decode(tree.read(file)).replace(/[\0\ufffd]/g, '') : '';
-    return text.startsWith('# Generated by fleetwright render ') ? '' : text;
-  } catch (caught) {
-    if (caught instanceof FleetwrightError) return '';
-    throw caught;
-  }
+function leavesOut(repository: Repository, parent: Definition, root: Root): boolean {
+  if (parent.path === '.' || posix.dirname(parent.file) === posix.dirname(root.file)) return false;
+  return repository
+    .targetsOf(parent)
+    .some((folder) => isWithin(folder, root.file) && !repository.layout.filesOf(folder).has(root.file));
 }

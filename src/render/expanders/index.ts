@@ -4,11 +4,12 @@ import type { Graph } from '../../graph/graph.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { RenderOptions } from '../model.js';
+import { artifactGenerator } from './artifact-generator.js';
 import { helmRelease } from './helm-release.js';
 import type { Expand, Expander, Expansion } from './model.js';
 import { resourceSet } from './resource-set.js';
 
-const EXPANDERS: readonly Expander[] = [helmRelease, resourceSet];
+const EXPANDERS: readonly Expander[] = [artifactGenerator, helmRelease, resourceSet];
 
 export function expanderOf(object: KubeObject): Expander | undefined {
   return EXPANDERS.find((expander) => expander.matches(object));

@@ -1,33 +1,63 @@
-import { listAt, stringAt } from '../../base/data.js';
-import { aliasOf, generateArtifact } from '../../flux/artifact-generator.js';
-import { describeSource, sourceName } from '../../flux/kinds/source.js';
+import { sha256 } from '../../base/sha256.js';
+import { diagnosticsOf, orNothing } from '../../diagnostics/diagnostic.js';
+import { aliasOf, archivesOf, generateArtifact } from '../../flux/artifact-generator.js';
+import { outputsOf, patternSource, sourcesOf } from '../../flux/artifact-generator-pattern.js';
+import { describeSource } from '../../flux/kinds/source.js';
 import { locateField } from '../../flux/locate.js';
 import type { Artifact } from '../../flux/model.js';
+import type { FileTree } from '../../workspace/tree/tree.js';
 import { toJson } from '../../yaml/json.js';
-import type { SourceResolver } from './model.js';
+import type { Resolution } from './artifacts.js';
+import type { SourceContext, SourceResolver } from './model.js';
+import type { Outcome } from './outside.js';
 
 /** An ArtifactGenerator makes ExternalArtifacts by copying files from other sources. */
-export const artifactGenerator: SourceResolver = (generator, { name, namespace }, { artifacts, resolve }) => {
-  const outputs = listAt(generator.object, ['spec', 'artifacts']);
-  const index = outputs.findIndex((output) => stringAt(output, ['name']) === name);
-  const rules = listAt(outputs[index], ['copy']);
-  if (rules.some((rule) => stringAt(rule, ['strategy']) === 'Extract'))
-    return { unavailable: 'is unpacked from an archive' };
+export const artifactGenerator: SourceResolver = (holder, { name }, context) => {
+  const generator = holder.object.kind === 'ArtifactGenerator' ? holder : holder.madeBy;
+  if (generator?.object.kind !== 'ArtifactGenerator') return { unavailable: 'is made in the cluster' };
+  const folders = generator === holder ? undefined : context.resolve(patternSource(generator.object)).artifact?.tree;
+  const output = orNothing(() => outputsOf(generator.object, folders))?.find((candidate) => candidate.name === name);
+  if (!output) return { unavailable: 'is not among the artifacts of its generator' };
 
   const inputs = new Map<string, Artifact>();
-  for (const input of listAt(generator.object, ['spec', 'sources'])) {
-    const alias = stringAt(input, ['alias']) ?? '';
-    if (!rules.some((rule) => aliasOf(rule) === alias)) continue;
-    const source = sourceName(input, namespace);
-    const { artifact, faults } = resolve(source);
+  for (const [alias, source] of sourcesOf(generator.object)) {
+    if (!output.rules.some((rule) => aliasOf(rule) === alias)) continue;
+    const { artifact, faults } = context.resolve(source);
     if (faults) return { faults };
     if (!artifact) return { unavailable: `copies from ${describeSource(source)}, which is not available offline` };
     inputs.set(alias, artifact);
   }
-
-  const key = toJson([rules, [...inputs].map(([alias, artifact]) => [alias, artifact.node?.key])]);
-  const resolution = artifacts.once(key, () => generateArtifact(rules, inputs));
+  const resolution = generated(output.rules, inputs, context);
   if (!resolution.faults) return resolution;
-  const place = locateField(artifacts.workspace.tree, generator, ['spec', 'artifacts', index, 'copy']);
+  const place = locateField(context.artifacts.workspace.tree, generator, ['spec', 'artifacts', output.index, 'copy']);
   return { faults: resolution.faults.map((fault) => ({ ...place, ...fault })) };
 };
+
+function generated(
+  rules: readonly unknown[],
+  inputs: ReadonlyMap<string, Artifact>,
+  context: SourceContext,
+): Resolution {
+  const { artifacts, outside, fluxVersion } = context;
+  const unpack = ({ tree, origin }: Artifact, path: string): Outcome<FileTree> | undefined => {
+    const archive = tree.read(path) ?? new Uint8Array();
+    return outside.get(['archive', sha256(archive)], async () =>
+      (await import('../../fetch/archive.js')).unpackArchive(archive, origin(path)),
+    );
+  };
+  try {
+    const archives = rules.flatMap((rule) => {
+      const source = inputs.get(aliasOf(rule));
+      return source ? archivesOf(rule, source.tree, fluxVersion).map((path) => unpack(source, path)) : [];
+    });
+    const faults = archives.flatMap((outcome) => outcome?.faults ?? []);
+    if (faults.length > 0) return { faults };
+    if (archives.includes(undefined)) return { unavailable: 'is unpacked from an archive' };
+  } catch (caught) {
+    return { faults: diagnosticsOf(caught) };
+  }
+  const key = toJson([rules, fluxVersion, [...inputs].map(([alias, artifact]) => [alias, artifact.node?.key])]);
+  return artifacts.once(key, () =>
+    generateArtifact(rules, inputs, { fluxVersion, unpacked: (source, path) => unpack(source, path)?.value }),
+  );
+}

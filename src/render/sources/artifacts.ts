@@ -3,16 +3,20 @@ import { isAbsolute, resolve } from 'node:path';
 import { clusterArtifact, currentArtifact } from '../../compile/artifact.js';
 import type { CompiledCluster } from '../../compile/model.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import { diagnosticsOf, fail } from '../../diagnostics/diagnostic.js';
+import { diagnosticsOf, FleetwrightError, fail } from '../../diagnostics/diagnostic.js';
+import type { Fetched } from '../../fetch/model.js';
 import type { ArtifactOptions } from '../../flux/artifact.js';
 import { createArtifact } from '../../flux/artifact.js';
+import type { FluxBuildOptions } from '../../flux/build.js';
 import type { Checkout } from '../../flux/checkout.js';
 import type { Artifact } from '../../flux/model.js';
 import type { Graph } from '../../graph/graph.js';
 import { folderTree, pathFrom } from '../../workspace/tree/folder.js';
 import { gitTree } from '../../workspace/tree/git.js';
+import { treeAt } from '../../workspace/tree/mounted.js';
 import { type FileTree, joinPath, leavesRoot, readingOnce, subtree } from '../../workspace/tree/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import { Repository } from '../discover/repository.js';
 
 /** What a source's spec says about which files go into its artifact. */
 export interface Packing extends Checkout {
@@ -57,8 +61,28 @@ export class Artifacts {
       // Another repository's checkout may lie inside this one, and is in none of its revisions.
       const isOwn = !leavesRoot(joinPath(prefix, path)) && !isAbsolute(path) && tree.kind(path) === 'directory';
       const files = isOwn ? subtree(tree, path) : folderOnDisk(resolve(root, folder));
-      const originTree = isOwn ? tree : prefixed(files, path);
+      const originTree = isOwn ? tree : treeAt(path, files);
       return { ...createArtifact(files, options), origin: (file) => joinPath(path, file), originTree };
+    });
+  }
+
+  /** Its files go by the name of their repository, since they are in no folder that the user could open. */
+  fetched({ tree, revision }: Fetched, packing: Packing & { readonly repository: string }): Resolution {
+    const { repository } = packing;
+    const options = { ...optionsOf(packing), commit: revision };
+    return this.once(JSON.stringify(['fetched', repository, options]), () => ({
+      ...createArtifact(tree, options),
+      origin: (file) => joinPath(repository, file),
+      originTree: treeAt(repository, tree),
+    }));
+  }
+
+  /** The workspace's Flux objects as they are written. They are looked for once, when first asked for. */
+  written(options: FluxBuildOptions = {}): Repository {
+    return this.graph.own('written', () => {
+      const { artifact, faults = [] } = this.repository();
+      if (!artifact) throw new FleetwrightError(faults);
+      return new Repository(artifact, options);
     });
   }
 
@@ -96,22 +120,18 @@ export function folderOnDisk(folder: string): FileTree {
   });
 }
 
-/** `tree`, with `prefix` before each of its paths. */
-function prefixed(tree: FileTree, prefix: string): FileTree {
-  const inner = (path: string): string => path.slice(prefix.length + 1);
-  return {
-    kind: (path) => tree.kind(inner(path)),
-    list: (path) => tree.list(inner(path)),
-    read: (path) => tree.read(inner(path)),
-  };
-}
-
 /** What a source comes to offline. */
 export interface Resolution {
   readonly artifact?: Artifact;
   /** Why it is not available, which is no fault. It follows the source's name in a sentence. */
   readonly unavailable?: string;
+  /** `--fetch` might get it. */
+  readonly isFetchable?: boolean;
+  /** What to do about it, if neither that nor a local copy is the first thing to try. */
+  readonly remedy?: string;
   readonly faults?: readonly Diagnostic[];
+  /** A guess that the user should know of. */
+  readonly notice?: Diagnostic;
   /** Folders of the artifact that Flux fills from other repositories. */
   readonly included?: readonly string[];
 }

@@ -1,24 +1,36 @@
+import { stringAt } from '../../base/data.js';
 import { repositoryId, sourceSpec } from '../../flux/kinds/source.js';
 import { currentBranch, defaultBranchName, findCommit, remoteUrls } from '../../workspace/git.js';
 import type { SourceRevision } from '../model.js';
-import type { Artifacts } from './artifacts.js';
-import type { SourceResolver } from './model.js';
+import type { Artifacts, Resolution } from './artifacts.js';
+import { fetchedSource, refOf } from './fetched.js';
+import type { SourceContext, SourceResolver } from './model.js';
 
 /** A GitRepository is at hand if it is this repository, at the working tree or at a revision that the clone has. */
-export const gitRepository: SourceResolver = ({ object }, _source, context) => {
-  const { artifacts, start, projectSource } = context;
-  const spec = sourceSpec(object);
+export const gitRepository: SourceResolver = (holder, _source, context) => {
+  const { artifacts, outside, projectSource } = context;
+  const spec = sourceSpec(holder.object);
+  const fetched = (otherwise: string): Resolution => {
+    const url = stringAt(holder.object, ['spec', 'url']) ?? '';
+    const ref = { branch: 'master', ...refOf(holder) };
+    return fetchedSource(holder, context, otherwise, () =>
+      outside.fetch(['git', url, ref], 'commit' in ref, (fetcher) => fetcher.git(url, ref)),
+    );
+  };
   const own = context.bootstrapSources().map(sourceSpec);
-  const isThisRepository =
-    own.some(({ repository }) => repository === spec.repository) ||
-    [start.sync?.url, ...cloneOf(artifacts).urls].some((url) => url && repositoryId(url) === spec.repository);
-  if (!isThisRepository) return { unavailable: 'is another repository' };
+  if (!ownUrls(context).some((url) => repositoryId(url) === spec.repository)) return fetched('is another repository');
 
   const isFollowed = own.some(({ ref }) => ref === spec.ref);
   if (isFollowed && projectSource) return projectSource;
   const { commit, unavailable } = isFollowed ? WORKING_TREE : revisionAt(spec.ref, artifacts);
-  return unavailable ? { unavailable } : artifacts.repository({ ...spec, isGit: true }, commit);
+  return unavailable ? fetched(unavailable) : artifacts.repository({ ...spec, isGit: true }, commit);
 };
+
+/** The addresses of this repository: those that the cluster starts from, and the clone's remotes. */
+export function ownUrls({ artifacts, start, bootstrapSources }: SourceContext): string[] {
+  const followed = bootstrapSources().map((source) => stringAt(source, ['spec', 'url']));
+  return [...followed, start.sync?.url, start.own?.url, ...cloneOf(artifacts).urls].filter((url) => url !== undefined);
+}
 
 const WORKING_TREE: SourceRevision = {};
 

@@ -3,25 +3,27 @@ import { templateSourceRef } from '../../compile/source.js';
 import { FLUX_NAMESPACE } from '../../flux/apply.js';
 import type { SourceName } from '../../flux/kinds/source.js';
 import { describeSource, sourceSpec } from '../../flux/kinds/source.js';
-import type { ClusterStart } from '../model.js';
 import { artifactGenerator } from './artifact-generator.js';
-import type { Artifacts, Packing, Resolution } from './artifacts.js';
+import type { Packing, Resolution } from './artifacts.js';
 import { gitRepository } from './git-repository.js';
+import { withIncludes } from './includes.js';
 import type { SourceContext, SourceResolver } from './model.js';
+import { ociRepository } from './oci-repository.js';
+import { copyOfRepository } from './remotes.js';
 
 /** By the kind of the object that is found under the source's name. Any other kind is not available offline. */
 const RESOLVERS = new Map<string, SourceResolver>([
   ['ArtifactGenerator', artifactGenerator],
+  ['ExternalArtifact', artifactGenerator],
   ['GitRepository', gitRepository],
+  ['OCIRepository', ociRepository],
 ]);
 
 const SYNCED_KINDS = new Set(['GitRepository', 'OCIRepository', 'Bucket']);
 
-export interface ClusterSources {
-  readonly artifacts: Artifacts;
-  /** Folders that stand in for sources, by `KIND/NAMESPACE/NAME`. */
+export interface ClusterSources extends Pick<SourceContext, 'artifacts' | 'outside' | 'start' | 'fluxVersion'> {
+  /** Folders that stand in for sources, by `KIND/NAMESPACE/NAME` or by URL. */
   readonly mapped: ReadonlyMap<string, string>;
-  readonly start: ClusterStart;
   /** The sources that Flux was bootstrapped with. None in a project. */
   readonly bootstrap: readonly SourceName[];
   find(kind: string, namespace: string, name: string): RenderedObject | undefined;
@@ -30,6 +32,8 @@ export interface ClusterSources {
 /** Gives the files of a cluster's sources, where they are this repository's or the user has supplied them. */
 export function sourceResolver({
   artifacts,
+  outside,
+  fluxVersion,
   mapped,
   start,
   bootstrap,
@@ -40,6 +44,8 @@ export function sourceResolver({
   const resolving = new Set<RenderedObject>();
   const context: SourceContext = {
     artifacts,
+    outside,
+    fluxVersion,
     start,
     bootstrapSources: () =>
       (built ? [built] : bootstrap).flatMap(({ kind, namespace, name }) => find(kind, namespace, name)?.object ?? []),
@@ -58,8 +64,13 @@ export function sourceResolver({
       }
       const holder = find(kind, namespace, name);
       const spec = holder?.object.kind === kind ? artifacts.graph.derive(sourceSpec, holder.object) : undefined;
-      const resolution = filesOf(source, holder, folder, { ...spec, isGit: kind === 'GitRepository' });
-      return spec?.included.length ? { ...resolution, included: spec.included } : resolution;
+      if (holder && resolving.has(holder)) return { unavailable: 'is made from itself' };
+      if (holder) resolving.add(holder);
+      const copy = folder ?? (spec && mapped.size > 0 ? copyOfRepository(mapped, spec.repository) : undefined);
+      const files = filesOf(source, holder, copy, { ...spec, isGit: kind === 'GitRepository' });
+      const resolution = holder && spec?.included.length ? withIncludes(files, holder, namespace, context) : files;
+      if (holder) resolving.delete(holder);
+      return resolution;
     },
   };
 
@@ -70,13 +81,10 @@ export function sourceResolver({
     packing: Packing,
   ): Resolution {
     if (folder !== undefined) return artifacts.folder(folder, packing);
-    if (isBootstrap(source)) return ownFiles(packing);
+    const isMadeElsewhere = !holder && start.own?.source && describeSource(start.own.source) === describeSource(source);
+    if (isBootstrap(source) || isMadeElsewhere) return ownFiles(packing);
     if (!holder) return { unavailable: 'is not among the rendered objects' };
-    if (resolving.has(holder)) return { unavailable: 'is generated from itself' };
-    resolving.add(holder);
-    const resolution = RESOLVERS.get(holder.object.kind)?.(holder, source, context);
-    resolving.delete(holder);
-    return resolution ?? { unavailable: 'is not this repository' };
+    return RESOLVERS.get(holder.object.kind)?.(holder, source, context) ?? { unavailable: 'is not this repository' };
   }
 
   function ownFiles(packing: Packing): Resolution {

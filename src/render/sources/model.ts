@@ -3,10 +3,13 @@ import type { SourceName } from '../../flux/kinds/source.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import type { ClusterStart } from '../model.js';
 import type { Artifacts, Resolution } from './artifacts.js';
+import type { Outside } from './outside.js';
 
 export interface SourceContext {
   readonly artifacts: Artifacts;
+  readonly outside: Outside;
   readonly start: ClusterStart;
+  readonly fluxVersion: string;
   /** The objects of the sources that the cluster starts from, as far as it has them. */
   bootstrapSources(): readonly KubeObject[];
   /** In a project: the source that `build` makes. */
