@@ -5,7 +5,7 @@ import { examples } from './options.js';
 
 const COMMAND_GROUPS: Record<string, Record<string, string>> = {
   'Describe a fleet:': {
-    init: 'Start a project in a folder',
+    init: 'Set up a Flux repository, or start a project',
     import: 'Move a hand-written Flux Kustomization into a template',
     build: 'Compile the project to Flux objects',
     explain: "Show where each of a cluster's values and settings comes from",

@@ -1,7 +1,14 @@
 import { stringAt } from '../base/data.js';
 import { listNames } from '../diagnostics/wording.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
-import { declaredProtection, helmProtection, isSet, orphaningReason } from '../flux/protection.js';
+import {
+  declaredProtection,
+  helmProtection,
+  isSet,
+  isSuspended,
+  operatorProtection,
+  orphaningReason,
+} from '../flux/protection.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { describeObject, groupOf, isFluxKustomization, isHelmRelease } from '../kubernetes/object.js';
 import { dataIn } from './data-kinds.js';
@@ -22,16 +29,16 @@ const kept = (reason: string): Fate => ({ outcome: 'kept', reason });
 /** What becomes of an object of the base once its applier no longer declares it. */
 export function fateOf(member: Member, sides: Sides, seen: ReadonlySet<Member> = new Set()): Fate {
   if (seen.has(member)) return PRUNED;
-  const { object, owner, release } = member;
+  const { owner, maker } = member;
   if (member.rendered.fromCrdsFolder) return kept("Helm never deletes what comes from a chart's crds folder");
-  const protection = release ? helmProtection(object) : declaredProtection(object);
+  const protection = protectionOf(member);
   if (protection) return kept(`it has ${protection}`);
-  const applier = release ?? owner?.definition;
+  const applier = maker ?? owner?.definition;
   if (!applier) return PRUNED;
   const name = describeObject(applier.object);
 
   if (sides.head.placesOf(applier.object).length > 0) {
-    if (owner && !release && !prunesOnEitherSide(owner, sides)) return kept(`${name} has prune: false`);
+    if (owner && !maker && !prunesOnEitherSide(owner, sides)) return kept(`${name} has prune: false`);
     const reason = suspension(member, sides);
     return reason ? { outcome: 'held', reason } : PRUNED;
   }
@@ -42,7 +49,11 @@ export function fateOf(member: Member, sides: Sides, seen: ReadonlySet<Member> =
   const orphaning = orphaningReason(applier.object);
   if (orphaning) return kept(`${name} ${orphaning}`);
   if (applierFate.outcome === 'held') return applierFate;
-  return release ? PRUNED : { outcome: 'pruned', with: nameOf(applier.object.metadata) };
+  return maker ? PRUNED : { outcome: 'pruned', with: nameOf(applier.object.metadata) };
+}
+
+function protectionOf({ object, release, maker }: Member): string | undefined {
+  return release ? helmProtection(object) : maker ? operatorProtection(object) : declaredProtection(object);
 }
 
 /** A Kustomization may see the new files before or after its own new spec, so either side's `prune` can act. */
@@ -51,14 +62,14 @@ export function prunesOnEitherSide(owner: RenderedKustomization, { head }: Sides
 }
 
 /** Why a change to this object has to wait, if what applies it is suspended both before and after. */
-export function suspension({ owner, release }: Member, { base, head }: Sides): string | undefined {
+export function suspension({ owner, maker }: Member, { base, head }: Sides): string | undefined {
   const suspendedIn = (side: ClusterIndex): boolean => {
-    const applier = release
-      ? side.placesOf(release.object)[0]
+    const applier = maker
+      ? side.placesOf(maker.object)[0]
       : owner && side.kustomizations.get(nameOf(owner))?.definition;
-    return applier !== undefined && isSet(applier.object, 'suspend');
+    return applier !== undefined && isSuspended(applier.object);
   };
-  const applier = release ?? owner?.definition;
+  const applier = maker ?? owner?.definition;
   if (!applier || !suspendedIn(base) || !suspendedIn(head)) return undefined;
   return `${describeObject(applier.object)} is suspended`;
 }
@@ -72,10 +83,10 @@ function contentsOf(object: KubeObject, index: ClusterIndex): readonly Member[] 
   return index.ofKind(kind).filter((member) => groupOf(member.object.apiVersion) === group);
 }
 
-/** What Flux prunes when this object is deleted, if it is a Kustomization. */
+/** What Flux prunes when this object is deleted, if it is a Kustomization or ResourceSet. */
 function finalizedWith(definition: KubeObject, index: ClusterIndex): Member[] {
-  if (!isFluxKustomization(definition) || orphaningReason(definition)) return [];
-  return index.appliedBy(definition).filter((member) => !declaredProtection(member.object));
+  if ((!isFluxKustomization(definition) && definition.kind !== 'ResourceSet') || orphaningReason(definition)) return [];
+  return index.appliedBy(definition).filter((member) => !protectionOf(member));
 }
 
 /** All that goes with the pruned objects although it is still declared, each with the Namespace or CRD to blame. */
@@ -111,7 +122,7 @@ export function lossOf(object: KubeObject, { base, dataKinds }: Sides): string |
 export function lossInPruning(definition: KubeObject, sides: Sides): string | undefined {
   if (sides.base.gapsOf(definition).length > 0) return 'content that could not be rendered here';
   // A set's loop also visits what is added during it.
-  const pruned = new Set(sides.base.appliedBy(definition).filter((member) => !declaredProtection(member.object)));
+  const pruned = new Set(sides.base.appliedBy(definition).filter((member) => !protectionOf(member)));
   for (const { object } of pruned) for (const inside of finalizedWith(object, sides.base)) pruned.add(inside);
   const losses = [...pruned].filter(({ object }) => lossOf(object, sides) || sides.base.gapsOf(object).length > 0);
   return losses.length > 0 ? listNames(losses.map(({ object }) => describeObject(object)).sort(), 5) : undefined;

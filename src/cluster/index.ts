@@ -11,7 +11,7 @@ import type { ClusterContent, Gap, RenderedKustomization, RenderedObject } from 
 import { Redactor } from './redact.js';
 
 // They only repeat which Kustomization or HelmRelease applies an object, which a report says in its own words.
-const OWNER_LABEL = /^(?:kustomize|helm)\.toolkit\.fluxcd\.io\/name(?:space)?$/;
+const OWNER_LABEL = /^(?:(?:kustomize|helm)\.toolkit\.fluxcd|resourceset\.fluxcd\.controlplane)\.io\/name(?:space)?$/;
 
 /** The API server ignores a namespace on a kind that has none. */
 function asStored(object: KubeObject): KubeObject {
@@ -51,9 +51,14 @@ export class Member {
     return this.rendered.release;
   }
 
-  /** In words: a Kustomization, the HelmRelease whose chart made it, or the cluster's entry. */
+  /** The HelmRelease, ResourceSet or other object whose controller applies it, if that is not kustomize-controller. */
+  get maker(): RenderedObject | undefined {
+    return this.rendered.release ?? this.rendered.madeBy;
+  }
+
+  /** In words: a Kustomization, what made it, or the cluster's entry. */
   get applier(): string {
-    if (this.release) return `HelmRelease ${nameOf(this.release.object.metadata)}`;
+    if (this.maker) return `${this.maker.object.kind} ${nameOf(this.maker.object.metadata)}`;
     return this.owner ? `Kustomization ${nameOf(this.owner)}` : "the cluster's entry";
   }
 

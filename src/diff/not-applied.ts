@@ -11,13 +11,13 @@ import { targetMatcher } from '../kustomize/select.js';
 
 /** Why Flux will not apply an update to this object, if it will not. */
 export function skipReason(after: Member): string | undefined {
-  const setting = after.release ? undefined : skipSetting(after.object);
+  const setting = after.maker ? undefined : skipSetting(after.object);
   return setting && `it has ${setting}`;
 }
 
 /** The object as it will be, with each field that its Kustomization's `spec.ignore` names left as it was. */
 export function withIgnoredFieldsKept(before: KubeObject, after: Member, { head }: Sides): KubeObject {
-  const rules = after.release ? [] : listAt(after.owner?.definition.object, ['spec', 'ignore']);
+  const rules = after.maker ? [] : listAt(after.owner?.definition.object, ['spec', 'ignore']);
   if (rules.length === 0 || !head.renders.every(({ flux }) => isAtLeast(flux.version, 9))) return after.object;
   const pointers = rules.flatMap((rule) =>
     orNothing(() => targetMatcher(mapAt(rule, ['target']))(newResource(after.object, after.rendered.source)))

@@ -1,7 +1,7 @@
 // The settings that keep Flux from changing or deleting an object.
 
 import { stringAt, valueAt } from '../base/data.js';
-import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
+import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 
 /** Flux takes these settings from a label or an annotation, in any letter case. Gives the setting as written. */
 export function fluxSetting({ metadata }: KubeObject, setting: string, value: string): string | undefined {
@@ -34,13 +34,27 @@ export function isSet(object: KubeObject, field: 'prune' | 'suspend' | 'force'):
   return valueAt(object, ['spec', field]) === true;
 }
 
-/** Why deleting this Kustomization or HelmRelease leaves its objects in place, if it does. */
+/** Why deleting this Kustomization, HelmRelease or ResourceSet leaves its objects in place, if it does. */
 export function orphaningReason(applier: KubeObject): string | undefined {
-  if (isSet(applier, 'suspend')) return 'is suspended';
-  if (isHelmRelease(applier)) return undefined;
+  if (isSuspended(applier)) return 'is suspended';
+  if (!isFluxKustomization(applier)) return undefined;
   const policy = stringAt(applier, ['spec', 'deletionPolicy']) ?? 'MirrorPrune';
   if (policy === 'Orphan') return 'has deletionPolicy: Orphan';
   return policy === 'MirrorPrune' && !isSet(applier, 'prune') ? 'has prune: false' : undefined;
+}
+
+/** The Flux Operator has its own settings, and reads none of kustomize-controller's. */
+export function operatorProtection({ metadata }: KubeObject): string | undefined {
+  const key = 'fluxcd.controlplane.io/prune';
+  const isOff = ['annotations', 'labels'].some(
+    (field) => stringAt(metadata, [field, key])?.toLowerCase() === 'disabled',
+  );
+  return isOff ? `${key}: disabled` : undefined;
+}
+
+export function isSuspended(applier: KubeObject): boolean {
+  if (applier.kind !== 'ResourceSet') return isSet(applier, 'suspend');
+  return stringAt(applier.metadata, ['annotations', 'fluxcd.controlplane.io/reconcile'])?.toLowerCase() === 'disabled';
 }
 
 export function helmProtection({ metadata }: KubeObject): string | undefined {

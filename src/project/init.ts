@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
 import { packagePath } from '../tools/assets.js';
@@ -10,6 +10,7 @@ import { PROJECT_FILES } from '../workspace/workspace.js';
 import { emitInline } from '../yaml/emit-scalar.js';
 
 const STARTER_CLUSTER = 'clusters/dev';
+export const WORKFLOW = '.github/workflows/fleetwright.yaml';
 
 export interface InitFile {
   readonly path: string;
@@ -20,8 +21,7 @@ export interface InitFile {
 /** Starts a working project in `folder`, which may hold other files. It overwrites nothing. */
 export function initProject(folder: string, { dryRun = false }: { readonly dryRun?: boolean } = {}): InitFile[] {
   const root = resolve(folder);
-  const exists = (path: string): boolean =>
-    writing(() => lstatSync(join(root, path), { throwIfNoEntry: false }) !== undefined);
+  const exists = (path: string): boolean => isThere(root, path);
   const marker = PROJECT_FILES.find(exists);
   if (marker) {
     fail('project-exists', `${join(folder, marker)} exists, so ${folder} is a project already`, {
@@ -33,11 +33,23 @@ export function initProject(folder: string, { dryRun = false }: { readonly dryRu
   const starter = [...starterFiles(basename(root) || 'fleet')].filter(
     ([path]) => !(hasOwnCluster && isWithin(STARTER_CLUSTER, path)),
   );
-  const files = starter.map(([path]): InitFile => ({ path, action: exists(path) ? 'kept' : 'created' }));
-  const missing = starter.filter(([path]) => !exists(path));
-  const created = missing.map(([file, after]) => ({ file, before: undefined, after }));
+  return addFiles(root, starter, dryRun);
+}
+
+function isThere(root: string, path: string): boolean {
+  return writing(() => lstatSync(join(root, path), { throwIfNoEntry: false }) !== undefined);
+}
+
+/** Writes those of the files that are not there yet. */
+export function addFiles(root: string, contents: readonly (readonly [string, string])[], dryRun: boolean): InitFile[] {
+  const files = contents.map(([path]): InitFile => ({ path, action: isThere(root, path) ? 'kept' : 'created' }));
+  const created = contents.flatMap(([file, after]) => (isThere(root, file) ? [] : { file, before: undefined, after }));
   if (!dryRun) changeFiles(root, created);
   return files;
+}
+
+export function workflowText(): string {
+  return readFileSync(packagePath('assets/init/github-workflow.yaml'), 'utf8');
 }
 
 function starterFiles(name: string): Map<string, string> {
@@ -49,7 +61,7 @@ function starterFiles(name: string): Map<string, string> {
     ...[...walkFiles(shipped, 'schemas')].map((path) => [path, text(path)] as const),
     // npm leaves dot files out of a package.
     ['.gitignore', text('assets/init/gitignore')],
-    ['.github/workflows/fleetwright.yaml', text('assets/init/github-workflow.yaml')],
+    [WORKFLOW, workflowText()],
   ]);
   return files.set(
     'kustodian.yaml',

@@ -110,7 +110,7 @@ describe('finding clusters', () => {
       'apps/off/ks.yaml': yaml(kustomization('off', './app')),
       '.archive/old.yaml': yaml(kustomization('old', './gone')),
     });
-    expect([statuses, codes]).toEqual([{ apps: 'rendered', on: 'rendered' }, ['not-rendered']]);
+    expect([statuses, codes]).toEqual([{ apps: 'rendered', on: 'rendered' }, ['not-rendered', 'not-rendered']]);
   });
 
   it("does not take another source's root for this repository's", async () => {

@@ -12,13 +12,13 @@ import { unusedItems } from './discover/clusters.js';
 import type { Entry } from './discover/entry.js';
 import { repositoryEntry } from './discover/entry.js';
 import { repositoryClusters } from './discover/index.js';
-import { definingFiles, unappliedFiles, unappliedWarnings } from './discover/unapplied.js';
+import { AppliedFiles, unappliedFiles, unappliedWarnings } from './discover/unapplied.js';
 import { openExpanders } from './expanders/index.js';
 import type { ClusterStart, RenderedCluster, RenderedFleet, Renderer, RenderOptions } from './model.js';
 import { Artifacts } from './sources/artifacts.js';
 import type { Outside } from './sources/outside.js';
 import { remoteProvider, unfetchedRemotes, withFetchFaults } from './sources/remotes.js';
-import { withSettings } from './with-settings.js';
+import { withSettings, withSettingsFault } from './with-settings.js';
 
 /** Finds a workspace's clusters, ready to render them one at a time. Throws only if the filter or an option is at fault. */
 export async function openRenderer(workspace: Workspace, given: RenderOptions = {}): Promise<Renderer> {
@@ -55,8 +55,7 @@ export async function openRenderer(workspace: Workspace, given: RenderOptions = 
 
   const found = await findStarts(options, artifacts, context.fluxOf(undefined, options.fluxVersion).buildOptions);
   const isWhole = !found.fleet && !options.entries?.length && !isFiltered(options.filter);
-  const awaited = new Set(found.starts.map(({ name }) => name));
-  const applied = new Set<string>();
+  const applied = isWhole ? new AppliedFiles(options) : undefined;
   return {
     ...found,
     workspace,
@@ -66,14 +65,14 @@ export async function openRenderer(workspace: Workspace, given: RenderOptions = 
         async () => renderCluster(start, await entryOf(start), context, choose, expands),
         outside,
       );
-      // What fails may be the parent of any other.
-      if (isWhole && !cluster.gaps.some(({ kind }) => kind === 'failed') && awaited.delete(start.name)) {
-        for (const file of definingFiles(cluster)) applied.add(file);
-      }
-      return cluster;
+      applied?.note(start, cluster);
+      return withSettingsFault(cluster, options.settings.file);
     },
     unappliedFiles: (isApplied) => unappliedFiles(artifacts.written(), isApplied),
-    unapplied: () => (isWhole && awaited.size === 0 ? unappliedWarnings(artifacts.written(), applied) : []),
+    unapplied() {
+      const files = applied?.of(found.starts);
+      return files ? unappliedWarnings(artifacts.written(), files) : [];
+    },
   };
 }
 

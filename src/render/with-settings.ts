@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
-import { diagnosticsOf, FleetwrightError } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnosticsOf, FleetwrightError } from '../diagnostics/diagnostic.js';
 import { type ClusterFacts, clusterFacts, type NamedCluster } from '../settings/clusters.js';
 import { loadSettings, type Settings } from '../settings/load.js';
 import { pathFrom } from '../workspace/tree/folder.js';
 import { leavesRoot } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { readAssumed } from './assume.js';
-import type { RenderedObject, Renderer, RenderOptions } from './model.js';
+import type { RenderedCluster, RenderedObject, Renderer, RenderOptions } from './model.js';
 import { Outside } from './sources/outside.js';
 
 /**
@@ -58,6 +58,21 @@ export function assumedBy(
   const isGiven = ({ source }: RenderedObject): boolean => !ofSettings.has(source.file);
   const own = graph.own(`assumed ${files}`, () => assumedIn(workspace, settings, files));
   return [...assume.filter(isGiven), ...own, ...assume.filter((object) => !isGiven(object))];
+}
+
+/** The cluster, with the remedy for a Kustomization that fails because it takes the settings for a manifest. */
+export function withSettingsFault(cluster: RenderedCluster, file: string | undefined): RenderedCluster {
+  const isAboutFile = (fault: Diagnostic): boolean => fault.file === file && fault.code === 'not-a-resource';
+  if (file === undefined || !cluster.diagnostics.some(isAboutFile)) return cluster;
+  const remedy = {
+    code: 'settings-applied',
+    message: `Flux would try to apply ${file}, and fail: it is in the path of a Kustomization`,
+    hint: `Add the line /${file} to .sourceignore, or list that folder's manifests in a kustomization.yaml.`,
+  };
+  return {
+    ...cluster,
+    diagnostics: cluster.diagnostics.map((fault) => (isAboutFile(fault) ? { ...fault, ...remedy } : fault)),
+  };
 }
 
 const NOTHING: readonly never[] = [];

@@ -68,7 +68,13 @@ function candidates(repository: Repository): Root[] {
     if (overlays.length > 0) return overlays.filter((folder) => layout.isTop(folder) || isModel(repository, folder));
     return layout.isPatch(file) || layout.kustomizationIn(posix.dirname(file)) === file ? [] : file;
   });
-  return [...new Set(paths)].map((path) => ({ path, file: layout.kustomizationIn(path) ?? path }));
+  // A file that the kustomization beside it, or above it, does not list is switched off.
+  const listing = [...new Set(paths)].filter((path) => layout.isFolder(path));
+  const isOff = (path: string): boolean =>
+    !layout.isFolder(path) && listing.some((folder) => (folder === '.' ? !path.includes('/') : isWithin(folder, path)));
+  return [...new Set(paths)]
+    .filter((path) => !isOff(path))
+    .map((path) => ({ path, file: layout.kustomizationIn(path) ?? path }));
 }
 
 /** Whether a folder is a cluster although its neighbour is an overlay of it: its paths are named after it. */

@@ -1,19 +1,50 @@
 import { groupsByKey } from '../../base/group-by.js';
 import { type Diagnostic, warning } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
+import { toJson } from '../../yaml/json.js';
 import { locate } from '../../yaml/locate.js';
-import type { RenderedCluster } from '../model.js';
+import type { ClusterStart, RenderedCluster, RenderOptions } from '../model.js';
 import type { Repository } from './repository.js';
 
 const MAX_WARNINGS = 8;
 
-/** The files that a cluster's Flux Kustomizations are written or patched in. */
-export function definingFiles({ kustomizations }: RenderedCluster): string[] {
-  return kustomizations.flatMap(({ definition: { source, patches = [] }, build }) => [
-    ...[source, ...patches].map(({ file }) => file),
-    // A Kustomization that a patch deletes, or that an earlier one of its name hides, was read all the same.
-    ...(build?.inputs ?? []),
-  ]);
+/** Notes which files each cluster reads as it is rendered, to tell at the end what none of them does. */
+export class AppliedFiles {
+  private readonly byCluster = new Map<string, readonly ReadonlySet<string>[]>();
+
+  /** With the caller's graph, a cluster that an earlier run rendered counts for as long as that render holds. */
+  constructor(private readonly options: RenderOptions) {}
+
+  note(start: ClusterStart, { entryBuild, kustomizations, gaps }: RenderedCluster): void {
+    // What fails may be the parent of any other.
+    if (gaps.some(({ kind }) => kind === 'failed')) return;
+    const builds = [entryBuild, ...kustomizations.map(({ build }) => build)].filter((build) => build !== undefined);
+    const files = builds.map(({ inputs }) => inputs);
+    this.byCluster.set(start.name, files);
+    const { graph } = this.options;
+    graph?.node(`applied by ${start.name}`, this.inputsOf(start), () => {
+      for (const { dependsOn } of builds) graph.dependOn(dependsOn);
+      return files;
+    });
+  }
+
+  /** Nothing if one of the clusters has not been rendered whole. */
+  of(starts: readonly ClusterStart[]): Set<string> | undefined {
+    const applied = new Set<string>();
+    for (const start of starts) {
+      const known =
+        this.byCluster.get(start.name) ??
+        this.options.graph?.peek<Set<string>[]>(`applied by ${start.name}`, this.inputsOf(start));
+      if (!known) return undefined;
+      for (const files of known) for (const file of files) applied.add(file);
+      if (start.sync && start.foundIn) applied.add(start.foundIn);
+    }
+    return applied;
+  }
+
+  private inputsOf(start: ClusterStart): string[] {
+    return [toJson([start, this.options.settings, this.options.assume?.map(({ object }) => object)])];
+  }
 }
 
 /** The files of Flux Kustomizations that no cluster applies. A patch looks like one, but seldom names a source. */

@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, setKey, valueAt } from '../../../base/data.js';
 import { type GoPattern, goPattern } from '../../../base/go-pattern.js';
-import { emitYaml } from '../../../yaml/emit.js';
+import { emitScalar, emitYaml } from '../../../yaml/emit.js';
 import { TemplateError, UnknownResult } from './parse.js';
 import {
   asFlag,
@@ -273,7 +273,7 @@ const TEXT: Record<string, TemplateFunction> = {
 };
 
 const CONVERSIONS: Record<string, TemplateFunction> = {
-  toYaml: (value) => emitYaml(value, { likeGo: true }),
+  toYaml: (value) => (typeof value === 'string' ? `${emitScalar(value, 2, 0)}\n` : emitYaml(value, { likeGo: true })),
   toJson: (value) => goJson(value),
   toRawJson: (value) => goJson(value, false),
   toPrettyJson: (value) => goJson(value, true, 2),

@@ -1,0 +1,224 @@
+import { describe, expect, it } from 'vitest';
+import { configMap, from, gitRepository, kustomization, yaml, yamlFiles } from '../../../test/support/flux-repo.js';
+import { check, diff } from '../../library.js';
+import { memoryTree } from '../../workspace/tree/memory.js';
+import { renderFleet } from '../renderer.js';
+
+const workspace = (files) => ({ kind: 'repository', root: '/fleet', prefix: '.', tree: memoryTree(yamlFiles(files)) });
+const APPS = { 'apps/north/cm.yaml': configMap('north'), 'apps/south/cm.yaml': configMap('south') };
+const FLEET = { sourceRef: { kind: 'GitRepository', name: 'fleet' } };
+const source = (name, url = 'https://example.com/acme/fleet') => gitRepository(name, { url, ref: { branch: 'main' } });
+const settings = (spec) => ({ 'fleetwright.yaml': { apiVersion: 'fleetwright/v1', kind: 'Settings', spec } });
+const overlay = (base, path) => ({
+  resources: [base],
+  patches: [{ target: { kind: 'Kustomization' }, patch: yaml([{ op: 'replace', path: '/spec/path', value: path }]) }],
+});
+
+/** The names of each cluster's ConfigMaps, and the codes of all diagnostics. */
+async function found(files, options) {
+  const { clusters, diagnostics } = await renderFleet(workspace({ ...APPS, ...files }), options);
+  const held = ({ kustomizations }) =>
+    kustomizations.flatMap(({ objects }) =>
+      objects.flatMap(({ object }) => (object.kind === 'ConfigMap' ? object.metadata.name : [])),
+    );
+  const codes = diagnostics.map(({ code }) => code);
+  return {
+    ...Object.fromEntries(clusters.map((cluster) => [cluster.name, held(cluster).join()])),
+    ...(codes.length > 0 && { codes }),
+  };
+}
+
+const TWO = { north: 'north', south: 'south' };
+const NESTED = {
+  'clusters/edge/north/apps.yaml': kustomization('apps', './apps/north', FLEET),
+  'clusters/edge/south/apps.yaml': kustomization('apps', './apps/south', FLEET),
+};
+
+describe('finding clusters', () => {
+  const base = (path) => ({
+    'sites/base/kustomization.yaml': { resources: ['a.yaml'] },
+    'sites/base/a.yaml': kustomization('apps', path),
+  });
+
+  it.each([
+    [
+      'overlays over a base',
+      {
+        ...base('./apps/NONE'),
+        'sites/north/kustomization.yaml': overlay('../base', './apps/north'),
+        'sites/south/kustomization.yaml': overlay('../base', './apps/south'),
+      },
+    ],
+    [
+      'an overlay over another cluster',
+      {
+        'sites/north/kustomization.yaml': { resources: ['a.yaml'] },
+        'sites/north/a.yaml': kustomization('apps', './apps/north'),
+        'sites/south/kustomization.yaml': overlay('../north', './apps/south'),
+      },
+    ],
+    ["nested folders, whose source a cloud's extension makes", NESTED],
+    ['nested folders, whose source is applied by hand', { ...NESTED, 'clusters/source/git.yaml': source('fleet') }],
+    [
+      'a bootstrapped cluster and its neighbour',
+      {
+        'clusters/north/flux-system/gotk-sync.yaml': kustomization('flux-system', './clusters/north'),
+        'clusters/north/a.yaml': kustomization('apps', './apps/north'),
+        'clusters/south/a.yaml': kustomization('apps', './apps/south'),
+      },
+    ],
+    [
+      'a bootstrap path with a variable',
+      {
+        'setup/flux-system/gotk-sync.yaml': kustomization('flux-system', './sites/${SITE}'),
+        'sites/north/a.yaml': kustomization('one', './apps/north'),
+        'sites/south/a.yaml': kustomization('two', './apps/south'),
+      },
+    ],
+    [
+      'one bootstrap file that overlays point at themselves',
+      {
+        'shared/flux-system/gotk-sync.yaml': kustomization('flux-system', './NONE'),
+        ...Object.fromEntries(
+          ['north', 'south'].map((name) => [
+            `apps/${name}/kustomization.yaml`,
+            {
+              ...overlay('../../shared/flux-system/gotk-sync.yaml', `./apps/${name}`),
+              resources: ['../../shared/flux-system/gotk-sync.yaml', 'cm.yaml'],
+            },
+          ]),
+        ),
+      },
+    ],
+  ])('tells apart %s', async (_style, files) => {
+    expect(await found(files)).toEqual(TWO);
+  });
+
+  it('gives a variable of the bootstrap path the value that the folder shows', async () => {
+    const files = {
+      'base/root.yaml': [
+        source('fleet'),
+        kustomization('root', './sites/${SITE}', { ...FLEET, ...from('ConfigMap/live') }),
+      ],
+      'base/apps.yaml': kustomization('apps', './apps/${SITE}', FLEET),
+      'sites/base/kustomization.yaml': { resources: ['../../base/root.yaml', '../../base/apps.yaml'] },
+      'sites/north/kustomization.yaml': { resources: ['../base'] },
+      'sites/south/kustomization.yaml': { resources: ['../base'] },
+    };
+    expect(await found(files)).toEqual({ ...TWO, codes: ['unknown-variables'] });
+  });
+
+  it('knows its own address with no remote, and does not take a namesake folder for it', async () => {
+    const files = {
+      'flux/sources.yaml': [source('fleet'), source('other', 'https://example.com/acme/other')],
+      'flux/apps.yaml': [
+        kustomization('a', './apps/north', FLEET),
+        kustomization('b', './apps/south', FLEET),
+        kustomization('c', './apps', { sourceRef: { kind: 'GitRepository', name: 'other' } }),
+      ],
+    };
+    expect(await found(files)).toEqual({ default: 'north,south', codes: ['not-rendered'] });
+  });
+
+  it('reports what no cluster applies, unless only some were rendered', async () => {
+    const files = { ...NESTED, 'attic/old.yaml': kustomization('old', './apps/north') };
+    const { diagnostics } = await renderFleet(workspace({ ...APPS, ...files }));
+    expect(diagnostics).toMatchObject([{ severity: 'warning', file: 'attic/old.yaml', line: 1 }]);
+    expect(await found(files, { filter: { clusters: ['north'] } })).toEqual({ north: 'north' });
+  });
+
+  it('gives a cluster the same name under --entry', async () => {
+    const files = {
+      'eu/prod/a.yaml': kustomization('a', './apps/north'),
+      'us/prod/a.yaml': kustomization('a', './apps/south'),
+    };
+    expect(await found(files, { entries: ['us/prod'] })).toEqual({ 'us/prod': 'south' });
+  });
+
+  it('reads an OCI artifact from the folder that holds its paths, unless it is a fixed version', async () => {
+    const files = (ref, url = 'oci://registry.example.com/acme/bundle') => ({
+      'clusters/a/all.yaml': [
+        source('flux-system'),
+        { ...gitRepository('bundle', { url, ref }), kind: 'OCIRepository' },
+        kustomization('a', './north', { sourceRef: { kind: 'OCIRepository', name: 'bundle' } }),
+      ],
+    });
+    expect(await found(files({ tag: 'main' }))).toEqual({ a: 'north', codes: ['source-matched'] });
+    expect(await found(files({ tag: 'v1.2.3' }))).toEqual({ a: '', codes: ['not-rendered'] });
+    expect(await found(files({ tag: 'main' }, 'oci://registry.example.com/strangers/x'))).toEqual({
+      a: '',
+      codes: ['not-rendered'],
+    });
+  });
+});
+
+describe("a tenant's repository", () => {
+  const release = {
+    apiVersion: 'helm.toolkit.fluxcd.io/v2',
+    kind: 'HelmRelease',
+    metadata: { name: 'web' },
+    spec: { interval: '${INTERVAL}', chartRef: { kind: 'OCIRepository', name: 'platform' } },
+  };
+  const files = {
+    'base/kustomization.yaml': { resources: ['all.yaml'] },
+    'base/all.yaml': [release, { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'web' } }],
+    'prod/kustomization.yaml': { resources: ['../base'] },
+  };
+
+  it('is checked without what only the platform knows', async () => {
+    const { summary, diagnostics } = await check(
+      workspace({
+        ...files,
+        'prod/kustomization.yaml': { resources: ['../base', 'cm.yaml'] },
+        'prod/cm.yaml': configMap('a', { port: 80 }),
+      }),
+    );
+    expect([summary.clusters, diagnostics.map(({ code }) => code).sort()]).toEqual([
+      1,
+      ['no-kustomizations', 'wrong-type'],
+    ]);
+  });
+
+  it('shows what a change deletes', async () => {
+    const { changes } = await diff(workspace({ ...files, 'base/all.yaml': release }), { base: workspace(files) });
+    expect(changes).toMatchObject([{ action: 'delete', clusters: ['prod'], risks: [{ severity: 'danger' }] }]);
+  });
+});
+
+describe('clusters in the settings', () => {
+  it('are matched by glob, then named, labelled and given objects one by one', async () => {
+    const clusters = [
+      { entry: 'clusters/edge/*', labels: { tier: 'edge' } },
+      { entry: 'clusters/edge/south', name: 'warm', labels: { sun: 'yes' } },
+    ];
+    const files = { ...NESTED, ...settings({ clusters }) };
+    expect(await found(files)).toEqual({ north: 'north', warm: 'south' });
+    expect(await found(files, { filter: { selector: 'tier=edge,sun=yes' } })).toEqual({ warm: 'south' });
+    expect(await found(files, { entries: ['clusters/edge/south'] })).toEqual({ warm: 'south' });
+  });
+
+  it.each([
+    [[{ entry: 'gone/*' }], 'entry-not-found'],
+    [[{ entry: 'clusters/edge/*', name: 'one' }], 'duplicate-name'],
+    [[{ entry: 'clusters/edge/north' }, { entry: 'clusters/edge/south', name: 'north' }], 'duplicate-name'],
+    [[{ name: 'west', labels: {} }], 'no-match'],
+  ])('%j is reported', async (clusters, code) => {
+    expect((await found({ ...NESTED, ...settings({ clusters }) })).codes).toContain(code);
+  });
+
+  it('are where the base of a diff had them', async () => {
+    const at = (folder) =>
+      workspace({
+        ...APPS,
+        [`${folder}/a.yaml`]: kustomization('a', './apps/north'),
+        ...settings({ clusters: [{ entry: folder, name: 'one' }] }),
+      });
+    expect(await diff(at('new'), { base: at('old') })).toMatchObject({ changes: [], diagnostics: [] });
+  });
+
+  it('must not be applied by Flux', async () => {
+    const files = { 'flux-system/gotk-sync.yaml': kustomization('flux-system', './'), ...settings({}) };
+    expect((await found(files)).codes).toEqual(['settings-applied']);
+    expect((await found({ ...files, '.sourceignore': '/fleetwright.yaml' })).codes).toBeUndefined();
+  });
+});
