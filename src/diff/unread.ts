@@ -1,6 +1,4 @@
-import { Mentions } from '../cluster/mentions.js';
 import type { FluxBuild } from '../flux/model.js';
-import { isHidden } from '../render/discover/layout.js';
 import { isFile } from '../workspace/tree/compare.js';
 import type { ClusterDiff } from './comparer.js';
 import type { Unseen } from './model.js';
@@ -61,10 +59,9 @@ export class UnreadFiles {
       /^(?:templates|groups|profiles|generated)\/|^clusters\/[^/]+\/(?:cluster\.ya?ml|nodes\/|apps\/)/.test(file);
     const files = [...this.files].filter((file) => !isProjects(file));
     if (files.length === 0) return [];
-    this.unapplied ??= sides.map(({ workspace, renderer }) => {
-      const found = renderer.unappliedFiles((file) => this.applied.has(file) || isProjects(file) || isHidden(file));
-      return new Map(found.map((file) => [file, new Mentions(workspace.tree).add(file).paths]));
-    });
+    this.unapplied ??= sides.map(({ renderer }) =>
+      renderer.unappliedFiles((file) => this.applied.has(file) || isProjects(file)),
+    );
     const definitions = this.unapplied.flatMap((found) => [...found]).filter(([file]) => !this.applied.has(file));
     return files.flatMap((file) => {
       const [definition] = definitions.find(([, reads]) => reads.has(file)) ?? [];

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { compareText } from '../base/compare-text.js';
 import { remember } from '../base/remember.js';
-import { blindSpots, unappliedKustomizations } from '../cluster/coverage.js';
+import { blindSpots } from '../cluster/coverage.js';
 import type { Gap } from '../cluster/model.js';
 import { error, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
@@ -71,7 +71,7 @@ export async function impactIn(
     const isUnreached = clusters.size + unseen.size === 0;
     if (isUnreached && given.isNew) diagnostics.push(missing(tree, given.path));
     else if (isUnreached && !isFiltered(options.filter)) {
-      unapplied ??= unappliedKustomizations(tree, (file) => applied.has(file));
+      unapplied ??= renderer.unappliedFiles((file) => applied.has(file));
       for (const [file, reads] of unapplied) {
         if ([...given.files].some((one) => reads.has(one)))
           unseen.set(`the Kustomization in ${file}, which no cluster applies`, new Set());

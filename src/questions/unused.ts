@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { stringAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
-import { type BlindSpot, blindSpots, localChartOf, unappliedKustomizations } from '../cluster/coverage.js';
+import { type BlindSpot, blindSpots, localChartOf } from '../cluster/coverage.js';
 import { Mentions } from '../cluster/mentions.js';
 import { error, hasErrors, mergeDiagnostics, orNothing } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
@@ -105,7 +105,7 @@ export async function unusedIn(
   if (renderer.workspace.kind === 'project') usage.folders.add('generated').add('apps');
   const candidates = unreadFiles(tree, usage, renderer.workspace.kind === 'project');
   for (const [file, reads] of candidates.size > 0
-    ? unappliedKustomizations(tree, (path) => usage.definitions.has(path) || usage.files.has(path))
+    ? renderer.unappliedFiles((path) => usage.definitions.has(path) || usage.files.has(path))
     : []) {
     usage.doubt(`the Kustomization in ${file}, which no cluster applies`, (path) => reads.has(path));
   }

@@ -80,8 +80,8 @@ export interface Renderer {
   readonly fleet?: CompiledFleet;
   readonly workspace: Workspace;
   readonly graph: Graph;
-  /** The files of Flux Kustomizations, less those that some cluster is known to apply. */
-  unappliedFiles(isApplied: (file: string) => boolean): string[];
+  /** The files of Flux Kustomizations, less those that some cluster is known to apply, each with all that it may read. */
+  unappliedFiles(isApplied: (file: string) => boolean): Map<string, ReadonlySet<string>>;
   /** Warnings about those that no cluster applies. That is known once all clusters of a plain repository are rendered. */
   unapplied(): Diagnostic[];
   /**

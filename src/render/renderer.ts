@@ -12,7 +12,7 @@ import { unusedItems } from './discover/clusters.js';
 import type { Entry } from './discover/entry.js';
 import { repositoryEntry } from './discover/entry.js';
 import { repositoryClusters } from './discover/index.js';
-import { AppliedFiles, unappliedFiles, unappliedWarnings } from './discover/unapplied.js';
+import { AppliedFiles, unappliedReads, unappliedWarnings } from './discover/unapplied.js';
 import { openExpanders } from './expanders/index.js';
 import type { ClusterStart, RenderedCluster, RenderedFleet, Renderer, RenderOptions } from './model.js';
 import { Artifacts } from './sources/artifacts.js';
@@ -68,7 +68,7 @@ export async function openRenderer(workspace: Workspace, given: RenderOptions = 
       applied?.note(start, cluster);
       return withSettingsFault(cluster, options.settings.file);
     },
-    unappliedFiles: (isApplied) => unappliedFiles(artifacts.written(), isApplied),
+    unappliedFiles: (isApplied) => unappliedReads(artifacts.written(), isApplied),
     unapplied() {
       const files = applied?.of(found.starts);
       return files ? unappliedWarnings(artifacts.written(), files) : [];

@@ -1,9 +1,11 @@
 import { groupsByKey } from '../../base/group-by.js';
+import { Mentions } from '../../cluster/mentions.js';
 import { type Diagnostic, warning } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { toJson } from '../../yaml/json.js';
 import { locate } from '../../yaml/locate.js';
 import type { ClusterStart, RenderedCluster, RenderOptions } from '../model.js';
+import { isHidden } from './layout.js';
 import type { Repository } from './repository.js';
 
 const MAX_WARNINGS = 8;
@@ -48,10 +50,19 @@ export class AppliedFiles {
 }
 
 /** The files of Flux Kustomizations that no cluster applies. A patch looks like one, but seldom names a source. */
-export function unappliedFiles(repository: Repository, isApplied: (file: string) => boolean): string[] {
+function unappliedFiles(repository: Repository, isApplied: (file: string) => boolean): string[] {
   return [...repository.fluxFiles].filter(
     (file) => !isApplied(file) && /sourceRef/.test(repository.layout.text(file)) && !repository.layout.isPatch(file),
   );
+}
+
+/** Those files, each with all that it may read. A hidden folder holds an archive. */
+export function unappliedReads(
+  repository: Repository,
+  isApplied: (file: string) => boolean,
+): Map<string, ReadonlySet<string>> {
+  const files = unappliedFiles(repository, (file) => isApplied(file) || isHidden(file));
+  return new Map(files.map((file) => [file, new Mentions(repository.layout.tree).add(file).paths]));
 }
 
 /** One warning for each file or, where there are many, for each folder of them. */

@@ -87,7 +87,7 @@ function objectsOf(set: RenderedObject, providers: readonly RenderedObject[]): R
   return made.map(({ object, path }, index) => {
     const unknownPaths: DataPath[] = [];
     const secretPaths: DataPath[] = [];
-        forEachText(object, (text, at) => {
+    forEachText(object, (text, at) => {
       if (isUnknown(text)) unknownPaths.push([...at]);
     });
     if (masked) addDifferences(object, masked[index], [], secretPaths);
