@@ -94,7 +94,7 @@ export async function renderCluster(
       fluxVersion: settings.flux.version,
     });
     const artifact = (source: SourceName): Artifact | undefined => resolve(source).artifact;
-    const surroundings = { ...settings, graph, resolve, find, wants };
+    const surroundings = { ...settings, graph, resolve, find, wants, pathVariables: entry.pathVariables };
     const walk = walkCluster(entry, surroundings, { lookups, made, lastGood, rootsMayBeRendered: !compiled });
     const own = compiled ? entry.objects : notApplied(entry.objects, walk.steps);
     installer = walk.installer ?? installer;

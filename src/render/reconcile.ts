@@ -18,6 +18,7 @@ import type { Graph } from '../graph/graph.js';
 import { isFluxKustomization } from '../kubernetes/object.js';
 import { printableUrl } from '../kustomize/remotes.js';
 import { isWithin, joinPath } from '../workspace/tree/tree.js';
+import type { PathVariables } from './discover/bootstrap.js';
 import { expanderOf } from './expanders/index.js';
 import type { Resolution } from './sources/artifacts.js';
 
@@ -49,6 +50,7 @@ export interface Surroundings {
   readonly graph: Graph;
   readonly flux: FluxBehaviour;
   readonly buildOptions: FluxBuildOptions;
+  readonly pathVariables?: PathVariables;
   resolve(source: SourceName): Resolution;
   find(kind: string, namespace: string, name: string): RenderedObject | undefined;
   /** Whether the caller wants this Kustomization's objects. */
@@ -92,11 +94,11 @@ export function reconcile(definition: Definition, cluster: Surroundings): Reconc
   }
 
   // 3. Load the variables. With the same inputs as in an earlier cluster, the rest comes out the same.
-  const inputs: unknown[] = [build, cluster.flux];
+  const inputs: unknown[] = [build, cluster.flux, substituteFrom.length > 0 && cluster.pathVariables];
   const holders = substituteFrom.map(({ kind, name }) => cluster.find(kind, namespace, name));
   for (const holder of holders) inputs.push(holder);
   for (const known of results) if (known.inputs.every((input, at) => input === inputs[at])) return known.result;
-  const { variables, absent } = loadVariables(definition, holders);
+  const { variables, absent } = loadVariables(definition, holders, cluster.pathVariables);
 
   // 4. Substitute the variables, and label each object with its owner.
   const { objects, undefinedVariables, diagnostics } = applyKustomization(build, manifest, variables, cluster.flux);
@@ -134,8 +136,9 @@ export function shapesCluster({ objects }: FluxBuild): boolean {
 
 /** `holders` are the objects that `substituteFrom` names, where the cluster has them. */
 function loadVariables(
-  { manifest, substituteFrom, synced }: Definition,
+  { manifest, namespace, substituteFrom, synced }: Definition,
   holders: readonly (RenderedObject | undefined)[],
+  shown: PathVariables | undefined,
 ): { variables: Variables; absent: readonly number[] } {
   let absent: readonly number[] = NONE;
   const provided = substituteFrom.map((source, index): Variables => {
@@ -144,7 +147,12 @@ function loadVariables(
     if (!known && !holder && !source.optional) absent = [...absent, index];
     return known ?? { values: new Map(), open: holder !== undefined || !source.optional };
   });
-  return { variables: variablesOf(manifest, provided), absent };
+  const variables = variablesOf(manifest, provided);
+  if (!shown || !substituteFrom.some((source) => shown.holders.includes(describeSource({ ...source, namespace }))))
+    return { variables, absent };
+  const values = new Map(variables.values);
+  for (const [name, text] of shown.values) if (values.get(name)?.text === undefined) values.set(name, { text });
+  return { variables: { ...variables, values }, absent };
 }
 
 function unknownField({ unknownPaths }: RenderedObject): DataPath | undefined {

@@ -201,7 +201,7 @@ describe('as the operator does', () => {
 
   it('runs steps, no two of which may make one object', () => {
     const step = (name) => ({ name, resources: [configMap(name, { v: '<< add 1 2 | quote >>' })] });
-    expect(dataOf({ steps: [step('one'), step('two')] })).toEqual({ one: '"3"', two: '"3"' });
+    expect(dataOf({ steps: [step('one'), step('two')] })).toEqual({ one: '3', two: '3' });
     expect(() => dataOf({ steps: [step('one'), step('one')] })).toThrow(ResourceSetError);
   });
 });

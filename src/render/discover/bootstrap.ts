@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { mapAt, valueAt, withValueAt } from '../../base/data.js';
+import { mapAt, withValueAt } from '../../base/data.js';
 import { goPattern } from '../../base/go-pattern.js';
-import { pathOf } from '../../flux/kinds/kustomization.js';
-import { INLINE_VARIABLES, VARIABLE_SOURCES } from '../../flux/variables.js';
-import type { KubeObject } from '../../kubernetes/object.js';
+import { pathOf, readKustomization } from '../../flux/kinds/kustomization.js';
+import { describeSource } from '../../flux/kinds/source.js';
+import type { FluxObject } from '../../flux/model.js';
 import { isWithin } from '../../workspace/tree/tree.js';
 import { type Layout, VARIABLE } from './layout.js';
 import type { Found } from './model.js';
@@ -58,8 +58,7 @@ export function templatedClusters(repository: Repository, root: Definition): Fou
   return clusterFoldersAt(repository.layout, root.path).map((folder) => {
     const found = { entries: [folder], foundIn: file, folder };
     if (!source || repository.layout.filesOf(folder).has(file)) return found;
-    const object = boundTo(folder, manifest.object) ?? manifest.object;
-    const kustomization = editsWhatItApplies(object) ? { ...manifest, object } : undefined;
+    const kustomization = editsWhatItApplies(manifest.object) ? manifest : undefined;
     return {
       ...found,
       sync: { source, url: repository.gitRepositories(source.name)[0]?.url, root: '.', kustomization },
@@ -67,18 +66,30 @@ export function templatedClusters(repository: Repository, root: Definition): Fou
   });
 }
 
-/** A Kustomization whose path has variables, with the values that make it name `folder`, if there are such. */
-export function boundTo(folder: string, kustomization: KubeObject): KubeObject | undefined {
-  const parts = pathOf(kustomization).split(/\$\{(\w+)[^}]*\}/);
+/** What a cluster's folder shows of variables that are written down only in the cluster. */
+export interface PathVariables {
+  /** The objects that may hold them, as `KIND/NAMESPACE/NAME`. */
+  readonly holders: readonly string[];
+  readonly values: ReadonlyMap<string, string>;
+}
+
+/** A Kustomization whose path has variables, pointed at `folder`, if some values make it name that. */
+export function boundTo<Manifest extends FluxObject>(
+  folder: string,
+  manifest: Manifest,
+): { manifest: Manifest; variables: PathVariables } | undefined {
+  const parts = pathOf(manifest.object).split(/\$\{(\w+)[^}]*\}/);
   const pattern = parts.map((part, at) => (at % 2 ? '([^/]+)' : part.replace(/\W/g, '\\$&'))).join('');
-  const values = parts.length > 1 ? goPattern(pattern)?.matcher(folder) : undefined;
-  if (!values?.matches()) return undefined;
-  let bound = withValueAt(kustomization, ['spec', 'path'], `./${folder}`);
-  // They are not written down if they come from an object that only the cluster has.
-  for (let at = 1; at < parts.length && valueAt(bound, VARIABLE_SOURCES); at += 2) {
-    bound = withValueAt(bound, [...INLINE_VARIABLES, parts[at] ?? ''], values.group((at + 1) / 2));
-  }
-  return bound;
+  const match = parts.length > 1 ? goPattern(pattern)?.matcher(folder) : undefined;
+  if (!match?.matches()) return undefined;
+  const { namespace, substituteFrom } = readKustomization(manifest);
+  return {
+    manifest: { ...manifest, object: withValueAt(manifest.object, ['spec', 'path'], `./${folder}`) },
+    variables: {
+      holders: substituteFrom.map((source) => describeSource({ ...source, namespace })),
+      values: new Map(parts.filter((_, at) => at % 2).map((name, at) => [name, match.group(at + 1) ?? ''])),
+    },
+  };
 }
 
 export function editsWhatItApplies(kustomization: unknown): boolean {

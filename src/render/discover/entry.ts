@@ -12,7 +12,7 @@ import type { ClusterStart, RenderedObject, SourceName } from '../model.js';
 import type { Definition } from '../reconcile.js';
 import { definitionOf } from '../reconcile.js';
 import type { Artifacts } from '../sources/artifacts.js';
-import { boundTo } from './bootstrap.js';
+import { boundTo, type PathVariables } from './bootstrap.js';
 import { buildFolder } from './repository.js';
 
 /** The objects that a cluster starts from. */
@@ -23,21 +23,24 @@ export interface Entry {
   readonly bootstrap: readonly SourceName[];
   readonly diagnostics: readonly Diagnostic[];
   readonly build?: FluxBuild;
+  readonly pathVariables?: PathVariables;
 }
 
 /** Builds a cluster's entry as Flux would if it were pointed at it. */
 export function repositoryEntry(start: ClusterStart, artifacts: Artifacts, options: FluxBuildOptions): Entry {
   const { sync } = start;
-  if (sync?.kustomization) {
-    return {
-      objects: [sync.kustomization],
-      roots: [definitionOf(sync.kustomization)],
-      bootstrap: [sync.source],
-      diagnostics: [],
-    };
-  }
   const { prefix } = artifacts.workspace;
   const paths = start.entries.map((entry) => joinPath(prefix, entry));
+  let pathVariables: PathVariables | undefined;
+  function bind(manifest: RenderedObject): RenderedObject {
+    const bound = isFluxKustomization(manifest.object) ? boundTo(paths[0] ?? '.', manifest) : undefined;
+    pathVariables ??= bound?.variables;
+    return bound?.manifest ?? manifest;
+  }
+  if (sync?.kustomization) {
+    const root = bind(sync.kustomization);
+    return { objects: [root], roots: [definitionOf(root)], bootstrap: [sync.source], diagnostics: [], pathVariables };
+  }
   // The user may name a file that Flux's source leaves out, such as the one that was applied by hand.
   const artifact = [artifacts.repository(), artifacts.repository({ ignore: false })]
     .map((resolution) => resolution.artifact)
@@ -50,10 +53,7 @@ export function repositoryEntry(start: ClusterStart, artifacts: Artifacts, optio
 
   const build = buildEntry(artifact, paths, options);
   if (start.tenant && build.diagnostics.length === 0) return tenantEntry(start, build);
-  const bound = build.objects.map((built) => {
-    const object = isFluxKustomization(built.object) && boundTo(paths[0] ?? '.', built.object);
-    return object ? { ...built, object } : built;
-  });
+  const bound = build.objects.map(bind);
   const diagnostics = [...build.diagnostics, ...build.warnings];
   const roots = bound.filter(({ object }) => isFluxKustomization(object)).map((manifest) => definitionOf(manifest));
   const syncing = roots.filter((root) => syncsItself(root, paths, prefix));
@@ -62,6 +62,7 @@ export function repositoryEntry(start: ClusterStart, artifacts: Artifacts, optio
   const usual = [...namespaces].map((namespace) => ({ kind: 'GitRepository', namespace, name: FLUX_NAMESPACE }));
   return {
     objects: bound,
+    pathVariables,
     build,
     roots: [...new Set([...syncing, ...roots])],
     bootstrap: named.length > 0 ? named : usual,
