@@ -66,6 +66,52 @@ describe('in a project', () => {
     ]);
   });
 
+  describe('with a template that is copied from a source', () => {
+    const COPY = 'templates/sources/platform/web';
+    const copied = (lock = { 'templates/sources/platform.lock': '' }) =>
+      tempFolder({
+        ...Object.fromEntries(
+          Object.entries(project()).map(([file, text]) => [file.replace('templates/web', COPY), text]),
+        ),
+        ...lock,
+      });
+
+    it('updates only what is written outside the copy, and says why', async () => {
+      const folder = copied();
+      const before = readTree(folder);
+      const { diagnostics } = await images(folder, 'update');
+      expect(changedFiles(folder, before).sort()).toEqual(['clusters/staging/cluster.yaml', 'groups/prod.yaml']);
+      expect(diagnostics.filter(({ code }) => code === 'held')).toMatchObject([
+        { file: `${COPY}/app/db.yaml`, message: expect.stringContaining('copy of a shared template') },
+        { file: `${COPY}/template.yaml`, hint: expect.stringContaining('its own value') },
+      ]);
+    });
+
+    it.each([
+      ['app/db.yaml', 'app', 'db'],
+      ['template.yaml', 'web_version', 'web'],
+    ])('refuses to set an image in its %s', async (file, container, name) => {
+      const folder = copied();
+      const before = readTree(folder);
+      const set = (cwd) => images(cwd, 'set', `${COPY}/${file}`, container, `${fake.host}/${name}:1.2.0`);
+      expect(await set(folder)).toMatchObject({ code: 1, diagnostics: [{ code: 'held', severity: 'error' }] });
+      expect(readTree(folder)).toEqual(before);
+      // With no record of a fetch, the folder is the project's own.
+      expect((await set(copied({}))).updates).toHaveLength(1);
+    });
+
+    it.each([
+      [['update', '-c', 'dev'], '1.2.0'],
+      [['promote', 'staging', 'dev'], '1.1.0'],
+    ])('gives a cluster its own value on %j', async (args, dev) => {
+      const folder = copied();
+      const before = readTree(folder);
+      await images(folder, ...args);
+      expect(changedFiles(folder, before)).toEqual(['clusters/dev/cluster.yaml']);
+      expect(await running(folder, 'web')).toEqual({ ...START, dev });
+    });
+  });
+
   it('updates every value in its place, within its constraint', async () => {
     const folder = tempFolder(project());
     expect(await images(folder, 'update')).toMatchObject({ code: 0, diagnostics: [] });

@@ -4,6 +4,7 @@ import { isFiltered } from '../project/select.js';
 import type { RenderOptions } from '../render/model.js';
 import { isWithin } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { withCopiesHeld } from './copies.js';
 import { readManifests } from './files.js';
 import { withChartOrigins } from './find/charts.js';
 import { isLoneTag } from './find/image-fields.js';
@@ -88,9 +89,8 @@ export async function takeInventory(workspace: Workspace, scope: ImageScope, wit
     });
   }
   const inScope = values.filter(({ listed }) => paths.some((path) => isWithin(path, listed.file)));
-  const uses = [...written, ...inScope.sort((a, b) => a.listed.line - b.listed.line)].sort((a, b) =>
-    compareText(a.listed.file, b.listed.file),
-  );
+  const all = [...written, ...inScope.sort((a, b) => a.listed.line - b.listed.line)];
+  const uses = withCopiesHeld(workspace, all).sort((a, b) => compareText(a.listed.file, b.listed.file));
   const selected = selectByName(uses, scope.names);
   const listedLines = new Set(uses.flatMap((use) => (isLoneTag(use) ? [] : `${use.listed.file}:${use.listed.line}`)));
   const loneTags = selected.filter((use): use is ManifestUse => isLoneTag(use));

@@ -23,7 +23,7 @@ export interface ListedImage {
   /** The clusters that it reaches, where that has been worked out. */
   readonly clusters?: readonly string[];
   /** Who else writes it. `update` and `promote` leave it alone. */
-  readonly heldBy?: 'image-policy' | 'sops' | 'terraform';
+  readonly heldBy?: 'image-policy' | 'sops' | 'template-source' | 'terraform';
   readonly tagSetBy?: FoundImage['tagSetBy'];
 }
 

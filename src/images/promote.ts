@@ -4,6 +4,7 @@ import { repositoryKey } from '../oci/reference.js';
 import { versionStep } from '../oci/version.js';
 import { openRenderer } from '../render/renderer.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { isOverridable } from './copies.js';
 import { counterpartOf, manifestChanges, valueChanges } from './counterparts.js';
 import { emptyPlan, type ImagePlan, planEdits, warnOfHeld } from './edit/plan.js';
 import { withEdits } from './files.js';
@@ -97,7 +98,7 @@ function obstacleTo(change: Change, { allowDowngrade, from }: PromoteOptions): D
       clusters: use.listed.clusters,
       hint,
     });
-  if (use.listed.heldBy) return warnOfHeld(change);
+  if (use.listed.heldBy && !isOverridable(use)) return warnOfHeld(change);
   if (!allowDowngrade && versionStep(use.reference.tag ?? '', to.tag ?? '') === 'downgrade') {
     return stays('downgrade', `${from} runs the older ${to.tag}`, 'Add --allow-downgrade to go back.');
   }

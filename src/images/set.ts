@@ -3,13 +3,14 @@ import { fail } from '../diagnostics/diagnostic.js';
 import { imageName, repositoryKey } from '../oci/reference.js';
 import type { LoadOptions } from '../project/load.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { withCopiesHeld } from './copies.js';
 import { editManifest } from './edit/manifest.js';
 import { emptyPlan, type ImagePlan, planEdits, updateOf, warnOfHeld } from './edit/plan.js';
 import { parseFile, readManifests } from './files.js';
 import { withPatchedNames } from './find/lone-tags.js';
 import { readManifest } from './find/manifest.js';
 import { valueUses } from './find/values.js';
-import { placeOfUse } from './model.js';
+import { type Change, placeOfUse } from './model.js';
 import { requestedChange, type SetRequest, warnOfChange } from './text.js';
 
 const PROJECT_KINDS = new Set(['Template', 'Cluster', 'ClusterGroup', 'TerraformOutputs']);
@@ -27,7 +28,8 @@ export async function planSet(workspace: Workspace, file: string, request: FileS
   const isProjectFile = yaml.documents.some((data) => PROJECT_KINDS.has(stringAt(data, ['kind']) ?? ''));
   if (workspace.kind === 'project' && isProjectFile && uses.length === 0) return planSetValue(workspace, file, request);
 
-  const change = requestedChange(uses, request, file);
+  const change = requestedChange(withCopiesHeld(workspace, uses), request, file);
+  if (change.use.listed.heldBy === 'template-source') return refusal(change);
   const edited = editManifest(yaml, [change]);
   if (edited.text === yaml.text) return emptyPlan();
   return {
@@ -44,9 +46,9 @@ async function planSetValue(workspace: Workspace, file: string, request: FileSet
   const uses = valueUses(workspace.tree, project, true).filter(
     ({ listed }) => listed.file === file && !listed.revision,
   );
-  const change = requestedChange(uses, request, file);
+  const change = requestedChange(withCopiesHeld(workspace, uses), request, file);
   const { use, to } = change;
-  if (use.listed.heldBy === 'terraform') return emptyPlan([{ ...warnOfHeld(change), severity: 'error' }]);
+  if (use.listed.heldBy === 'terraform' || use.listed.heldBy === 'template-source') return refusal(change);
   if (!to.tag || repositoryKey(to) !== repositoryKey(use.reference)) {
     fail('image-does-not-fit', `the value "${use.listed.container}" holds only a version`, {
       ...placeOfUse(use),
@@ -60,4 +62,8 @@ async function planSetValue(workspace: Workspace, file: string, request: FileSet
     edits,
     diagnostics: [...warnOfChange(change), ...plan.diagnostics],
   };
+}
+
+function refusal(change: Change): ImagePlan {
+  return emptyPlan([{ ...warnOfHeld(change), severity: 'error' }]);
 }

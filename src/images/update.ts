@@ -1,7 +1,9 @@
 import { type Diagnostic, warning } from '../diagnostics/diagnostic.js';
+import { isFiltered } from '../project/select.js';
 import { type FileTree, readText, walkFiles } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { isYamlFile } from '../yaml/file-name.js';
+import { isOverridable } from './copies.js';
 import { type ImagePlan, planEdits, warnOfHeld } from './edit/plan.js';
 import { canPin } from './find/image-fields.js';
 import { takeInventory } from './inventory.js';
@@ -41,7 +43,8 @@ async function decide(use: ImageUse, lookup: Lookup, tree: FileTree, options: Up
   if (verdict.status === 'failed') return { diagnostics };
   const lacksPin = options.pin && !reference.digest && listed.kind === 'image';
   if (tag === undefined) return { diagnostics: lacksPin ? [cannotPin(use)] : [] };
-  if (listed.heldBy || listed.revision)
+  const isHeld = listed.heldBy && !(isOverridable(use) && isFiltered(options.filter));
+  if (isHeld || listed.revision)
     return { diagnostics: tag === reference.tag ? [] : [warnOfHeld({ use, to: { ...reference, tag } })] };
 
   let needsDigest = reference.digest !== undefined && (tag !== reference.tag || options.refresh);

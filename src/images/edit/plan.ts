@@ -113,6 +113,12 @@ export function warnOfHeld({ use, to }: Change): Diagnostic {
     ],
     pin: [`its clusters are pinned to ${revision}`, 'Move the pin, or use "fleetwright images promote".'],
     sops: ['SOPS has sealed its file', 'Change it with "sops edit".'],
+    'template-source': [
+      'its file is a copy of a shared template, which "fleetwright sources fetch" replaces',
+      use.in === 'value'
+        ? 'Give a cluster or a group its own value, as "images update -c CLUSTER" does, or fetch a newer release of the source.'
+        : "Change it in the source and fetch that again, or patch it in a cluster's entry.",
+    ],
     terraform: ['it comes from Terraform', 'Change the output there, then run "fleetwright terraform pull".'],
   }[heldBy];
   return warning('held', `"${container}" is not set to ${to.tag}: ${cause}`, { ...placeOfUse(use), clusters, hint });

@@ -18,6 +18,12 @@ export function lockedNames(tree: FileTree): string[] {
   return tree.list(SOURCES_FOLDER).flatMap(({ name }) => /^([\w-]+)\.lock$/.exec(name)?.[1] ?? []);
 }
 
+/** The name of the fetched source in whose copy a file lies. A project's own template may be called `sources` too. */
+export function sourceHolding(tree: FileTree, file: string): string | undefined {
+  const [name] = file.startsWith(`${SOURCES_FOLDER}/`) ? file.slice(SOURCES_FOLDER.length + 1).split('/') : [];
+  return name && tree.kind(lockFile(name)) === 'file' ? name : undefined;
+}
+
 export function readLock(name: string, report: Report): SourceLock | undefined {
   if (report.tree.kind(lockFile(name)) !== 'file') return undefined;
   const { resource, diagnostics } = readResource(report.tree, lockFile(name), sourceLockSchema);
