@@ -3,7 +3,7 @@ import { checkFleet } from './check/fleet.js';
 import type { CheckSettings } from './check/settings.js';
 import type { CheckSummary } from './check/summary.js';
 import { compileFleet } from './compile/fleet.js';
-import { type Diagnostic, mergeDiagnostics } from './diagnostics/diagnostic.js';
+import { type Diagnostic, type Location, mergeDiagnostics } from './diagnostics/diagnostic.js';
 import { type DiffSides, sidesFromGit } from './diff/base.js';
 import { diffFleet } from './diff/fleet.js';
 import type { DiffReport } from './diff/model.js';
@@ -41,9 +41,15 @@ export interface RenderOptions
   > {
   /** Only these objects. `filter` picks clusters. */
   readonly objects?: ObjectFilter;
+  /** Have `render` give the file and line of each object. */
+  readonly locations?: boolean;
 }
 
-export type CheckOptions = Omit<RenderOptions, 'objects'> & CheckSettings;
+export type CheckOptions = Omit<RenderOptions, 'objects' | 'locations'> &
+  CheckSettings & {
+    /** A git revision, or other files. Only the findings that it lacks are reported. */
+    readonly base?: string | Workspace;
+  };
 
 export interface DiffOptions extends RenderOptions {
   /** A git revision, or other files. By default the merge base with the default branch. */
@@ -75,6 +81,7 @@ export interface BuiltCluster {
 
 export interface RenderedCluster {
   readonly name: string;
+  readonly labels: Readonly<Record<string, string>>;
   readonly kustomizations: readonly {
     readonly name: string;
     readonly namespace: string;
@@ -82,6 +89,8 @@ export interface RenderedCluster {
     readonly status: 'rendered' | 'failed' | 'external' | 'unselected';
     /** With secret values masked. */
     readonly objects: readonly KubeObject[];
+    /** With `locations`: where each of the objects is written, in their order. */
+    readonly locations?: readonly Location[];
   }[];
   /** What the cluster holds beyond that, each with the reason why it was not seen. */
   readonly unseen: readonly string[];
@@ -104,14 +113,24 @@ export async function render(workspace: Workspace, options: RenderOptions = {}):
   const listing = await listClusters(
     await openRenderer(workspace, await withSettings(workspace, options)),
     options.objects ?? {},
+    undefined,
+    options.locations,
   );
-  const clusters = listing.clusters.map(({ name, kustomizations, unseen }) => ({ name, kustomizations, unseen }));
+  const clusters = listing.clusters.map(({ name, labels, kustomizations, unseen }) => ({
+    name,
+    labels,
+    kustomizations,
+    unseen,
+  }));
   return { clusters, failed: listing.failed, diagnostics: mergeDiagnostics(listing.diagnostics) };
 }
 
 /** The faults that Flux or the API server would meet. */
-export async function check(workspace: Workspace, options: CheckOptions = {}): Promise<CheckResult> {
-  return checkFleet(workspace, await withSettings(workspace, options));
+export async function check(workspace: Workspace, { base, ...options }: CheckOptions = {}): Promise<CheckResult> {
+  return checkFleet(workspace, {
+    ...options,
+    base: typeof base === 'string' ? sidesFromGit(workspace, base) : base && { base },
+  });
 }
 
 /** What going from the base to `workspace` does to every cluster. */

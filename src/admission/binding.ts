@@ -9,7 +9,7 @@ import type { AdmissionRequest, Operation } from './request.js';
 export interface ClusterLookup {
   /** Undefined if no manifest makes it. */
   namespace(name: string): AdmissionRequest | undefined;
-  objectsOf(apiVersion: string, kind: string): readonly AdmissionRequest[];
+  objectsOf(paramKind: NonNullable<Policy['paramKind']>): readonly AdmissionRequest[];
   /** Nothing that Flux applies was left unseen. */
   readonly isComplete: boolean;
 }
@@ -106,7 +106,7 @@ export class Binding {
     const name = stringAt(this.#paramRef, ['name']);
     const namespace = stringAt(this.#paramRef, ['namespace']) || request.namespace;
     return cluster
-      .objectsOf(paramKind.apiVersion, paramKind.kind)
+      .objectsOf(paramKind)
       .filter((each) =>
         name ? each.object.metadata.name === name : this.#paramSelector.matches(labelsOf(each)) !== false,
       )

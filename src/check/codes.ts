@@ -12,3 +12,9 @@ export function misspeltRule(code: string): string | undefined {
   if (RULE_CODES.some((rule) => rule === code)) return undefined;
   return RULE_CODES.find((rule) => distance(rule, code.toLowerCase().replaceAll('_', '-')) <= 2);
 }
+
+/** The warnings that only `diff` gives, so that an ignore of one matches nothing in a check. */
+export const DIFF_WARNINGS = [
+  ...['moved', 'kustomization-renamed', 'left-behind', 'downgrade', 'major-upgrade', 'rbac-widened', 'scaled-to-zero'],
+  ...['release-reinstalled', 'immutable-field', 'dialect-changed', 'cluster-removed', 'base-failed'],
+];

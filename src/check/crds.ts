@@ -1,42 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type DataMap, formatPath, isMap, listAt, mapAt, valueAt } from '../base/data.js';
-import { type Diagnostic, diagnosticsOf, error, fail, type Location, orNothing } from '../diagnostics/diagnostic.js';
+import { type DataMap, formatPath, mapAt, valueAt } from '../base/data.js';
+import { type Diagnostic, error, fail, orNothing } from '../diagnostics/diagnostic.js';
 import type { Graph } from '../graph/graph.js';
 import { type CustomKind, customKind, isCrd } from '../kubernetes/schema/catalog.js';
 import { type FileTree, readText, walkFiles } from '../workspace/tree/tree.js';
 import { isYamlFile } from '../yaml/file-name.js';
-import { locate } from '../yaml/locate.js';
-import { parseYaml } from '../yaml/parse.js';
-
-/** A file or folder of CustomResourceDefinitions. */
-export interface CrdSource {
-  readonly tree: FileTree;
-  readonly path: string;
-  /** The line that names it. */
-  readonly namedAt?: () => Location;
-}
+import { below, locate } from '../yaml/locate.js';
+import { attempt, documentsOf, type InputPath, manifestFiles } from './inputs.js';
 
 const NEEDED = [
   ['spec', 'group'],
   ['spec', 'names', 'kind'],
   ['spec', 'versions', 0, 'name'],
 ];
-const MANIFEST = /\.(?:ya?ml|json)$/;
 
 /** The kinds that the given CRDs define, by `kindKey`. A later source wins. */
-export function readCrds(sources: readonly CrdSource[]): { kinds: Map<string, CustomKind>; diagnostics: Diagnostic[] } {
+export function readCrds(sources: readonly InputPath[]): { kinds: Map<string, CustomKind>; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
-  const attempt = <Item>(read: () => Item[]): Item[] => {
-    try {
-      return read();
-    } catch (caught) {
-      diagnostics.push(...diagnosticsOf(caught));
-      return [];
-    }
-  };
   const specs = sources.flatMap((source) => {
     const faults = diagnostics.length;
-    const found = attempt(() => filesOf(source)).flatMap((file) => attempt(() => crdSpecsIn(source.tree, file)));
+    const found = attempt(diagnostics, () => manifestFiles(source, 'no-crds', 'CRDs')).flatMap((file) =>
+      attempt(diagnostics, () => crdSpecsIn(source.tree, file)),
+    );
     if (found.length === 0 && diagnostics.length === faults) {
       const hint = 'Name a file or folder of apiextensions.k8s.io/v1 CRDs, as "kubectl get crd -o yaml" prints them.';
       diagnostics.push(error('no-crds', `${source.path} holds no CRD`, { ...source.namedAt?.(), hint }));
@@ -46,26 +31,17 @@ export function readCrds(sources: readonly CrdSource[]): { kinds: Map<string, Cu
   return { kinds: new Map(specs.map(customKind).map((kind) => [kind.key, kind])), diagnostics };
 }
 
-function filesOf({ tree, path, namedAt }: CrdSource): string[] {
-  const kind = tree.kind(path);
-  if (!kind)
-    fail('no-crds', `there are no CRDs at ${path}: it does not exist`, { ...namedAt?.(), hint: 'Correct the path.' });
-  return kind === 'file' ? [path] : [...walkFiles(tree, path)].filter((file) => MANIFEST.test(file));
-}
-
 function crdSpecsIn(tree: FileTree, file: string): Readonly<DataMap>[] {
   const text = readText(tree, file);
   if (!text?.includes('CustomResourceDefinition')) return [];
-  const crds = parseYaml(text, file).flatMap((document, index) =>
-    [document, ...listAt(document, ['items'])].flatMap((crd) => (isMap(crd) && isCrd(crd) ? [{ crd, index }] : [])),
-  );
-  for (const { crd, index } of crds) {
-    const missing = NEEDED.find((path) => !valueAt(crd, path));
+  const crds = documentsOf(text, file).filter(({ data }) => isCrd(data));
+  for (const { data, source } of crds) {
+    const missing = NEEDED.find((path) => !valueAt(data, path));
     if (!missing) continue;
-    const place = locate(tree, { file, document: index, path: missing });
+    const place = locate(tree, below(source, ...missing));
     fail('no-crds', `this CRD has no ${formatPath(missing)}`, { ...place, hint: 'Give the whole CRD, not a patch.' });
   }
-  return crds.map(({ crd }) => mapAt(crd, ['spec']));
+  return crds.map(({ data }) => mapAt(data, ['spec']));
 }
 
 /**

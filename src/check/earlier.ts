@@ -1,11 +1,6 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { placeKey } from '../diagnostics/diagnostic.js';
 
-/** Any other error of an earlier stage means that something went unchecked, so it always stands. */
-export function mayIgnore({ severity, code }: Diagnostic): boolean {
-  return severity === 'warning' || code === 'stale-output';
-}
-
 /** The renderer's codes that only show the effect of a fault, by the rule that names its cause. */
 const EFFECTS = new Map([
   ['missing-source', 'not-rendered'],

@@ -2,10 +2,10 @@ import { remember } from '../base/remember.js';
 import type { RenderedKustomization } from '../cluster/model.js';
 import { Redactor } from '../cluster/redact.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { FluxObject } from '../flux/model.js';
 import type { InstancePart } from '../project/model.js';
 import { samePath } from './fields.js';
-import type { Finding } from './findings.js';
-import type { FluxRelease } from './flux-release.js';
+import type { Finding, Occurrence } from './findings.js';
 import type { Inventory } from './inventory.js';
 import type { Fault, Rule, RuleContext } from './rule.js';
 import { RULES } from './rules/index.js';
@@ -33,15 +33,15 @@ export interface ClusterResult {
 }
 
 /** Runs every rule on one cluster. */
-export function examine(inventory: Inventory, flux: FluxRelease, context: RuleContext): ClusterResult {
-  const { cluster, members } = inventory;
+export function examine(inventory: Inventory, context: RuleContext): ClusterResult {
+  const { cluster, releases, members } = inventory;
   const byOwner = new Map<RenderedKustomization | undefined, Finding[]>();
   for (const { rendered, facts, info, owner } of members) {
-    if (facts.verdict?.info !== info || facts.verdict.flux !== flux) {
-      const subject = { rendered, info, flux };
+    if (facts.verdict?.info !== info) {
+      const subject = { rendered, info, releases };
       let findings: readonly Finding[] = NONE;
       for (const rule of OBJECT_RULES) findings = withFaults(findings, rule, rule.run(subject, findings, context));
-      facts.verdict = { info, flux, findings };
+      facts.verdict = { info, findings };
     }
     for (const finding of facts.verdict.findings) remember(byOwner, owner, () => []).push(finding);
   }
@@ -49,29 +49,33 @@ export function examine(inventory: Inventory, flux: FluxRelease, context: RuleCo
   const findings = byOwner.get(undefined) ?? [];
   for (const owner of cluster.kustomizations) {
     let own: readonly Finding[] = byOwner.get(owner) ?? NONE;
-    for (const rule of KUSTOMIZATION_RULES) own = withFaults(own, rule, rule.run(owner, own, cluster));
+    for (const rule of KUSTOMIZATION_RULES) own = withFaults(own, rule, rule.run(owner, own, cluster, context));
     for (const finding of own) findings.push(withValueSource(finding, inventory.partOf(owner)));
   }
   for (const rule of CLUSTER_RULES) rule.run(inventory, (fault) => findings.push(findingOf(rule, fault)), context);
 
   const redactor = new Redactor([cluster]);
+  const shown = findings.filter(({ isOnlyCounted }) => !isOnlyCounted);
+  const owners = new Map<object, FluxObject | undefined>(
+    shown.length > 0 ? members.map(({ rendered, owner }) => [rendered, owner?.definition]) : [],
+  );
   return {
     name: cluster.name,
-    findings: findings.map((finding) => redacted(finding, redactor)),
+    findings: shown.map((finding) => redacted({ ...finding, owner: owners.get(finding.at) }, redactor)),
     diagnostics: cluster.diagnostics,
-    tally: tallyOf(inventory),
+    tally: tallyOf(inventory, findings),
     notes: FLEET_RULES.map((rule) => rule.note(inventory, context)),
   };
 }
 
-/** The findings that need every cluster, each with the clusters that it reaches. */
-export function* fleetFindings(
-  results: readonly ClusterResult[],
-  context: RuleContext,
-): Generator<[Finding, Iterable<string>]> {
+/** The findings that need every cluster. */
+export function* fleetFindings(results: readonly ClusterResult[], context: RuleContext): Generator<Occurrence> {
   for (const [index, rule] of FLEET_RULES.entries()) {
     const notes = new Map(results.map(({ name, notes: all }) => [name, all[index]]));
-    for (const [fault, clusters] of rule.run(notes, context)) yield [findingOf(rule, fault), clusters];
+    for (const [fault, clusters] of rule.run(notes, context)) {
+      const finding = findingOf(rule, fault);
+      for (const cluster of clusters) yield { finding, cluster };
+    }
   }
 }
 

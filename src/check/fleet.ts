@@ -1,22 +1,64 @@
+import { type Diagnostic, diagnosticsOf, warning } from '../diagnostics/diagnostic.js';
+import type { Graph } from '../graph/graph.js';
 import type { RenderedCluster, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
 import { withSettings } from '../render/with-settings.js';
+import { differingFiles } from '../workspace/tree/compare.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { toJson } from '../yaml/json.js';
-import { type CheckResult, createChecker } from './checker.js';
+import { type Checker, type CheckerOptions, type CheckResult, createChecker } from './checker.js';
 import type { ClusterResult } from './examine.js';
 import type { CheckSettings } from './settings.js';
 
 export interface CheckOptions extends RenderOptions, CheckSettings {
   /** Awaited before each cluster. Throwing abandons the check. */
   readonly onProgress?: (cluster: string, done: number, total: number) => void | Promise<void>;
+  /** Only the findings that these files lack are reported. Outside `suspects`, they are known to be the same. */
+  readonly base?: { readonly base: Workspace; readonly suspects?: readonly string[] };
+}
+
+interface Examined {
+  readonly checker: Checker;
+  readonly graph: Graph;
+  readonly earlier: readonly Diagnostic[];
+  readonly failed: readonly string[];
 }
 
 /** Renders the selected clusters one at a time, and finds what Flux or the API server would refuse in them. */
 export async function checkFleet(workspace: Workspace, given: CheckOptions = {}): Promise<CheckResult> {
   const options = await withSettings(workspace, given);
+  const head = await examineFleet(workspace, options, options.graph);
+  const { checker, earlier, failed } = head;
+  const result = checker.finish(earlier, failed);
+  if (!given.base || result.diagnostics.length === 0) return result;
+  const { base, suspects } = given.base;
+  const graph = suspects && head.graph.share(base.tree, differingFiles(base.tree, workspace.tree, suspects));
+  try {
+    const own = await withSettings(base, given);
+    // The change that brings the first settings must not make every cluster that they name a new one.
+    const before = { ...(own.settings.file ? own : options), graph: undefined, resolved: checker.resolved };
+    // A filter that names a new cluster matches nothing in the base.
+    const old = await examineFleet(base, before, graph).catch((caught: unknown) => {
+      diagnosticsOf(caught);
+      return examineFleet(base, { ...before, filter: undefined }, graph);
+    });
+    return checker.finish(earlier, failed, old.checker.baseline(old.earlier, old.failed));
+  } catch (caught) {
+    const message = `the base cannot be checked, so every finding counts as new: ${diagnosticsOf(caught)[0]?.message}`;
+    return checker.finish(
+      [...earlier, warning('base-failed', message, { hint: 'Name another revision with --base.' })],
+      failed,
+    );
+  }
+}
+
+async function examineFleet(
+  workspace: Workspace,
+  options: CheckOptions & CheckerOptions,
+  given: Graph | undefined,
+): Promise<Examined> {
   // An undefined variable must not hide the other faults of its Kustomization, so the checker is the strict one.
-  const renderer = await openRenderer(workspace, { ...options, strictSubstitution: false });
+  const renderer = await openRenderer(workspace, { ...options, graph: given, strictSubstitution: false });
   const { graph } = renderer;
   const checker = createChecker(workspace, { ...options, graph, project: renderer.fleet?.project });
   // Only a caller that brings a graph will check again, and can use what is kept there.
@@ -35,6 +77,7 @@ export async function checkFleet(workspace: Workspace, given: CheckOptions = {})
     }
     await options.onProgress?.(start.name, index, renderer.starts.length);
     const cluster = await renderer.render(start);
+    await checker.prepare(cluster);
     const result = checker.add({
       ...cluster,
       flux: { ...cluster.flux, strict: options.strictSubstitution ?? cluster.flux.strict },
@@ -49,7 +92,7 @@ export async function checkFleet(workspace: Workspace, given: CheckOptions = {})
   const stale = fleet
     ? (await import('../compile/output.js')).checkCommittedOutput(workspace, fleet, options.filter)
     : [];
-  return checker.finish([...diagnostics, ...renderer.unapplied(), ...stale], renderer.failed);
+  return { checker, graph, earlier: [...diagnostics, ...renderer.unapplied(), ...stale], failed: renderer.failed };
 }
 
 /** Tests for the paths that a cluster's render depends on, beside those that its start was made from. */

@@ -1,15 +1,16 @@
 import { mapAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import { targetCluster } from '../cluster/index.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
+import { exclusion } from '../flux/protection.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import { type CustomKind, customKind, isCrd, type KindInfo } from '../kubernetes/schema/catalog.js';
+import { type CustomKind, customKind, isCrd, type KindInfo, type Releases } from '../kubernetes/schema/catalog.js';
 import type { InstancePart } from '../project/model.js';
 import type { RenderedCluster, RenderedKustomization, RenderedObject } from '../render/model.js';
 import { isHidden } from './fields.js';
 import type { Finding } from './findings.js';
-import type { FluxRelease } from './flux-release.js';
 import type { KindCatalog, ObjectType } from './kinds.js';
-import { type Links, linksOf } from './links.js';
+import { HELM_RELEASE, type Links, linksOf } from './links.js';
 
 /** What is worked out once about an object, however many clusters hold it. */
 export interface Facts {
@@ -20,8 +21,8 @@ export interface Facts {
   readonly isAnonymous: boolean;
   /** For Flux's own kinds. */
   readonly links: Links | undefined;
-  /** Its own faults, which hold for as long as the schema and Flux are the same. */
-  verdict?: { readonly info: KindInfo; readonly flux: FluxRelease; readonly findings: readonly Finding[] };
+  /** Its own faults, which hold for as long as `info` is the same. */
+  verdict?: { readonly info: KindInfo; readonly findings: readonly Finding[] };
 }
 
 /** An object in one cluster. */
@@ -40,6 +41,7 @@ export interface Member {
 /** A rendered cluster, arranged for the rules. */
 export interface Inventory {
   readonly cluster: RenderedCluster;
+  readonly releases: Releases;
   /** The objects to check: the entry's, then each Kustomization's. */
   readonly members: readonly Member[];
   /** Those, and the ones that the caller said it holds. */
@@ -61,14 +63,26 @@ const MAX_REMEMBERED = 20_000;
 export class InventoryTaker {
   readonly #facts = new Map<object, Facts>();
   readonly #catalog: KindCatalog;
+  readonly #customKinds = new WeakMap<object, CustomKind>();
 
   constructor(catalog: KindCatalog) {
     this.#catalog = catalog;
   }
 
+  /** The kinds of a cluster whose schemas only a catalogue can give. */
+  undefinedKinds(cluster: RenderedCluster): ObjectType[] {
+    const { crds } = crdsOf(cluster, this.#customKinds);
+    const objects = [...cluster.entry, ...cluster.kustomizations.flatMap((owner) => owner.objects)];
+    return [...new Set(objects.map(({ object }) => this.#catalog.typeOf(object)))].filter((type) => {
+      const { schema, refusal } = this.#catalog.defined(type, undefined, releasesOf(cluster));
+      return !schema && !refusal && !crds.has(type.key);
+    });
+  }
+
   take(cluster: RenderedCluster): Inventory {
     if (this.#facts.size > MAX_REMEMBERED) this.#facts.clear();
-    const { crds, crdOwners } = crdsOf(cluster);
+    const { crds, crdOwners } = crdsOf(cluster, this.#customKinds);
+    const { releases, describe } = this.#catalog.describer(releasesOf(cluster));
     const present: Member[] = [];
     const fluxObjects = new Map<string, Member>();
     const add = (objects: readonly RenderedObject[], owner?: RenderedKustomization): void => {
@@ -77,7 +91,7 @@ export class InventoryTaker {
       for (const rendered of objects) {
         const isCompiled = isProjectEntry && !rendered.app;
         const facts = this.#factsOf(rendered, isCompiled);
-        const info = this.#catalog.describe(facts.type, crds.size > 0 ? crds.get(facts.type.key) : undefined);
+        const info = describe(facts.type, crds.size > 0 ? crds.get(facts.type.key) : undefined);
         const member = { rendered, facts, info, owner, isRemote, isCompiled };
         present.push(member);
         if (facts.type.isFlux && !isRemote) fluxObjects.set(facts.key, member);
@@ -92,7 +106,7 @@ export class InventoryTaker {
       parts ??= new Map(cluster.compiled?.objects.map(({ object, part }) => [object, part]));
       return parts.get(definition.object);
     };
-    return { cluster, members, present, fluxObjects, crdOwners, partOf };
+    return { cluster, releases, members, present, fluxObjects, crdOwners, partOf };
   }
 
   #factsOf(rendered: RenderedObject, isCompiled: boolean): Facts {
@@ -116,17 +130,17 @@ export class InventoryTaker {
 }
 
 /** The kinds that a cluster's CRDs define, by `kindKey`, and who applies them. */
-function crdsOf({
-  assumed,
-  entry,
-  kustomizations,
-}: RenderedCluster): Pick<Inventory, 'crdOwners'> & { crds: Map<string, CustomKind> } {
+function crdsOf(
+  { assumed, entry, kustomizations }: RenderedCluster,
+  known: WeakMap<object, CustomKind>,
+): Pick<Inventory, 'crdOwners'> & { crds: Map<string, CustomKind> } {
   const crds = new Map<string, CustomKind>();
   const crdOwners = new Map<string, { crd: RenderedObject; owner: RenderedKustomization }>();
   const add = (objects: readonly RenderedObject[], owner?: RenderedKustomization): void => {
     for (const crd of objects) {
       if (!isCrd(crd.object) || targetCluster(owner)) continue;
-      const kind = customKind(mapAt(crd.object, ['spec']));
+      const spec = mapAt(crd.object, ['spec']);
+      const kind = remember(known, spec, () => customKind(spec));
       crds.set(kind.key, kind);
       if (owner && !crdOwners.has(kind.key)) crdOwners.set(kind.key, { crd, owner });
     }
@@ -135,4 +149,21 @@ function crdsOf({
   add(entry);
   for (const owner of kustomizations) add(owner.objects, owner);
   return { crds, crdOwners };
+}
+
+function releasesOf({ kubeVersion, flux }: RenderedCluster): Releases {
+  return { kubernetes: kubeVersion, flux: flux.isAssumed ? undefined : flux.version };
+}
+
+/** Whether Flux sends the object to the server at all. Helm pays no heed to Flux's marks. */
+export function isApplied({ rendered }: Member): boolean {
+  return rendered.release !== undefined || !exclusion(rendered.object);
+}
+
+/** Whether the render holds every object that Flux and Helm make. */
+export function isFullySeen({ cluster, members }: Inventory): boolean {
+  if (!cluster.complete || cluster.gaps.length > 0) return false;
+  const expanded = new Set<RenderedObject | undefined>();
+  for (const { rendered } of members) if (rendered.release) expanded.add(rendered.release);
+  return members.every(({ rendered, facts }) => facts.type.key !== HELM_RELEASE || expanded.has(rendered));
 }

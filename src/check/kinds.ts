@@ -1,6 +1,14 @@
 import { remember } from '../base/remember.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import { type CustomKind, describeKind, type KindInfo, kindKey, type Refusal } from '../kubernetes/schema/catalog.js';
+import {
+  type CustomKind,
+  describeKind,
+  type KindInfo,
+  kindKey,
+  type Refusal,
+  type Releases,
+} from '../kubernetes/schema/catalog.js';
+import type { Catalogues } from './catalogues.js';
 
 /** One version of a kind. There is one of these for all objects that have it. */
 export interface ObjectType {
@@ -11,6 +19,13 @@ export interface ObjectType {
   readonly isFlux: boolean;
 }
 
+/** Describes kinds for the clusters that run the same releases. */
+export interface Describer {
+  readonly releases: Releases;
+  /** The same object for the same arguments. */
+  describe(type: ObjectType, clusterCrd: CustomKind | undefined): KindInfo;
+}
+
 const PROJECT_APIS = ['kustodian.io/v1', 'fleetwright/v1'];
 const NOT_A_MANIFEST: Refusal = {
   code: 'unknown-api',
@@ -19,17 +34,24 @@ const NOT_A_MANIFEST: Refusal = {
   hint: 'Move the manifests to a folder of their own, or list them in a kustomization.yaml.',
 };
 
-/** Finds a kind's schema: in the cluster's own CRDs, those given, those built in, then any in the repository. */
+/** Finds a kind's schema: in the cluster's CRDs, those given, those built in, any in the repository, then catalogues. */
 export class KindCatalog {
   readonly #types = new Map<string, ObjectType[]>();
-  readonly #described = new Map<CustomKind | undefined, Map<ObjectType, KindInfo>>();
+  readonly #describers = new Map<string, Describer>();
+  readonly #published = new Map<ObjectType, KindInfo | null>();
   readonly #findStrays: () => ReadonlyMap<string, CustomKind>;
   readonly #given: ReadonlyMap<string, CustomKind>;
+  readonly #catalogues: Catalogues;
   #found: ReadonlyMap<string, CustomKind> | undefined;
 
-  constructor(findStrays: () => ReadonlyMap<string, CustomKind>, given: ReadonlyMap<string, CustomKind>) {
+  constructor(
+    findStrays: () => ReadonlyMap<string, CustomKind>,
+    given: ReadonlyMap<string, CustomKind>,
+    catalogues: Catalogues,
+  ) {
     this.#findStrays = findStrays;
     this.#given = given;
+    this.#catalogues = catalogues;
   }
 
   typeOf({ apiVersion, kind }: KubeObject): ObjectType {
@@ -42,19 +64,39 @@ export class KindCatalog {
     return type;
   }
 
-  /** The same object for the same arguments. */
-  describe(type: ObjectType, clusterCrd: CustomKind | undefined): KindInfo {
-    const described = remember(this.#described, clusterCrd, () => new Map());
-    return remember(described, type, () => this.#lookUp(type, clusterCrd));
+  /** The same for equal releases. */
+  describer(releases: Releases): Describer {
+    return remember(this.#describers, `${releases.kubernetes} ${releases.flux}`, () => {
+      const described = new Map<CustomKind | undefined, Map<ObjectType, KindInfo>>();
+      const describe: Describer['describe'] = (type, clusterCrd) =>
+        remember(
+          remember(described, clusterCrd, () => new Map()),
+          type,
+          () => {
+            const info = this.defined(type, clusterCrd, releases);
+            return info.schema || info.refusal || clusterCrd ? info : this.#fromCatalogues(type, info);
+          },
+        );
+      return { releases, describe };
+    });
   }
 
-  #lookUp({ apiVersion, kind, key }: ObjectType, clusterCrd: CustomKind | undefined): KindInfo {
+  /** What is known without catalogues. */
+  defined({ apiVersion, kind, key }: ObjectType, clusterCrd: CustomKind | undefined, releases: Releases): KindInfo {
     if (PROJECT_APIS.includes(apiVersion)) return { refusal: NOT_A_MANIFEST };
-    const info = describeKind(apiVersion, kind, clusterCrd ?? this.#given.get(key));
+    const info = describeKind(apiVersion, kind, clusterCrd ?? this.#given.get(key), releases);
     if (info.clusterScoped !== undefined || info.refusal) return info;
     this.#found ??= this.#findStrays();
     const stray = this.#found.get(key);
     // A file that no cluster applies may be older than the cluster's CRD, so a version that it lacks is no fault.
     return stray?.versions.has(apiVersion) ? describeKind(apiVersion, kind, stray) : info;
+  }
+
+  #fromCatalogues(type: ObjectType, info: KindInfo): KindInfo {
+    const read = (): KindInfo | null => {
+      const schema = this.#catalogues.find(type.apiVersion, type.kind);
+      return schema ? { ...info, schema, isPublished: true } : null;
+    };
+    return remember(this.#published, type, read) ?? info;
   }
 }

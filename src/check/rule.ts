@@ -1,9 +1,8 @@
 import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
-import type { KindInfo } from '../kubernetes/schema/catalog.js';
+import type { KindInfo, Releases } from '../kubernetes/schema/catalog.js';
 import type { RenderedCluster } from '../render/model.js';
 import type { FileTree } from '../workspace/tree/tree.js';
-import type { Finding } from './findings.js';
-import type { FluxRelease } from './flux-release.js';
+import type { Finding, Places } from './findings.js';
 import type { Inventory } from './inventory.js';
 
 /** What a rule reports. The severity and code are the rule's unless it says otherwise. */
@@ -15,6 +14,9 @@ export interface Fault extends Omit<Finding, 'severity' | 'code'>, Partial<Pick<
 /** What the rules of one run share. */
 export interface RuleContext {
   readonly tree: FileTree;
+  readonly places: Places;
+  /** The objects of the files that `--policy` and the settings name. */
+  readonly policies: readonly RenderedObject[];
   /** `create`'s result, made once for the run. It is the place for a rule's caches. */
   once<State>(create: (context: RuleContext) => State): State;
 }
@@ -28,7 +30,7 @@ interface RuleBase {
   readonly severity: Finding['severity'];
 }
 
-/** Looks at one object. The result is reused in every cluster that has the same object, schema and Flux. */
+/** Looks at one object. The result is reused in every cluster that has the same object, schema and releases. */
 export interface ObjectRule extends RuleBase {
   readonly scope: 'object';
   run(subject: Subject, earlier: readonly Finding[], context: RuleContext): readonly Fault[];
@@ -37,13 +39,18 @@ export interface ObjectRule extends RuleBase {
 export interface Subject {
   readonly rendered: RenderedObject;
   readonly info: KindInfo;
-  readonly flux: FluxRelease;
+  readonly releases: Releases;
 }
 
 /** Looks at one Kustomization. `earlier` are the findings of its objects. */
 export interface KustomizationRule extends RuleBase {
   readonly scope: 'kustomization';
-  run(owner: RenderedKustomization, earlier: readonly Finding[], cluster: RenderedCluster): readonly Fault[];
+  run(
+    owner: RenderedKustomization,
+    earlier: readonly Finding[],
+    cluster: RenderedCluster,
+    context: RuleContext,
+  ): readonly Fault[];
 }
 
 /** Looks at how a cluster's objects fit together. */

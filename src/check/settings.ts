@@ -1,33 +1,44 @@
-import { existsSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import type { RenderedObject } from '../cluster/model.js';
 import { type Diagnostic, error, type Location } from '../diagnostics/diagnostic.js';
 import type { CustomKind } from '../kubernetes/schema/catalog.js';
 import type { Project } from '../project/model.js';
-import { folderTree, pathFrom } from '../workspace/tree/folder.js';
-import { joinPath, leavesRoot } from '../workspace/tree/tree.js';
+import type { Settings } from '../settings/load.js';
+import { joinPath } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { below, locate } from '../yaml/locate.js';
+import { Catalogues, isUrl } from './catalogues.js';
 import { misspeltRule } from './codes.js';
-import { type CrdSource, readCrds } from './crds.js';
+import { readCrds } from './crds.js';
+import { readPolicies } from './given-policies.js';
+import { type InputPath, inputAt } from './inputs.js';
 
+/** Each adds to what the settings and the project say. A relative path is in the workspace. */
 export interface CheckSettings {
-  /** Codes to leave out, beside those of the project's `spec.check.ignore`. */
+  /** Codes to leave out. */
   readonly ignore?: readonly string[];
-  /** Files or folders of CRDs, beside the project's `spec.check.crds`. A relative one is in the workspace. */
+  /** Files or folders of CRDs. */
   readonly crds?: readonly string[];
+  /** Files or folders of ValidatingAdmissionPolicies, with their bindings and parameters. */
+  readonly policies?: readonly string[];
+  /** Folders or URLs of catalogues of schemas. */
+  readonly schemas?: readonly string[];
 }
 
 export interface ResolvedSettings {
-  readonly ignored: ReadonlySet<string>;
+  /** The codes that are left out everywhere. */
+  readonly ignored: readonly string[];
   /** By `kindKey`. */
   readonly kinds: ReadonlyMap<string, CustomKind>;
+  readonly policies: readonly RenderedObject[];
+  readonly catalogues: Catalogues;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Joins the caller's settings to the project's, and reads the CRDs that they name. */
+/** Joins the caller's settings to the workspace's, and reads the CRDs and policies that they name. */
 export function resolveSettings(
   workspace: Workspace,
   project: Project | undefined,
+  settings: Settings,
   given: CheckSettings,
 ): ResolvedSettings {
   const { tree } = workspace;
@@ -35,24 +46,36 @@ export function resolveSettings(
   const placeOf = (field: string, index: number): Location =>
     project ? locate(tree, below(project.source, 'spec', 'check', field, index)) : {};
   const ownCodes = own?.ignore ?? [];
-  const codes = [...ownCodes, ...(given.ignore ?? [])];
-  const unknownCodes = codes.flatMap((code, index) => {
+  const ignored = [...ownCodes, ...(given.ignore ?? [])];
+  const unknownCodes = ignored.flatMap((code, index) => {
     const meant = misspeltRule(code);
     if (!meant) return [];
     const place = index < ownCodes.length ? placeOf('ignore', index) : {};
     return [error('unknown-rule', `there is no rule "${code}"`, { ...place, hint: `Did you mean "${meant}"?` })];
   });
-  const { kinds, diagnostics } = readCrds([
-    ...(own?.crds ?? []).map((path, index) => ({ tree, path: joinPath(path), namedAt: () => placeOf('crds', index) })),
-    ...(given.crds ?? []).map((path) => crdSourceAt(workspace, path)),
-  ]);
-  return { ignored: new Set(codes), kinds, diagnostics: [...unknownCodes, ...diagnostics] };
-}
 
-/** The caller may name a path outside the workspace. */
-function crdSourceAt({ root, tree }: Workspace, path: string): CrdSource {
-  const absolute = resolve(root, path);
-  const inside = pathFrom(root, absolute);
-  if (!leavesRoot(inside) || !existsSync(absolute)) return { tree, path: inside };
-  return { tree: folderTree(dirname(absolute)), path: basename(absolute) };
+  // A path in the settings stays within the repository, as a change to them may come from anyone.
+  const inSettings =
+    (field: 'crds' | 'policies' | 'schemas') =>
+    (path: string, index: number): InputPath => ({
+      tree,
+      path: joinPath(path),
+      namedAt: () => settings.placeOf(field, index),
+    });
+  const onDisk = (path: string): InputPath => inputAt(workspace, path);
+  const crds = readCrds([
+    ...(own?.crds ?? []).map((path, index) => ({ tree, path: joinPath(path), namedAt: () => placeOf('crds', index) })),
+    ...(settings.crds ?? []).map(inSettings('crds')),
+    ...(given.crds ?? []).map(onDisk),
+  ]);
+  const policies = readPolicies([
+    ...(settings.policies ?? []).map(inSettings('policies')),
+    ...(given.policies ?? []).map(onDisk),
+  ]);
+  const catalogues = new Catalogues([
+    ...(given.schemas ?? []).map((source) => (isUrl(source) ? source : onDisk(source))),
+    ...(settings.schemas ?? []).map((source, index) => (isUrl(source) ? source : inSettings('schemas')(source, index))),
+  ]);
+  const diagnostics = [...unknownCodes, ...crds.diagnostics, ...policies.diagnostics];
+  return { ignored, kinds: crds.kinds, policies: policies.objects, catalogues, diagnostics };
 }

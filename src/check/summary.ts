@@ -2,6 +2,8 @@ import { groupBy } from '../base/group-by.js';
 import { describeGaps } from '../cluster/coverage.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
+import type { NotEvaluated } from '../kubernetes/schema/fault.js';
+import type { Finding } from './findings.js';
 import type { Inventory } from './inventory.js';
 import type { ObjectType } from './kinds.js';
 
@@ -22,18 +24,23 @@ export interface CheckSummary {
     readonly kind: string;
     readonly objects: number;
   }[];
+  /** The CEL rules and policies that gave no verdict on some objects, with the reason. */
+  readonly notEvaluated: readonly { readonly rule: string; readonly reason: string; readonly objects: number }[];
   readonly errors: number;
   readonly warnings: number;
   /** The findings that were silenced. */
   readonly ignored: number;
+  /** The findings that the base has too. They are not among the diagnostics, errors or warnings. */
+  readonly old: number;
 }
 
 /** What was checked in one cluster. */
 export interface Tally extends Pick<CheckSummary, 'kustomizations' | 'objects' | 'notRendered' | 'unseen'> {
   readonly withoutSchema: ReadonlyMap<ObjectType, number>;
+  readonly notEvaluated: CheckSummary['notEvaluated'];
 }
 
-export function tallyOf({ cluster, members }: Inventory): Tally {
+export function tallyOf({ cluster, members }: Inventory, findings: readonly Finding[]): Tally {
   const notRendered = cluster.kustomizations.filter(({ status }) => status !== 'rendered').map(nameOf);
   const withoutSchema = new Map<ObjectType, number>();
   for (const { info, facts } of members) {
@@ -41,14 +48,29 @@ export function tallyOf({ cluster, members }: Inventory): Tally {
     if (!info.schema && !isRefused) withoutSchema.set(facts.type, (withoutSchema.get(facts.type) ?? 0) + 1);
   }
   const kustomizations = cluster.kustomizations.length - notRendered.length;
-  return { kustomizations, objects: members.length, notRendered, unseen: describeGaps(cluster), withoutSchema };
+  const skips = findings.flatMap(({ skipped, at }) => (skipped ? [{ ...skipped, at }] : []));
+  const notEvaluated = groupBy(skips, ruleAndReason).map((group) => {
+    const [{ rule, reason }] = group;
+    return { rule, reason, objects: new Set(group.map(({ at }) => at)).size };
+  });
+  return {
+    kustomizations,
+    objects: members.length,
+    notRendered,
+    unseen: describeGaps(cluster),
+    withoutSchema,
+    notEvaluated,
+  };
+}
+
+function ruleAndReason({ rule, reason }: NotEvaluated): string {
+  return `${rule} ${reason}`;
 }
 
 export function summarise(
   tallies: readonly Tally[],
   diagnostics: readonly Diagnostic[],
-  failedClusters: readonly string[],
-  ignored: number,
+  { failedClusters, ignored, old }: Pick<CheckSummary, 'failedClusters' | 'ignored' | 'old'>,
 ): CheckSummary {
   const total = (field: 'kustomizations' | 'objects'): number => tallies.reduce((sum, tally) => sum + tally[field], 0);
   const union = (field: 'notRendered' | 'unseen'): string[] =>
@@ -72,8 +94,15 @@ export function summarise(
         objects: counts.reduce((sum, [, objects]) => sum + objects, 0),
       }))
       .sort((left, right) => right.objects - left.objects),
+    notEvaluated: groupBy(
+      tallies.flatMap(({ notEvaluated }) => notEvaluated),
+      ruleAndReason,
+    )
+      .map((counts) => ({ ...counts[0], objects: counts.reduce((sum, { objects }) => sum + objects, 0) }))
+      .sort((left, right) => right.objects - left.objects),
     errors,
     warnings: diagnostics.length - errors,
     ignored,
+    old,
   };
 }

@@ -74,7 +74,7 @@ export function targetCluster(owner: RenderedKustomization | undefined): string 
   return kubeConfig ? `${owner?.namespace}/${toJson(kubeConfig)}` : '';
 }
 
-function withoutNoise(object: KubeObject): KubeObject {
+export function withoutNoise(object: KubeObject): KubeObject {
   const { labels, annotations, creationTimestamp: _, ...metadata } = object.metadata;
   const unlessEmpty = (field: string, map: unknown): object => {
     const entries = Object.entries(mapAt(map, [])).filter(([key]) => !OWNER_LABEL.test(key));

@@ -6,6 +6,7 @@ import type { PlannedValue } from '../project/terraform/overlay.js';
 import type { ObjectFilter } from '../render/filter.js';
 import type { RenderedCluster, RenderOptions } from '../render/model.js';
 import { withSettings } from '../render/with-settings.js';
+import { Ignores } from '../settings/ignores.js';
 import { loadSettings } from '../settings/load.js';
 import { differingFiles } from '../workspace/tree/compare.js';
 import { joinPath, pathToRoot, subtree } from '../workspace/tree/tree.js';
@@ -59,7 +60,7 @@ export async function diffFleet(base: Workspace, head: Workspace, given: DiffOpt
   const { pairs, others, diagnostics } = pairClusters(before, after, options);
   const dialect = dialectChange(before.compiler?.project, after.compiler?.project);
   const unread = new UnreadFiles(changed, before, after);
-  const report = new ReportBuilder(options.allow);
+  const report = new ReportBuilder(options.allow, new Ignores(options.settings.ignore ?? []));
   report.add(undefined, { diagnostics });
 
   for (const [index, pair] of pairs.entries()) {

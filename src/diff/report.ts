@@ -4,6 +4,7 @@ import { remember } from '../base/remember.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { count } from '../diagnostics/wording.js';
+import { Ignores } from '../settings/ignores.js';
 import { Allowances, unusedAllowance } from './allow.js';
 import type { ClusterChange } from './cluster.js';
 import type { ClusterDiff } from './comparer.js';
@@ -21,7 +22,10 @@ export class ReportBuilder {
   private readonly diagnostics: Diagnostic[] = [];
   private readonly allowances: Allowances;
 
-  constructor(allow?: readonly string[]) {
+  constructor(
+    allow?: readonly string[],
+    private readonly ignores = new Ignores([]),
+  ) {
     this.allowances = new Allowances(allow);
   }
 
@@ -32,7 +36,8 @@ export class ReportBuilder {
     if (cluster === undefined) return;
     if (found.incomplete) this.incomplete.push(cluster);
     for (const what of found.notCompared ?? []) remember(this.notCompared, conceal(what), () => new Set()).add(cluster);
-    for (const change of found.changes ?? []) this.groups.add(cluster, this.withAcceptance(change));
+    for (const change of found.changes ?? [])
+      this.groups.add(cluster, this.withAcceptance(this.withoutIgnored(change, cluster)));
   }
 
   /** `isRead` tells the files that some cluster was seen to read. */
@@ -56,8 +61,21 @@ export class ReportBuilder {
     return {
       summary: { ...summarise(changes, { ...clusters, incomplete: this.incomplete }), unseen, notCompared },
       changes,
-      diagnostics: mergeDiagnostics([...this.diagnostics, ...this.allowances.unmatched.map(unusedAllowance)]),
+      diagnostics: mergeDiagnostics([
+        ...this.ignores.filter(this.diagnostics),
+        ...this.allowances.unmatched.map(unusedAllowance),
+      ]),
     };
+  }
+
+  /** The change itself always shows, and so does a danger. */
+  private withoutIgnored(change: ClusterChange, cluster: string): ClusterChange {
+    const risks = change.risks.filter(
+      ({ code, severity }) =>
+        severity === 'danger' ||
+        !this.ignores.hides({ code, cluster, file: change.file, objects: [objectName(change)] }),
+    );
+    return risks.length === change.risks.length ? change : { ...change, risks };
   }
 
   private withAcceptance(change: ClusterChange): ClusterChange {

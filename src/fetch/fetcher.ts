@@ -59,6 +59,12 @@ export class Fetcher {
     return fail('fetch-failed', `cannot fetch ${printableUrl(url)}: ${answer}`, { hint: 'Check the address.' });
   }
 
+  /** The same, but it gives nothing for a file that the server does not have. */
+  async fileIfAny(url: string): Promise<Uint8Array | undefined> {
+    const answer = await this.download(url);
+    return typeof answer === 'string' && answer.endsWith(' 404') ? undefined : this.file(url);
+  }
+
   /** What a URL in a kustomization names. As kustomize does, it tries a file before a git repository. */
   async remote(reference: string): Promise<RemoteContent | undefined> {
     const { url, path, ref, mayBeFile } = parseRemoteBase(reference);

@@ -32,6 +32,8 @@ export interface Artifact {
 export interface FluxBehaviour {
   /** As in `2.8` or `2.9.4`. */
   readonly version: string;
+  /** Nothing says which Flux the cluster runs, so `version` is the default. */
+  readonly isAssumed?: true;
   /** An undefined variable fails its Kustomization. */
   readonly strict: boolean;
 }

@@ -16,7 +16,8 @@ export function skipSetting(object: KubeObject): string | undefined {
   return exclusion(object) ?? fluxSetting(object, 'ssa', 'ifnotpresent');
 }
 
-function exclusion(object: KubeObject): string | undefined {
+/** The setting that keeps Flux from applying the object at all. */
+export function exclusion(object: KubeObject): string | undefined {
   return fluxSetting(object, 'reconcile', 'disabled') ?? fluxSetting(object, 'ssa', 'ignore');
 }
 

@@ -47,8 +47,13 @@ export function fluxBehaviour(installer?: KubeObject, version?: string): FluxBeh
     ? stringAt(instance, ['distribution', 'version'])
     : stringAt(installer, ['metadata', 'labels', 'app.kubernetes.io/version']);
   // The operator's chart asks for 2.x unless it is told otherwise.
-  const chosen = version ?? installedVersion(installed ?? (instance && '2.x')) ?? DEFAULT_VERSION;
+  const known = version ?? installedVersion(installed ?? (instance && '2.x'));
+  const chosen = known ?? DEFAULT_VERSION;
   const flags = toJson(instance?.kustomize ?? listAt(installer, ['spec', 'template', 'spec', 'containers']));
   const gate = /StrictPostBuildSubstitutions=(true|false)/.exec(flags)?.[1];
-  return { version: chosen, strict: gate === undefined ? isAtLeast(chosen, 9) : gate === 'true' };
+  return {
+    version: chosen,
+    strict: gate === undefined ? isAtLeast(chosen, 9) : gate === 'true',
+    ...(!known && { isAssumed: true }),
+  };
 }

@@ -38,7 +38,7 @@ export async function openRenderer(workspace: Workspace, given: RenderOptions = 
       // A node, so that results which were reached under these settings stay valid in the graphs that follow.
       return graph.node(JSON.stringify(['flux', installed, strict, engine, allowRemote]), [remoteContent], () => ({
         installed,
-        flux: { version: installed.version, strict },
+        flux: { ...installed, strict },
         buildOptions: { engine, allowRemote, remoteContent, fluxVersion: installed.version },
       }));
     },

@@ -40,7 +40,7 @@ export async function prepareFleet(working: Workspace, options: ShipOptions): Pr
   if (!project) throw new FleetwrightError(fleet.diagnostics);
   const rendering = await withSettings<RenderOptions>(workspace, { assume: options.assume, strictSubstitution: false });
   const renderer = await openRenderer(workspace, { ...rendering, fleet });
-  const checker = createChecker(workspace, { ...rendering, project });
+  const checker = createChecker(workspace, { ...rendering, project, filter: options.filter });
   const clusters: PreparedCluster[] = [];
   for (const start of renderer.starts) {
     options.onProgress?.(`Checking ${start.name} (${clusters.length} of ${renderer.starts.length} done)`);

@@ -1,11 +1,16 @@
 import type { Rule } from '../rule.js';
 import { crdOrder } from './crd-order.js';
 import { cycles } from './cycles.js';
+import { missingObjects } from './missing-objects.js';
 import { namespaces } from './namespaces.js';
+import { ociTags } from './oci-tags.js';
 import { ownership } from './ownership.js';
+import { podSecurity } from './pod-security.js';
+import { policies } from './policies.js';
 import { references } from './references.js';
 import { schemas } from './schemas.js';
 import { secrets } from './secrets.js';
+import { sops } from './sops.js';
 import { typeChanges } from './type-changes.js';
 import { undefinedVariables } from './undefined-variables.js';
 import { unusedVariables } from './unused-variables.js';
@@ -15,11 +20,16 @@ export const RULES: readonly Rule[] = [
   schemas,
   typeChanges,
   secrets,
+  ociTags,
   undefinedVariables,
+  sops,
   ownership,
   references,
   cycles,
   namespaces,
   crdOrder,
+  missingObjects,
+  policies,
+  podSecurity,
   unusedVariables,
 ];

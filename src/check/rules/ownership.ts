@@ -1,11 +1,14 @@
-import { targetCluster } from '../../cluster/index.js';
+import { isDeepStrictEqual } from 'node:util';
+import { remember } from '../../base/remember.js';
+import { targetCluster, withoutNoise } from '../../cluster/index.js';
+import { listNames } from '../../diagnostics/wording.js';
 import { nameOf } from '../../flux/kinds/kustomization.js';
 import { fluxSetting, skipSetting } from '../../flux/protection.js';
 import { toJson } from '../../yaml/json.js';
 import type { Inventory, Member } from '../inventory.js';
-import type { ClusterRule, Reporter } from '../rule.js';
+import type { ClusterRule, Fault, Reporter } from '../rule.js';
 
-/** An object that two Kustomizations apply: each undoes the other's changes, and either may prune it. */
+/** An object that several Kustomizations apply: any may prune it, and each undoes what the others write differently. */
 export const ownership: ClusterRule = {
   code: 'duplicate-object',
   severity: 'error',
@@ -15,14 +18,18 @@ export const ownership: ClusterRule = {
 
 function checkOwnership({ cluster, members }: Inventory, report: Reporter): void {
   const firsts = new Map<string, Member>();
+  const repeated = new Map<Member, Member[]>();
   for (const member of members) {
     // Only a project's entry is known to be applied as it stands.
     if ((!member.owner && !cluster.compiled) || member.rendered.release || member.facts.isAnonymous) continue;
     const key = identityOf(member);
     const first = firsts.get(key);
-    if (!first) firsts.set(key, member);
-    else if (!skipSetting(first.rendered.object) && !skipSetting(member.rendered.object))
-      reportPair(first, member, report);
+    if (first) remember(repeated, first, () => [first]).push(member);
+    else firsts.set(key, member);
+  }
+  for (const all of repeated.values()) {
+    const [first, second, ...rest] = all.filter(({ rendered }) => !skipSetting(rendered.object));
+    if (first && second) report(faultOf(first, second, rest));
   }
 }
 
@@ -32,19 +39,28 @@ function identityOf({ facts, info, owner, rendered, isRemote }: Member): string 
   return isRemote ? `${key} in ${targetCluster(owner)}` : key;
 }
 
-function reportPair(first: Member, second: Member, report: Reporter): void {
-  const [one, other] = [first, second].map(({ owner }) => (owner ? `Kustomization ${nameOf(owner)}` : 'the build'));
+function faultOf(first: Member, second: Member, rest: readonly Member[]): Fault {
+  const all = [first, second, ...rest];
+  const owners = [...new Set(all.map(({ owner }) => (owner ? `Kustomization ${nameOf(owner)}` : 'the build')))];
+  const content = ({ rendered }: Member): unknown => withoutNoise(rendered.object);
+  const differing = all.find((member) => !isDeepStrictEqual(content(member), content(first)));
   // Many repositories share a Namespace on purpose, and guard it against the one real harm.
   const isGuarded =
-    second.rendered.object.kind === 'Namespace' &&
-    [first, second].every(({ rendered }) => fluxSetting(rendered.object, 'prune', 'disabled'));
-  const isOneFile = toJson(first.rendered.source) === toJson(second.rendered.source);
-  report({
-    severity: isGuarded ? 'warning' : 'error',
-    at: second.rendered,
+    first.rendered.object.kind === 'Namespace' &&
+    all.every(({ rendered }) => fluxSetting(rendered.object, 'prune', 'disabled'));
+  const at = (differing ?? second).rendered;
+  const [one, other] = owners;
+  const problem =
+    other === undefined
+      ? `it is applied twice by ${one}`
+      : `it is owned by ${owners.length === 2 ? `both ${one} and ${other}` : listNames(owners, 2)}`;
+  return {
+    severity: differing && !isGuarded ? 'error' : 'warning',
+    at,
     path: ['metadata', 'name'],
-    problem: one === other ? `it is applied twice by ${one}` : `it is owned by both ${one} and ${other}`,
-    hint: 'Keep it in one place: each owner overwrites the other, and removing it from either can delete it.',
-    see: isOneFile ? undefined : { what: 'The other', at: first.rendered },
-  });
+    problem,
+    hint: `Keep it in one place: ${differing ? 'each owner overwrites the other, and ' : 'the content is the same, but '}removing it from either can delete it.`,
+    see: toJson(first.rendered.source) === toJson(at.source) ? undefined : { what: 'The other', at: first.rendered },
+    fold: problem,
+  };
 }

@@ -6,10 +6,16 @@ import type { RenderedObject } from '../../render/model.js';
 import { isUnknown } from '../fields.js';
 import type { Fault, ObjectRule, Subject } from '../rule.js';
 
-const PUBLIC_KEY_NAME = /\.(?:crt|pub)$|(?:^|[-_.])(?:known_hosts|user|username|host|hostname|port|region|namespace)$/i;
+const PUBLIC_KEY_NAME =
+  /\.(?:crt|pub)$|(?:^|[-_.])(?:known_hosts|user|username|host|hostname|port|region|namespace|bucket|database|provider|email)$/i;
 const CREDENTIAL_NAME = /pass|pwd|secret|token|key(?:$|[^a-z])|credential|auth/i;
 const CREDENTIAL_TEXT =
   /PRIVATE KEY|:\/\/[^\s/:]*:[^\s/@$]+@|(?:password|passwd|token|auth|(?:api|access|secret|private)[-_]?key|client[-_]?secret)["']?\s*[:=][ \t]*["']?[^\s"'${]/i;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const IMAGE = /^[a-z\d-]+(?:\.[a-z\d-]+)+(?::\d+)?(?:\/[a-z\d._-]+)+(?::\w[\w.-]*)?(?:@sha256:[\da-f]{64})?$/;
+/** A login or a query may hold a credential, and so may a long word with a digit or capitals, as a webhook's has. */
+const PLAIN_URL =
+  /^(?!.*(?:[A-Z]\w*[A-Z]|(?=[\w-]*\d)[\w-]{16}[^.]*$))(?:https?|grpcs?|tcp|redis|nats|s3|oci):\/\/[\w.:/-]+$/;
 
 interface Entry {
   readonly key: string;
@@ -29,7 +35,9 @@ function secretFaults({ rendered }: Subject): Fault[] {
     CREDENTIAL_TEXT.test(text) || (CREDENTIAL_NAME.test(key) && !PUBLIC_KEY_NAME.test(key));
   // Beside a value that is kept out of the repository, a literal is a setting unless it looks like a credential.
   const isMixed = literals.length < entries.length;
-  const exposed = literals.filter((entry) => isCredential(entry) || !(isMixed || PUBLIC_KEY_NAME.test(entry.key)));
+  const exposed = literals.filter(
+    (entry) => !isPublicValue(entry) && (isCredential(entry) || !(isMixed || PUBLIC_KEY_NAME.test(entry.key))),
+  );
   const [first] = exposed;
   if (!first) return [];
   const isSettingsFile = (entry: Entry): boolean =>
@@ -46,6 +54,19 @@ function secretFaults({ rendered }: Subject): Fault[] {
       hint: 'Encrypt it with SOPS, or use a ${variable} that comes from a secret store. Then rotate the value: git keeps it.',
     },
   ];
+}
+
+/** A switch, an address with no credential, an image, or the ID of an identity. */
+function isPublicValue({ key, text }: Entry): boolean {
+  const value = text.trim();
+  if (value.length > 300) return false;
+  if (/^(?:true|false)$/i.test(value)) return true;
+  if (UUID.test(value))
+    return /(?:client|tenant|subscription|app|application|object|project|account)[-_.]?id$/i.test(key);
+  return (
+    PLAIN_URL.test(value) ||
+    (IMAGE.test(value) && (/image/i.test(key) || /[:@][^/]*$/.test(value)) && !CREDENTIAL_NAME.test(key))
+  );
 }
 
 /** The values that are not empty, as they were written. */

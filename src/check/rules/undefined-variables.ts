@@ -27,10 +27,11 @@ function undefinedFaults(
   const isSkipped = compiled !== undefined && !specOf(kustomization.definition).postBuild;
   const variables = isSkipped ? leftInPlace(kustomization) : kustomization.undefinedVariables;
 
-  return variables.map((variable): Fault => {
+  return variables.flatMap((variable): Fault | [] => {
     const own = findings.filter((finding) => isEffectOf(variable, finding));
     const breakage = own.find(({ severity }) => severity === 'error');
     const stopsRender = !isSkipped && flux.strict && (variable.bare || isAtLeast(flux.version, 9));
+    if (!stopsRender && isDescription(variable)) return [];
     const effect = isSkipped
       ? 'leaves it as it is'
       : stopsRender
@@ -61,6 +62,11 @@ function leftInPlace({ build, objects }: RenderedKustomization): UndefinedVariab
         )
         .flatMap(({ names, path }) => names.map((name) => ({ name, in: rendered, path, bare: true }))),
     );
+}
+
+/** A CRD's description only loses a word, and is seldom the user's own to edit. */
+function isDescription({ in: { object }, path }: UndefinedVariable): boolean {
+  return object.kind === 'CustomResourceDefinition' && path.at(-1) === 'description';
 }
 
 function isEffectOf(variable: UndefinedVariable, { at, path, code }: Finding): boolean {

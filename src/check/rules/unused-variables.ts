@@ -7,7 +7,6 @@ import type { RenderedKustomization } from '../../render/model.js';
 import { readText } from '../../workspace/tree/tree.js';
 import { toJson } from '../../yaml/json.js';
 import { below } from '../../yaml/locate.js';
-import { placeOf } from '../findings.js';
 import type { Fault, FleetRule } from '../rule.js';
 
 /** One declaration of a variable, as one Kustomization uses it. */
@@ -47,7 +46,7 @@ export const unusedVariables: FleetRule<readonly (readonly Usage[])[]> = {
     });
   },
 
-  *run(notes, { tree }) {
+  *run(notes, { places }) {
     const clustersOf = new Map<readonly Usage[], string[]>();
     for (const [cluster, note] of notes)
       for (const usages of note) remember(clustersOf, usages, () => []).push(cluster);
@@ -57,8 +56,7 @@ export const unusedVariables: FleetRule<readonly (readonly Usage[])[]> = {
       for (const { key, name, unused } of usages) {
         if (!unused || usedKeys.has(key)) continue;
         // A patch may give one variable to many Kustomizations, for the sake of a few.
-        const isShared =
-          unused.at.patches?.length && usedNames.has(name) && placeOf(tree, unused).file !== unused.at.source.file;
+        const isShared = usedNames.has(name) && places.of(unused).file !== unused.at.source.file;
         if (!isShared) yield [unused, clusters];
       }
     }
@@ -103,6 +101,7 @@ function unusedValue(definition: FluxObject, name: string): Fault {
     at: definition,
     path: [...INLINE_VARIABLES, name],
     problem: `the variable "${name}" is defined, but none of its manifests uses it`,
+    fold: name,
     hint: `Remove it, or write \${${name}} where it belongs.`,
   };
 }

@@ -1,26 +1,37 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { isUrl } from '../../check/catalogues.js';
 import { misspeltRule } from '../../check/codes.js';
 import { checkFleet } from '../../check/fleet.js';
 import type { CheckSummary } from '../../check/summary.js';
-import { count, listNames } from '../../diagnostics/wording.js';
+import { count, formatNumber, listNames } from '../../diagnostics/wording.js';
 import type { Graph } from '../../graph/graph.js';
 import type { WorkspaceWatcher } from '../../graph/watch.js';
-import { outsideInputs } from '../../render/with-settings.js';
+import { outsideInputs, withSettings } from '../../render/with-settings.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Outcome } from '../action.js';
 import { action } from '../action.js';
 import { pathOnDisk } from '../entry-option.js';
 import { commaList, examples, formatOption, repeated } from '../options.js';
-import { addRenderOptions, type RenderCliOptions, renderOptions } from '../render-options.js';
+import { addRenderOptions, flagOptions, type RenderCliOptions } from '../render-options.js';
 
 interface Options extends RenderCliOptions {
   readonly ignore?: readonly string[];
   readonly crds?: readonly string[];
+  readonly policy?: readonly string[];
+  readonly schemas?: readonly string[];
+  readonly base?: string;
   readonly watch?: boolean;
 }
 
 export function define(command: Command): void {
   addRenderOptions(command)
+    .option('--base <revision>', 'report only the findings that this git revision lacks')
+    .option(
+      '--policy <path>',
+      'a file or folder of ValidatingAdmissionPolicies to hold objects to (repeatable)',
+      repeated,
+    )
+    .option('--schemas <folder-or-url>', 'a catalogue of schemas for kinds with no CRD (repeatable)', repeated)
     .option('--crds <path>', 'a file or folder of CRDs to check objects against (repeatable)', repeated)
     .option('--ignore <code>', "leave out a rule's findings, or any warning (repeatable)", parseCodes)
     .addOption(formatOption('github', 'sarif', 'gitlab'))
@@ -29,6 +40,7 @@ export function define(command: Command): void {
       'after',
       examples(
         'check',
+        'check --base origin/main --policy policies',
         "check -c 'prod-*' --format github",
         'check --entry clusters/prod --crds crds --ignore crd-order',
       ),
@@ -36,14 +48,26 @@ export function define(command: Command): void {
     .action(
       action<Options>(async ({ options, workspace, progress }) => {
         async function check(files: Workspace, graph?: Graph, watcher?: WorkspaceWatcher): Promise<Outcome> {
-          const given = await renderOptions(options, files);
-          const crds = options.crds?.map((path) => pathOnDisk(path, files));
-          for (const path of watcher ? [...outsideInputs(files, given), ...(crds ?? [])] : []) watcher?.watchPath(path);
+          const given = flagOptions(options, files);
+          const onDisk = (path: string): string => pathOnDisk(path, files);
+          const [crds = [], policies = []] = [options.crds?.map(onDisk), options.policy?.map(onDisk)];
+          const schemas = options.schemas?.map((source) => (isUrl(source) ? source : onDisk(source)));
+          const outside = watcher
+            ? [...outsideInputs(files, await withSettings(files, given)), ...crds, ...policies]
+            : [];
+          for (const path of outside) watcher?.watchPath(path);
+          const base =
+            options.base === undefined
+              ? undefined
+              : (await import('../../diff/base.js')).sidesFromGit(files, options.base);
           const { diagnostics, summary } = await checkFleet(files, {
             ...given,
             graph,
             ignore: options.ignore,
             crds,
+            policies,
+            schemas,
+            base,
             onProgress: (cluster, done, total) => progress.show(`Checking ${cluster} (${done + 1} of ${total})`),
           }).finally(progress.clear);
           return { diagnostics, json: () => ({ summary }), summary: describe(summary) };
@@ -65,7 +89,7 @@ function parseCodes(text: string, previous: readonly string[] = []): string[] {
 }
 
 function describe(summary: CheckSummary): string {
-  const { failedClusters, notRendered, kindsWithoutSchema, ignored } = summary;
+  const { failedClusters, notRendered, kindsWithoutSchema, notEvaluated, ignored, old } = summary;
   const lines: string[] = [];
   if (failedClusters.length > 0)
     lines.push(`Clusters that did not compile, so not checked: ${listNames(failedClusters)}.`);
@@ -76,13 +100,19 @@ function describe(summary: CheckSummary): string {
     const objects = kindsWithoutSchema.reduce((total, kind) => total + kind.objects, 0);
     const amount = `${count(kindsWithoutSchema.length, 'kind')} (${count(objects, 'object')})`;
     lines.push(
-      `No schema for ${amount}: ${listNames(kindsWithoutSchema.map(({ kind }) => kind))}. Give their CRDs with --crds.`,
+      `No schema for ${amount}: ${listNames(kindsWithoutSchema.map(({ kind }) => kind))}. Give a catalogue with --schemas, or their CRDs with --crds.`,
     );
+  }
+  if (notEvaluated.length > 0) {
+    const rules = notEvaluated.map(({ rule, reason, objects }) => `${rule} ${reason} (${count(objects, 'object')})`);
+    lines.push(`Not evaluated: ${listNames(rules, 3)}.`);
   }
   const scope = `${count(summary.kustomizations, 'Kustomization')} of ${count(summary.clusters, 'cluster')}`;
   const found = `${count(summary.errors, 'error')}, ${count(summary.warnings, 'warning')}`;
-  lines.push(
-    `Checked ${count(summary.objects, 'object')} in ${scope}: ${found}${ignored > 0 ? `, ${ignored} ignored` : ''}.`,
-  );
+  const leftOut = [
+    ignored > 0 ? `, ${formatNumber(ignored)} ignored` : '',
+    old > 0 ? `, ${formatNumber(old)} already in the base` : '',
+  ];
+  lines.push(`Checked ${count(summary.objects, 'object')} in ${scope}: ${found}${leftOut.join('')}.`);
   return lines.join('\n');
 }

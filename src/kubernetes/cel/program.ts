@@ -20,6 +20,7 @@ export type Outcome =
   /** `reason` follows the name of the rule, as in "needs the live object". */
   | { readonly is: 'not-evaluated'; readonly reason: string };
 
+const MAX_STOPS = 3;
 export const TOO_LONG = `was stopped after ${formatNumber(MAX_STEPS)} steps`;
 
 /** The library's codes for errors that cel-go raises too. Any other may be a gap in the library. */
@@ -56,6 +57,7 @@ export class Program {
   /** Why it cannot run here. `isInvalid` if the server would not compile it either. */
   readonly fault: { readonly problem: string; readonly isInvalid: boolean } | undefined;
   readonly #evaluate: (variables: Variables) => unknown;
+  #stops = 0;
 
   constructor(readonly source: string) {
     const environment = kubernetesEnvironment();
@@ -77,13 +79,17 @@ export class Program {
   }
 
   evaluate(variables: Variables): Outcome {
-    run.steps = 0;
+    // An expression that is too slow for a few objects would hold up a run over thousands.
+    run.steps = this.#stops < MAX_STOPS ? 0 : Infinity;
+    if (run.steps > MAX_STEPS) return failure(undefined);
     run.unknown = run.lastMap = undefined;
     try {
       const value = this.#evaluate(variables);
       return run.steps > MAX_STEPS ? failure(undefined) : { is: 'value', value, lastRead: lastRead() };
     } catch (caught) {
       return failure(caught);
+    } finally {
+      if (run.steps > MAX_STEPS) this.#stops++;
     }
   }
 

@@ -1,5 +1,4 @@
 import { type DataMap, listAt, mapAt, stringAt, valueAt } from '../../base/data.js';
-import { remember } from '../../base/remember.js';
 import { listNames, nearest } from '../../diagnostics/wording.js';
 import { BUILT_IN_KINDS, builtInKind, preferredApiVersion } from '../kinds.js';
 import { groupOf } from '../object.js';
@@ -58,14 +57,8 @@ export function isCrd({ apiVersion, kind }: Readonly<DataMap>): boolean {
   return kind === 'CustomResourceDefinition' && apiVersion === 'apiextensions.k8s.io/v1';
 }
 
-const customKinds = new WeakMap<object, CustomKind>();
-
 /** Reads the spec of a CustomResourceDefinition. */
 export function customKind(spec: Readonly<DataMap>): CustomKind {
-  return remember(customKinds, spec, () => readCustomKind(spec));
-}
-
-function readCustomKind(spec: Readonly<DataMap>): CustomKind {
   const versions = listAt(spec, ['versions'])
     .filter((version) => valueAt(version, ['served']) === true)
     .map((version): [string, Schema | undefined] => {
@@ -108,9 +101,9 @@ export function isOlder(version: string, than: string): boolean {
 }
 
 function fluxKind(key: string, version: string): CustomKind | undefined {
-  return Object.values(FLUX_SCHEMAS[isOlder(version, '2.9') ? '2.8' : '2.9']().crds)
-    .map(customKind)
-    .find((candidate) => candidate.key === key);
+  const specs = Object.values(FLUX_SCHEMAS[isOlder(version, '2.9') ? '2.8' : '2.9']().crds);
+  const spec = specs.find((each) => `${each.group}/${stringAt(each, ['names', 'kind'])}` === key);
+  return spec && customKind(spec);
 }
 
 function tooNew(apiVersion: string, release: string): Refusal {

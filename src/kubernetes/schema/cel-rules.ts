@@ -4,7 +4,7 @@ import { bindings } from '../cel/lazy-map.js';
 import { Program } from '../cel/program.js';
 import { Unknown } from '../cel/run.js';
 import { plainScalar, type Reading, viewOf, withUnknowns } from '../cel/view.js';
-import type { NotEvaluated, Report } from './fault.js';
+import type { NotEvaluated, SchemaFault } from './fault.js';
 import type { CelRule, Schema } from './schema.js';
 
 const LIVE_OBJECT = new Unknown('the live object');
@@ -34,7 +34,7 @@ export function checkCelRules(
   schema: Schema,
   value: unknown,
   unknownPaths: readonly DataPath[],
-  report: Report,
+  report: (fault: SchemaFault) => void,
   skip: (rule: NotEvaluated) => void,
 ): void {
   schema.celRules ??= listAt(schema.source, ['x-kubernetes-validations']).map(readRule);
@@ -45,10 +45,18 @@ export function checkCelRules(
     if (outcome.is === 'not-evaluated' || isTransition) {
       skip({ rule: message, reason: outcome.is === 'not-evaluated' ? outcome.reason : `needs ${LIVE_OBJECT.what}` });
     } else if (outcome.is === 'value') {
-      report('invalid-value', `breaks a rule of its CRD: ${message}`, 'Change it to meet the rule.', ...fieldPath);
+      const problem = `breaks a rule of its CRD: ${message}`;
+      report({
+        code: 'invalid-value',
+        path: fieldPath,
+        problem,
+        hint: 'Change it to meet the rule.',
+        celRule: message,
+      });
     } else {
       const hint = `Give every field that the rule reads a value that it can use: ${oneLine(program.source)}`;
-      report('invalid-value', `makes a rule of its CRD fail with an error: ${message}`, hint);
+      const problem = `makes a rule of its CRD fail with an error: ${message}`;
+      report({ code: 'invalid-value', path: [], problem, hint, celRule: message });
     }
   }
 }

@@ -9,6 +9,8 @@ export interface SchemaFault {
   /** Follows the field's name, as in "must be a string". It never holds a value, which could be a secret. */
   readonly problem: string;
   readonly hint: string;
+  /** The message of the CEL rule that found it, if one did. */
+  readonly celRule?: string;
 }
 
 /** A CEL rule that gave no verdict on an object. */

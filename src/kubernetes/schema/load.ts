@@ -29,7 +29,6 @@ function asset<Content>(name: string): () => Content {
 export const kubernetesSchemas = asset<KubernetesSchemas>('kubernetes');
 /** By release. A cluster that runs an older Flux than these is judged by the first. */
 export const FLUX_SCHEMAS = { '2.8': asset<FluxSchemas>('flux-2.8'), '2.9': asset<FluxSchemas>('flux-2.9') };
-export const fluxSchemas = FLUX_SCHEMAS['2.8'];
 
 const definitions = new Map<string, Schema>();
 

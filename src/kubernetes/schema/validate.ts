@@ -158,7 +158,8 @@ class Validation {
     const here = this.#path;
     const related = unknownPaths.filter((path) => path.every((step, depth) => (here[depth] ?? step) === step));
     const below = related.map((path) => path.slice(here.length));
-    checkCelRules(schema, value, below, this.report, (rule) => {
+    const report = (fault: SchemaFault): void => void this.faults.push({ ...fault, path: [...here, ...fault.path] });
+    checkCelRules(schema, value, below, report, (rule) => {
       this.#skipped++;
       onNotEvaluated?.(rule, [...here]);
     });
