@@ -15,7 +15,7 @@ const checkPair = (a, b, specOfA, specOfB, ...args) =>
 
 describe('ownership', () => {
   it('names both owners and both places', async () => {
-    expect((await checkPair([configMap('x')], [configMap('x')])).diagnostics).toMatchObject([
+    expect((await checkPair([configMap('x')], [configMap('x', { a: 'b' })])).diagnostics).toMatchObject([
       {
         severity: 'error',
         code: 'duplicate-object',
@@ -26,14 +26,26 @@ describe('ownership', () => {
     ]);
   });
 
+  it('gives one warning for owners that apply the same content, and an error once they differ', async () => {
+    const same = [configMap('x'), configMap('y'), configMap('z')];
+    expect((await checkPair(same, same)).diagnostics).toMatchObject([
+      { severity: 'warning', message: expect.stringContaining('ConfigMap/flux-system/x and 2 other objects') },
+    ]);
+    expect((await checkPair(same, same.with(1, configMap('y', { a: 'b' })))).diagnostics).toMatchObject([
+      { severity: 'error', message: expect.stringContaining('ConfigMap/flux-system/y and 2 other objects') },
+    ]);
+  });
+
   it('sees through a namespace on a cluster-scoped object', async () => {
     const stamped = { ...namespace('x'), metadata: { name: 'x', namespace: 'default' } };
-    expect(brief(await checkPair([namespace('x')], [stamped]))).toEqual(['error duplicate-object b/x.yaml']);
+    expect(brief(await checkPair([namespace('x')], [stamped]))).toEqual(['warning duplicate-object b/x.yaml']);
   });
 
   it('only warns of a Namespace that neither may prune', async () => {
     const guarded = [namespace('x', { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' })];
-    expect(brief(await checkPair(guarded, guarded))).toEqual(['warning duplicate-object b/x.yaml']);
+    expect(brief(await checkPair(guarded, [{ ...guarded[0], spec: {} }]))).toEqual([
+      'warning duplicate-object b/x.yaml',
+    ]);
   });
 
   it('passes an owner that yields, and one that applies to another cluster', async () => {

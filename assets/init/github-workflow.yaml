@@ -22,7 +22,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # diff reads the base, and the tags that clusters are pinned to
+          fetch-depth: 0 # check and diff read the base, and the tags that clusters are pinned to
           persist-credentials: false
       - uses: actions/setup-node@v4
         with:
@@ -45,7 +45,7 @@ jobs:
       # GitHub checks out the pull request merged into its target, which is that commit's first parent.
       - name: Check
         if: ${{ github.event_name == 'pull_request' }}
-        run: npx --no-install fleetwright check --helm --format github
+        run: npx --no-install fleetwright check --helm --base HEAD^1 --format github
 
       - name: Diff
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}

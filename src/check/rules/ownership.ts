@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { withValueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import { targetCluster, withoutNoise } from '../../cluster/index.js';
 import { listNames } from '../../diagnostics/wording.js';
@@ -42,7 +43,8 @@ function identityOf({ facts, info, owner, rendered, isRemote }: Member): string 
 function faultOf(first: Member, second: Member, rest: readonly Member[]): Fault {
   const all = [first, second, ...rest];
   const owners = [...new Set(all.map(({ owner }) => (owner ? `Kustomization ${nameOf(owner)}` : 'the build')))];
-  const content = ({ rendered }: Member): unknown => withoutNoise(rendered.object);
+  const content = ({ rendered }: Member): unknown =>
+    withValueAt(withoutNoise(rendered.object), ['metadata', 'namespace'], undefined);
   const differing = all.find((member) => !isDeepStrictEqual(content(member), content(first)));
   // Many repositories share a Namespace on purpose, and guard it against the one real harm.
   const isGuarded =
