@@ -2,10 +2,9 @@ import { groupBy } from '../../base/group-by.js';
 import type { Style } from '../../diagnostics/format.js';
 import { count, listNames, printableLine } from '../../diagnostics/wording.js';
 import { clusterList } from '../../diff/format/present.js';
-import type { ChainLink, FieldWrite, Place, WhyAnswer, WhyReport } from '../../questions/model.js';
+import type { FieldWrite, WhyAnswer, WhyReport } from '../../questions/model.js';
+import { causeText, linkText, placeText } from '../../questions/why-wording.js';
 import { columns, shortValue } from './layout.js';
-
-const placeText = ({ file = '', line }: Place): string => (line ? `${file}:${line}` : file);
 
 /** Writes that only say where the object comes from, which the chain has said. */
 const PLAIN = new Set(['resource', 'generator', 'owner', 'chart', 'template']);
@@ -25,11 +24,6 @@ export function* whyText({ answers, absent }: WhyReport, hasField: boolean, styl
   }
   if (answers.length > 0 && absent.length > 0)
     yield `\n${style('dim', printableLine(`Not in ${clusterList(absent)}.`))}\n`;
-}
-
-function linkText({ role, object, path }: ChainLink): string {
-  if (role === 'applies') return `${object} applies ${path}`;
-  return role === 'makes' ? `${object} makes it` : `${role} it`;
 }
 
 function* writesText({ writes }: WhyAnswer, hasField: boolean, style: Style): Generator<string> {
@@ -56,27 +50,4 @@ function* writesText({ writes }: WhyAnswer, hasField: boolean, style: Style): Ge
 function valueText({ value, removed, unknown }: FieldWrite): string {
   if (removed) return '(removed)';
   return unknown ? `${value === null ? '' : `${shortValue(value)} `}(unknown offline)` : shortValue(value);
-}
-
-const CAUSES: Partial<Record<FieldWrite['by'], string>> = {
-  resource: 'manifest',
-  name: 'name prefix or suffix',
-  label: 'labels',
-  annotation: 'annotations',
-  image: 'images',
-  hash: 'hash of the content',
-  reference: 'follows a renamed object',
-  kustomize: 'the real kustomize, whose steps are not traced',
-  owner: 'owner label',
-};
-
-function causeText({ by, inComponent, kustomization, variable, copied, from }: FieldWrite, wins: boolean): string {
-  const cause = variable
-    ? `\${${variable.name}}${variable.from ? ` from ${variable.from}` : ', which nothing here sets'}`
-    : copied
-      ? `replacement, from ${copied.field} of ${copied.object} (${placeText(copied)})`
-      : from
-        ? `valuesFrom ${from}`
-        : (CAUSES[by] ?? by);
-  return `${cause}${inComponent ? ' in a component' : ''}${kustomization ? ` of ${kustomization}` : ''}${wins ? ' (wins)' : ''}`;
 }

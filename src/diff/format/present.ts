@@ -46,6 +46,10 @@ export function objectName({ kind, namespace, name }: Pick<Change, 'kind' | 'nam
   return [kind, namespace, name].filter(Boolean).join('/');
 }
 
+export function shortDigests(text: string): string {
+  return text.replace(DIGEST_TAIL, '');
+}
+
 export function clusterList(clusters: readonly string[], { full }: Layout = {}): string {
   if (clusters.length <= MAX_LISTED) return clusters.join(', ');
   return `${count(clusters.length, 'cluster')} (${listNames(clusters, full ? clusters.length : 3)})`;
@@ -85,7 +89,7 @@ export function summaryLines({ summary, changes, diagnostics }: DiffReport, layo
   const left = leftBehind > 0 ? `, ${formatNumber(leftBehind)} left behind` : '';
   const images = summary.images.map(({ type, name, before, after, clusters }) => {
     const swap = type !== 'image' ? `${name} ${before} → ${after}` : `${before} → ${after.replace(`${name}:`, '')}`;
-    return `${VERSIONED[type]}: ${swap.replace(DIGEST_TAIL, '')} (${count(clusters.length, 'cluster')})`;
+    return `${VERSIONED[type]}: ${shortDigests(swap)} (${count(clusters.length, 'cluster')})`;
   });
   return [
     `Clusters: ${formatNumber(reached.length)} of ${formatNumber(summary.clusters)} reached`,
@@ -138,7 +142,7 @@ export function unseenGroups({ summary }: Pick<DiffReport, 'summary'>): UnseenGr
   });
 }
 
-export function sections({ changes }: DiffReport, layout: Layout = {}): Section[] {
+export function sections({ changes }: Pick<DiffReport, 'changes'>, layout: Layout = {}): Section[] {
   return groupBy(changes, (change) => `${change.action} ${objectName(change)}`).map((group) => {
     const [first] = group;
     const risks = group.flatMap((change) => change.risks);
