@@ -74,6 +74,16 @@ describe("a fault that a project's settings bring", () => {
   });
 });
 
+it('names the patch file that a change edited', async () => {
+  const patch = (a) => ({ 'clusters/dev/patch.yaml': configMap({ data: { a } }) });
+  const cwd = released({
+    ...clusterFile('dev', { git: {}, flux: { patches: [{ path: 'patch.yaml' }] } }),
+    ...patch('x'),
+  });
+  const { stdout } = await fleetwright(['diff', '--base', 'HEAD'], { cwd: writeTree(cwd, patch('y')) });
+  expect(stdout).toContain('update ConfigMap/default/web-app  clusters/dev/patch.yaml');
+});
+
 describe('a template in a submodule', () => {
   it('needs recurse_submodules, and a checkout', async () => {
     const library = tempFolder(templateFiles('web'));

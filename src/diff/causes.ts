@@ -53,7 +53,9 @@ export function editedFile(before: Member, after: Member, changed: ReadonlySet<s
     ...patches.map(({ file }) => file),
     ...(owner?.build?.inputs ?? []),
   ]);
-  if (!inputs.some((file) => file !== own && changed.has(file))) return own;
+  // A project's Flux settings and patch files are no input of the build, but write to its objects all the same.
+  const hasSettings = [before, after].some(({ rendered, owner }) => rendered.writtenAt ?? owner?.definition.writtenAt);
+  if (!hasSettings && !inputs.some((file) => file !== own && changed.has(file))) return own;
   const sideOf = ({ rendered, owner }: Member): Side => ({ object: rendered, owner: owner?.definition });
   const sides = { before: sideOf(before), after: sideOf(after) };
   // The first field may differ only because of another, as a name does when its hash changes.
