@@ -20,9 +20,15 @@ const projectSchema = z.object({ spec: z.object({ template_sources: z.array(temp
 /** The sources that the project file declares. None if any has a fault, which is then reported. */
 export function declaredSources({ data, source }: ResourceDocument<unknown>, report: Report): DeclaredSource[] {
   if (valueAt(data, FIELD) === undefined) return [];
+  const mayHoldLogin = hasHeaders(data);
   const parsed = projectSchema.safeParse(data, { jitless: true }).data;
   for (const { code, message, hint, path } of parsed ? [] : schemaFaults(projectSchema, data)) {
-    report.error(code, message, { at: below(source, ...path), onKey: code === 'unknown-key', hint });
+    report.error(code, message, {
+      at: below(source, ...path),
+      onKey: code === 'unknown-key',
+      hint,
+      sensitive: mayHoldLogin,
+    });
   }
   const declared = (parsed?.spec.template_sources ?? []).map((item, index) => ({
     ...item,
@@ -33,6 +39,11 @@ export function declaredSources({ data, source }: ResourceDocument<unknown>, rep
   const identify = ({ name, source }: DeclaredSource) => ({ name: name.toLowerCase(), at: below(source, 'name') });
   reportDuplicates(declared, 'template sources', identify, report);
   return declared;
+}
+
+/** A header may hold a token, and in flow style it is on the line that a report would quote. */
+function hasHeaders(project: unknown): boolean {
+  return /"headers?"/.test(JSON.stringify(valueAt(project, FIELD)));
 }
 
 function originOf({ git, oci, http }: TemplateSource): string {
@@ -56,6 +67,7 @@ export function warnOfUnfetchedSources(document: ResourceDocument<unknown>, repo
     const cause = lock ? `has changed since ${lockFile(name)} was written` : 'has not been fetched';
     report.warning('source-not-fetched', `the template source "${name}" ${cause}`, {
       at: below(document.source, ...FIELD, index, 'name'),
+      sensitive: hasHeaders(document.data),
       hint: 'Run "fleetwright sources fetch", and commit the result.',
     });
   }

@@ -64,6 +64,7 @@ export function copyFaults({ name, declared, lock, copied, faults }: SourceCopy,
   } else if (lock ? lock.origin !== declared.origin || copied.size === 0 : faults.length === 0) {
     report.error('source-not-fetched', `the template source "${name}" has not been fetched as it is declared`, {
       at: declared.source,
+      sensitive: declared.http?.headers !== undefined,
       hint,
     });
   }

@@ -81,7 +81,7 @@ export async function updateSources(
 async function planUpdate({ tree }: Workspace, copy: SourceCopy, force: boolean): Promise<Plan> {
   const { name, declared, lock, copied } = copy;
   if (copy.faults.length > 0 && !force) return { copy, changes: [], diagnostics: copy.faults };
-  const place = declared && locate(tree, declared.source);
+  const place = declared && { ...locate(tree, declared.source), ...(declared.http?.headers && { sensitive: true }) };
   let fetched: Download | undefined;
   try {
     fetched = declared && (await download(declared));
