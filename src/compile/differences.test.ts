@@ -202,7 +202,7 @@ describe('the priority of groups', () => {
   it('lets the higher win, whatever the names, and settle two that are lower', async () => {
     const spec = await specOf(
       template,
-      says('a', 1, '1'),
+      says('a', '1', '1'),
       says('b', 0, '2'),
       says('c', undefined, '3'),
       clusterFile('prod'),

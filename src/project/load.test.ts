@@ -50,6 +50,16 @@ describe('errors', () => {
       '"replicas"',
       [declares({ name: 'replicas', default: '1' }), deploys({ name: 'web', values: { replica: 2 } })],
     ],
+    [
+      'invalid-field',
+      'in quotes',
+      [declares({ name: 'a' }), edited(deploys({ name: 'web', values: { a: 'X' } }), 'X', '{{ a }}')],
+    ],
+    [
+      'invalid-field',
+      'version alone',
+      [declares({ name: 'a', type: 'version' }), deploys({ name: 'web', values: { a: { tag: 1 } } })],
+    ],
     ['missing-value', 'default', [declares({ name: 'a' }), deploys('web')]],
     ['invalid-namespace', 'lower-case', [declares({ name: 'ns', type: 'namespace', default: 'A_b' }), deploys('web')]],
     [

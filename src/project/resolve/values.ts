@@ -109,7 +109,14 @@ function checkValue({ name, substitution }: Declaration, value: Value, graph: Gr
       hint: 'Use at most 63 lower-case letters, digits and "-", with a letter or digit at each end.',
     });
   } else if (substitution.type === 'version' || substitution.type === 'helm') {
-    warnIfOutsideConstraint(substitution, value, graph, report);
+    if (value.text[0] !== '[' && value.text[0] !== '{') warnIfOutsideConstraint(substitution, value, graph, report);
+    else {
+      const hint = 'Write the version alone, as in 1.2.3.';
+      report.error('invalid-field', `"${name}" is a version, and cannot be a list or a map`, {
+        at: value.source,
+        hint,
+      });
+    }
   } else if (value.text.trimEnd().includes('\n')) {
     report.warning('value-loses-newlines', `Flux deletes the line breaks in "${name}" when it substitutes`, {
       at: value.source,

@@ -64,8 +64,11 @@ const asText = (value: unknown): string | undefined =>
 /** A list or map becomes JSON, which is YAML on one line: Flux deletes the line breaks in a value. */
 function asValue(value: unknown): string | undefined {
   if (!isCollection(value)) return asText(value);
+  const json = JSON.stringify(value);
+  // A placeholder such as `{{ name }}` that was never filled in reads as a map whose key is a map.
+  if (json.includes('"[object Object]":')) return undefined;
   // YAML refuses these characters, or reads them as line breaks, unless they are escaped.
-  return JSON.stringify(value).replace(
+  return json.replace(
     /[\x7f-\x9f\u2028\u2029\ufeff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );

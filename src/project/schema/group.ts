@@ -27,7 +27,10 @@ export const clusterGroupSchema = z.strictObject({
   metadata: metadataSchema,
   spec: z.strictObject({
     selector: selectorSchema,
-    priority: z.int().optional().describe('Where groups disagree, the higher wins. The default is 0.'),
+    priority: z
+      .preprocess((value) => (typeof value === 'string' && /^[-+]?\d+$/.test(value) ? Number(value) : value), z.int())
+      .optional()
+      .describe('Where groups disagree, the higher wins. The default is 0.'),
     ...partialSource,
     values: valueMap.optional(),
     templates: z.array(entrySchema).optional(),
