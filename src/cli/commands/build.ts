@@ -38,7 +38,10 @@ export function define(command: Command): void {
     .action(
       action<BuildOptions>(async (context) => {
         const fleet = await compileFleet(context.workspace(), loadOptions(context.options));
-        if (hasErrors(fleet.diagnostics)) return refused(fleet.diagnostics, fleet);
+        // A pin that this clone lacks says nothing against the project, so it holds up no other cluster.
+        const faults = fleet.diagnostics.filter(({ code }) => code !== 'unknown-revision');
+        const isEmpty = fleet.clusters.length === 0 && hasErrors(fleet.diagnostics);
+        if (hasErrors(faults) || isEmpty) return refused(fleet.diagnostics, fleet);
         return context.options.print ? print(fleet) : write(fleet, context);
       }),
     );
@@ -74,16 +77,21 @@ function write(fleet: CompiledFleet, { options, workspace }: Context<BuildOption
   const out = options.out === undefined ? join(workspace().root, GENERATED_FOLDER) : resolve(options.out);
   const dryRun = options.dryRun || check;
   try {
-    const files = writeBuild(workspace(), fleet, {
-      ...loadOptions(options),
-      out,
-      dryRun,
-      allowEmpty: allowEmpty || check,
-    });
+    const files = writeBuild(
+      workspace(),
+      { ...fleet, diagnostics: [] },
+      {
+        ...loadOptions(options),
+        out,
+        dryRun,
+        allowEmpty: allowEmpty || check,
+      },
+    );
     const changed = files.filter(({ action }) => action !== 'unchanged');
     const objects = fleet.clusters.reduce((total, cluster) => total + cluster.objects.length, 0);
     const result =
       changed.length === 0 ? 'up to date' : `${count(changed.length, 'file')} ${dryRun ? 'would change' : 'changed'}`;
+    const left = fleet.failed.length > 0 ? ` Not built: ${listNames(fleet.failed)}.` : '';
     const shown = options.out ?? relative('.', out);
     return {
       json: () => ({ clusters: fleet.clusters.map(({ name }) => ({ name })), files }),
@@ -93,7 +101,7 @@ function write(fleet: CompiledFleet, { options, workspace }: Context<BuildOption
         ...(check ? staleErrors(changed, relative(workspace().root, out)) : []),
         ...(dryRun ? [] : leftoverWarnings(changed, out)),
       ],
-      summary: `${count(fleet.clusters.length, 'cluster')}, ${count(objects, 'object')} in ${shown}: ${result}.`,
+      summary: `${count(fleet.clusters.length, 'cluster')}, ${count(objects, 'object')} in ${shown}: ${result}.${left}`,
     };
   } catch (caught) {
     return refused([...fleet.diagnostics, ...diagnosticsOf(caught)]);
