@@ -249,6 +249,13 @@ describe("a cluster's own kustomizations", () => {
     expect((await rendered(...parts)).prod.own.data).toEqual({ a: 'x' });
   });
 
+  it('are left as they are written unless they take a variable', async () => {
+    const password = { 'clusters/prod/secrets/a.yaml': configMap('own', { a: 'pa$$word ${namespace}' }) };
+    const textWith = async (fields) => (await rendered(web(), password, deploys({}, own(fields)))).prod.own.data.a;
+    expect(await textWith({})).toBe('pa$$word ${namespace}');
+    expect(await textWith({ namespace: { default: 'shop' } })).toBe('pa$word shop');
+  });
+
   it('are not moved to the default namespace by the 1.0 dialect', async () => {
     const specs = await kustomizations(projectFile({ compatibility: '1.0' }), files, clusterFile('prod', own()));
     expect(specs['flux-system/cluster-secrets'].targetNamespace).toBeUndefined();

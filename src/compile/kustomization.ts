@@ -97,8 +97,11 @@ function componentPaths(components: readonly string[], from: string): string[] {
 }
 
 /** The frame with the part's values. It shares the frame's `metadata` and the fields of its `spec`. */
-export function withValues(frame: Kustomization, part: InstancePart, dialect: Dialect): Kustomization {
-  if (part.flux.substitute === false) return frame;
+export function withValues(
+  frame: Kustomization,
+  { dialect, template, part }: Omit<KustomizationInput, 'cluster'>,
+): Kustomization {
+  if (!(part.flux.substitute ?? (!template.isOwn || takesVariables(part)))) return frame;
   const substitute: Record<string, string> = {};
   part.values.forEach(({ text }, name) => {
     setKey(substitute, name, text);
@@ -114,6 +117,11 @@ export function withValues(frame: Kustomization, part: InstancePart, dialect: Di
   // A spread that adds a key gives each result a hidden class of its own, which slows every later stage.
   const spec = Object.assign({}, frame.spec, { postBuild });
   return { apiVersion: frame.apiVersion, kind: frame.kind, metadata: frame.metadata, spec };
+}
+
+/** A cluster's own files are often encrypted, so nobody would see substitution turn a password's `$$` into `$`. */
+function takesVariables({ part, flux }: InstancePart): boolean {
+  return part.declarations.size > 0 || part.spec.namespace !== undefined || Boolean(flux.substituteFrom?.length);
 }
 
 function secretsOf({ name, part, values }: InstancePart): string[] {

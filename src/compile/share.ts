@@ -53,7 +53,7 @@ export class SharedKustomizations {
       const key = valuesKey(part);
       let kustomization = byValues.get(key);
       if (!kustomization) {
-        kustomization = withValues(frame, part, this.dialect);
+        kustomization = withValues(frame, { dialect: this.dialect, template, part });
         byValues.set(key, kustomization);
       }
       return kustomization;
