@@ -43,6 +43,17 @@ describe('a pinned cluster', () => {
     expect(stderr).toContain('in: prod\n');
   });
 
+  it('fails alone, and keeps its output, in a clone that lacks its pin', async () => {
+    const cwd = released();
+    await fleetwright(['build'], { cwd });
+    commitAll(cwd);
+    git(cwd, 'tag', '-d', 'v1');
+    writeTree(cwd, groupFile('all', { git: { url }, templates: [{ name: 'web' }], flux: { interval: '2h' } }));
+    const { code, stderr } = await fleetwright(['build'], { cwd });
+    expect([code, git(cwd, 'diff', '--name-only', 'generated')]).toEqual([1, 'generated/dev/objects.yaml']);
+    expect(stderr).toMatch(/git fetch origin tag v1.*Not built: prod/s);
+  });
+
   it('is reached by a change to its own manifests, and not by one to a template', async () => {
     const own = clusterFile('prod', {
       git: { tag: 'v1', branch: 'live' },
@@ -72,6 +83,33 @@ describe("a fault that a project's settings bring", () => {
       (await errorsOf(cwd, 'check')).map(({ file, line, clusters }) => `${file}:${line} ${clusters}`).sort(),
     ).toEqual(['clusters/a/cluster.yaml:10 a', 'clusters/dev/patch.yaml:6 dev']);
   });
+});
+
+it('warns of an image entry that a variable defeats, and not of the pattern that it suggests', async () => {
+  const container = { name: 'web', image: 'nginx:${tag}' };
+  const pod = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'web', namespace: 'default' } };
+  const findings = async (name) => {
+    const cwd = tempFolder({
+      ...base,
+      ...templateFiles('web', { app: { substitutions: [{ name: 'tag', default: 'v1' }] } }),
+      [MANIFEST]: emitYaml({ ...pod, spec: { containers: [container] } }),
+      ...clusterFile('dev', { git: {}, flux: { images: [{ name, newName: 'mirror/nginx' }] } }),
+    });
+    const { diagnostics } = await fleetwrightJson(['check'], { cwd });
+    const [image] = /\S*nginx:v1/.exec((await fleetwright(['render'], { cwd })).stdout);
+    return [image, ...diagnostics.map(({ code, file }) => `${code} ${file}`)];
+  };
+  expect(await findings('nginx')).toEqual(['nginx:v1', 'image-not-replaced clusters/dev/cluster.yaml']);
+  expect(await findings('nginx(:.*)?')).toEqual(['mirror/nginx:v1']);
+});
+
+it('finds no fault in a variable that is said not to be for Flux', async () => {
+  const cwd = tempFolder({
+    ...base,
+    ...templateFiles('web', { app: { flux: { substitute: false } } }),
+    [MANIFEST]: configMap({ data: { datasource: '${DS_PROMETHEUS}' } }),
+  });
+  expect(await errorsOf(cwd, 'check')).toEqual([]);
 });
 
 it('names the patch file that a change edited', async () => {

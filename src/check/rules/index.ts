@@ -1,6 +1,7 @@
 import type { Rule } from '../rule.js';
 import { crdOrder } from './crd-order.js';
 import { cycles } from './cycles.js';
+import { imageEntries } from './image-entries.js';
 import { missingObjects } from './missing-objects.js';
 import { namespaces } from './namespaces.js';
 import { ociTags } from './oci-tags.js';
@@ -22,6 +23,7 @@ export const RULES: readonly Rule[] = [
   secrets,
   ociTags,
   undefinedVariables,
+  imageEntries,
   sops,
   ownership,
   references,

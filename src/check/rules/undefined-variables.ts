@@ -25,6 +25,10 @@ function undefinedFaults(
 ): Fault[] {
   const { flux, compiled } = cluster;
   const isSkipped = compiled !== undefined && !specOf(kustomization.definition).postBuild;
+  const { object } = kustomization.definition;
+  // `flux.substitute: false` says that no variable in these manifests is meant for Flux.
+  if (isSkipped && compiled.objects.some((made) => made.object === object && made.part?.flux.substitute === false))
+    return [];
   const variables = isSkipped ? leftInPlace(kustomization) : kustomization.undefinedVariables;
 
   return variables.flatMap((variable): Fault | [] => {
