@@ -228,15 +228,19 @@ it('lists each rendered image once for each version, with its clusters', async (
     [`${name}/all.yaml`]: [
       deployment('a', image),
       deployment('b', 'nginx:1'),
-      release({ values: { image: 'x.io/db' } }),
+      release({ values: { image: 'x.io/db', cache: { image: { tag: '7' } } } }),
     ],
   });
-  const { versions } = await listRenderedImages(
+  const { versions, loneTags } = await listRenderedImages(
     workspaceOf({ ...side('prod', 'docker.io/library/nginx:1'), ...side('test', 'nginx:2') }),
   );
   expect(versions.map(({ image, tagSetBy, clusters }) => [image, tagSetBy, clusters.join()])).toEqual([
     ['docker.io/library/nginx:1', undefined, 'prod,test'],
     ['nginx:2', undefined, 'test'],
     ['x.io/db', 'chart', 'prod,test'],
+  ]);
+  expect(loneTags).toMatchObject([
+    { container: 'cache', image: ':7', clusters: ['prod'] },
+    { container: 'cache', image: ':7', clusters: ['test'] },
   ]);
 });

@@ -62,8 +62,8 @@ function imagePull(found: ScannedImage, object: KubeObject): Part {
   const { kind, image, container: slot, reference, fields, tagSetBy, inValues } = found;
   const pull = { kind, image, slot };
   if (isLoneTag(found)) {
-    const reason = `"${slot}" has the tag ${reference.tag}, and its name is set by the chart`;
-    return { ...pull, image: slot + image, gap: { reason, remedy: USE_HELM } };
+    const reason = `"${slot}" has the tag ${reference.tag}, and its name is set by the ${inValues ? 'chart' : 'operator'}`;
+    return { ...pull, image: slot + image, gap: { reason, remedy: inValues ? USE_HELM : 'Give it a repository.' } };
   }
   if (tagSetBy) {
     const remedy = tagSetBy === 'chart' ? USE_HELM : 'Give it a tag.';

@@ -31,6 +31,8 @@ export interface VersionSpread {
 }
 
 export interface RenderedImageList extends ImageList {
+  /** The tags whose image is named by a chart or an operator. */
+  readonly loneTags: readonly ListedImage[];
   readonly versions: readonly RunningVersion[];
   readonly differences: readonly VersionSpread[];
 }
@@ -45,10 +47,12 @@ export async function listRenderedImages(
   workspace: Workspace,
   options: Omit<ImageScope, 'paths'> = {},
 ): Promise<RenderedImageList> {
-  const { running, diagnostics } = await runningImages(workspace, options);
-  const selected = selectByName(running, options.names);
+  const { running, loneTags, diagnostics } = await runningImages(workspace, options);
+  const all = selectByName([...running, ...loneTags], options.names);
+  const selected = all.filter((image) => !isLoneTag(image));
   return {
     images: selected.map(({ listed }) => listed),
+    loneTags: all.filter(isLoneTag).map(({ listed }) => listed),
     versions: versionsOf(selected),
     differences: spreadsOf(selected),
     diagnostics,
@@ -58,7 +62,7 @@ export async function listRenderedImages(
 export async function runningImages(
   workspace: Workspace,
   options: RenderOptions,
-): Promise<{ running: RunningImage[]; diagnostics: Diagnostic[] }> {
+): Promise<{ running: RunningImage[]; loneTags: RunningImage[]; diagnostics: Diagnostic[] }> {
   const renderer = await openRenderer(workspace, options);
   const diagnostics = [...renderer.diagnostics];
   const running = new Map<string, RunningImage>();
@@ -70,17 +74,15 @@ export async function runningImages(
     for (const { code, message, hint, path } of rendered.encrypted ? [] : problems) {
       diagnostics.push(warning(code, message, { ...locateImage(workspace.tree, workload, path), hint }));
     }
-    return images
-      .filter((image) => !isLoneTag(image))
-      .map(({ kind, container, image, reference, fields, tagSetBy }) => {
-        const object = describeObject(rendered.object);
-        const { file, line = 1 } = locateImage(workspace.tree, workload, fields.tag ?? fields.name);
-        const key = [object, container, image, file, line].join('\0');
-        return remember(running, key, () => ({
-          listed: { file, line, container, image, kind, object, ...(tagSetBy && { tagSetBy }), clusters: [] },
-          reference,
-        }));
-      });
+    return images.map(({ kind, container, image, reference, fields, tagSetBy }) => {
+      const object = describeObject(rendered.object);
+      const { file, line = 1 } = locateImage(workspace.tree, workload, fields.tag ?? fields.name);
+      const key = [object, container, image, file, line].join('\0');
+      return remember(running, key, () => ({
+        listed: { file, line, container, image, kind, object, ...(tagSetBy && { tagSetBy }), clusters: [] },
+        reference,
+      }));
+    });
   }
 
   for (const start of renderer.starts) {
@@ -93,7 +95,11 @@ export async function runningImages(
   }
   const sortKey = ({ listed }: RunningImage): string => `${listed.object}\0${listed.container}`;
   const sorted = [...running.values()].sort((a, b) => compareText(sortKey(a), sortKey(b)));
-  return { running: sorted, diagnostics: mergeDiagnostics(diagnostics) };
+  return {
+    running: sorted.filter((image) => !isLoneTag(image)),
+    loneTags: sorted.filter(isLoneTag),
+    diagnostics: mergeDiagnostics(diagnostics),
+  };
 }
 
 /** `nginx` and `docker.io/library/nginx` are one image, shown as it is first spelled. */

@@ -29,6 +29,10 @@ function spelled({ image, tagSetBy }: Pick<ListedImage, 'image' | 'tagSetBy'>): 
   return tagSetBy ? `${image} (tag ${missingTag(tagSetBy)})` : image;
 }
 
+function andLone(loneTags: readonly ListedImage[]): string {
+  return loneTags.length > 0 ? `, and ${count(loneTags.length, 'tag')} with no name` : '';
+}
+
 export function defineList(command: Command): void {
   addRenderOptions(
     addScopeOptions(command).option('--rendered', 'list what each cluster will run, and where versions differ'),
@@ -49,12 +53,11 @@ async function listWritten(context: Context<ScopeOptions>): Promise<Outcome> {
   const scope = { ...(await renderOptions(options, workspace)), paths, names: options.name };
   const { images, loneTags, diagnostics } = await listImages(workspace, scope);
   const rows = [...images, ...loneTags].sort((a, b) => compareText(a.file, b.file));
-  const lone = loneTags.length > 0 ? `, and ${count(loneTags.length, 'tag')} with no name` : '';
   return {
     json: () => ({ images, ...(loneTags.length > 0 && { loneTags }) }),
     text: () => columns(rows, [WHERE, ...COLUMNS], style),
     diagnostics,
-    summary: `${countKinds(images)}${lone}.`,
+    summary: `${countKinds(images)}${andLone(loneTags)}.`,
   };
 }
 
@@ -62,12 +65,16 @@ async function listRendered({ args, options, style, workspace, usageError }: Con
   if (args.length > 0) usageError('--rendered takes no paths; choose with --cluster, --entry or --name');
   const { listRenderedImages } = await import('../../images/rendered.js');
   const scope = { ...(await renderOptions(options, workspace())), names: options.name };
-  const { images, versions, differences, diagnostics } = await listRenderedImages(workspace(), scope);
+  const { images, loneTags, versions, differences, diagnostics } = await listRenderedImages(workspace(), scope);
+  const rows = [
+    ...versions,
+    ...loneTags.map((tag) => ({ ...tag, clusters: tag.clusters ?? [], objects: [`${tag.object} ${tag.container}`] })),
+  ];
   return {
-    json: () => ({ images, versions, differences }),
-    text: () => [columns(versions, RENDERED_COLUMNS, style), formatSpreads(differences, style)],
+    json: () => ({ images, ...(loneTags.length > 0 && { loneTags }), versions, differences }),
+    text: () => [columns(rows, RENDERED_COLUMNS, style), formatSpreads(differences, style)],
     diagnostics,
-    summary: `${countKinds(versions)}; ${count(differences.length, 'differs', 'differ')} between clusters.`,
+    summary: `${countKinds(versions)}${andLone(loneTags)}; ${count(differences.length, 'differs', 'differ')} between clusters.`,
   };
 }
 

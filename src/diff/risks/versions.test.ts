@@ -13,6 +13,7 @@ const NAME_REFERENCE = {
 it.each([
   ['Cluster/db', (v) => custom('postgresql.cnpg.io/v1', 'Cluster', { imageName: `x.io/postgres:${v}` })],
   ['Kafka/db', (v) => custom('kafka.strimzi.io/v1', 'Kafka', { kafka: { version: v } })],
+  ['VMSingle/db', (v) => custom('operator.victoriametrics.com/v1beta1', 'VMSingle', { image: { tag: v } })],
   ['Prometheus/db', (v) => custom('monitoring.coreos.com/v1', 'Prometheus', { image: `x.io/p:${v}`, version: v })],
   ['HelmRelease/db', (v) => ({ 'app/all.yaml': release({ values: { dbImage: { name: 'pg', version: v } } }) })],
   ['HelmRelease/db', (v) => ({ 'app/all.yaml': release({ values: { db: { imageTag: v } } }) })],
@@ -41,6 +42,16 @@ it.each([
 ])('sees %s go down a major version, once (%#)', async (name, files) => {
   const report = await diffOf(repo(files('16.2')), files('15.6'));
   expect(outline(report).filter((line) => line.includes(':'))).toEqual([`update ${name} warning:downgrade`]);
+});
+
+it("reports an operator's version beside another image that goes down", async () => {
+  const files = (version, tag) =>
+    custom('kafka.strimzi.io/v1', 'Kafka', { kafka: { version }, image: `x.io/ui:${tag}` });
+  const { changes } = await diffOf(repo(files('4.0.0', '0.2')), files('3.9.0', '0.1'));
+  expect(changes[0].risks.map(({ message }) => message)).toEqual([
+    'the image x.io/ui goes down from 0.2 to 0.1',
+    'spec.kafka.version goes down from 4.0.0 to 3.9.0',
+  ]);
 });
 
 it('says nothing of a value that the release overrides', async () => {

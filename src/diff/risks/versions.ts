@@ -50,9 +50,9 @@ const lastPart = (name: string): string => name.slice(name.lastIndexOf('/') + 1)
 function versionedImage(found: ScannedImage): Versioned {
   const { kind, container: slot, image, reference, fields } = found;
   if (kind === 'image' && isLoneTag(found)) {
-    // The chart has the name, so the place stands in for it.
+    // A chart or an operator has the name, so the place stands in for it.
     const isOwn = fields.name[1] === 'values';
-    const name = isOwn ? formatPath(fields.name.slice(1, -1)) : slot;
+    const name = isOwn || !found.inPatch ? formatPath(fields.name.slice(Number(isOwn), -1)) : slot;
     return { type: kind, slot, name, text: `${name}:${versionText(reference)}`, version: reference.tag };
   }
   const text = kind === 'image' ? image : (reference.tag ?? reference.digest ?? '');
@@ -134,13 +134,18 @@ export function versionChanges(
     type === 'product' ? [] : [{ type, name, before: from.text, after: text }],
   );
   // Where the image moves with an operator's version, they are one risk.
-  const risksOf = (isProduct: boolean): Risk[] =>
-    swaps.flatMap(({ from, to }) => ((to.type === 'product') === isProduct && stepRisk(from, to)) || []);
-  const risks = risksOf(false);
-  return {
-    images,
-    risks: [...risks, ...risksOf(true).filter(({ code }) => !risks.some((risk) => risk.code === code))],
-  };
+  const risky = swaps.flatMap(({ from, to }) => {
+    const risk = stepRisk(from, to);
+    return risk ? [{ to, risk }] : [];
+  });
+  const distinct = risky.filter(
+    ({ to, risk }) =>
+      to.type !== 'product' ||
+      !risky.some(
+        (other) => other.to.type === 'image' && other.risk.code === risk.code && other.to.text.includes(to.text),
+      ),
+  );
+  return { images, risks: distinct.map(({ risk }) => risk) };
 }
 
 /** A range is judged by where it starts: `^1.2.0` and `1.x` to `>=2.0.0` cross a major version. */

@@ -1,4 +1,4 @@
-import { type DataPath, isMap, listAt, mapAt, stringAt, valueAt, withValueAt } from '../../base/data.js';
+import { type DataPath, isCollection, listAt, mapAt, stringAt, valueAt, withValueAt } from '../../base/data.js';
 import { orNothing } from '../../diagnostics/diagnostic.js';
 import { isYamlFile } from '../../yaml/file-name.js';
 import { parseYaml } from '../../yaml/parse.js';
@@ -7,6 +7,7 @@ import { parseYaml } from '../../yaml/parse.js';
 export const IN_TEXT = '|';
 
 const MAY_HOLD_IMAGES = /image|repository|\/[\w.-]+[:@]/i;
+const IMAGE_LINE = /^[ -]*image:\s/m;
 const PATCH_LISTS = ['patches', 'patchesJson6902', 'patchesStrategicMerge'];
 
 /** A patch that is written within another object. */
@@ -31,7 +32,7 @@ export function openTexts(object: unknown): unknown {
   });
   if (opened.length > 0)
     return withValueAt(object, ['data'], { ...mapAt(object, ['data']), ...Object.fromEntries(opened) });
-  const inValues = kind === 'HelmRelease' ? yamlFilesIn(valueAt(object, ['spec', 'values']), ['spec', 'values']) : [];
+  const inValues = kind === 'HelmRelease' ? yamlTextsIn(valueAt(object, ['spec', 'values']), ['spec', 'values']) : [];
   return [...inlinePatches(object).map(({ path }) => path), ...inValues].reduce((whole: unknown, path) => {
     const documents = documentsOf(stringAt(whole, path) ?? '');
     return documents ? withValueAt(whole, path, documents) : whole;
@@ -66,11 +67,12 @@ export function kustomizeBlocks(object: unknown): DataPath[] {
   return listAt(object, ['spec', 'postRenderers']).map((_, index) => ['spec', 'postRenderers', index, 'kustomize']);
 }
 
-/** Charts take the files of the ConfigMaps that they make as texts, under the files' names. */
-function yamlFilesIn(value: unknown, at: DataPath): DataPath[] {
-  return Object.entries(mapAt(value, [])).flatMap(([key, child]) => {
-    if (isMap(child)) return yamlFilesIn(child, [...at, key]);
-    return typeof child === 'string' && isYamlFile(key) && MAY_HOLD_IMAGES.test(child) ? [[...at, key]] : [];
+/** Charts take YAML as text: the files of their ConfigMaps under the files' names, and extra containers or objects. */
+function yamlTextsIn(value: unknown, at: DataPath): DataPath[] {
+  const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(mapAt(value, []));
+  return entries.flatMap(([key, child]) => {
+    if (typeof child !== 'string') return isCollection(child) ? yamlTextsIn(child, [...at, key]) : [];
+    return (isYamlFile(String(key)) ? MAY_HOLD_IMAGES : IMAGE_LINE).test(child) ? [[...at, key]] : [];
   });
 }
 

@@ -19,6 +19,7 @@ export interface Shape {
 const IMAGE_KEY = /^(.*image)(?:[-_]?(?:name|ref|reference|repo|repository))?$/i;
 const TAG_KEY = /^(.*image)[-_]?tag$/i;
 const IMAGES_KEY = /images$/i;
+const PULL_KEY = /^(?:image)?pull(?:Policy|Secrets)$/i;
 const LABELS_KEY = /(?:labels|annotations|selector)$/i;
 const IMAGE_FLAG = /^--?[\w.-]*image=/i;
 const QUALIFIED = /^((?:oci|docker):\/\/)?[\w.:-]+\/[\w./-]+(?::v?\d+\.\d|(?::[\w.-]+)?@sha\d)/;
@@ -125,10 +126,13 @@ function mapShape(map: Readonly<DataMap>, at: DataPath, isImageKey: boolean, isV
     if (WHOLE_NAME.test(stringAt(map, ['registry']) ?? ''))
       return { label, fields: { name: [...at, 'registry'], tag, digest }, keys: 'likely' };
     const fields = { name: [...at, 'repository'], registry, tag, digest, cannot: ['rename'] as const };
-    return isValues ? { label, fields, keys: 'sure', isLoneTag: true } : undefined;
+    // Outside charts, `version` is as likely that of a machine's disk.
+    const isOperators = at.at(-1) === 'image' && tag.at(-1) === 'tag';
+    return isValues || isOperators ? { label, fields, keys: 'sure', isLoneTag: true } : undefined;
   }
   const isConventional = isValues && name === 'repository' && /image$/i.test(String(at.at(-1)));
-  const keys = isConventional ? 'sure' : isImageKey ? 'likely' : 'any';
+  const isPulled = Object.keys(map).some((key) => PULL_KEY.test(key));
+  const keys = isConventional ? 'sure' : isImageKey || isPulled ? 'likely' : 'any';
   if (name !== 'name' && tag && isFolder(map, name)) {
     const fields = { registry, folder: below(name), name: [...at, 'name'], tag, digest, cannot: ['rename'] as const };
     return { label, fields, keys };
