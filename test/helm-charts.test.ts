@@ -5,7 +5,7 @@ import { unpackTar } from 'modern-tar';
 import { describe, expect, it } from 'vitest';
 import { kubernetesApis } from '../src/helm/capabilities.js';
 import { API_SERVER_PROGRAMS, startApiServer } from './support/api-server.js';
-import { mustRun } from './support/cli.js';
+import { fleetwrightJson, mustRun } from './support/cli.js';
 import { untilTestEnds } from './support/fake-registry.js';
 import { tempFolder } from './support/files.js';
 import { chartNamed, configMap, crd, object, releaseOf, render, repository } from './support/helm.js';
@@ -239,6 +239,24 @@ describe.skipIf(lacks('helm'))('a chart in the repository', () => {
     const made = `---\n# Source: other/templates/cart.yaml\n${crd('Cart')}---\n# Source: other/templates/a.yaml\n${configMap('stray', 'a: b').slice(4)}`;
     const { ofKind } = await render(repository([releaseOf('made')], chartNamed('made', { 'crds/all.yaml': made })));
     expect([ofKind('CustomResourceDefinition').length, ofKind('ConfigMap').length]).toEqual([1, 0]);
+  });
+
+  it('may repeat an env name only where Helm does not use server-side apply', async () => {
+    const pod = `apiVersion: v1
+kind: Pod
+metadata: {name: "{{ .Release.Name }}"}
+spec: {containers: [{name: a, image: "x:1", env: [{name: A, value: a}, {name: A, value: b}]}]}
+`;
+    const cwd = repository([releaseOf('strict'), releaseOf('lax', { install: { serverSideApply: false } })], {
+      ...chartNamed('strict', { 'templates/a.yaml': pod }),
+      ...chartNamed('lax', { 'templates/a.yaml': pod }),
+    });
+    const { diagnostics } = await fleetwrightJson(['check', '--entry', 'ks.yaml', '--helm'], { cwd });
+    const repeats = diagnostics.filter(({ code }) => code === 'duplicate-item');
+    expect(repeats.map(({ severity, file }) => `${severity} ${file}`)).toEqual([
+      'error apps/0.yaml',
+      'warning apps/1.yaml',
+    ]);
   });
 
   it('is refused with the name of the template, the key or the dependency at fault', async () => {

@@ -58,6 +58,26 @@ describe.skipIf(lacks('helm'))('diff --helm', () => {
     ]);
   });
 
+  it('takes no small random number for a change, and no Job with a name of its own each time for immutable', async () => {
+    const job = (name) => `---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: "${name}"}
+spec: {template: {spec: {containers: [{name: a, image: "x:{{ .Values.tag }}"}]}}}
+`;
+    const names = ['a-{{ .Release.Revision }}', 'b-{{ randAlpha 5 | lower }}', 'b-{{ randAlpha 9 | lower }}', 'fixed'];
+    const coins = Array.from({ length: 20 }, (_, at) => `c${at}: "{{ randInt 0 2 }} {{ randNumeric 1 }}"`);
+    const files = chartNamed('jobs', { 'templates/a.yaml': names.map(job).join('') + configMap('coins', ...coins) });
+    const jobs = (tag) => releaseOf('jobs', { values: { tag } });
+    expect(outline(await diffAfter([jobs('a')], files, { 'apps/0.yaml': jobs('b') })).sort()).toEqual([
+      'update HelmRelease/jobs',
+      'update Job/a-1',
+      'update Job/b-**GENERATED**',
+      'update Job/b-**GENERATED**-2',
+      'update Job/fixed danger:immutable-field',
+    ]);
+  });
+
   it('shows a generated field that the values come to set', async () => {
     const report = await diffAfter(both, gate, { 'apps/1.yaml': releaseOf('idle', { values: { ca: 'own' } }) });
     expect(report.named('idle-hook').fields).toEqual([

@@ -13,6 +13,8 @@ export interface RenderedObject extends FluxObject {
   readonly madeBy?: RenderedObject;
   /** It is in the chart's `crds` folder, so Helm never deletes it. */
   readonly fromCrdsFolder?: true;
+  /** Its chart gives it another name on each upgrade, so Helm replaces it and never changes it. */
+  readonly renamedOnUpgrade?: true;
   /** It is part of an app's instance, in a cluster's `entry`. */
   readonly app?: true;
 }

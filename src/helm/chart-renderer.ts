@@ -4,13 +4,15 @@ import { type DataMap, mapTexts } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { sha256 } from '../base/sha256.js';
 import { diagnosticsOf, error } from '../diagnostics/diagnostic.js';
+import { describeObject } from '../kubernetes/object.js';
 import { packageVersion } from '../tools/assets.js';
 import { toJson } from '../yaml/json.js';
 import { readCached, removeOldEntries, writeCached } from './cache.js';
 import { apisDefinedBy, distinct } from './capabilities.js';
 import { chartDocument, pack, textOf, withSubchartsUnpacked } from './chart.js';
 import { type ChartTraits, chartTraits, crdTexts } from './chart-traits.js';
-import { mayGenerate, withEarlierClock, withGeneratedMarked } from './generated.js';
+import { withGeneratedMarked } from './generated.js';
+import { withNextRevision, withOtherResults } from './generators.js';
 import type { Installation } from './installation.js';
 import type { Chart, ChartFault, ChartFiles, ChartObject } from './model.js';
 import { postRender } from './post-render.js';
@@ -141,10 +143,21 @@ export class ChartRenderer {
       const isRepeatable = refusal.startsWith('execution error') && !traits.generates;
       return { outcome: { faults: [templateFault(refusal)] }, isRepeatable };
     }
+
+    const runWith = async (edit: (template: string) => string): ReturnType<typeof runTemplate> =>
+      run({
+        archive: await pack(withTexts(chart.files, edit)),
+        values: mapTexts(values, edit),
+        validatesValues: false,
+      });
+    // Charts put the revision into a Job's name, since a Job cannot be changed.
+    if (traits.readsRevision && objects.some(({ object }) => object.kind === 'Job')) {
+      const next = (await runWith(withNextRevision)).output;
+      if (next !== undefined) objects = withRenamedMarked(objects, objectsIn(next));
+    }
     if (!traits.generates) return { outcome: { objects }, isRepeatable: true };
 
-    const archive = await pack(new Map([...chart.files].map(([path, bytes]) => [path, withEarlierClockIn(bytes)])));
-    let again = await run({ archive, values: mapTexts(values, withEarlierClock), validatesValues: false });
+    let again = await runWith(withOtherResults);
     if (again.output === undefined) again = await run();
     if (again.output === output) return { outcome: { objects }, isRepeatable: true };
     const marked = again.output === undefined ? undefined : withGeneratedMarked(objects, objectsIn(again.output));
@@ -152,9 +165,18 @@ export class ChartRenderer {
   }
 }
 
-function withEarlierClockIn(bytes: Uint8Array): Uint8Array {
-  const text = textOf(bytes);
-  return mayGenerate(text) ? Buffer.from(withEarlierClock(text)) : bytes;
+function withTexts(files: ChartFiles, edit: (text: string) => string): ChartFiles {
+  const edited = (bytes: Uint8Array): Uint8Array => {
+    const text = textOf(bytes);
+    const other = edit(text);
+    return other === text ? bytes : Buffer.from(other);
+  };
+  return new Map([...files].map(([path, bytes]) => [path, edited(bytes)]));
+}
+
+function withRenamedMarked(objects: readonly ChartObject[], next: readonly ChartObject[]): ChartObject[] {
+  const kept = new Set(next.map(({ object }) => describeObject(object)));
+  return objects.map((item) => (kept.has(describeObject(item.object)) ? item : { ...item, renamedOnUpgrade: true }));
 }
 
 function templateFault(refusal: string): ChartFault {

@@ -3,12 +3,13 @@ import { orNothing } from '../diagnostics/diagnostic.js';
 import { parseYaml } from '../yaml/parse.js';
 import { apisDefinedBy } from './capabilities.js';
 import { textOf } from './chart.js';
-import { mayGenerate } from './generated.js';
+import { mayGenerate, readsRevision } from './generators.js';
 import type { ChartFiles } from './model.js';
 
 export interface Traits {
   /** It calls a function that gives another result each time. */
   readonly generates: boolean;
+  readonly readsRevision: boolean;
   readonly readsApis: boolean;
   readonly definesCrds: boolean;
   readonly makesFluxObjects: boolean;
@@ -42,6 +43,7 @@ export function withValues(chart: ChartTraits, texts: readonly string[]): ChartT
   const added = traitsOf(texts);
   return {
     generates: chart.generates || added.generates,
+    readsRevision: chart.readsRevision || added.readsRevision,
     readsApis: chart.readsApis || added.readsApis,
     definesCrds: chart.definesCrds || added.definesCrds,
     makesFluxObjects: chart.makesFluxObjects || added.makesFluxObjects,
@@ -53,6 +55,7 @@ function traitsOf(texts: readonly string[]): Traits {
   const has = (pattern: RegExp): boolean => texts.some((text) => pattern.test(text));
   return {
     generates: texts.some(mayGenerate),
+    readsRevision: texts.some(readsRevision),
     readsApis: has(/APIVersions|\.Capabilities(?!\.\w)/),
     definesCrds: has(/CustomResourceDefinition/),
     makesFluxObjects: has(/\.fluxcd\.io\/v\d|fluxcd\.controlplane\.io\/v\d/),

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { GENERATED, markedText, mayGenerate, withEarlierClock } from './generated.js';
+import { GENERATED, markedText } from './generated.js';
+import { mayGenerate, withNextRevision, withOtherResults } from './generators.js';
 
 describe('generated text', () => {
   const noise = (seed, encoding) => createHash('sha512').update(seed).digest(encoding);
@@ -26,6 +27,20 @@ describe('generated text', () => {
   });
 
   it.each([
+    ['db://abc@one/xyz', 'db://def@one/uvw', 'db://#@one/#'],
+    ['{"a":"k1","m":1,"z":"k2"}', '{"a":"k3","m":1,"z":"k4"}', '{"a":"#","m":1,"z":"#"}'],
+    ['at 2026-12-30T02:44:12Z', 'at 2025-11-12T13:12:41Z', 'at #'],
+  ])('leaves what lies between two parts of %s', (text, other, marked) => {
+    expect(markedText(text, other)).toBe(marked.replaceAll('#', GENERATED));
+  });
+
+  it('moves the revision on, from whatever root it is read', () => {
+    expect(withNextRevision('.Release.Revision {{ .Release.Revision }} {{ int $.root.Release.Revision }}')).toBe(
+      '.Release.Revision {{ (add1 .Release.Revision) }} {{ int (add1 $.root.Release.Revision) }}',
+    );
+  });
+
+  it.each([
     ['{{ randAlphaNum 8 }}', true],
     ['{{ $ca := genCA "a" 1 }}', true],
     ['{{ now | date "2006" }}', true],
@@ -37,7 +52,7 @@ describe('generated text', () => {
   });
 
   it('sets back the clock, and no other "now"', () => {
-    expect(withEarlierClock('now {{ now | date "now" }} {{ .now }}')).toMatch(
+    expect(withOtherResults('now {{ now | date "now" }} {{ .now }}')).toMatch(
       /^now \{\{ \(dateModify `-\w+` now\) \| date "now" \}\} \{\{ \.now \}\}$/,
     );
   });

@@ -1,39 +1,17 @@
 /**
- * Charts make up passwords, certificates, names and times. One that may do so is rendered twice, the second time with
- * its clock set back, and whatever comes out differently is replaced by a mark. The result is then the same on every
+ * Charts make up passwords, certificates, names and times. One that may do so is rendered twice, the second time
+ * with other results, and whatever comes out differently is replaced by a mark. The result is then the same on every
  * run, so it can be compared and cached.
  */
 import { isUtf8 } from 'node:buffer';
 import { isDeepStrictEqual } from 'node:util';
+import { diffArrays } from 'diff';
 import { type DataPath, isMap } from '../base/data.js';
-import { isSecret, type KubeObject } from '../kubernetes/object.js';
+import { describeObject, isSecret, type KubeObject } from '../kubernetes/object.js';
 import type { ChartObject } from './model.js';
 import { counterparts } from './pairs.js';
 
 export const GENERATED = '**GENERATED**';
-
-const GENERATOR =
-  /\b(?:rand(?:Alpha|AlphaNum|Ascii|Bytes|Int|Numeric)|uuidv4|gen(?:PrivateKey|(?:CA|SelfSignedCert|SignedCert)(?:WithKey)?)|encryptAES)\b/;
-const ACTION = /\{\{.*?(?:\}\}|$)/gs;
-/** These are plain words too, so they count only inside an action, and outside its comments and strings. */
-const PLAIN_GENERATOR = /\/\*.*?(?:\*\/|$)|"(?:\\.|[^"\\\n])*"|(?<![\w.$])(now|ago|shuffle|bcrypt|htpasswd)\b/gs;
-/** 400 days and a bit, so that every part of a date and time differs. */
-const EARLIER = '(dateModify `-9613h31m31s` now)';
-
-export function mayGenerate(text: string): boolean {
-  if (!text.includes('{{')) return false;
-  const calls = (action: string): boolean => [...action.matchAll(PLAIN_GENERATOR)].some(([, name]) => name);
-  return (
-    GENERATOR.test(text) || (/now|ago|shuffle|bcrypt|htpasswd/.test(text) && (text.match(ACTION) ?? []).some(calls))
-  );
-}
-
-/** Without this, two runs would agree on the year, the day, and mostly on the second. */
-export function withEarlierClock(template: string): string {
-  return template.replace(ACTION, (action) =>
-    action.replace(PLAIN_GENERATOR, (text, name) => (name === 'now' ? EARLIER : text)),
-  );
-}
 
 /** Marks what differs between two runs. Nothing if they did not even make the same objects. */
 export function withGeneratedMarked(
@@ -42,7 +20,7 @@ export function withGeneratedMarked(
 ): ChartObject[] | undefined {
   const others = counterparts(objects, again);
   if (objects.length !== again.length || others.includes(undefined)) return undefined;
-  return objects.map((item, index) => {
+  const marked = objects.map((item, index) => {
     const unknownPaths: DataPath[] = [];
     const markText = (text: string, other: string, path: DataPath): string =>
       isSecret(item.object) && path[0] === 'data' ? markedBase64(text, other) : markedText(text, other);
@@ -67,6 +45,20 @@ export function withGeneratedMarked(
     const object = mark(item.object, others[index], []) as KubeObject;
     return unknownPaths.length > 0 ? { ...item, object, unknownPaths } : item;
   });
+  return withDistinctNames(marked);
+}
+
+/** Objects whose names differed only in what is generated are numbered, or they would pass for one. */
+function withDistinctNames(objects: readonly ChartObject[]): ChartObject[] {
+  const counts = new Map<string, number>();
+  return objects.map((item) => {
+    const { object } = item;
+    if (!object.metadata.name?.includes(GENERATED)) return item;
+    const count = (counts.get(describeObject(object)) ?? 0) + 1;
+    counts.set(describeObject(object), count);
+    const name = count > 1 ? `${object.metadata.name}-${count}` : object.metadata.name;
+    return { ...item, object: { ...object, metadata: { ...object.metadata, name } }, renamedOnUpgrade: true };
+  });
 }
 
 /** A Secret may hold a whole file, of which the chart makes up one line. */
@@ -81,14 +73,18 @@ const LINE = /-----BEGIN [A-Z ]+-----[\w\s+/=\\]*-----END [A-Z ]+-----\n?|[^\n]*
 /** Two runs may agree by chance on a part of a word, so only whole ones are compared: base64, a UUID, any other. */
 const WORD = /[A-Za-z\d+/]{40,}=*|[\da-f]{8}-[\da-f-]{27}|[A-Za-z\d]+|./gs;
 
-/** Only the part that differs is marked, so that a real change beside it still shows. */
+/** Too much for two times or two random texts to share by chance. */
+const NO_CHANCE = /[A-Za-z\d]{3}|.{5}/s;
+const MAX_DIFFERING_PARTS = 1000;
+
+/** Only the parts that differ are marked, so that a real change beside or between them still shows. */
 export function markedText(text: string, other: string): string {
   const [lines, otherLines] = [linesOf(text), linesOf(other)];
-  if (lines.length !== otherLines.length) return markedMiddle(lines, otherLines);
+  if (lines.length !== otherLines.length) return markedParts(lines, otherLines);
   const marked = lines.map((line, at) => {
     const otherLine = otherLines[at] ?? '';
     if (line === otherLine) return line;
-    return line.includes('-----BEGIN ') ? markedBlock(line) : markedMiddle(wordsOf(line), wordsOf(otherLine));
+    return line.includes('-----BEGIN ') ? markedBlock(line) : markedParts(wordsOf(line), wordsOf(otherLine));
   });
   return marked.join('');
 }
@@ -105,10 +101,15 @@ function markedBlock(block: string): string {
   return block.endsWith('\n') ? `${GENERATED}\n` : GENERATED;
 }
 
-function markedMiddle(parts: readonly string[], others: readonly string[]): string {
+function markedParts(parts: readonly string[], others: readonly string[]): string {
   const shorter = Math.min(parts.length, others.length);
   let [start, end] = [0, 0];
   while (start < shorter && parts[start] === others[start]) start++;
   while (start + end < shorter && parts.at(-1 - end) === others.at(-1 - end)) end++;
-  return [...parts.slice(0, start), GENERATED, ...parts.slice(parts.length - end)].join('');
+  const middle = (all: readonly string[]): string[] => all.slice(start, all.length - end);
+  const between = (diffArrays(middle(parts), middle(others), { maxEditLength: MAX_DIFFERING_PARTS }) ?? [])
+    .flatMap(({ added, removed, value }) => (added || removed ? [] : value.join('')))
+    .filter((text) => NO_CHANCE.test(text));
+  const marked = ['', ...between, ''].join(GENERATED);
+  return [...parts.slice(0, start), marked, ...parts.slice(parts.length - end)].join('');
 }

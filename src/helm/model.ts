@@ -42,7 +42,7 @@ export interface Chart {
 
 export type ChartObject = Pick<
   RenderedObject,
-  'object' | 'template' | 'fromCrdsFolder' | 'secretPaths' | 'unknownPaths' | 'encrypted'
+  'object' | 'template' | 'fromCrdsFolder' | 'renamedOnUpgrade' | 'secretPaths' | 'unknownPaths' | 'encrypted'
 >;
 
 export interface ChartFault extends Diagnostic {

@@ -126,6 +126,7 @@ export function immutableFields(before: KubeObject, after: KubeObject): string[]
 
 export function immutableRisks(before: Member, after: Member, { dataKinds }: Sides): Risk[] {
   const fields = immutableFields(withDataMerged(before.object), withDataMerged(after.object));
+  if (after.rendered.renamedOnUpgrade) return [];
   // Helm deletes a hook before it makes it again.
   if (fields.length === 0 || (after.release && after.object.metadata.annotations?.['helm.sh/hook'])) return [];
   const code = 'immutable-field';
