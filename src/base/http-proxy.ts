@@ -1,4 +1,5 @@
 import type { Agent } from 'node:http';
+import { isIP } from 'node:net';
 import { getProxyForUrl } from 'proxy-from-env';
 import { fail } from '../diagnostics/diagnostic.js';
 
@@ -9,13 +10,20 @@ export function isLoopback(host: string): boolean {
 
 /** The proxy that HTTPS_PROXY, HTTP_PROXY and NO_PROXY choose. As in Flux and Helm, this machine needs none. */
 export function proxyFor(url: URL): URL | undefined {
-  const proxy = isLoopback(url.host) ? '' : getProxyForUrl(url.href);
+  const proxy = isLoopback(url.host) || isBelowExemptDomain(url) ? '' : getProxyForUrl(url.href);
   if (proxy === '') return undefined;
   if (/^https?:/i.test(proxy) && URL.canParse(proxy)) return new URL(proxy);
   // The address is not quoted, since it may hold a password.
   return fail('registry-unreachable', `cannot reach ${url.host}: its proxy's address is not an HTTP or HTTPS URL`, {
     hint: 'Correct HTTPS_PROXY, HTTP_PROXY or ALL_PROXY, or add the host to NO_PROXY.',
   });
+}
+
+/** To Go and curl, `example.com` in NO_PROXY also means the hosts below it. To proxy-from-env it does not. */
+function isBelowExemptDomain({ protocol, hostname, port }: URL): boolean {
+  const labels = isIP(hostname) ? [] : hostname.split('.');
+  const domains = labels.slice(1).map((_, at) => labels.slice(at + 1).join('.'));
+  return domains.some((domain) => domain && getProxyForUrl(`${protocol}//${domain}:${port}`) === '');
 }
 
 /** `signal` also ends the wait for a proxy that does not answer. */
