@@ -30,7 +30,7 @@ describe.skipIf(lacks('helm'))('the cluster that a chart sees', () => {
 
   it('is the default Kubernetes, or the one that the flags describe', async () => {
     const cwd = repository([releaseOf('probe')], { ...files, 'crds.yaml': crd('Cart') });
-    const args = ['--kube-version', 'v1.24', '--api-versions', 'a/v1,example.org/v1', '--assume', 'crds.yaml'];
+    const args = ['--kube-version', 'v1.24', '--api-versions', 'a/v1,example.org/v1/Thing', '--assume', 'crds.yaml'];
     const [plain, flagged] = await Promise.all([render(cwd), render(cwd, { args })]);
     expect([plain, flagged].map(({ named }) => named('probe').data)).toEqual([
       { version: 'v1.34.0', budget: 'true', old: 'false', given: 'false', assumed: 'false' },
@@ -160,7 +160,7 @@ describe.skipIf(lacks('helm'))('values', () => {
       postBuild: { substituteFrom: [{ kind: 'Secret', name: 'vars' }] },
     };
     const { diagnostics, named } = await render(repository(releases, site, settings));
-    expect(named('open').data.mode).toBe('fast');
+    expect(named('open').data).toMatchObject({ mode: 'fast', port: '${PORT}' });
     expect(named('sealed').data).toEqual({ mode: 'slow', port: '**SOPS**', coded: '**SOPS**' });
     expect(diagnostics.filter(({ code }) => code.startsWith('helm'))).toMatchObject([
       { severity: 'error', file: 'apps/2.yaml', line: 21, message: expect.stringContaining('refuses values.mode: ') },
@@ -260,7 +260,7 @@ spec: {containers: [{name: a, image: "x:1", env: [{name: A, value: a}, {name: A,
   });
 
   it('is refused with the name of the template, the key or the dependency at fault', async () => {
-    const names = ['twice', 'key', 'nil', 'stale'];
+    const names = ['twice', 'key', 'nil', 'stale', 'bare'];
     const cwd = repository(
       names.map((name) => releaseOf(name)),
       {
@@ -270,10 +270,12 @@ spec: {containers: [{name: a, image: "x:1", env: [{name: A, value: a}, {name: A,
         }),
         ...chartNamed('key', { 'templates/a.yaml': configMap('a', 'size: a', 'size: b') }),
         ...chartNamed('nil', { 'templates/a.yaml': configMap('a', 'a: {{ .Values.db.host }}') }),
+        ...chartNamed('bare', { 'templates/a.yaml': 'kind: ConfigMap\nmetadata: {name: a}\n' }),
         ...own('stale', needs('key', '2.0.0')),
       },
     );
     expect(messages(await render(cwd))).toEqual([
+      expect.stringMatching(/^error: .*bare\/templates\/a\.yaml: a ConfigMap has no apiVersion/),
       expect.stringMatching(/^error: .*key\/templates\/a\.yaml: .*size/),
       expect.stringMatching(/^error: .*nil\/templates\/a\.yaml:7.*\.Values\.db\.host/),
       expect.stringMatching(/^error: .*dependency key asks for version "2\.0\.0", but charts\/key is 1\.0\.0/),

@@ -100,6 +100,11 @@ export function heldApis(objects: readonly KubeObject[]): string[] {
   return distinct([...used, ...apisDefinedBy(objects)]);
 }
 
+/** A cluster that serves a kind also lists its version. */
+export function withTheirVersions(apis: readonly string[]): string[] {
+  return apis.flatMap((api) => [api, api.replace(/\/[A-Z]\w*$/, '')]);
+}
+
 /** Sorted, so that equal sets give equal keys in the cache. */
 export function distinct(apis: readonly string[]): string[] {
   return [...new Set(apis)].filter(isApiName).sort();

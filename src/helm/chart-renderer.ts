@@ -179,10 +179,20 @@ function withRenamedMarked(objects: readonly ChartObject[], next: readonly Chart
   return objects.map((item) => (kept.has(describeObject(item.object)) ? item : { ...item, renamedOnUpgrade: true }));
 }
 
+/** By the start of helm's message. */
+const HINTS = [
+  [
+    'chart requires kubeVersion',
+    "Give the cluster's version with --kube-version or in the settings, or choose another version of the chart.",
+  ],
+  ['YAML parse error', 'Correct the template, or a value that it prints. The line is one of its output.'],
+  ['release name', 'Set spec.releaseName.'],
+  ['library charts', 'Point the release at a chart that depends on this one.'],
+] as const;
+
 function templateFault(refusal: string): ChartFault {
-  const hint = refusal.startsWith('chart requires kubeVersion')
-    ? "Give the cluster's version with --kube-version or in the settings, or choose another version of the chart."
-    : "Compare the release's values with what this version of the chart takes.";
+  const [, hint = "Compare the release's values with what this version of the chart takes."] =
+    HINTS.find(([start]) => refusal.startsWith(start)) ?? [];
   const [, keys] = / at <\$?\.Values\.([\w.]+)>/.exec(refusal) ?? [];
   return { ...error('helm-failed', refusal.replace(/\s*\n\s*/g, ' '), { hint }), valuesPath: keys?.split('.') };
 }

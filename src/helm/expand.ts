@@ -2,7 +2,7 @@ import { remember } from '../base/remember.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { isHelmRelease } from '../kubernetes/object.js';
 import type { FileTree } from '../workspace/tree/tree.js';
-import { apisDefinedBy, distinct, heldApis, kubernetesApis } from './capabilities.js';
+import { apisDefinedBy, distinct, heldApis, kubernetesApis, withTheirVersions } from './capabilities.js';
 import { ChartRenderer } from './chart-renderer.js';
 import { appliesOnServer, helmControllerOf } from './controller.js';
 import type { ExpandedRelease, HelmCluster } from './model.js';
@@ -77,7 +77,7 @@ export class ClusterReleases {
         ? cluster.objects.filter(({ object }) => isHelmRelease(object))
         : this.#waitedFor(manifest);
       const defined = await Promise.all(others.map((other) => this.#apisOf(other, Math.max(retry - 1, 0))));
-      return release.render(distinct([...this.#served, ...cluster.apiVersions, ...defined.flat()]));
+      return release.render(distinct([...this.#served, ...withTheirVersions(cluster.apiVersions), ...defined.flat()]));
     })();
     return attempts[retry];
   }

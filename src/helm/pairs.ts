@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type DataPath, isMap, valueAt } from '../base/data.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { ChartObject } from './model.js';
 
@@ -18,4 +20,17 @@ export function counterparts(
   };
   const namesakes = objects.map((item) => take(item, true));
   return objects.map((item, index) => namesakes[index] ?? take(item, false));
+}
+
+/** The fields of `real` that are otherwise in `other`. */
+export function differences(real: unknown, other: unknown, path: DataPath = []): DataPath[] {
+  if (isDeepStrictEqual(real, other)) return [];
+  if (typeof real !== 'object' || real === null) return [path];
+  // Keys may be secret too, and only masking their map hides them.
+  const renamed =
+    isMap(real) && path.length > 1 && Object.keys(real).some((key) => valueAt(other, [key]) === undefined);
+  if (renamed) return [path];
+  return Object.entries(real).flatMap(([key, item]) =>
+    differences(item, valueAt(other, [key]), [...path, Array.isArray(real) ? Number(key) : key]),
+  );
 }

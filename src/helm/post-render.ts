@@ -17,6 +17,7 @@ interface Piece {
 }
 
 const IN_CRDS_FOLDER = /^[^/]+(?:\/charts\/[^/]+)*\/crds\//;
+const OF_WHOLE_DOCUMENT = new Set(['duplicate-resource', 'not-a-resource']);
 const HOOK = 'helm.sh/hook';
 
 /** What helm-controller applies, given the output of `helm template` and the texts in the chart's `crds` folders. */
@@ -99,7 +100,8 @@ function runPostRenderers(pieces: readonly Piece[], steps: readonly DataMap[]): 
 }
 
 /** A line of helm's output means nothing to the reader, so the key on it is named. */
-function keyAt(piece: Piece | undefined, { line = 0, column = 1 }: Location): string {
+function keyAt(piece: Piece | undefined, { code, line = 0, column = 1 }: Location & { code: string }): string {
+  if (OF_WHOLE_DOCUMENT.has(code)) return '';
   const text = piece?.text.split('\n')[line - 1]?.slice(column - 1) ?? '';
   const [, key] = /^[\s-]*["']?([\w./-]+)["']?:(?: |$)/.exec(text) ?? [];
   return key ? `, at "${key}"` : '';
@@ -128,9 +130,11 @@ function inNamespace(items: readonly ChartObject[], namespace: string): ChartObj
     .filter(({ object }) => isCrd(object) && stringAt(object, ['spec', 'scope']) === 'Cluster')
     .map(({ object }) => `${stringAt(object, ['spec', 'group'])}/${stringAt(object, ['spec', 'names', 'kind'])}`);
   return items.map((item) => {
-    const { apiVersion = '', kind, metadata } = item.object;
+    const { apiVersion, kind, metadata } = item.object;
+    if (!apiVersion)
+      fail('helm-failed', `${item.template}: a ${kind} has no apiVersion`, { hint: 'Correct the template.' });
     const global = isClusterScoped(apiVersion, kind) || clusterKinds.includes(`${groupOf(apiVersion)}/${kind}`);
     const placed = global || metadata.namespace ? metadata : { ...metadata, namespace };
-    return { ...item, object: { ...item.object, apiVersion, metadata: placed } };
+    return { ...item, object: { ...item.object, metadata: placed } };
   });
 }

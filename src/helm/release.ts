@@ -15,6 +15,7 @@ import { appliesOnServer, type HelmController } from './controller.js';
 import { installationOf } from './installation.js';
 import type { Chart, ChartFault, ChartObject, ExpandedRelease, HelmCluster } from './model.js';
 import { NOT_RENDERED } from './model.js';
+import { withNumbers, withPlaceholdersTraced } from './placeholders.js';
 import { differingPaths, withheld, withoutSecrets } from './secrets.js';
 import type { ChartPlace, ChartSources } from './source.js';
 import { type Values, valuesOf } from './values.js';
@@ -136,7 +137,7 @@ export class Release {
     return this.#chart;
   }
 
-  /** Renders the release, and finds what of its objects or its faults depends on a secret or on ciphertext. */
+  /** Renders the release, and finds what of its objects or its faults depends on a secret, ciphertext or a placeholder. */
   async #renderGuarded(
     { read, chart, traits }: { read: Read; chart: Chart; traits: ChartTraits },
     apiVersions: readonly string[],
@@ -179,7 +180,12 @@ export class Release {
     const [secret, encrypted] = [decoy, second].map((other) =>
       other === real ? [] : differingPaths(real.objects, other.objects ?? []),
     );
-    const objects = real.objects.map((item, index) => ({
+    const numbered = withNumbers(incomplete ? read.values.values : {});
+    const withOthers = { ...read.values, values: numbered.values };
+    const third =
+      numbered.numbers.size > 0 ? await renderer.render(chart, jobFor(manifest.object, withOthers, false)) : undefined;
+    const traced = third?.objects ? withPlaceholdersTraced(real.objects, third.objects, numbered) : real.objects;
+    const objects = traced.map((item, index) => ({
       ...withEncrypted(item, encrypted?.[index] ?? []),
       ...(secret?.[index]?.length && { secretPaths: secret[index] }),
     }));

@@ -7,7 +7,7 @@ import { type DataMap, type DataPath, formatPath, isMap, valueAt } from '../base
 import type { RenderedObject } from '../cluster/model.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { ChartFault, ChartObject } from './model.js';
-import { counterparts } from './pairs.js';
+import { counterparts, differences } from './pairs.js';
 import { assign } from './set-value.js';
 
 /** Data of the same shape in which every letter and digit differs. Booleans stay, or the chart would take other turns. */
@@ -42,20 +42,8 @@ export function differingPaths(objects: readonly ChartObject[], others: readonly
   return objects.map(({ object }, index) => {
     const { apiVersion, kind, metadata } = object;
     const identity = { apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace } };
-    return differences(object, paired[index] ?? identity, []);
+    return differences(object, paired[index] ?? identity);
   });
-}
-
-function differences(real: unknown, decoy: unknown, path: DataPath): DataPath[] {
-  if (isDeepStrictEqual(real, decoy)) return [];
-  if (typeof real !== 'object' || real === null) return [path];
-  // Keys may be secret too, and only masking their map hides them.
-  const renamed =
-    isMap(real) && path.length > 1 && Object.keys(real).some((key) => valueAt(decoy, [key]) === undefined);
-  if (renamed) return [path];
-  return Object.entries(real).flatMap(([key, item]) =>
-    differences(item, valueAt(decoy, [key]), [...path, Array.isArray(real) ? Number(key) : key]),
-  );
 }
 
 /** A message may quote a value, so of one about secrets only the template's name and line, or the key, are kept. */
