@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -318,6 +319,33 @@ describe('impact', () => {
     const { stdout, stderr, code } = await fleetwright(['impact', '--unused'], { cwd: folder });
     expect([code, stdout]).toEqual([0, 'apps/base/old-patch.yaml\napps/base/old.yaml\ncharts/old/Chart.yaml\n']);
     expect(stderr).toContain('may read 2 more files');
+  });
+
+  it('lists nothing that another tool, a link or an artifact of a folder may lead to', async () => {
+    const folder = tempFolder(
+      yamlFiles({
+        ...FILES,
+        Makefile: 'up:\n\tkustomize build $(ROOT)/setup/first | kubectl apply -f -\n\t# cat apps/base/old.yaml\n',
+        'setup/first/kustomization.yaml': 'resources: [../shared.yaml]',
+        'setup/shared.yaml': configMap('shared'),
+        'hack/wipe.sh': 'kubectl apply -f "$(dirname "$0")/wipe.yaml" -f jobs/*.yaml',
+        'hack/wipe.yaml': configMap('wipe'),
+        'jobs/a.yaml': configMap('job'),
+        '.github/workflows/test.yaml': 'run: kubectl apply -f $GITHUB_WORKSPACE/ci/seed.yaml && lint apps',
+        'ci/seed.yaml': configMap('seed'),
+        'clusters/prod/sync.yaml': { apiVersion: 'a.io/v1', kind: 'Sync', metadata: { name: 'a' }, path: './synced' },
+        'synced/a.yaml': configMap('synced'),
+        'packed/off/ks.yaml': kustomization('off', './off/app'),
+        'packed/off/app/a.yaml': configMap('off'),
+        'linked/a.yaml': configMap('linked'),
+        'skaffold.yaml': { apiVersion: 'skaffold/v4', kind: 'Config', metadata: { name: 'a' } },
+        'schema.json': JSON.stringify({ properties: { apiVersion: {}, kind: {}, metadata: {} } }, null, 2),
+        'README.md': 'See apps/base/old.yaml',
+        'apps/base/old.yaml': configMap('old'),
+      }),
+    );
+    symlinkSync('../../linked/a.yaml', join(folder, 'apps/base/link.yaml'));
+    expect((await unusedFiles(openWorkspace(folder))).files.map(({ file }) => file)).toEqual(['apps/base/old.yaml']);
   });
 
   it('lists no file whose deletion changes a render, in generated overlays', async () => {

@@ -12,15 +12,20 @@ import { isHelmRelease } from '../kubernetes/object.js';
 import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
 import { printableUrl } from '../kustomize/remotes.js';
 import type { ClusterStart, RenderedCluster, Renderer, RenderOptions } from '../render/model.js';
-import { type FileTree, isWithin, joinPath, readText } from '../workspace/tree/tree.js';
+import { type FileTree, isWithin, joinPath, readText, subtree } from '../workspace/tree/tree.js';
 import { isYamlFile } from '../yaml/file-name.js';
 import { viewOf } from './cluster-view.js';
 import { describeGap } from './impact.js';
 import type { UnusedReport } from './model.js';
+import { otherReaders } from './other-readers.js';
 
 type FileType = UnusedReport['files'][number]['type'];
 
 const OWN_FORMAT = /^\s*["']?apiVersion["']?: *["']?(?:kustodian\.io|fleetwright)\b/m;
+
+/** Tools whose settings look like Kubernetes objects, and are found by their names or given on a command line. */
+const OTHER_TOOL =
+  /^apiVersion: *["']?(?:skaffold|[\w.]*\b(?:backstage|eksctl|k3d|kind\.x-k8s|kubeadm\.k8s|k0sctl\.k0sproject|(?:cli|chainsaw)\.kyverno)\.io|kuttl\.dev)\//m;
 
 /** What the clusters were seen to read, and what they may read unseen. */
 class Usage {
@@ -103,12 +108,9 @@ export async function unusedIn(
   for (const path of [settings?.schemas, settings?.policies, settings?.crds].flatMap((paths) => paths ?? []))
     usage.folders.add(joinPath(path));
   if (renderer.workspace.kind === 'project') usage.folders.add('generated').add('apps');
-  const candidates = unreadFiles(tree, usage, renderer.workspace.kind === 'project');
-  for (const [file, reads] of candidates.size > 0
-    ? renderer.unappliedFiles((path) => usage.definitions.has(path) || usage.files.has(path))
-    : []) {
-    usage.doubt(`the Kustomization in ${file}, which no cluster applies`, (path) => reads.has(path));
-  }
+  const all = [...repositoryFiles(tree)];
+  const candidates = unreadFiles(tree, all, usage, renderer.workspace.kind === 'project');
+  if (candidates.size > 0) doubtOtherReaders(renderer, usage, all, new Set(candidates.keys()));
 
   const files: UnusedReport['files'][number][] = [];
   const uncertain = new Map<string, string[]>();
@@ -123,14 +125,36 @@ export async function unusedIn(
   return { files, uncertain: [...uncertain].map(([reason, paths]) => ({ reason, files: paths })), diagnostics };
 }
 
+function doubtOtherReaders(renderer: Renderer, usage: Usage, files: string[], unread: ReadonlySet<string>): void {
+  const { tree } = renderer.workspace;
+  for (const [file, reads] of renderer.unappliedFiles((path) => usage.definitions.has(path) || usage.files.has(path))) {
+    // Its source may be an artifact of any folder above it.
+    const inArtifacts = new Set<string>();
+    for (let root = posix.dirname(file); root !== '.'; root = posix.dirname(root)) {
+      const { paths } = new Mentions(subtree(tree, root)).add(posix.relative(root, file));
+      for (const path of paths) inArtifacts.add(joinPath(root, path));
+    }
+    const reason = `the Kustomization in ${file}, which no cluster applies`;
+    usage.doubt(reason, (path) => reads.has(path) || inArtifacts.has(path));
+  }
+  const read = new Set(files.filter((file) => usage.files.has(file)));
+  for (const [file, reads] of otherReaders({ tree, files, unread, read }))
+    usage.doubt(`${file} names a path that leads there`, (path) => reads.has(path));
+
+  // A tree does not say where a link leads, but the file there has the same content.
+  const contentOf = (file: string): string | undefined => orNothing(() => readText(tree, file));
+  const linked = new Set(files.filter((file) => tree.isLinked?.(file)).map(contentOf));
+  if (linked.size > 0) usage.doubt('a symbolic link leads there', (path) => linked.has(contentOf(path)));
+}
+
 function chartNamesOf(tree: FileTree, file: string): string[] {
   const [, name = ''] = /^name: *["']?([^\s"']+)/m.exec(orNothing(() => readText(tree, file)) ?? '') ?? [];
   return [posix.basename(posix.dirname(file)), name].filter(Boolean);
 }
 
-function unreadFiles(tree: FileTree, usage: Usage, isProject: boolean): Map<string, FileType> {
+function unreadFiles(tree: FileTree, files: string[], usage: Usage, isProject: boolean): Map<string, FileType> {
   // Hidden folders hold the files of other tools, such as workflows.
-  const all = [...repositoryFiles(tree)].filter((file) => !/(?:^|\/)\./.test(file));
+  const all = files.filter((file) => !/(?:^|\/)\./.test(file));
   const charts = all.filter((file) => posix.basename(file) === 'Chart.yaml').map((file) => posix.dirname(file));
   const folders = [...usage.folders];
   const unread = new Map<string, FileType>();
@@ -157,9 +181,11 @@ function unreadFiles(tree: FileTree, usage: Usage, isProject: boolean): Map<stri
 
 /** Read as text, since a file that nothing reads may well be broken. */
 function typeOf(text: string): FileType | undefined {
-  const has = (key: string): boolean =>
-    new RegExp(`^(?:|\\{\\s*|\\{.*, *| {1,4}(?="))["']?${key}["']? *:`, 'm').test(text);
-  if (has('apiVersion') && has('kind') && (has('metadata') || has('items'))) return 'manifest';
+  if (OTHER_TOOL.test(text)) return undefined;
+  const has = (key: string, value = ''): boolean =>
+    new RegExp(`^(?:|\\{\\s*|\\{.*, *| {1,4}(?="))["']?${key}["']? *:${value}`, 'm').test(text);
+  // A JSON Schema has these keys too, with maps as their values.
+  if (has('apiVersion', ` *["']?\\w`) && has('kind') && (has('metadata') || has('items'))) return 'manifest';
   return /^(?:\s|#.*\n|---)*[-[]/.test(text) && /\bop["']?: *["']?(?:add|remove|replace|move|copy|test)\b/.test(text)
     ? 'patch'
     : undefined;
