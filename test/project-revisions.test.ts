@@ -54,6 +54,15 @@ describe('a pinned cluster', () => {
     expect(stderr).toMatch(/git fetch origin tag v1.*Not built: prod/s);
   });
 
+  it('will read what a template has gained since, so that is not unused', async () => {
+    const cwd = writeTree(released(clusterFile('dev', { git: { tag: 'v1' } })), {
+      ...templateFiles('web', { app: {}, more: {} }),
+      'templates/web/app/new.yaml': configMap({}, 'new'),
+      'templates/web/old.yaml': configMap({}, 'old'),
+    });
+    expect((await fleetwright(['impact', '--unused'], { cwd })).stdout).toBe('templates/web/old.yaml\n');
+  });
+
   it('is reached by a change to its own manifests, and not by one to a template', async () => {
     const own = clusterFile('prod', {
       git: { tag: 'v1', branch: 'live' },

@@ -35,9 +35,8 @@ export function otherReaders(survey: Survey): Map<string, ReadonlySet<string>> {
     const tail = path.replace(/^(?:\.{0,2}\/)+/, '');
     const alike = byLastName.get(tail.slice(tail.lastIndexOf('/') + 1));
     if (!alike) return [];
-    if (isManifest) return word.includes('/') ? alike.filter((target) => target === tail) : [];
     const exact = alike.filter((target) => target === tail || target === joinPath(folder, path));
-    if (exact.length > 0 || tree.kind(tail) !== undefined) return exact;
+    if (isManifest || exact.length > 0 || tree.kind(tail) !== undefined) return exact;
     const [, ...inner] = tail.split('/');
     const ends = [tail, inner.join('/')].filter((end) => end.includes('/') || namesakes.get(end)?.length === 1);
     return alike.filter((target) => ends.some((end) => `/${target}`.endsWith(`/${end}`)));
@@ -47,7 +46,7 @@ export function otherReaders(survey: Survey): Map<string, ReadonlySet<string>> {
   for (const file of files) {
     if (ONLY_NAMES.test(file) || KUSTOMIZATION_FILE_NAMES.some((name) => name === posix.basename(file))) continue;
     const text = orNothing(() => readText(tree, file)) ?? '';
-    // An object is full of words that happen to be names of folders, so only a path from the root counts there.
+    // An object is full of words that happen to be names of folders, so only a whole path counts there.
     const isManifest = unread.has(file) || survey.read.has(file);
     const words = new Set(text.replace(COMMENT, '').match(WORD));
     const paths = [...words].flatMap((word) =>

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { stringAt } from '../base/data.js';
+import { listAt, stringAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { type BlindSpot, blindSpots, localChartOf } from '../cluster/coverage.js';
 import { Mentions } from '../cluster/mentions.js';
@@ -7,8 +7,9 @@ import { error, hasErrors, mergeDiagnostics, orNothing } from '../diagnostics/di
 import { listNames } from '../diagnostics/wording.js';
 import { repositoryFiles } from '../flux/ignore.js';
 import { readHelmRelease } from '../flux/kinds/helm-release.js';
+import { pathOf } from '../flux/kinds/kustomization.js';
 import type { FluxBuild } from '../flux/model.js';
-import { isHelmRelease } from '../kubernetes/object.js';
+import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
 import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
 import { printableUrl } from '../kustomize/remotes.js';
 import type { ClusterStart, RenderedCluster, Renderer, RenderOptions } from '../render/model.js';
@@ -36,8 +37,13 @@ class Usage {
   readonly definitions = new Set<string>();
   readonly doubts = new Map<string, ((file: string) => boolean)[]>();
   readonly #builds = new Set<FluxBuild>();
+  #pinned: Mentions | undefined;
 
   constructor(private readonly tree: FileTree) {}
+
+  get hasPins(): boolean {
+    return this.#pinned !== undefined;
+  }
 
   doubt(reason: string, mayRead: (file: string) => boolean): void {
     remember(this.doubts, reason, () => []).push(mayRead);
@@ -52,6 +58,8 @@ class Usage {
       for (const input of build.inputs) this.files.add(input);
       for (const { url } of build.remotes) this.#doubtRemote(url);
     }
+    for (const { build, definition } of cluster.kustomizations)
+      if (build?.artifact.commit) this.#doubtPinned(build, definition.object);
     // These were read to find the cluster, or given as what it holds, though no Kustomization may apply them.
     const sources = cluster.bootstrap.map(({ kind, namespace, name }) => cluster.find(kind, namespace, name));
     for (const rendered of [...cluster.entry, ...cluster.assumed, ...sources])
@@ -68,15 +76,28 @@ class Usage {
     }
   }
 
+  /** What a pinned Kustomization reads today says nothing of what it will read once the pin moves. */
+  #doubtPinned({ artifact }: FluxBuild, definition: KubeObject): void {
+    const path = pathOf(definition);
+    this.#pinned ??= this.#doubtMentions('a pinned cluster will read them when its pin moves');
+    for (const folder of ['.', ...listAt(definition, ['spec', 'components'])])
+      this.#pinned.add(artifact.origin(joinPath(path, String(folder))));
+  }
+
+  #doubtMentions(reason: string): Mentions {
+    const mentions = new Mentions(this.tree);
+    this.doubt(reason, (file) => mentions.paths.has(file));
+    return mentions;
+  }
+
   /** A URL may lead back into this very repository. */
   #doubtRemote(url: string): void {
     const parts = (url.split('?')[0] ?? '').split('/').filter(Boolean);
     const paths = parts.map((_part, start) => joinPath(...parts.slice(start)));
     const local = paths.filter((path) => path !== '.' && orNothing(() => this.tree.kind(path)));
     if (local.length === 0) return;
-    const mentions = new Mentions(this.tree);
+    const mentions = this.#doubtMentions(`${printableUrl(url)} may be this repository`);
     for (const path of local) mentions.add(path);
-    this.doubt(`${printableUrl(url)} may be this repository`, (file) => mentions.paths.has(file));
   }
 }
 
@@ -127,6 +148,7 @@ export async function unusedIn(
 
 function doubtOtherReaders(renderer: Renderer, usage: Usage, files: string[], unread: ReadonlySet<string>): void {
   const { tree } = renderer.workspace;
+  const contentOf = (file: string): string | undefined => orNothing(() => readText(tree, file));
   for (const [file, reads] of renderer.unappliedFiles((path) => usage.definitions.has(path) || usage.files.has(path))) {
     // Its source may be an artifact of any folder above it.
     const inArtifacts = new Set<string>();
@@ -138,11 +160,13 @@ function doubtOtherReaders(renderer: Renderer, usage: Usage, files: string[], un
     usage.doubt(reason, (path) => reads.has(path) || inArtifacts.has(path));
   }
   const read = new Set(files.filter((file) => usage.files.has(file)));
+  // What a project's own files lead to has been rendered, unless a cluster at a pin does not have it yet.
+  const isFollowed = (file: string): boolean =>
+    renderer.workspace.kind === 'project' && !usage.hasPins && OWN_FORMAT.test(contentOf(file) ?? '');
   for (const [file, reads] of otherReaders({ tree, files, unread, read }))
-    usage.doubt(`${file} names a path that leads there`, (path) => reads.has(path));
+    if (!isFollowed(file)) usage.doubt(`${file} names a path that leads there`, (path) => reads.has(path));
 
   // A tree does not say where a link leads, but the file there has the same content.
-  const contentOf = (file: string): string | undefined => orNothing(() => readText(tree, file));
   const linked = new Set(files.filter((file) => tree.isLinked?.(file)).map(contentOf));
   if (linked.size > 0) usage.doubt('a symbolic link leads there', (path) => linked.has(contentOf(path)));
 }
