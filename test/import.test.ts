@@ -93,6 +93,16 @@ it('takes two merges, each of which passes the gate, and leaves a project that b
   expect((await cli('import', 'shop')).diagnostics[0].message).toContain('a project makes it already');
 });
 
+it('leaves no warning about the variable that a project adds', async () => {
+  const cwd = repository({
+    ...bootstrap('prod'),
+    'clusters/prod/shop.yaml': shop({ postBuild: { substitute: { size: 'large' } } }),
+    'apps/shop/a.yaml': [object('Namespace', 'shop'), object('ConfigMap', 'a', { data: { size: `\${size}` } })],
+  });
+  await importAll(cwd);
+  expect((await fleetwrightJson(['check'], { cwd })).diagnostics).toEqual([]);
+});
+
 it('puts what is common in the template, and what differs in each cluster', async () => {
   const patch = (replicas) => ({
     patch: `- op: add\n  path: /spec/replicas\n  value: ${replicas}\n`,

@@ -1,10 +1,12 @@
 import { mapAt, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
+import { orNothing } from '../../diagnostics/diagnostic.js';
 import type { FluxBuild, FluxObject } from '../../flux/model.js';
 import { INLINE_VARIABLES, VARIABLE_SOURCES } from '../../flux/variables.js';
 import type { Declaration, TemplatePart } from '../../project/model.js';
 import type { RenderedKustomization } from '../../render/model.js';
-import { readText } from '../../workspace/tree/tree.js';
+import { markedPath } from '../../workspace/tree/output.js';
+import { type FileTree, readText } from '../../workspace/tree/tree.js';
 import { toJson } from '../../yaml/json.js';
 import { below } from '../../yaml/locate.js';
 import type { Fault, FleetRule } from '../rule.js';
@@ -40,7 +42,7 @@ export const unusedVariables: FleetRule<readonly (readonly Usage[])[]> = {
         identity,
         () => {
           const part = partOf(kustomization)?.part;
-          return part ? declaredIn(part, build) : inlineIn(kustomization, build);
+          return part ? declaredIn(part, build) : inlineIn(kustomization, build, context.tree);
         },
       );
     });
@@ -73,7 +75,11 @@ function declaredIn({ declarations }: TemplatePart, build: FluxBuild | undefined
   }));
 }
 
-function inlineIn({ definition, undefinedVariables }: RenderedKustomization, build: FluxBuild | undefined): Usage[] {
+function inlineIn(
+  { definition, undefinedVariables }: RenderedKustomization,
+  build: FluxBuild | undefined,
+  tree: FileTree,
+): Usage[] {
   const names = Object.keys(mapAt(definition.object, INLINE_VARIABLES));
   // Flux fills in defaults only if there is some variable, so a lone one may be there for that.
   const isAlone = names.length === 1 && !valueAt(definition.object, VARIABLE_SOURCES);
@@ -81,8 +87,13 @@ function inlineIn({ definition, undefinedVariables }: RenderedKustomization, bui
   return names.map((name) => ({
     key: toJson([definition.source, name]),
     name,
-    unused: isUnused(name, evidence) ? unusedValue(definition, name) : undefined,
+    unused: isUnused(name, evidence) && !isBuiltIn(name, definition, tree) ? unusedValue(definition, name) : undefined,
   }));
+}
+
+/** A project gives `namespace` to every Kustomization that it builds. */
+function isBuiltIn(name: string, { source }: FluxObject, tree: FileTree): boolean {
+  return name === 'namespace' && markedPath('build', orNothing(() => readText(tree, source.file)) ?? '') !== undefined;
 }
 
 function isUnused(name: string, build: FluxBuild | undefined): boolean {

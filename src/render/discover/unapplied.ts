@@ -2,6 +2,7 @@ import { groupsByKey } from '../../base/group-by.js';
 import { Mentions } from '../../cluster/mentions.js';
 import { type Diagnostic, warning } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
+import { markedPath } from '../../workspace/tree/output.js';
 import { toJson } from '../../yaml/json.js';
 import { locate } from '../../yaml/locate.js';
 import type { ClusterStart, RenderedCluster, RenderOptions } from '../model.js';
@@ -51,8 +52,12 @@ export class AppliedFiles {
 
 /** The files of Flux Kustomizations that no cluster applies. A patch looks like one, but seldom names a source. */
 function unappliedFiles(repository: Repository, isApplied: (file: string) => boolean): string[] {
+  const { layout } = repository;
+  // `build` writes a cluster's root Kustomization only to be copied to where Flux starts.
+  const isToCopy = (file: string): boolean =>
+    file.endsWith('.root.yaml') && markedPath('build', layout.text(file)) !== undefined;
   return [...repository.fluxFiles].filter(
-    (file) => !isApplied(file) && /sourceRef/.test(repository.layout.text(file)) && !repository.layout.isPatch(file),
+    (file) => !isApplied(file) && /sourceRef/.test(layout.text(file)) && !layout.isPatch(file) && !isToCopy(file),
   );
 }
 
