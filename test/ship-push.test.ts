@@ -290,8 +290,9 @@ describe.skipIf(lacks('docker-registry', 'flux'))('push', () => {
   it('names a registry that is down, and a repository that cannot be one', async () => {
     const host = await closedHost();
     expect(messageOf(await push(simple({}, host)), 'registry-unreachable')).toContain(host);
-    expect((await push(simple({ repository: 'Acme/../Fleet' }))).diagnostics).toMatchObject([
-      { file: 'clusters/prod/cluster.yaml' },
-    ]);
+    for (const repository of ['Acme/../Fleet', 'a'])
+      expect((await push(simple({ repository }))).diagnostics).toMatchObject([
+        { code: 'invalid-repository', file: 'clusters/prod/cluster.yaml' },
+      ]);
   });
 });

@@ -116,10 +116,11 @@ export async function planShipment(
 
 function refuseUnpackable(tree: FileTree, { cluster, oci, paths }: Bundle): void {
   const { path } = repositoryFor(oci);
-  if (parseReference(`localhost/${path}`)?.path !== path) {
+  // A registry takes a name of one character, but Flux does not.
+  if (path.length < 2 || parseReference(`localhost/${path}`)?.path !== path) {
     fail('invalid-repository', `"${oci.repository}" is not a repository name`, {
       ...locate(tree, below(cluster.source, 'spec', 'oci', 'repository')),
-      hint: 'Write it in lower case, with no tag, as in acme/fleet.',
+      hint: 'Write two or more characters in lower case, with no tag, as in acme/fleet.',
     });
   }
   const file = [...paths].find((each) => isWithin(PRIVATE_FOLDER, each));
