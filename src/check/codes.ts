@@ -16,5 +16,5 @@ export function misspeltRule(code: string): string | undefined {
 /** The warnings that only `diff` gives, so that an ignore of one matches nothing in a check. */
 export const DIFF_WARNINGS = [
   ...['moved', 'kustomization-renamed', 'left-behind', 'downgrade', 'major-upgrade', 'rbac-widened', 'scaled-to-zero'],
-  ...['release-reinstalled', 'immutable-field', 'dialect-changed', 'cluster-removed', 'base-failed'],
+  ...['release-reinstalled', 'immutable-field', 'dialect-changed', 'cluster-removed', 'base-failed', 'resumed'],
 ];

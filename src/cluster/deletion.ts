@@ -1,5 +1,6 @@
 import { stringAt } from '../base/data.js';
 import { listNames } from '../diagnostics/wording.js';
+import { readHelmRelease } from '../flux/kinds/helm-release.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
 import {
   declaredProtection,
@@ -37,7 +38,14 @@ export function fateOf(member: Member, sides: Sides, seen: ReadonlySet<Member> =
   if (!applier) return PRUNED;
   const name = describeObject(applier.object);
 
-  if (sides.head.placesOf(applier.object).length > 0) {
+  const [current] = sides.head.placesOf(applier.object);
+  if (current) {
+    // helm-controller uninstalls the old release with the new namespace as the default.
+    if (
+      member.rendered.inReleaseNamespace &&
+      readHelmRelease(current.object).targetNamespace !== member.object.metadata.namespace
+    )
+      return kept(`its template names no namespace, and ${name} will look for it in its new one`);
     if (owner && !maker && !prunesOnEitherSide(owner, sides)) return kept(`${name} has prune: false`);
     const reason = suspension(member, sides);
     return reason ? { outcome: 'held', reason } : PRUNED;

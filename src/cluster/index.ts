@@ -159,8 +159,8 @@ export class ClusterIndex {
     return this.gaps.filter((gap) => gap.object && identityOf(gap.object.object) === key);
   }
 
-  artifact(source: SourceName): Artifact | undefined {
-    return this.renders.map((render) => render.artifact(source)).find(Boolean);
+  artifact(source: SourceName, definedBy?: RenderedObject): Artifact | undefined {
+    return this.renders.map((render) => render.artifact(source, definedBy)).find(Boolean);
   }
 
   private grouped(by: string, keyOf: (member: Member) => string | undefined, key: string): readonly Member[] {

@@ -15,6 +15,8 @@ export interface RenderedObject extends FluxObject {
   readonly fromCrdsFolder?: true;
   /** Its chart gives it another name on each upgrade, so Helm replaces it and never changes it. */
   readonly renamedOnUpgrade?: true;
+  /** Its template names no namespace, so Helm looks for it in whichever the release has at the time. */
+  readonly inReleaseNamespace?: true;
   /** It is part of an app's instance, in a cluster's `entry`. */
   readonly app?: true;
 }
@@ -67,6 +69,6 @@ export interface ClusterContent {
   readonly diagnostics: readonly Diagnostic[];
   /** The source, ConfigMap or Secret that Flux would find under this name, or the object that makes it. */
   find(kind: string, namespace: string, name: string): RenderedObject | undefined;
-  /** The files of a source, if they are at hand. */
-  artifact(source: SourceName): Artifact | undefined;
+  /** The files of a source, if they are at hand. `definedBy` stands in for the source's object in the cluster. */
+  artifact(source: SourceName, definedBy?: RenderedObject): Artifact | undefined;
 }

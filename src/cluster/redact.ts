@@ -2,6 +2,7 @@ import type { DataPath } from '../base/data.js';
 import { isMap, mapAt, stringAt, valueAt, withValueAt } from '../base/data.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { forEachText } from '../flux/plan.js';
+import { withoutSopsMetadata } from '../flux/sops.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { isSecret, objectKey } from '../kubernetes/object.js';
 import type { ClusterContent, RenderedObject } from './model.js';
@@ -196,8 +197,7 @@ export class Redactor {
       const text = isSecret(object) && path[0] === 'data' ? Buffer.from(SOPS_MASK).toString('base64') : SOPS_MASK;
       shown = replaceAt(shown, path, () => this.mask?.(valueAt(object, path)) ?? text);
     }
-    const { sops: _sops, ...rest } = shown as KubeObject;
-    return rest;
+    return withoutSopsMetadata(shown as KubeObject);
   }
 }
 

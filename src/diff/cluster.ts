@@ -11,11 +11,12 @@ import { fieldChanges } from './fields.js';
 import type { Change, Risk } from './model.js';
 import { skipReason, withIgnoredFieldsKept } from './not-applied.js';
 import { immutableRisks } from './risks/immutable.js';
-import { oldPathRisks } from './risks/path.js';
+import { oldPathRisks, oldSourceRisks } from './risks/old-spec.js';
 import { rbacRisks } from './risks/rbac.js';
 import { chartOf, releaseRisks } from './risks/release.js';
 import { collateralRisk, deletionRisks, leftBehindRisk, moveRisks } from './risks/removal.js';
 import { replicaRisks } from './risks/replicas.js';
+import { resumeRisks } from './risks/resumed.js';
 import { sourceRisks } from './risks/source.js';
 import { versionChanges } from './risks/versions.js';
 import type { Coverage } from './unseen.js';
@@ -125,6 +126,7 @@ function creation(member: Member, predecessor: Member | undefined, sides: Compar
     ...identify('create', member, sides),
     risks,
     object,
+    notApplied: skipReason('create', member) ?? suspension(member, sides),
     outputs: sides.outputsBehind?.(undefined, member),
   };
   if (!predecessor) return change;
@@ -197,7 +199,7 @@ function update(before: Member, after: Member, sides: Comparison): ClusterChange
   const fields = fieldChanges(withDataMerged(before.object), withDataMerged(after.object));
   if (fields.length === 0) return identify('update', after, sides, before);
   const change = { ...identify('update', after, sides, before), fields, outputs: sides.outputsBehind?.(before, after) };
-  const skipped = skipReason(after);
+  const skipped = skipReason('update', after);
   if (skipped) return { ...change, images: [], notApplied: skipped };
   // Ignored fields are still sent in the dry run, where the API server refuses an immutable one.
   const refusals = immutableRisks(before, after, sides);
@@ -209,6 +211,8 @@ function update(before: Member, after: Member, sides: Comparison): ClusterChange
     ...refusals,
     ...releaseRisks(before.object, applied, sides),
     ...oldPathRisks(before, after, sides),
+    ...oldSourceRisks(before, after, sides),
+    ...resumeRisks(before.object, applied),
     ...sourceRisks(after, sides),
     ...versionRisks,
     ...replicaRisks(before.object, applied),

@@ -76,7 +76,7 @@ export interface Change {
   readonly movedFrom?: string;
   /** For a deletion that Flux will not carry out. */
   readonly leftBehind?: true;
-  /** For an update that Flux will skip or hold back: why. */
+  /** For a change that Flux will skip or hold back: why. */
   readonly notApplied?: string;
   /**
    * For a HelmRelease whose chart moves the version labels of its objects: how many those are, and how many of them
@@ -133,6 +133,7 @@ export type RiskCode =
   | 'moved'
   | 'kustomization-renamed'
   | 'left-behind'
+  | 'resumed'
   | 'image-missing'
   | 'platform-dropped'
   | 'digest-mismatch'

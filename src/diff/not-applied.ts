@@ -1,17 +1,17 @@
 import { listAt, mapAt, valueAt, withValueAt } from '../base/data.js';
 import type { Member, Sides } from '../cluster/index.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
-import { skipSetting } from '../flux/protection.js';
+import { exclusion, skipSetting } from '../flux/protection.js';
 import { isAtLeast } from '../flux/version.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { newResource } from '../kustomize/resource.js';
 import { targetMatcher } from '../kustomize/select.js';
 
-// The updates that kustomize-controller passes over: see shouldSkipApply and the drift ignore rules in fluxcd/pkg/ssa.
+// The changes that kustomize-controller passes over: see shouldSkipApply and the drift ignore rules in fluxcd/pkg/ssa.
 
-/** Why Flux will not apply an update to this object, if it will not. */
-export function skipReason(after: Member): string | undefined {
-  const setting = after.maker ? undefined : skipSetting(after.object);
+/** Why Flux will not create or update this object, if it will not. */
+export function skipReason(action: 'create' | 'update', after: Member): string | undefined {
+  const setting = after.maker ? undefined : (action === 'create' ? exclusion : skipSetting)(after.object);
   return setting && `it has ${setting}`;
 }
 

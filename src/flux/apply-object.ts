@@ -7,7 +7,7 @@ import { EnvsubstError, isDefault } from './envsubst/parse.js';
 import { locateField } from './locate.js';
 import type { FluxObject, Plan, Slot, SubstitutedField, UndefinedVariable, Variable, Variables } from './model.js';
 import { planOf } from './plan.js';
-import { type Stamp, stamped } from './stamp.js';
+import { type Stamp, stamped, unreadableLabel } from './stamp.js';
 import { breaksAlone, substitute } from './substitute.js';
 
 /** What becomes of one built object: the object to apply, or a fault. */
@@ -32,7 +32,7 @@ export function applyObject(built: FluxObject, variables: Variables | undefined,
     const fault = namelessFault(built, built.object);
     return fault
       ? { fault, undefinedVariables: NONE }
-      : { applied: { ...built, object: stamped(built.object, built.object, stamp) }, undefinedVariables: NONE };
+      : { applied: { ...built, ...withStamp(built, built.object, stamp) }, undefinedVariables: NONE };
   }
   const { values, open } = variables;
   const lookup: Lookup = (name) => (values.get(name) ?? (open ? undefined : BLANK))?.text;
@@ -52,7 +52,7 @@ export function applyObject(built: FluxObject, variables: Variables | undefined,
   const { source, patches, tree, trace, unknownPaths, encrypted, secretPaths, secretValues } = built;
   const substitution = { before: built.object, fields: fieldsOf(plan, object, lookup) };
   const applied = {
-    object: stamped(built.object, object, stamp),
+    ...withStamp(built, object, stamp),
     source,
     patches,
     tree,
@@ -64,6 +64,15 @@ export function applyObject(built: FluxObject, variables: Variables | undefined,
   };
   if (isOrdinary) return { applied, undefinedVariables };
   return { applied: { ...applied, ...marksOf(built, substitution.fields, variables, lookup) }, undefinedVariables };
+}
+
+function withStamp(
+  built: FluxObject,
+  object: KubeObject,
+  stamp: Stamp,
+): Pick<FluxObject, 'object' | 'unreadableLabel'> {
+  const label = unreadableLabel(object);
+  return { object: stamped(built.object, object, stamp), ...(label !== undefined && { unreadableLabel: label }) };
 }
 
 function isPlainValue(variable: Variable | undefined): boolean {

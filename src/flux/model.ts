@@ -77,6 +77,8 @@ export interface FluxObject extends Provenance {
   readonly secretValues?: readonly string[];
   /** It holds SOPS ciphertext. That is left as it is, with the `sops` block, so that a change can be seen. */
   readonly encrypted?: true;
+  /** A label whose value is not text, for which Flux has dropped all the object's own. */
+  readonly unreadableLabel?: string;
 }
 
 export interface Substitution {

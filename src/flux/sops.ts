@@ -22,7 +22,14 @@ export function encryptedPaths(object: KubeObject): DataPath[] {
   return paths;
 }
 
-/** Flux refuses to apply a Secret that still has its `sops` block, unless the Secret opts out of decryption. */
+/** The object less what decryption removes: its `sops` block, or the keys that stand for that in an env file. */
+export function withoutSopsMetadata({ sops: _sops, ...object }: KubeObject): KubeObject {
+  const data = mapAt(object, ['data']);
+  if (!isSecret(object) || data.sops_mac === undefined) return object;
+  return { ...object, data: Object.fromEntries(Object.entries(data).filter(([key]) => !key.startsWith('sops_'))) };
+}
+
+/** Undecrypted, a Secret is refused for its `data`, or gets the ciphertext of its `stringData`. It may opt out. */
 export function needsDecryption(object: KubeObject): boolean {
   const optOut = valueAt(object, ['metadata', 'annotations', 'kustomize.toolkit.fluxcd.io/decrypt']);
   return isSecret(object) && Object.hasOwn(object, 'sops') && String(optOut).toLowerCase() !== 'disabled';

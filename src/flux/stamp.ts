@@ -9,6 +9,19 @@ export interface Stamp {
   readonly usualLabels?: Readonly<DataMap>;
 }
 
+/** The first label whose value is not text. Flux then reads the object as having none, and writes its own over them. */
+export function unreadableLabel({ metadata }: KubeObject): string | undefined {
+  const labels = mapAt(metadata, ['labels']);
+  return Object.keys(labels).find((key) => typeof (labels[key] ?? '') !== 'string');
+}
+
+function readableLabels(object: KubeObject): DataMap {
+  if (unreadableLabel(object) !== undefined) return {};
+  return Object.fromEntries(
+    Object.entries(mapAt(object.metadata, ['labels'])).map(([key, value]) => [key, value ?? '']),
+  );
+}
+
 /** Owner labels, then `commonMetadata`, which may override even those. */
 export function stampFor(built: KubeObject, name: string, namespace: string, commonMetadata: unknown): Stamp {
   const annotations = mapAt(commonMetadata, ['annotations']);
@@ -20,7 +33,7 @@ export function stampFor(built: KubeObject, name: string, namespace: string, com
   return {
     labels,
     annotations: Object.keys(annotations).length > 0 ? annotations : undefined,
-    usualLabels: { ...mapAt(built.metadata, ['labels']), ...labels },
+    usualLabels: { ...readableLabels(built), ...labels },
   };
 }
 
@@ -35,7 +48,7 @@ export function stamped(
   const metadata: DataMap = object.metadata === built.metadata ? { ...object.metadata } : object.metadata;
   if (annotations) metadata.annotations = { ...mapAt(metadata, ['annotations']), ...annotations };
   const isUsual = usualLabels !== undefined && metadata.labels === built.metadata.labels;
-  metadata.labels = isUsual ? usualLabels : { ...mapAt(metadata, ['labels']), ...labels };
+  metadata.labels = isUsual ? usualLabels : { ...readableLabels(object), ...labels };
   result.metadata = metadata;
   return result as KubeObject;
 }

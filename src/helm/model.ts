@@ -42,7 +42,14 @@ export interface Chart {
 
 export type ChartObject = Pick<
   RenderedObject,
-  'object' | 'template' | 'fromCrdsFolder' | 'renamedOnUpgrade' | 'secretPaths' | 'unknownPaths' | 'encrypted'
+  | 'object'
+  | 'template'
+  | 'fromCrdsFolder'
+  | 'renamedOnUpgrade'
+  | 'inReleaseNamespace'
+  | 'secretPaths'
+  | 'unknownPaths'
+  | 'encrypted'
 >;
 
 export interface ChartFault extends Diagnostic {

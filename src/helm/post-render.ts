@@ -134,7 +134,7 @@ function inNamespace(items: readonly ChartObject[], namespace: string): ChartObj
     if (!apiVersion)
       fail('helm-failed', `${item.template}: a ${kind} has no apiVersion`, { hint: 'Correct the template.' });
     const global = isClusterScoped(apiVersion, kind) || clusterKinds.includes(`${groupOf(apiVersion)}/${kind}`);
-    const placed = global || metadata.namespace ? metadata : { ...metadata, namespace };
-    return { ...item, object: { ...item.object, metadata: placed } };
+    if (global || metadata.namespace) return item;
+    return { ...item, object: { ...item.object, metadata: { ...metadata, namespace } }, inReleaseNamespace: true };
   });
 }

@@ -93,7 +93,8 @@ export async function renderCluster(
       find,
       fluxVersion: settings.flux.version,
     });
-    const artifact = (source: SourceName): Artifact | undefined => resolve(source).artifact;
+    const artifact = (source: SourceName, definedBy?: RenderedObject): Artifact | undefined =>
+      resolve(source, definedBy).artifact;
     const surroundings = { ...settings, graph, resolve, find, wants, pathVariables: entry.pathVariables };
     const walk = walkCluster(entry, surroundings, { lookups, made, lastGood, rootsMayBeRendered: !compiled });
     const own = compiled ? entry.objects : notApplied(entry.objects, walk.steps);

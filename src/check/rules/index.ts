@@ -2,6 +2,7 @@ import type { Rule } from '../rule.js';
 import { crdOrder } from './crd-order.js';
 import { cycles } from './cycles.js';
 import { imageEntries } from './image-entries.js';
+import { labels } from './labels.js';
 import { missingObjects } from './missing-objects.js';
 import { namespaces } from './namespaces.js';
 import { ociTags } from './oci-tags.js';
@@ -20,6 +21,7 @@ import { unusedVariables } from './unused-variables.js';
 export const RULES: readonly Rule[] = [
   schemas,
   typeChanges,
+  labels,
   secrets,
   ociTags,
   undefinedVariables,

@@ -47,9 +47,15 @@ describe('deletions', () => {
     [{ deletionPolicy: 'Orphan' }, { deletionPolicy: 'Orphan' }, DELETED],
     [{ suspend: true }, { suspend: true }, 'delete PersistentVolumeClaim/data warning:deletes-data'],
     [{}, { suspend: true }, DELETED],
-    [{ suspend: true }, {}, DELETED],
   ])('from a Kustomization that goes from %j to %j', async (before, after, expected) => {
     expect(await changeOf([claim()], [], before, after)).toEqual([expected]);
+  });
+
+  it('happen once a Kustomization is resumed', async () => {
+    expect(await changeOf([claim()], [], { suspend: true }, {})).toEqual([
+      DELETED,
+      'update Kustomization/app warning:resumed',
+    ]);
   });
 
   it.each([

@@ -50,7 +50,7 @@ export function sourceResolver({
     bootstrapSources: () =>
       (built ? [built] : bootstrap).flatMap(({ kind, namespace, name }) => find(kind, namespace, name)?.object ?? []),
     projectSource: compiled && (start.revision ? ownFiles({}) : artifacts.project(compiled, true)),
-    resolve(source) {
+    resolve(source, definedBy) {
       const { kind, namespace, name } = source;
       const folder = mapped.size > 0 ? mapped.get(describeSource(source)) : undefined;
       const isBuilt = name === built?.name && kind === built.kind && namespace === built.namespace;
@@ -62,7 +62,7 @@ export function sourceResolver({
       ) {
         return artifacts.project(compiled, false);
       }
-      const holder = find(kind, namespace, name);
+      const holder = definedBy ?? find(kind, namespace, name);
       const spec = holder?.object.kind === kind ? artifacts.graph.derive(sourceSpec, holder.object) : undefined;
       if (holder && resolving.has(holder)) return { unavailable: 'is made from itself' };
       if (holder) resolving.add(holder);

@@ -15,7 +15,7 @@ export interface SourceContext {
   /** In a project: the source that `build` makes. */
   readonly projectSource?: Resolution;
   /** For a source that is made from others. */
-  resolve(source: SourceName): Resolution;
+  resolve(source: SourceName, definedBy?: RenderedObject): Resolution;
 }
 
 /** Gives the files of one kind of source. `holder` is the source's object, or the object that makes it. */

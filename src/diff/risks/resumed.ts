@@ -1,0 +1,20 @@
+import { isSuspended } from '../../flux/protection.js';
+import type { KubeObject } from '../../kubernetes/object.js';
+import type { Risk } from '../model.js';
+
+const FLUX_GROUP = /^(?:\w+\.toolkit\.fluxcd\.io|fluxcd\.controlplane\.io)\//;
+const HOLDS_CHANGES_BACK = /^(?:Kustomization|HelmRelease|ResourceSet|(?:Git|OCI)Repository|Bucket)$/;
+
+/** The base stands in for the cluster, but what is suspended has stayed at some earlier commit. */
+export function resumeRisks(before: KubeObject, after: KubeObject): Risk[] {
+  if (!FLUX_GROUP.test(after.apiVersion) || !HOLDS_CHANGES_BACK.test(after.kind)) return [];
+  if (!isSuspended(before) || isSuspended(after)) return [];
+  return [
+    {
+      code: 'resumed',
+      severity: 'warning',
+      message: 'it is resumed, so Flux will also apply and prune all that changed while it was suspended',
+      hint: 'To see that, give --base the last commit before it was suspended.',
+    },
+  ];
+}
