@@ -63,7 +63,8 @@ async function start(folder, processes, context) {
   const env = { KUBECONFIG: kubeconfig, KUBECACHEDIR: join(folder, 'kubectl-cache') };
   const kubectlWith = (runner) => (args, options) =>
     runner('kubectl', ['--context', context, ...args], { ...options, env: { ...env, ...options?.env } });
-  return { url, kubeconfig, context, env, request, kubectl: kubectlWith(run), mustKubectl: kubectlWith(mustRun) };
+  const kubectl = { kubectl: kubectlWith(run), mustKubectl: kubectlWith(mustRun) };
+  return { url, token, certificate, kubeconfig, context, env, request, ...kubectl };
 }
 
 function startEtcd(processes, folder, clientPort, peerPort) {
@@ -147,7 +148,7 @@ function requester(url, token, certificate) {
   };
 }
 
-async function freePorts(amount) {
+export async function freePorts(amount) {
   const servers = Array.from({ length: amount }, () => createServer().listen(0, '127.0.0.1'));
   await Promise.all(servers.map((server) => once(server, 'listening')));
   const ports = servers.map((server) => server.address().port);
@@ -156,7 +157,7 @@ async function freePorts(amount) {
 }
 
 /** Servers that end together, at the latest with this process. */
-function processGroup() {
+export function processGroup() {
   const children = [];
   const deadline = Date.now() + START_TIMEOUT_MS;
   let log = '';
@@ -166,8 +167,8 @@ function processGroup() {
   };
   process.once('exit', kill);
   return {
-    start(command, args) {
-      const child = spawn(command, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+    start(command, args, env) {
+      const child = spawn(command, args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
       const note = (text) => {
         log = `${log}${text}`.slice(-4000);
       };
@@ -177,6 +178,7 @@ function processGroup() {
         hasEnded = true;
       });
       children.push({ child, closed });
+      return child;
     },
     async waitFor(what, isReady) {
       while (!(await isReady().catch(() => false))) {

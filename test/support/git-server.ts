@@ -47,6 +47,8 @@ export async function startGitServer() {
   const url = `http://127.0.0.1:${server.address().port}`;
   return {
     url,
+    /** The repository at `root/PATH` is served at `url/PATH`. */
+    root,
     requests,
     /** Commits files to a repository, making it first if need be. Gives its `url`, its `folder` and the `commit`. */
     commit(name, contents) {

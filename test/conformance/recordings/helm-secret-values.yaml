@@ -1,0 +1,24 @@
+# Written by `npm run conformance:record`. Do not edit.
+inputs: 3c154c582813
+runs:
+  - versions:
+      - flux: 2.9.4
+        source-controller: 1.9.1
+        kustomize-controller: 1.9.4
+        helm-controller: 1.6.2
+        source-watcher: 2.2.1
+        flux-operator: 0.58.0
+    steps:
+      - step: start
+        objects:
+          ConfigMap/keep: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: v1, kind: ConfigMap, data: {a: one}, metadata: {name: keep, namespace: helm-secret-values, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: helm-secret-values}}}}
+          ConfigMap/web-shown: {uid: 1, owners: [HelmRelease/web], manifest: {apiVersion: v1, data: {release: helm-secret-values/web, values: '{"password":"first-password"}', version: 1.0.0}, kind: ConfigMap, metadata: {namespace: helm-secret-values, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: helm-secret-values}, name: web-shown}}, release: helm-secret-values/web#1, held: 6cdfc2926f79}
+          GitRepository/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: flux-system, namespace: helm-secret-values, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: helm-secret-values}}, spec: {interval: 10h, ref: {branch: main}, url: http://SERVER/git/helm-secret-values}}}
+          HelmRelease/web: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: web, namespace: helm-secret-values, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: helm-secret-values}}, spec: {chart: {spec: {chart: ./charts/web, sourceRef: {kind: GitRepository, name: flux-system}}}, install: {disableWait: true}, interval: 10h, uninstall: {disableWait: true}, upgrade: {disableWait: true}, valuesFrom: [{kind: Secret, name: login, targetPath: password, valuesKey: password}]}}}
+          Kustomization/apps: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps, namespace: helm-secret-values, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: helm-secret-values}}, spec: {interval: 10h, path: ./apps, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
+          Kustomization/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: flux-system, namespace: helm-secret-values, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: helm-secret-values}}, spec: {interval: 10h, path: ./clusters/lab, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
+          Secret/login: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: v1, kind: Secret, data: {password: Zmlyc3QtcGFzc3dvcmQ=}, metadata: {name: login, namespace: helm-secret-values, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: helm-secret-values}}}}
+      - step: change the Secret
+        objects:
+          ConfigMap/web-shown: {uid: 1, owners: [HelmRelease/web], manifest: {apiVersion: v1, data: {release: helm-secret-values/web, values: '{"password":"second-password"}', version: 1.0.0}, kind: ConfigMap, metadata: {namespace: helm-secret-values, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: helm-secret-values}, name: web-shown}}, release: helm-secret-values/web#1, held: 4386b9379227}
+          Secret/login: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: v1, kind: Secret, data: {password: c2Vjb25kLXBhc3N3b3Jk}, metadata: {name: login, namespace: helm-secret-values, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: helm-secret-values}}}}

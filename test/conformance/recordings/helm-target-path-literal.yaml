@@ -1,0 +1,20 @@
+# Written by `npm run conformance:record`. Do not edit.
+inputs: a93b53be0d74
+runs:
+  - versions:
+      - flux: 2.9.4
+        source-controller: 1.9.1
+        kustomize-controller: 1.9.4
+        helm-controller: 1.6.2
+        source-watcher: 2.2.1
+        flux-operator: 0.58.0
+    steps:
+      - step: start
+        objects:
+          ConfigMap/keep: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: v1, kind: ConfigMap, data: {a: one}, metadata: {name: keep, namespace: helm-target-path-literal, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: helm-target-path-literal}}}}
+          ConfigMap/parts: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: v1, kind: ConfigMap, data: {text: 'a=1,b={2}'}, metadata: {name: parts, namespace: helm-target-path-literal, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: helm-target-path-literal}}}}
+          ConfigMap/web-shown: {uid: 1, owners: [HelmRelease/web], manifest: {apiVersion: v1, data: {release: helm-target-path-literal/web, values: '{"raw":"a=1,b={2}"}', version: 1.0.0}, kind: ConfigMap, metadata: {namespace: helm-target-path-literal, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: helm-target-path-literal}, name: web-shown}}, release: helm-target-path-literal/web#1, held: a62c11f126b6}
+          GitRepository/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: flux-system, namespace: helm-target-path-literal, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: helm-target-path-literal}}, spec: {interval: 10h, ref: {branch: main}, url: http://SERVER/git/helm-target-path-literal}}}
+          HelmRelease/web: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: web, namespace: helm-target-path-literal, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: helm-target-path-literal}}, spec: {chart: {spec: {chart: ./charts/web, sourceRef: {kind: GitRepository, name: flux-system}}}, install: {disableWait: true}, interval: 10h, uninstall: {disableWait: true}, upgrade: {disableWait: true}, valuesFrom: [{kind: ConfigMap, literal: true, name: parts, targetPath: raw, valuesKey: text}]}}}
+          Kustomization/apps: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps, namespace: helm-target-path-literal, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: helm-target-path-literal}}, spec: {interval: 10h, path: ./apps, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
+          Kustomization/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: flux-system, namespace: helm-target-path-literal, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: helm-target-path-literal}}, spec: {interval: 10h, path: ./clusters/lab, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}

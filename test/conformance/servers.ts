@@ -1,0 +1,78 @@
+// What a scenario's sources point at: a git server, a Helm repository and a registry, all on loopback.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { packTar } from 'modern-tar';
+import { startGitServer } from '../support/git-server.js';
+import { sha256, startRegistry } from '../support/registry.js';
+
+export const CHART_LAYER = 'application/vnd.cncf.helm.chart.content.v1.tar+gzip';
+const MANIFEST = 'application/vnd.oci.image.manifest.v1+json';
+const GZIP_SYSTEM_OFFSET = 9;
+
+/**
+ * Each repository in the folder `repositories` is served at `http://SERVER/git/NAME`, where SERVER is `host`.
+ * Helm repositories are at `http://SERVER/files/NAME`. A name that holds `private` asks for `GIT_LOGIN`.
+ */
+export async function startServers() {
+  const server = await startGitServer();
+  const registry = await startRegistry();
+  const repositories = join(server.root, 'git');
+  const indexes = {};
+  mkdirSync(repositories);
+
+  function addToIndex(repository, name, version, archive) {
+    const url = server.publish(`${repository}/${name}-${version}.tgz`, archive);
+    const entry = { apiVersion: 'v2', name, version, urls: [url], digest: sha256(archive).slice('sha256:'.length) };
+    indexes[repository] = { ...indexes[repository], [name]: [...(indexes[repository]?.[name] ?? []), entry] };
+    server.publish(`${repository}/index.yaml`, JSON.stringify({ apiVersion: 'v1', entries: indexes[repository] }));
+  }
+
+  async function push(repository, tag, config, layers) {
+    const put = async (url, body, type) => {
+      const response = await fetch(url, { method: 'PUT', body, headers: { 'content-type': type } });
+      if (!response.ok) throw new Error(`PUT ${url}: ${await response.text()}`);
+    };
+    const upload = async ([mediaType, blob]) => {
+      const { headers } = await fetch(`${registry.url}/v2/${repository}/blobs/uploads/`, { method: 'POST' });
+      await put(`${headers.get('location')}&digest=${sha256(blob)}`, blob, 'application/octet-stream');
+      return { mediaType, digest: sha256(blob), size: blob.length };
+    };
+    const manifest = {
+      schemaVersion: 2,
+      mediaType: MANIFEST,
+      config: await upload(config),
+      layers: await Promise.all(layers.map(upload)),
+    };
+    await put(`${registry.url}/v2/${repository}/manifests/${tag}`, JSON.stringify(manifest), MANIFEST);
+  }
+
+  return {
+    repositories,
+    host: new URL(server.url).host,
+    registry,
+    /** Publishes a chart's files in the Helm repository `index`, or in the registry's repository `oci`. */
+    async publish({ name, version, files: chartFiles, index, oci, tag = version, firstLayer }) {
+      const archive = await pack(name, chartFiles);
+      if (index) return addToIndex(index, name, version, archive);
+      const config = ['application/vnd.cncf.helm.config.v1+json', Buffer.from(JSON.stringify({ name, version }))];
+      const extra = firstLayer ? [[firstLayer, Buffer.from('not a chart')]] : [];
+      await push(oci, tag, config, [...extra, [CHART_LAYER, archive]]);
+    },
+    async stop() {
+      server.stop();
+      await registry.stop();
+    },
+  };
+}
+
+/** A chart's digest ends up in its version, so the bytes must be the same everywhere. Hence no compression. */
+async function pack(folder, files) {
+  const entries = Object.entries(files).map(([path, text]) => {
+    const body = Buffer.from(text);
+    return { header: { name: `${folder}/${path}`, size: body.length, mode: 0o644, mtime: new Date(0) }, body };
+  });
+  const archive = gzipSync(await packTar(entries), { level: 0 });
+  archive[GZIP_SYSTEM_OFFSET] = 0xff;
+  return archive;
+}
