@@ -1,5 +1,5 @@
 import { remember } from '../base/remember.js';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.js';
 import { Graph } from '../graph/graph.js';
 import type { Project } from '../project/model.js';
 import type { RenderedCluster, RenderOptions } from '../render/model.js';
@@ -65,13 +65,15 @@ export function createChecker(workspace: Workspace, options: CheckerOptions = {}
   };
   const results: ClusterResult[] = [];
   const isWholeFleet = entries.length === 0 && Object.values(filter).every((part) => [part ?? []].flat().length === 0);
-  const found = (earlier: readonly Diagnostic[]): Found => ({
-    occurrences: [
+  const found = (given: readonly Diagnostic[]): Found & { readonly sawAll: boolean } => {
+    const earlier = [...given, ...results.flatMap(({ diagnostics }) => diagnostics)];
+    const sawAll = isWholeFleet && !hasErrors(earlier);
+    const occurrences = [
       ...results.flatMap(({ name, findings }) => findings.map((finding) => ({ finding, cluster: name }))),
-      ...fleetFindings(results, context),
-    ],
-    earlier: [...earlier, ...results.flatMap(({ diagnostics }) => diagnostics)],
-  });
+      ...fleetFindings(results, context, sawAll),
+    ];
+    return { occurrences, earlier, sawAll };
+  };
   const names = (failed: readonly string[]): string[] => [...results.map(({ name }) => name), ...failed];
 
   return {
@@ -98,13 +100,12 @@ export function createChecker(workspace: Workspace, options: CheckerOptions = {}
       const clusters = new Set([...names(failedClusters), ...(isWholeFleet ? [] : (baseline?.clusters ?? []))]);
       // A run that checked no cluster must fail, whatever the base did.
       const split = baseline && results.length > 0 ? againstBase(kept, baseline, clusters) : undefined;
-      // An ignore may be meant for a part that this run did not see.
-      const sawAll = isWholeFleet && !all.earlier.some(({ severity }) => severity === 'error');
       const diagnostics = [
         ...resolved.diagnostics,
         ...resolved.catalogues.diagnostics.filter(({ severity }) => severity === 'error'),
         ...diagnosticsIn(split?.added ?? kept, places),
-        ...(sawAll ? unused : []),
+        // An ignore may be meant for a part that this run did not see.
+        ...(all.sawAll ? unused : []),
       ];
       const old = split ? diagnosticsIn(split.old, places).length : 0;
       const tallies = results.map(({ tally }) => tally);

@@ -69,8 +69,13 @@ export function examine(inventory: Inventory, context: RuleContext): ClusterResu
 }
 
 /** The findings that need every cluster. */
-export function* fleetFindings(results: readonly ClusterResult[], context: RuleContext): Generator<Occurrence> {
+export function* fleetFindings(
+  results: readonly ClusterResult[],
+  context: RuleContext,
+  sawAll: boolean,
+): Generator<Occurrence> {
   for (const [index, rule] of FLEET_RULES.entries()) {
+    if (rule.needsWholeFleet && !sawAll) continue;
     const notes = new Map(results.map(({ name, notes: all }) => [name, all[index]]));
     for (const [fault, clusters] of rule.run(notes, context)) {
       const finding = findingOf(rule, fault);

@@ -62,6 +62,8 @@ export interface ClusterRule extends RuleBase {
 /** Needs every cluster before it can judge. Clusters are not kept, so it takes a small note of each. */
 export interface FleetRule<Note = unknown> extends RuleBase {
   readonly scope: 'fleet';
+  /** It is passed over when some clusters were left out, or failed to load or render. */
+  readonly needsWholeFleet?: boolean;
   note(inventory: Inventory, context: RuleContext): Note;
   /** `notes` are by the cluster's name. Each fault comes with the clusters that it reaches. */
   run(notes: ReadonlyMap<string, Note>, context: RuleContext): Iterable<readonly [Fault, Iterable<string>]>;

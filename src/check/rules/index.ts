@@ -15,6 +15,7 @@ import { secrets } from './secrets.js';
 import { sops } from './sops.js';
 import { typeChanges } from './type-changes.js';
 import { undefinedVariables } from './undefined-variables.js';
+import { unmatchedPatches } from './unmatched-patches.js';
 import { unusedVariables } from './unused-variables.js';
 
 /** Every rule of `check`. Those of one scope run in this order. */
@@ -36,4 +37,5 @@ export const RULES: readonly Rule[] = [
   policies,
   podSecurity,
   unusedVariables,
+  unmatchedPatches,
 ];

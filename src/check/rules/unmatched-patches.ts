@@ -1,0 +1,129 @@
+import { isMap, listAt, mapAt, valueAt } from '../../base/data.js';
+import { remember } from '../../base/remember.js';
+import type { FluxBuild, FluxObject } from '../../flux/model.js';
+import { joinPath, leavesRoot } from '../../workspace/tree/tree.js';
+import { toJson } from '../../yaml/json.js';
+import { below, type SourceRef } from '../../yaml/locate.js';
+import type { Fault, FleetRule } from '../rule.js';
+
+/** One patch entry with a `target`, as one build uses it. */
+interface Usage {
+  /** The place of the entry. */
+  readonly key: string;
+  /** For an entry of a Flux Kustomization: its target, which is the same in each one that a parent adds it to. */
+  readonly target?: string;
+  /** Present if it is known to match nothing. */
+  readonly unmatched?: Fault;
+}
+
+interface Note {
+  readonly usages: readonly (readonly Usage[])[];
+  /** The builds that cannot tell which of their patches matched. */
+  readonly opaque: readonly FluxBuild[];
+}
+
+const noUsages = (): WeakMap<object, WeakMap<object, readonly Usage[]>> => new WeakMap();
+const PATCHES = ['spec', 'patches'];
+const NO_BUILD = {};
+const PROBLEM = 'matches no object in any cluster, so the patch has no effect';
+const HINT = 'Correct its kind, name, namespace or selectors, or remove the patch.';
+
+/** kustomize passes over a patch whose target matches nothing. A shared one needs to match in only one cluster. */
+export const unmatchedPatches: FleetRule<Note> = {
+  code: 'unmatched-patch',
+  severity: 'warning',
+  scope: 'fleet',
+  needsWholeFleet: true,
+
+  note({ cluster }, context) {
+    const known = context.once(noUsages);
+    const usages: (readonly Usage[])[] = [];
+    const opaque: FluxBuild[] = [];
+    const add = (build: FluxBuild | undefined, definition?: FluxObject): void => {
+      if (build && isOpaque(build)) opaque.push(build);
+      const patches = valueAt(definition?.object.spec, ['patches']);
+      if (!patches && !build?.patchTargets.length) return;
+      const ofBuild = remember(known, build ?? NO_BUILD, () => new WeakMap());
+      usages.push(
+        remember(ofBuild, Array.isArray(patches) ? patches : NO_BUILD, () => [
+          ...(build ? inFiles(build) : []),
+          ...(definition ? inSpec(definition, build) : []),
+        ]),
+      );
+    };
+    add(cluster.entryBuild);
+    for (const { build, definition } of cluster.kustomizations) add(build, definition);
+    return { usages, opaque };
+  },
+
+  *run(notes) {
+    const clustersOf = new Map<readonly Usage[], Set<string>>();
+    for (const [cluster, { usages }] of notes)
+      for (const each of usages) remember(clustersOf, each, () => new Set()).add(cluster);
+    const opaque = [...new Set([...notes.values()].flatMap((note) => note.opaque))];
+    const used = [...clustersOf.keys()].flat().filter(({ unmatched }) => !unmatched);
+    const [usedKeys, usedTargets] = [new Set(used.map(({ key }) => key)), new Set(used.map(({ target }) => target))];
+    for (const [usages, clusters] of clustersOf) {
+      for (const { key, target, unmatched } of usages) {
+        if (!unmatched || usedKeys.has(key)) continue;
+        const { at } = unmatched;
+        const mayBeUsed =
+          'object' in at
+            ? at.patches?.length !== 0 && usedTargets.has(target)
+            : opaque.some((build) => build.dependsOn(at.source.file));
+        if (!mayBeUsed) yield [unmatched, clusters];
+      }
+    }
+  },
+};
+
+function isOpaque({ handedOff, missingSubmodules }: FluxBuild): boolean {
+  return handedOff !== undefined || missingSubmodules.length > 0;
+}
+
+function isInSpec({ path }: SourceRef): boolean {
+  return path.at(-3) === 'spec' && path.at(-2) === 'patches';
+}
+
+/** The files of another repository or commit are not the user's to change, and may serve other clusters. */
+function inFiles(build: FluxBuild): Usage[] {
+  const { patchTargets, artifact } = build;
+  return patchTargets
+    .filter(({ source }) => !isInSpec(source) && !artifact.commit && !leavesRoot(source.file))
+    .map(({ source, matched }) => ({
+      key: toJson(source),
+      unmatched:
+        matched || awaitsBootstrap(source, build)
+          ? undefined
+          : {
+              at: { source: below(source, 'target'), tree: artifact.originTree },
+              path: [],
+              problem: `the target of this patch ${PROBLEM}`,
+              hint: HINT,
+            },
+    }));
+}
+
+/** Flux's own patches are written beside an empty file, which `flux bootstrap` fills later. */
+function awaitsBootstrap({ file }: SourceRef, { inputs, objects }: FluxBuild): boolean {
+  const components = joinPath(file, '..', 'gotk-components.yaml');
+  return inputs.has(components) && !objects.some(({ source }) => source.file === components);
+}
+
+function inSpec(definition: FluxObject, build: FluxBuild | undefined): Usage[] {
+  const targets = build && !isOpaque(build) ? build.patchTargets : [];
+  return listAt(definition.object, PATCHES).flatMap((entry, index): Usage[] => {
+    if (!isMap(entry) || !entry.target) return [];
+    const target = toJson(mapAt(entry, ['target']));
+    const use = targets.find(({ source }) => isInSpec(source) && source.path.at(-1) === index);
+    const isUnmatched = use?.matched === false && !target.includes('${');
+    const fault = { at: definition, path: [...PATCHES, index, 'target'], hint: HINT };
+    return [
+      {
+        key: toJson([definition.source, index]),
+        target,
+        unmatched: isUnmatched ? { ...fault, problem: `the target of a patch ${PROBLEM}` } : undefined,
+      },
+    ];
+  });
+}
