@@ -9,8 +9,9 @@ import { formatPath, isMap, withValueAt } from '../src/base/data.js';
 import { customKind, describeKind } from '../src/kubernetes/schema/catalog.js';
 import { validateObject } from '../src/kubernetes/schema/validate.js';
 import { parseYaml } from '../src/yaml/parse.js';
-import { applier, binding, checkFixture, namespace, policy } from './support/admission.js';
+import { applier, binding, checkFixture, deployment, namespace, policy } from './support/admission.js';
 import { API_SERVER_PROGRAMS, startApiServer } from './support/api-server.js';
+import { checkRepository, folder } from './support/check.js';
 import { readTree } from './support/files.js';
 import { lacks } from './support/programs.js';
 
@@ -155,6 +156,42 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS))('admission against a real API ser
     expect(seen.size).toBe(3);
   });
 
+  it('refuses and warns as the server does, through bindings, selectors, conditions and parameters', async () => {
+    const given = checkFixture('bound-policies.yaml');
+    await api.enforce(...given);
+    const cases = ['strict', 'lax', 'bare'].flatMap((space) =>
+      given
+        .filter(({ kind }) => kind === 'ValidatingAdmissionPolicyBinding')
+        .flatMap(({ metadata: { name } }) =>
+          [undefined, 2, 5].map((replicas) => {
+            const object = deployment(`${name}-${replicas}`, {}, { namespace: space, labels: { case: name } });
+            return withValueAt(object, ['spec', 'replicas'], replicas);
+          }),
+        ),
+    );
+    const fileOf = ({ metadata }) => `app/${metadata.namespace}-${metadata.name}.yaml`;
+    const { diagnostics, summary } = await checkRepository({
+      'ks.yaml': [folder('app')],
+      'app/policies.yaml': given,
+      ...Object.fromEntries(cases.map((object) => [fileOf(object), object])),
+    });
+    const seen = new Set();
+    for (const object of cases) {
+      const { objection, warning } = await api.dryRun(object);
+      const expected = objection ? 'error' : warning ? 'warning' : undefined;
+      const found = diagnostics.find(({ code, file }) => code === 'policy' && file === fileOf(object));
+      // Missing parameters are one fault, of the binding.
+      if (objection?.includes('no params found')) expect.soft(found).toBeUndefined();
+      else expect.soft(found?.severity, `${fileOf(object)}: ${objection}`).toBe(expected);
+      seen.add(objection?.includes('no params found') ? 'no params' : expected);
+    }
+    expect(seen.size).toBe(4);
+    expect(diagnostics.filter(({ file }) => file === 'app/policies.yaml')).toMatchObject([
+      { severity: 'error', message: expect.stringMatching(/params-own-deny: its parameters do not exist/) },
+    ]);
+    expect(summary.notEvaluated).toEqual([]);
+  });
+
   it("judges the CEL rules of Flux's CRDs, and of routes, as the server does", async () => {
     const objects = [
       ...checkFixture('cel-rules.yaml'),
@@ -180,12 +217,6 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS))('admission against a real API ser
     expect([...skipped]).toEqual(['needs the live object']);
     expect(results.filter(({ fault }) => fault?.includes('rule of its CRD')).length).toBeGreaterThan(25);
     expect(results.filter(({ fault }) => !fault).length).toBeGreaterThan(25);
-    if (process.env.COUNT)
-      console.log(
-        results.length,
-        results.filter(({ fault }) => fault?.includes('rule of its CRD')).length,
-        results.filter(({ fault }) => !fault).length,
-      );
   }, 600_000);
 
   it('refuses the pods that Pod Security refuses, at each level and version', async () => {

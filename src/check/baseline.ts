@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type DataPath, stringAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
@@ -24,15 +25,19 @@ function stablePath(object: unknown, path: DataPath): string[] {
   );
 }
 
-export function findingKey({ severity, code, at, path, problem }: Finding): string {
-  const subject = 'object' in at ? [objectKey(at.object), ...stablePath(at.object, path)] : [];
-  return [severity, code, ...subject, problem.replace(INDEX, '[]').replace(PLACE, '')]
-    .join('\0')
-    .replace(NAME_HASH, '');
+/** A message without its indexes and places. A file that it names as the cause, such as a missing one, keeps its name. */
+function stableText(message: string, ownFile = ''): string {
+  const nameOf = (place: string): string => (/\d$/.test(place) || ownFile.endsWith(place) ? '' : posix.basename(place));
+  return message.replace(INDEX, '[]').replace(PLACE, nameOf);
 }
 
-export function diagnosticKey({ severity, code, message }: Diagnostic): string {
-  return [severity, code, message.replace(INDEX, '[]').replace(PLACE, '')].join('\0').replace(NAME_HASH, '');
+export function findingKey({ severity, code, at, path, problem }: Finding): string {
+  const subject = 'object' in at ? [objectKey(at.object), ...stablePath(at.object, path)] : [];
+  return [severity, code, ...subject, stableText(problem, at.source.file)].join('\0').replace(NAME_HASH, '');
+}
+
+export function diagnosticKey({ severity, code, message, file }: Diagnostic): string {
+  return [severity, code, stableText(message, file)].join('\0').replace(NAME_HASH, '');
 }
 
 /** The findings of another state of the files. */

@@ -34,6 +34,8 @@ export interface Finding {
   readonly fold?: string;
   /** Flux would refuse to render the Kustomization, so the rule cannot be silenced here. */
   readonly stopsRender?: boolean;
+  /** It keeps the check itself from working, so it is reported even if the base has it. */
+  readonly isNeverOld?: boolean;
   /** Its line may hold a secret. */
   readonly sensitive?: boolean;
   /** A rule gave no verdict on the object, which the summary counts. */

@@ -1,5 +1,6 @@
 import { isBinding, isPolicy } from '../admission/policy.js';
 import { formatPath, stringAt } from '../base/data.js';
+import { remember } from '../base/remember.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
@@ -13,22 +14,24 @@ import { attempt, documentsOf, type InputPath, manifestFiles } from './inputs.js
 export function readPolicies(inputs: readonly InputPath[]): { objects: RenderedObject[]; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
   const byFile = new Map<string, RenderedObject[]>();
+  const holdsNone = ({ path, namedAt }: InputPath): void => {
+    const hint = 'Name a file or folder of ValidatingAdmissionPolicies.';
+    diagnostics.push(error('no-policy', `${path} holds no policy`, { ...namedAt?.(), hint }));
+  };
   for (const input of inputs) {
-    for (const file of attempt(diagnostics, () => manifestFiles(input, 'no-policy', 'policies')))
-      if (!byFile.has(file))
-        byFile.set(
-          file,
-          attempt(diagnostics, () => objectsIn(input.tree, file)),
-        );
+    const earlier = diagnostics.length;
+    const objects = attempt(diagnostics, () => manifestFiles(input, 'no-policy', 'policies')).flatMap((file) =>
+      remember(byFile, file, () => attempt(diagnostics, () => objectsIn(input.tree, file))),
+    );
+    if (objects.length === 0 && diagnostics.length === earlier) holdsNone(input);
   }
   const all = [...byFile.values()].flat();
   const faults = all.map(faultsOf);
   diagnostics.push(...faults.flat());
+  // One path may hold only parameters, but not all of them.
   const [first] = inputs;
-  if (first && diagnostics.length === 0 && !all.some(({ object }) => isPolicy(object) || isBinding(object))) {
-    const hint = 'Name a file or folder of ValidatingAdmissionPolicies.';
-    diagnostics.push(error('no-policy', `${first.path} holds no policy`, { ...first.namedAt?.(), hint }));
-  }
+  if (first && diagnostics.length === 0 && !all.some(({ object }) => isPolicy(object) || isBinding(object)))
+    holdsNone(first);
   return { objects: all.filter((_, index) => faults[index]?.length === 0), diagnostics };
 }
 

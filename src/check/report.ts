@@ -82,7 +82,10 @@ export function againstBase(
   const known = baseline.known(sightings, clusters);
   const isOld = sightings.map((sighting) => known.has(sighting));
   const offset = found.occurrences.length;
-  const [oldOccurrences, occurrences] = partition(found.occurrences, (_, index) => isOld[index] === true);
+  const [oldOccurrences, occurrences] = partition(
+    found.occurrences,
+    ({ finding }, index) => isOld[index] === true && !finding.isNeverOld,
+  );
   const [oldEarlier, earlier] = partition(byCluster(found.earlier), (_, index) => isOld[offset + index] === true);
   return { added: { occurrences, earlier }, old: { occurrences: oldOccurrences, earlier: oldEarlier } };
 }

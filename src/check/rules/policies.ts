@@ -104,6 +104,7 @@ function reportCompileFaults({ rendered, isGiven }: Definition, admission: Admis
       code: 'invalid-policy',
       // The server may know a function that is unknown here. A given policy has no other judge.
       severity: fault.isInvalid || isGiven ? 'error' : 'warning',
+      isNeverOld: isGiven,
       at: rendered,
       path,
       problem: `${formatPath(path)} ${fault.isInvalid ? 'does not compile' : 'cannot be evaluated'}: ${fault.problem}`,
@@ -120,6 +121,7 @@ function noSuchPolicy({ rendered, isGiven }: Definition, known: readonly Definit
   return {
     code: 'invalid-policy',
     severity: isGiven ? 'error' : 'warning',
+    isNeverOld: isGiven,
     at: rendered,
     path,
     problem: `there is no policy "${name}", so the binding has no effect`,
