@@ -167,6 +167,11 @@ describe.skipIf(lacks('helm'))('values', () => {
     ]);
   });
 
+  it.each(['install', 'upgrade'])('are not judged if the %s does not judge them', async (step) => {
+    const spec = { values: { mode: 'quick' }, [step]: { disableSchemaValidation: true } };
+    expect((await render(repository([releaseOf('site', spec)], site))).named('site').data.mode).toBe('quick');
+  });
+
   it('from a targetPath are integers, as with helm --set', async () => {
     const valuesFrom = [{ kind: 'ConfigMap', name: 'build', valuesKey: 'id', targetPath: 'a\\.b[1].tag' }];
     const cwd = repository(

@@ -230,8 +230,9 @@ export class Release {
   }
 }
 
+/** Whether the release is installed already is not known, so a refusal is certain only if both steps check. */
 function checksValues(release: KubeObject): boolean {
-  return valueAt(release, ['spec', 'install', 'disableSchemaValidation']) !== true;
+  return ['install', 'upgrade'].every((step) => valueAt(release, ['spec', step, 'disableSchemaValidation']) !== true);
 }
 
 function textsIn(values: unknown): string[] {
