@@ -106,6 +106,13 @@ spec: {template: {spec: {containers: [{name: a, image: "x:{{ .Values.tag }}"}]}}
     ]);
   });
 
+  it('fails the gate on a changed release whose chart is not at hand', async () => {
+    const away = (size) =>
+      releaseOf('away', { ...chart({ sourceRef: { kind: 'Bucket', name: 'far' } }), values: { size } });
+    const report = await diffAfter([away(1)], {}, { 'apps/0.yaml': away(2) }, '--fail-on', 'danger');
+    expect(report).toMatchObject({ code: 1, summary: { unseen: [{ file: 'apps/0.yaml' }] } });
+  });
+
   it('says the version labels of a chart bump once', async () => {
     const labels = '{labels: {helm.sh/chart: "shop-{{ .Chart.Version }}", app: shop}}';
     const named = (name) => `{name: ${name}, ${labels.slice(1)}`;
@@ -205,6 +212,15 @@ ${JSON.stringify(releaseOf(name, { valuesFrom: [{ kind: 'Secret', name: `${name}
         'update Secret/one-values',
       ]);
       expect(report.rendered).toEqual(['all', 'one']);
+    });
+
+    it("does not take the chart's template for a Kustomization that nothing applies", async () => {
+      const block = 'apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: extra}\n';
+      const template = `${block}spec: ${JSON.stringify(spec)}\n${inner('one')}`;
+      const report = await diffAfter([releaseOf('all')], { ...files, 'charts/all/templates/a.yaml': template }, (cwd) =>
+        editFile(cwd, 'charts/one/templates/a.yaml', 'size:', 'width:'),
+      );
+      expect([outline(report), report.summary.unseen]).toEqual([['update ConfigMap/one-own'], []]);
     });
 
     it('sees an edit that only an unchanged chart leads to', async () => {

@@ -1,5 +1,7 @@
+import { localChartOf } from '../cluster/coverage.js';
 import type { FluxBuild } from '../flux/model.js';
 import { isFile } from '../workspace/tree/compare.js';
+import { isWithin } from '../workspace/tree/tree.js';
 import type { ClusterDiff } from './comparer.js';
 import type { Unseen } from './model.js';
 import type { Side } from './side.js';
@@ -12,6 +14,8 @@ export class UnreadFiles {
   private readonly files: Set<string>;
   /** The files that define the Kustomizations which some cluster applies. */
   private readonly applied = new Set<string>();
+  /** The folders of the charts that were rendered, whose templates may look like Kustomizations. */
+  private readonly charts = new Set<string>();
   private readonly builds = new Set<FluxBuild>();
   private readonly guessed = new Set<string>();
   private unapplied: Map<string, ReadonlySet<string>>[] | undefined;
@@ -43,6 +47,10 @@ export class UnreadFiles {
       for (const { source, patches = [] } of render.kustomizations.map(({ definition }) => definition)) {
         for (const { file } of [source, ...patches]) this.applied.add(file);
       }
+      for (const { definition } of render.kustomizations) {
+        const chart = definition.release && localChartOf(definition.release.object, render);
+        for (const path of chart?.paths ?? []) this.charts.add(path);
+      }
     }
   }
 
@@ -62,7 +70,9 @@ export class UnreadFiles {
     this.unapplied ??= sides.map(({ renderer }) =>
       renderer.unappliedFiles((file) => this.applied.has(file) || isProjects(file)),
     );
-    const definitions = this.unapplied.flatMap((found) => [...found]).filter(([file]) => !this.applied.has(file));
+    const definitions = this.unapplied
+      .flatMap((found) => [...found])
+      .filter(([file]) => !this.applied.has(file) && ![...this.charts].some((chart) => isWithin(chart, file)));
     return files.flatMap((file) => {
       const [definition] = definitions.find(([, reads]) => reads.has(file)) ?? [];
       // Deleting one that nothing applied is tidying up.
