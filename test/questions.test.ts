@@ -261,6 +261,37 @@ describe('compare', () => {
     });
   });
 
+  it("blames a variable that a parent puts into its child's patch, unless the patches differ too", async () => {
+    const patched = (value) => ({
+      patches: [{ target: { kind: 'ConfigMap' }, patch: `- {op: add, path: /data, value: {zone: "${value}"}}` }],
+    });
+    const site = (name, path = './layer') => ({
+      ...bootstrap(name),
+      [`clusters/${name}/layer.yaml`]: kustomization('layer', path, { postBuild: { substitute: { SITE: name } } }),
+    });
+    const fleet = withFiles({
+      ...site('a'),
+      ...site('b'),
+      ...site('c', './other'),
+      'layer/child.yaml': kustomization('child', './child', patched('zone-${SITE}')),
+      'other/child.yaml': kustomization('child', './child', patched('area-${SITE}')),
+      'child/a.yaml': configMap('a'),
+    });
+    const { variables, settings } = (await compare(fleet, 'a', 'b')).summary;
+    expect([variables, settings]).toMatchObject([
+      [{ name: 'SITE', objects: ['ConfigMap/flux-system/a', 'Kustomization/flux-system/child'] }],
+      [],
+    ]);
+    expect((await compare(fleet, 'a', 'c')).summary.settings.map(({ field }) => field)).toContain('data.zone');
+  });
+
+  it('says once that many URLs were not fetched', async () => {
+    const resources = ['../base', 'https://127.0.0.1/a.yaml', 'https://127.0.0.1/b.yaml'];
+    const folder = tempFolder(yamlFiles({ ...FILES, 'apps/test/kustomization.yaml': { resources } }));
+    const { stdout } = await fleetwright(['compare', 'test', 'prod'], { cwd: folder });
+    expect(stdout).toContain('Not compared\n  test  Kustomization/flux-system/apps: 2 URLs were not fetched\n');
+  });
+
   it('guards twins', async () => {
     const twins = { ...cluster('a', 'a.example.com'), ...cluster('b', 'b.example.com') };
     const overlays = {

@@ -8,16 +8,15 @@ import { describeGaps } from '../cluster/coverage.js';
 import type { ClusterIndex, Member, Sides } from '../cluster/index.js';
 import { MASK } from '../cluster/redact.js';
 import { count } from '../diagnostics/wording.js';
-import { type Difference, dataPath, formatSteps } from '../diff/compare.js';
+import { type Difference, formatSteps } from '../diff/compare.js';
 import type { VersionChange } from '../diff/model.js';
 import { conceal } from '../diff/tokens.js';
-import { nameOf, readKustomization } from '../flux/kinds/kustomization.js';
-import type { SubstitutedField, Variable } from '../flux/model.js';
-import { variablesIn, variablesOf } from '../flux/variables.js';
+import { nameOf } from '../flux/kinds/kustomization.js';
 import { describeObject, isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import { withoutNameHash } from '../kustomize/name-hash.js';
 import { printableUrl } from '../kustomize/remotes.js';
 import { toJson } from '../yaml/json.js';
+import { type VariableCause, variableCauses } from './compare-variables.js';
 import type { CompareSummary, OwnObjects, UnseenPart } from './model.js';
 
 /** One object in both clusters. */
@@ -65,9 +64,9 @@ class Tally<Finding extends object> {
 export function summarise(comparison: Comparison, allowed: ReadonlySet<string>): CompareSummary {
   const { sides, pairs, equal } = comparison;
   const versions = new Tally<VersionChange>();
-  const variables = new Tally<{ name: string; before?: string; after?: string }>();
+  const variables = new Tally<VariableCause>();
   const settings = new Tally<{ field: string; before?: unknown; after?: unknown }>();
-  const values = { base: variableReader(sides.base), head: variableReader(sides.head) };
+  const causesOf = variableCauses(sides);
   const explained = new Set<string>();
   const rest: [Pair, Difference][] = [];
 
@@ -75,14 +74,11 @@ export function summarise(comparison: Comparison, allowed: ReadonlySet<string>):
     const object = describeObject(pair.to.object);
     for (const version of pair.versions) versions.add(version, object);
     for (const difference of pair.differences) {
-      const causes = sharedExpression(pair, difference)?.names.flatMap((name) => {
-        const [before, after] = [values.base(pair.from, name), values.head(pair.to, name)];
-        return before?.text === after?.text ? [] : [{ name, before: shown(before), after: shown(after) }];
-      });
-      for (const cause of causes ?? []) explained.add(toJson([cause.name, cause.before, cause.after]));
+      const causes = causesOf(pair, difference);
+      for (const cause of causes) explained.add(toJson([cause.name, cause.before, cause.after]));
       if (isVersion(difference, pair.versions) || isHashOnly(difference)) continue;
-      for (const cause of causes ?? []) variables.add(cause, object);
-      if (!causes?.length) rest.push([pair, difference]);
+      for (const cause of causes) variables.add(cause, object);
+      if (causes.length === 0) rest.push([pair, difference]);
     }
   }
   for (const [pair, difference] of rest) {
@@ -116,36 +112,6 @@ export function summarise(comparison: Comparison, allowed: ReadonlySet<string>):
     ...summary.variables.filter(({ name }) => !allowed.has(name)),
   ].filter(({ objects }) => objects.some((object) => !allowed.has(object)));
   return { ...summary, differences: open.length + summary.unseen.filter(({ differs }) => differs).length };
-}
-
-function shown(variable: Variable | undefined): string | undefined {
-  return variable?.secret ? MASK : variable?.text;
-}
-
-/** Gives the value that a variable has for an object. */
-function variableReader({ renders: [cluster] }: ClusterIndex): (member: Member, name: string) => Variable | undefined {
-  const known = new Map<object, ReadonlyMap<string, Variable>>();
-  return ({ owner }, name) =>
-    owner &&
-    remember(known, owner, () => {
-      const { namespace, substituteFrom } = readKustomization(owner.definition);
-      const holders = substituteFrom.flatMap((source) => {
-        const holder = cluster?.find(source.kind, namespace, source.name);
-        return holder?.object.kind === source.kind ? variablesIn(holder) : [];
-      });
-      return variablesOf(owner.definition, holders).values;
-    }).get(name);
-}
-
-/** The expression that both clusters have in a field, if they have the same. */
-function sharedExpression({ from, to }: Pair, { path }: Difference): SubstitutedField | undefined {
-  const [left, right] = [from, to].map(({ object, rendered }) => {
-    // A Secret's `stringData` is compared as its `data`.
-    const at =
-      dataPath(object, path) ?? (path[0] === 'data' ? dataPath(object, ['stringData', ...path.slice(1)]) : undefined);
-    return at && rendered.substitution?.fields.find((field) => field.path.every((step, depth) => step === at[depth]));
-  });
-  return left?.text === right?.text ? left : undefined;
 }
 
 function setsVariable(object: KubeObject, { path }: Difference): boolean {

@@ -13,6 +13,7 @@ import { toJson } from '../yaml/json.js';
 import { type ClusterView, viewOf } from './cluster-view.js';
 import { parseField } from './field-name.js';
 import { ObjectWrites } from './field-writes.js';
+import { foldUrls } from './gaps.js';
 import type { ChainLink, Place, WhyAnswer, WhyReport } from './model.js';
 import { ObjectName } from './object-name.js';
 
@@ -108,8 +109,9 @@ function whyUnseen({ text }: ObjectName, { cluster, redactor }: ClusterView): Di
     const owner = cluster.kustomizations.find(({ definition }) => definition === object);
     return !object || owner?.build?.objects.some((built) => built.object.metadata.name === name) ? faults : [];
   });
+  const gaps = foldUrls(describeGaps(cluster).map((reason) => ({ reason }))).map(({ reason }) => reason);
   const unseen = warning('not-rendered', `"${text}" may be in a part that was not rendered`, {
-    hint: `That is ${listNames(describeGaps(cluster), 3)}.`,
+    hint: `That is ${listNames(gaps, 3)}.`,
   });
   return inClusters([cluster.name], [...redactor.diagnostics(faults), unseen]);
 }

@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/group-by.js';
 import type { Style } from '../../diagnostics/format.js';
 import { count, formatNumber, listNames, printableLine } from '../../diagnostics/wording.js';
+import { foldUrls } from '../../questions/gaps.js';
 import type { CompareReport, OwnObjects, SettingDifference } from '../../questions/model.js';
 import { limited, shortValue } from './layout.js';
 
@@ -64,7 +65,8 @@ export function* compareText(
     ];
   });
   yield section('Settings', settingRows, LIMITS.settings);
-  const unseenRows = unseen.map(({ reason, clusters }) => [clusters.length > 1 ? 'both' : clusters.join(), reason]);
+  const parts = full ? unseen : foldUrls(unseen, ({ clusters }) => clusters.join());
+  const unseenRows = parts.map(({ reason, clusters }) => [clusters.length > 1 ? 'both' : clusters.join(), reason]);
   yield section('Not compared', unseenRows, LIMITS.unseen);
 }
 
