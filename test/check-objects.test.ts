@@ -195,6 +195,13 @@ describe('variables', () => {
     expect(brief(await checkApp(DEPLOYMENT.replace('replicas: 1', 'replicas: "${n1}"'), { n1: '3' }))).toEqual([]);
   });
 
+  it('reports many undefined variables of one Kustomization as one finding', async () => {
+    const data = Object.fromEntries([...'abcdefghi'].map((name) => [name, `is \${${name}} or \${v}`]));
+    expect(brief(await checkApp([configMap('a', data)], { v: 'a' }))).toEqual([
+      'warning undefined-variable app/a.yaml',
+    ]);
+  });
+
   it("reports a substitution that breaks a schema's type once", async () => {
     const { diagnostics } = await checkApp(usingPort, { port: '8080' });
     expect(diagnostics).toMatchObject([{ severity: 'error', code: 'type-change', line: 15 }]);
@@ -295,6 +302,10 @@ describe('Secrets', () => {
     ['a settings file', { stringData: { 'values.yaml': 'replicas: 1\n' } }, 'warning'],
     ['a settings file with a password', { stringData: { 'values.yaml': 'password: hunter2\n' } }, 'error'],
     ['variables and settings', { stringData: { password: '${v}', url: 'db://a:${v}@b', database: 'shop' } }],
+    ['a count and a duration', { stringData: { WORKERS: '4', SYNC_PERIOD: '1h30m' } }],
+    ['a short password', { stringData: { password: '123' } }, 'error'],
+    ['placeholders', { stringData: { password: 'PLACEHOLDER', cloud: '[default]\nsecret_key=<your key>\n' } }],
+    ['a password beside a placeholder', { stringData: { cloud: 'id=PLACEHOLDER\ntoken=hunter2\n' } }, 'error'],
     ['a certificate', { stringData: { 'ca.crt': 'public' } }],
     ['nothing', { type: 'kubernetes.io/service-account-token', stringData: { token: '' } }],
   ])('judges one that holds %s', async (_what, fields, severity) => {

@@ -36,6 +36,21 @@ describe('ownership', () => {
     ]);
   });
 
+  it('gives one warning for a path that holds the paths of others', async () => {
+    const edited = { commonMetadata: { labels: { tier: 'inner' } } };
+    const { diagnostics } = await checkRepository({
+      'ks.yaml': [folder('a'), ...['b', 'c'].map((name) => folder(name, { ...edited, path: `./a/${name}` }))],
+      'a/b/x.yaml': [configMap('x')],
+      'a/c/y.yaml': [configMap('y')],
+    });
+    expect(diagnostics).toMatchObject([
+      {
+        severity: 'warning',
+        message: expect.stringMatching(/and 1 other object.*one of flux-system\/b, flux-system\/c/),
+      },
+    ]);
+  });
+
   it('sees through a namespace on a cluster-scoped object', async () => {
     const stamped = { ...namespace('x'), metadata: { name: 'x', namespace: 'default' } };
     expect(brief(await checkPair([namespace('x')], [stamped]))).toEqual(['warning duplicate-object b/x.yaml']);

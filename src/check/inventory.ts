@@ -162,7 +162,7 @@ export function isApplied({ rendered }: Member): boolean {
 
 /** Whether the render holds every object that Flux and Helm make. */
 export function isFullySeen({ cluster, members }: Inventory): boolean {
-  if (!cluster.complete || cluster.gaps.length > 0) return false;
+  if (!cluster.complete || cluster.tenant || cluster.gaps.length > 0) return false;
   const expanded = new Set<RenderedObject | undefined>();
   for (const { rendered } of members) if (rendered.release) expanded.add(rendered.release);
   return members.every(({ rendered, facts }) => facts.type.key !== HELM_RELEASE || expanded.has(rendered));

@@ -2,9 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { withValueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import { targetCluster, withoutNoise } from '../../cluster/index.js';
+import type { RenderedKustomization } from '../../cluster/model.js';
 import { listNames } from '../../diagnostics/wording.js';
-import { nameOf } from '../../flux/kinds/kustomization.js';
+import { nameOf, pathOf } from '../../flux/kinds/kustomization.js';
 import { fluxSetting, skipSetting } from '../../flux/protection.js';
+import { isWithin } from '../../workspace/tree/tree.js';
 import { toJson } from '../../yaml/json.js';
 import type { Inventory, Member } from '../inventory.js';
 import type { ClusterRule, Fault, Reporter } from '../rule.js';
@@ -28,10 +30,40 @@ function checkOwnership({ cluster, members }: Inventory, report: Reporter): void
     if (first) remember(repeated, first, () => [first]).push(member);
     else firsts.set(key, member);
   }
+  const overlaps = new Map<RenderedKustomization, [Member, ...Member[]][]>();
   for (const all of repeated.values()) {
     const [first, second, ...rest] = all.filter(({ rendered }) => !skipSetting(rendered.object));
-    if (first && second) report(faultOf(first, second, rest));
+    if (!first || !second) continue;
+    const outer = outerOwner([first, second, ...rest]);
+    if (outer) remember(overlaps, outer, () => []).push([first, second, ...rest]);
+    else report(faultOf(first, second, rest));
   }
+  for (const [outer, objects] of overlaps) for (const fault of overlapFaults(outer, objects)) report(fault);
+}
+
+/** The owner that has an object only because its path holds the paths of the others. */
+function outerOwner(all: readonly Member[]): RenderedKustomization | undefined {
+  if (new Set(all.map(({ rendered }) => toJson(rendered.source))).size > 1) return undefined;
+  const paths = all.map(({ owner }) => (owner ? pathOf(owner.definition.object) : ''));
+  const isOuter = (path: string, at: number): boolean =>
+    paths.every((other, index) => index === at || (path !== '' && other !== path && isWithin(path, other)));
+  return all[paths.findIndex(isOuter)]?.owner;
+}
+
+/** One path that is too wide is one cause. Flux tolerates it, and a deleted file leaves every owner at once. */
+function overlapFaults(outer: RenderedKustomization, objects: readonly [Member, ...Member[]][]): Fault[] {
+  const inner = new Set(objects.flat().flatMap(({ owner }) => (owner && owner !== outer ? nameOf(owner) : [])));
+  const others = `${inner.size > 1 ? 'one of ' : 'Kustomization '}${listNames(inner, 3)}`;
+  const problem = `it is owned by both Kustomization ${nameOf(outer)} and ${others}`;
+  const hint = `The path of ${nameOf(outer)} holds the other's, so each overwrites what the other applies. List only what it should apply in a kustomization.yaml.`;
+  return objects.map(([{ rendered: at }]) => ({
+    severity: 'warning',
+    at,
+    path: ['metadata', 'name'],
+    problem,
+    hint,
+    fold: problem,
+  }));
 }
 
 function identityOf({ facts, info, owner, rendered, isRemote }: Member): string {

@@ -12,6 +12,10 @@ const CREDENTIAL_NAME = /pass|pwd|secret|token|key(?:$|[^a-z])|credential|auth/i
 const CREDENTIAL_TEXT =
   /PRIVATE KEY|:\/\/[^\s/:]*:[^\s/@$]+@|(?:password|passwd|token|auth|(?:api|access|secret|private)[-_]?key|client[-_]?secret)["']?\s*[:=][ \t]*["']?[^\s"'${]/i;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const QUANTITY = /^(?:\d{1,3}|(?:\d{1,4}(?:ms|[smhd])){1,3})$/;
+/** Text that says itself that the real value comes later, alone or as a line of a settings file. */
+const PLACEHOLDER_LINE =
+  /^(?:[\w.-]+ *[:=] *)?(?:placeholder|replace[-_ ]?me|not[-_ ](?:required|needed|used)|<[a-z_ -]+>)$/gim;
 const IMAGE = /^[a-z\d-]+(?:\.[a-z\d-]+)+(?::\d+)?(?:\/[a-z\d._-]+)+(?::\w[\w.-]*)?(?:@sha256:[\da-f]{64})?$/;
 /** A login or a query may hold a credential, and so may a long word with a digit or capitals, as a webhook's has. */
 const PLAIN_URL =
@@ -56,11 +60,14 @@ function secretFaults({ rendered }: Subject): Fault[] {
   ];
 }
 
-/** A switch, an address with no credential, an image, or the ID of an identity. */
+/** A switch, a placeholder, a count or duration, an address with no credential, an image, or the ID of an identity. */
 function isPublicValue({ key, text }: Entry): boolean {
   const value = text.trim();
   if (value.length > 300) return false;
   if (/^(?:true|false)$/i.test(value)) return true;
+  const rest = value.replace(PLACEHOLDER_LINE, '');
+  if (rest !== value && /^(?:\s|\[[\w -]+\])*$/.test(rest)) return true;
+  if (QUANTITY.test(value)) return !CREDENTIAL_NAME.test(key) && !/pin|code/i.test(key);
   if (UUID.test(value))
     return /(?:client|tenant|subscription|app|application|object|project|account)[-_.]?id$/i.test(key);
   return (

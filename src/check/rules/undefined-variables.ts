@@ -10,6 +10,8 @@ import { samePath, specOf } from '../fields.js';
 import type { Finding } from '../findings.js';
 import type { Fault, KustomizationRule } from '../rule.js';
 
+const MOST_NAMES = 8;
+
 /** Variables that have no value. What the lack of a value then breaks is the same fault, so it becomes part of this one. */
 export const undefinedVariables: KustomizationRule = {
   code: 'undefined-variable',
@@ -31,6 +33,8 @@ function undefinedFaults(
     return [];
   const variables = isSkipped ? leftInPlace(kustomization) : kustomization.undefinedVariables;
 
+  // So many have one cause: a source of variables is missing, or the text is not meant for Flux.
+  const isMany = !compiled && new Set(variables.map(({ name }) => name)).size > MOST_NAMES;
   return variables.flatMap((variable): Fault | [] => {
     const own = findings.filter((finding) => isEffectOf(variable, finding));
     const breakage = own.find(({ severity }) => severity === 'error');
@@ -50,6 +54,7 @@ function undefinedFaults(
       example: breakage && `so ${breakage.problem}`,
       hint: `Flux ${flux.version} ${effect}. ${remedy(variable.name, kustomization, cluster, isSkipped)}`,
       stopsRender,
+      fold: isMany && !stopsRender && !breakage ? `${kustomization.namespace}/${kustomization.name}` : undefined,
     };
   });
 }
