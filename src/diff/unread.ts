@@ -75,6 +75,10 @@ export class UnreadFiles {
       .filter(([file]) => !this.applied.has(file) && ![...this.charts].some((chart) => isWithin(chart, file)));
     return files.flatMap((file) => {
       const [definition] = definitions.find(([, reads]) => reads.has(file)) ?? [];
+      if (definition !== undefined && head.renderer.starts.some(({ tenant }) => tenant)) {
+        const remedy = 'List the folders that Flux is pointed at in fleetwright.yaml, or allow this file.';
+        return { file, reason: 'no kustomize folder includes it, but Flux may be pointed at its folder', remedy };
+      }
       // Deleting one that nothing applied is tidying up.
       if (definition === undefined || !isFile(head.workspace.tree, definition)) return [];
       const reason = `it may feed a Kustomization in ${definition}, which no cluster applies`;

@@ -1,6 +1,6 @@
 import { remember } from '../base/remember.js';
 import type { Gap } from '../cluster/model.js';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Diagnostic, Location } from '../diagnostics/diagnostic.js';
 import { error, warning } from '../diagnostics/diagnostic.js';
 import { formatNumber, listNames } from '../diagnostics/wording.js';
 import { describeSource } from '../flux/kinds/source.js';
@@ -47,20 +47,25 @@ export function entryFailure({ entries }: ClusterStart, faults: readonly Diagnos
   };
 }
 
-/** One warning for each absent object, at the first Kustomization that asks for it. */
+const MOST_ABSENT = 4;
+
+/** One warning for each absent object, at the first Kustomization that asks for it; or one for all, if they are many. */
 export function unknownVariables(steps: readonly Reconciled[]): Diagnostic[] {
-  const warnings = new Map<string, Diagnostic>();
+  const places = new Map<string, () => Location>();
   for (const { absent, kustomization } of steps) {
+    const { definition, namespace } = kustomization;
     for (const index of absent) {
-      const source = variableSources(kustomization.definition)[index];
-      const name = `${source?.kind} ${kustomization.namespace}/${source?.name}`;
-      remember(warnings, name, () =>
-        warning('unknown-variables', `variables come from ${name}, which is not among the rendered objects`, {
-          ...locateField(undefined, kustomization.definition, [...VARIABLE_SOURCES, index]),
-          hint: 'Variables with no other value stay as they are written. If the cluster has that object, give a copy with --assume FILE.',
-        }),
-      );
+      const source = variableSources(definition)[index];
+      const place = (): Location => locateField(undefined, definition, [...VARIABLE_SOURCES, index]);
+      remember(places, `${source?.kind} ${namespace}/${source?.name}`, () => place);
     }
   }
-  return [...warnings.values()];
+  const isMany = places.size > MOST_ABSENT;
+  return [...places].slice(0, isMany ? 1 : undefined).map(([name, place]) => {
+    const subject = isMany ? `${listNames([...places.keys()], MOST_ABSENT)}, which are` : `${name}, which is`;
+    return warning('unknown-variables', `variables come from ${subject} not among the rendered objects`, {
+      ...place(),
+      hint: 'Variables with no other value stay as they are written. If the cluster has that object, give a copy with --assume FILE.',
+    });
+  });
 }

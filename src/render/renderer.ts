@@ -68,7 +68,7 @@ export async function openRenderer(workspace: Workspace, given: RenderOptions = 
       applied?.note(start, cluster);
       return withSettingsFault(cluster, options.settings.file);
     },
-    unappliedFiles: (isApplied) => unappliedReads(artifacts.written(), isApplied),
+    unappliedFiles: (isApplied) => unappliedReads(artifacts.written(), isApplied, found.starts),
     unapplied() {
       const files = applied?.of(found.starts);
       return files ? unappliedWarnings(artifacts.written(), files) : [];

@@ -1,33 +1,43 @@
 import { posix } from 'node:path';
 import { mapAt, withValueAt } from '../../base/data.js';
 import { goPattern } from '../../base/go-pattern.js';
+import { type Diagnostic, warning } from '../../diagnostics/diagnostic.js';
 import { pathOf, readKustomization } from '../../flux/kinds/kustomization.js';
-import { describeSource } from '../../flux/kinds/source.js';
+import { describeSource, repositoryId } from '../../flux/kinds/source.js';
 import type { FluxObject } from '../../flux/model.js';
 import { isWithin } from '../../workspace/tree/tree.js';
+import { locate } from '../../yaml/locate.js';
 import { type Layout, VARIABLE } from './layout.js';
 import type { Found } from './model.js';
-import type { Definition, Repository } from './repository.js';
+import type { Definition, Repository, WrittenSource } from './repository.js';
 
 export function isBootstrapFile(file: string): boolean {
   return `/${file}`.endsWith('/flux-system/gotk-sync.yaml');
 }
 
 /** The clusters that a `gotk-sync.yaml` starts: its own, or one for each overlay that points it at itself. */
-export function bootstrappedClusters(repository: Repository, file: string): Found[] {
+export function bootstrappedClusters(repository: Repository, file: string, diagnostics: Diagnostic[]): Found[] {
   const { layout } = repository;
   const fluxFolder = posix.dirname(file);
   const folder = posix.dirname(fluxFolder);
   // Until `flux bootstrap` has run, the file is a placeholder, and the folder above is what it will sync.
   if (!/^[^#\n]*\bKustomization\b/m.test(layout.text(file))) return [{ entries: [folder], foundIn: file, folder }];
 
-  const own = { entries: [fluxFolder], foundIn: file, folder };
+  // A file that its kustomization does not list was applied once, and its objects stay in the cluster.
+  const own = { entries: [isUnlisted(layout, file) ? file : fluxFolder], foundIn: file, folder };
   const syncOf = (path: string): Definition | undefined => repository.definitions(path).find((it) => it.file === file);
   const written = syncOf(file);
   if (!written) return [own];
   if (VARIABLE.test(written.path)) {
     const matches = templatedClusters(repository, written);
     return matches.length > 0 ? matches : [own];
+  }
+  const root = innerRoot(repository, folder, written);
+  if (root !== undefined && written.source) {
+    const message = `${describeSource(written.source)} is read from ${root}/, which has its name and the path asked of it`;
+    const hint = 'If it is this whole repository, correct spec.path: Flux will not find it.';
+    diagnostics.push(warning('source-matched', message, { ...locate(layout.tree, written.manifest.source), hint }));
+    return [{ ...own, sync: { source: written.source, root } }];
   }
   const overlays = layout
     .overlaysOf(file)
@@ -38,6 +48,20 @@ export function bootstrappedClusters(repository: Repository, file: string): Foun
       return isSynced ? [{ entries: [overlay], foundIn: file, folder: path }] : [];
     });
   return overlays.length === 0 || written.path === folder ? [own, ...overlays] : overlays;
+}
+
+export function isUnlisted(layout: Layout, file: string): boolean {
+  return !layout.filesOf(posix.dirname(file)).has(file);
+}
+
+/** The folder that is pushed as a repository of its own, if the bootstrap file is written for that. */
+function innerRoot(repository: Repository, folder: string, sync: Definition): string | undefined {
+  if (!folder.endsWith(`/${sync.path}`) || repository.targetsOf(sync).length > 0) return undefined;
+  const root = folder.slice(0, -sync.path.length - 1);
+  // Without the name, it is as likely that the folders were moved and the path forgotten.
+  const isNamed = ({ file, url }: WrittenSource): boolean =>
+    file === sync.file && posix.basename(repositoryId(url)) === posix.basename(root).toLowerCase();
+  return repository.gitRepositories(sync.source?.name).some(isNamed) ? root : undefined;
 }
 
 /** The folders that a path with variables stands for, less those that are only a base of another. */

@@ -9,6 +9,12 @@ const APPS = { 'apps/north/cm.yaml': configMap('north'), 'apps/south/cm.yaml': c
 const FLEET = { sourceRef: { kind: 'GitRepository', name: 'fleet' } };
 const source = (name, url = 'https://example.com/acme/fleet') => gitRepository(name, { url, ref: { branch: 'main' } });
 const settings = (spec) => ({ 'fleetwright.yaml': { apiVersion: 'fleetwright/v1', kind: 'Settings', spec } });
+const instance = (path) => ({
+  apiVersion: 'fluxcd.controlplane.io/v1',
+  kind: 'FluxInstance',
+  metadata: { name: 'flux', namespace: 'flux-system' },
+  spec: { sync: { kind: 'GitRepository', url: 'https://example.com/acme/fleet', path } },
+});
 const overlay = (base, path) => ({
   resources: [base],
   patches: [{ target: { kind: 'Kustomization' }, patch: yaml([{ op: 'replace', path: '/spec/path', value: path }]) }],
@@ -120,6 +126,64 @@ describe('finding clusters', () => {
     expect(await found(files)).toEqual({ default: 'north,south', codes: ['not-rendered'] });
   });
 
+  it('does not take a twin with the same folders for this repository', async () => {
+    const twin = { sourceRef: { kind: 'GitRepository', name: 'a-twin' } };
+    const files = {
+      'clusters/a/all.yaml': [
+        source('a-twin', 'https://example.com/acme/private'),
+        kustomization('twin', './clusters/a', twin),
+        kustomization('twin-apps', './apps/south', twin),
+        source('fleet'),
+        kustomization('root', './clusters/a', FLEET),
+        kustomization('apps', './more', FLEET),
+      ],
+      'more/north.yaml': kustomization('north', './apps/north', FLEET),
+    };
+    expect(await found(files)).toEqual({ a: 'north', codes: ['not-rendered', 'not-rendered'] });
+  });
+
+  it('follows a bootstrap file that its kustomization no longer lists, unless the operator took over', async () => {
+    const files = {
+      'clusters/a/flux-system/gotk-sync.yaml': kustomization('flux-system', './apps/north'),
+      'clusters/a/flux-system/kustomization.yaml': { resources: ['source.yaml'] },
+      'clusters/a/flux-system/source.yaml': source('flux-system'),
+    };
+    expect(await found(files)).toEqual({ a: 'north' });
+    const operated = { 'clusters/a/all.yaml': [instance('clusters/a'), kustomization('apps', './apps/south')] };
+    expect(await found({ ...files, ...operated })).toEqual({ a: 'south', codes: ['not-rendered'] });
+  });
+
+  it('calls a lone cluster "default" if only a variable leads to it', async () => {
+    const files = { 'setup.yaml': instance('${SITE}/flux'), 'home/flux/a.yaml': kustomization('a', './apps/north') };
+    expect(await found(files)).toEqual({ default: 'north' });
+  });
+
+  it('reads a repository that is kept in a folder of its name, but not one that was only moved', async () => {
+    const under = (root) => ({
+      [`${root}/clusters/a/flux-system/gotk-sync.yaml`]: [
+        source('flux-system'),
+        kustomization('flux-system', './clusters/a'),
+      ],
+      [`${root}/clusters/a/cm.yaml`]: configMap('inner'),
+    });
+    expect(await found(under('repos/fleet'))).toEqual({ a: 'inner', codes: ['source-matched'] });
+    expect(await found(under('moved'))).toEqual({ a: '', codes: ['path-not-found'] });
+  });
+
+  it.each(['OCIRepository', 'Bucket'])('fills a given %s from the folder above the entry', async (kind) => {
+    const files = {
+      'kube/clusters/a/a.yaml': kustomization('a', './web', { sourceRef: { kind, name: 'flux-system' } }),
+      'kube/web/cm.yaml': configMap('web'),
+    };
+    expect(await found(files)).toEqual({ a: 'web', codes: ['source-matched'] });
+  });
+
+  it('says once that many objects with variables are absent', async () => {
+    const all = [...'abcdef'].map((name) => kustomization(name, './apps/north', from(`Secret/${name}`)));
+    const { diagnostics } = await renderFleet(workspace({ ...APPS, 'clusters/a/all.yaml': all }));
+    expect(diagnostics).toMatchObject([{ code: 'unknown-variables', message: expect.stringContaining('and 2 more') }]);
+  });
+
   it('reports what no cluster applies, unless only some were rendered', async () => {
     const files = { ...NESTED, 'attic/old.yaml': kustomization('old', './apps/north') };
     const { diagnostics } = await renderFleet(workspace({ ...APPS, ...files }));
@@ -177,6 +241,15 @@ describe("a tenant's repository", () => {
       1,
       ['no-kustomizations', 'wrong-type'],
     ]);
+  });
+
+  it('says which manifests no kustomize folder includes, until the settings name their folder', async () => {
+    const loose = { ...files, 'plain/cm.yaml': configMap('plain') };
+    expect(await found(loose)).toEqual({ prod: '', codes: ['no-kustomizations', 'not-rendered'] });
+    const { summary } = await diff(workspace(files), { base: workspace(loose) });
+    expect(summary.unseen).toMatchObject([{ file: 'plain/cm.yaml' }]);
+    const clusters = [{ entry: 'prod' }, { entry: 'plain' }];
+    expect(await found({ ...loose, ...settings({ clusters }) })).toEqual({ prod: '', plain: 'plain' });
   });
 
   it('shows what a change deletes', async () => {

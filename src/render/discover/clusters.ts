@@ -13,6 +13,8 @@ import type { Found } from './model.js';
 import { DEFAULT_NAME, namesOf } from './names.js';
 import { ownSources } from './own-sources.js';
 import type { Repository } from './repository.js';
+import { CLUSTER_FOLDER } from './roots.js';
+import { tenantWarnings } from './tenant.js';
 
 export interface Discovery {
   readonly starts: readonly ClusterStart[];
@@ -33,15 +35,18 @@ export function discoverClusters(
 ): Discovery {
   const [ofSearch, ofSettings]: [Diagnostic[], Diagnostic[]] = [[], []];
   const unnamed = isProject ? [] : findClusters(repository, ofSearch);
-  const names = namesOf(unnamed);
+  const isAlone = unnamed.length === 1 && unnamed[0]?.isTemplated && !CLUSTER_FOLDER.test(`${unnamed[0].folder}/`);
+  const names = isAlone ? [DEFAULT_NAME] : namesOf(unnamed);
   const found = unnamed.map((cluster, index) => ({ ...cluster, name: names[index] ?? '' }));
   const isDeclared = settings.clusters?.some(({ entry }) => entry !== undefined);
   const all = isDeclared ? declaredClusters(repository, settings, found, ofSettings) : found;
   const given = [...new Set(entries.map(normalEntry))].map((entry) => [entry]);
-  const starts = (given.length > 0 ? identified(repository, given, all) : all).map(({ folder: _, ...start }) => ({
-    ...start,
-    labels: clusterFacts(settings, start).labels ?? {},
-  }));
+  const starts = (given.length > 0 ? identified(repository, given, all, isProject) : all).map(
+    ({ folder: _, isTemplated: __, ...start }) => ({
+      ...start,
+      labels: clusterFacts(settings, start).labels ?? {},
+    }),
+  );
   if (given.length > 0) return { starts, diagnostics: [] };
   const diagnostics = [
     ...(isDeclared ? ofSettings : ofSearch),
@@ -50,21 +55,13 @@ export function discoverClusters(
       starts.map(({ name }) => name),
     ),
   ];
-  if (starts[0]?.tenant) diagnostics.push(TENANT);
+  if (starts[0]?.tenant && !isDeclared) diagnostics.push(...tenantWarnings(repository.layout));
   return { starts, diagnostics: starts.length > 0 || isDeclared ? diagnostics : [...diagnostics, NO_CLUSTERS] };
 }
 
 const NO_CLUSTERS = error('no-clusters', 'found no Fleetwright project and no Flux Kustomization here', {
   hint: 'Run in a project or a Flux repository, or name it with --project DIR. --entry PATH gives the place where Flux starts.',
 });
-
-const TENANT = warning(
-  'no-kustomizations',
-  'no Flux Kustomization here starts a cluster, so each outermost kustomize folder is rendered by itself',
-  {
-    hint: "Its variables and namespace, and what it refers to, are not known. To have those checked, run in the fleet's repository with --source.",
-  },
-);
 
 function normalEntry(entry: string): string {
   const path = joinPath(entry);
@@ -74,7 +71,12 @@ function normalEntry(entry: string): string {
 const keyOf = (entries: readonly string[]): string => entries.toSorted().join('\n');
 
 /** One cluster for each list of entries, with the name and all else that is `known` of it. */
-function identified(repository: Repository, lists: readonly (readonly string[])[], known: readonly Named[]): Named[] {
+function identified(
+  repository: Repository,
+  lists: readonly (readonly string[])[],
+  known: readonly Named[],
+  isProject = false,
+): Named[] {
   const taken = new Set<Named>();
   const clusters = lists.map((entries): Found & { readonly name?: string } => {
     const folder = (entries[0] ?? '').replace(/(?:^|\/)flux-system(?:\/gotk-sync\.yaml)?$|\.(?:ya?ml|json)$/, '');
@@ -83,7 +85,9 @@ function identified(repository: Repository, lists: readonly (readonly string[])[
         !taken.has(other) &&
         (keyOf(other.entries) === keyOf(entries) || (entries.length === 1 && other.folder === folder)),
     );
-    if (!same) return { entries, folder, own: ownSources(repository, entries) };
+    const isTenant = !isProject && known.every(({ tenant }) => tenant) && holdsNoFlux(repository, entries);
+    if (!same)
+      return isTenant ? { entries, folder, tenant: true } : { entries, folder, own: ownSources(repository, entries) };
     taken.add(same);
     // The default name says only that there was nothing to tell the cluster from.
     const name = same.name === DEFAULT_NAME && !same.declarations ? undefined : same.name;
@@ -93,6 +97,10 @@ function identified(repository: Repository, lists: readonly (readonly string[])[
   const rivals = known.filter(({ name }) => name !== DEFAULT_NAME);
   const names = namesOf([...strangers, ...rivals]);
   return clusters.map((cluster) => ({ ...cluster, name: cluster.name ?? names[strangers.indexOf(cluster)] ?? '' }));
+}
+
+function holdsNoFlux({ layout, fluxFiles }: Repository, [entry = '.', other]: readonly string[]): boolean {
+  return !other && layout.isFolder(entry) && ![...layout.filesOf(entry)].some((file) => fluxFiles.has(file));
 }
 
 function declaredClusters(

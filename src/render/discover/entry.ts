@@ -3,6 +3,7 @@ import { type Diagnostic, error, warning } from '../../diagnostics/diagnostic.js
 import { FLUX_NAMESPACE } from '../../flux/apply.js';
 import { buildResources, type FluxBuildOptions } from '../../flux/build.js';
 import { pathOf } from '../../flux/kinds/kustomization.js';
+import { sourceSpec } from '../../flux/kinds/source.js';
 import type { Artifact, FluxBuild } from '../../flux/model.js';
 import { planOf } from '../../flux/plan.js';
 import { isFluxKustomization } from '../../kubernetes/object.js';
@@ -13,7 +14,7 @@ import type { Definition } from '../reconcile.js';
 import { definitionOf } from '../reconcile.js';
 import type { Artifacts } from '../sources/artifacts.js';
 import { boundTo, type PathVariables } from './bootstrap.js';
-import { buildFolder } from './repository.js';
+import { buildFolder, type Repository } from './repository.js';
 
 /** The objects that a cluster starts from. */
 export interface Entry {
@@ -56,7 +57,11 @@ export function repositoryEntry(start: ClusterStart, artifacts: Artifacts, optio
   const bound = build.objects.map(bind);
   const diagnostics = [...build.diagnostics, ...build.warnings];
   const roots = bound.filter(({ object }) => isFluxKustomization(object)).map((manifest) => definitionOf(manifest));
-  const syncing = roots.filter((root) => syncsItself(root, paths, prefix));
+  const syncing = ofOneRepository(
+    roots.filter((root) => syncsItself(root, paths, prefix)),
+    build,
+    () => artifacts.written(),
+  );
   const named = [...(sync ? [sync.source] : []), ...syncing.map(({ sourceRef }) => sourceRef)];
   const namespaces = new Set([FLUX_NAMESPACE, ...roots.map(({ namespace }) => namespace)]);
   const usual = [...namespaces].map((namespace) => ({ kind: 'GitRepository', namespace, name: FLUX_NAMESPACE }));
@@ -66,7 +71,7 @@ export function repositoryEntry(start: ClusterStart, artifacts: Artifacts, optio
     build,
     roots: [...new Set([...syncing, ...roots])],
     bootstrap: named.length > 0 ? named : usual,
-    diagnostics: roots.length + diagnostics.length > 0 ? diagnostics : [noKustomizations(start)],
+    diagnostics: diagnostics.length > 0 || bound.some(mayMakeKustomizations) ? diagnostics : [noKustomizations(start)],
   };
 }
 
@@ -111,6 +116,24 @@ function syncsItself(
   return (
     posix.basename(source.file) === 'gotk-sync.yaml' || (path !== '.' && isWithin(path, joinPath(prefix, source.file)))
   );
+}
+
+/** A private twin of this repository may have the same folders. Ours is the one that the most Kustomizations read. */
+function ofOneRepository(syncing: Definition[], { objects }: FluxBuild, written: () => Repository): Definition[] {
+  const repositoryOf = ({ sourceRef: { kind, name } }: Definition): string | undefined => {
+    const source = objects.find(({ object }) => object.kind === kind && object.metadata.name === name);
+    return source && sourceSpec(source.object).repository;
+  };
+  const placed = syncing.filter(repositoryOf);
+  if (new Set(placed.map(repositoryOf)).size < 2) return syncing;
+  const weightOf = ({ manifest, sourceRef }: Definition): number =>
+    posix.basename(manifest.source.file) === 'gotk-sync.yaml' ? Number.MAX_VALUE : written().readersOf(sourceRef);
+  const [own] = placed.toSorted((left, right) => weightOf(right) - weightOf(left)).map(repositoryOf);
+  return syncing.filter((root) => (repositoryOf(root) ?? own) === own);
+}
+
+function mayMakeKustomizations({ object }: RenderedObject): boolean {
+  return isFluxKustomization(object) || object.kind === 'ResourceSet';
 }
 
 function noKustomizations({ entries }: ClusterStart): Diagnostic {

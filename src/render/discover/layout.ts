@@ -21,6 +21,12 @@ export function isHidden(path: string): boolean {
   return /(?:^|\/)\.[^./][^/]*\//.test(path);
 }
 
+/** From the root down. */
+export function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === '.' ? ['.'] : [...foldersAbove(folder), folder];
+}
+
 /**
  * Text to look for clusters in. Our own output is no input. A file that cannot be read is reported by whatever needs
  * it, so one in another encoding must still be found: its ASCII is enough for that.

@@ -21,6 +21,8 @@ export interface RepositoryStart {
 /** A cluster that has no name yet. `folder` is what it is named after. */
 export interface Found extends RepositoryStart {
   readonly folder: string;
+  /** A path with variables led to the folder, so its last step says nothing of the cluster. */
+  readonly isTemplated?: boolean;
 }
 
 export interface Sync {
@@ -36,4 +38,6 @@ export interface OwnSources {
   readonly url?: string;
   /** One that the entry does not hold: it is made outside git, or written in a file that is applied by hand. */
   readonly source?: SourceName;
+  /** The folder that this source is filled from, if it is an artifact or a bucket. */
+  readonly root?: string;
 }

@@ -12,6 +12,7 @@ import { memoryTree } from '../../workspace/tree/memory.js';
 import { joinPath } from '../../workspace/tree/tree.js';
 import { toJson } from '../../yaml/json.js';
 import { clusterFoldersAt, editsWhatItApplies } from './bootstrap.js';
+import { foldersAbove } from './layout.js';
 import type { Found } from './model.js';
 import type { Repository } from './repository.js';
 
@@ -60,18 +61,12 @@ function clustersOf({ layout }: Repository, instance: FluxObject, diagnostics: D
       const object = patchedSync(instance, source, posix.relative(root, folder) || '.');
       const kustomization = object && { object, source: instance.source, tree: layout.tree };
       const sync = { source, url: syncField(instance, 'url'), root, kustomization };
-      return { entries: [folder], foundIn: file, folder, sync };
+      return { entries: [folder], foundIn: file, folder, sync, isTemplated: folder !== whole };
     });
   }
   const hint = 'If that cluster starts somewhere in this repository, give the place with --entry PATH.';
   diagnostics.push(warning('not-rendered', `a FluxInstance syncs ${path}, which is not a folder here`, { file, hint }));
   return [];
-}
-
-/** From the root down. */
-function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === '.' ? ['.'] : [...foldersAbove(folder), folder];
 }
 
 /** The Kustomization that the operator makes, if the instance's patches make it change what it applies. */

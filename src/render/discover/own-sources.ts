@@ -1,13 +1,16 @@
 // Tells which sources are this repository by the paths that are asked of them. A fork or mirror then gives the same
 // answer as the original, whatever its remotes are.
 import { posix } from 'node:path';
+import { stringAt } from '../../base/data.js';
 import { groupBy, groupsByKey } from '../../base/group-by.js';
+import { type Diagnostic, type Location, warning } from '../../diagnostics/diagnostic.js';
 import { nearest } from '../../diagnostics/wording.js';
 import { FLUX_NAMESPACE } from '../../flux/apply.js';
 import { describeSource, repositoryId, type SourceName } from '../../flux/kinds/source.js';
-import { isHidden, VARIABLE } from './layout.js';
+import { joinPath } from '../../workspace/tree/tree.js';
+import { foldersAbove, isHidden, VARIABLE } from './layout.js';
 import type { OwnSources } from './model.js';
-import type { Repository } from './repository.js';
+import type { Definition, Repository } from './repository.js';
 
 /** Of the sources of a cluster's first Kustomizations, those that are this repository. */
 export function ownSources(repository: Repository, entries: readonly string[]): OwnSources {
@@ -22,8 +25,11 @@ export function ownSources(repository: Repository, entries: readonly string[]): 
     return { source, written, weight: hits + (written.length > 0 || source.name === FLUX_NAMESPACE ? 0.5 : 0) };
   });
   // Another repository may have some of the same folders, so only the source with the most of them counts.
-  const [best] = sources.toSorted((left, right) => right.weight - left.weight);
-  if (!best) return {};
+  const [best] = sources.toSorted(
+    (left, right) =>
+      right.weight - left.weight || repository.readersOf(right.source) - repository.readersOf(left.source),
+  );
+  if (!best) return ownArtifact(repository, entries, definitions);
   const files = new Set(entries.flatMap((entry) => [...repository.layout.filesOf(entry)]));
   const beside = repository.gitRepositories().filter(({ file }) => files.has(file));
   const { url } = best.written.find(({ file }) => files.has(file)) ?? best.written[0] ?? {};
@@ -34,6 +40,39 @@ export function ownSources(repository: Repository, entries: readonly string[]): 
       beside.map(({ name }) => name),
     ) === undefined;
   return { url, source: isMadeElsewhere ? best.source : undefined };
+}
+
+/** An artifact or bucket that the cluster is given from outside git is most likely filled from a folder above its entry. */
+function ownArtifact(
+  { layout }: Repository,
+  entries: readonly string[],
+  definitions: readonly Definition[],
+): OwnSources {
+  const [entry = '.'] = entries;
+  const written = entries.flatMap((path) => [...layout.filesOf(path)]).flatMap((file) => layout.documents(file));
+  const isGiven = ({ kind, name }: SourceName): boolean =>
+    (kind === 'OCIRepository' || kind === 'Bucket') &&
+    (name === FLUX_NAMESPACE ||
+      !written.some((data) => stringAt(data, ['kind']) === kind && stringAt(data, ['metadata', 'name']) === name));
+  const asking = definitions.filter(({ source, path }) => source && isGiven(source) && path !== '.');
+  const [users] = groupBy(asking, ({ source }) => (source ? describeSource(source) : ''));
+  const holdsMost = (folder: string): boolean =>
+    asking.filter(({ path }) => layout.foldersMatching(joinPath(folder, path)).length > 0).length * 2 > asking.length;
+  const root = users?.length === asking.length ? foldersAbove(entry).find(holdsMost) : undefined;
+  return root === undefined || root === '.' ? {} : { source: users?.[0].source, root };
+}
+
+/** Says which folder a source is taken to hold, since that is a guess. */
+export function matchedSource(source: SourceName, folder: string, place: Location = {}): Diagnostic {
+  const where = folder === '.' ? "this repository's root" : `${folder}/`;
+  return warning(
+    'source-matched',
+    `${describeSource(source)} is read from ${where}, the only folder that holds the paths asked of it`,
+    {
+      ...place,
+      hint: `To confirm or correct that, set sources in fleetwright.yaml, or give --source ${describeSource(source)}=DIR.`,
+    },
+  );
 }
 
 /**

@@ -82,6 +82,13 @@ export class Repository {
     return this.targetsOf(definition).flatMap((folder) => [...this.layout.filesOf(folder)]);
   }
 
+  /** How many Kustomizations ask a source of this name for a folder that is here. */
+  readersOf({ kind, name }: SourceName): number {
+    return [...this.fluxFiles]
+      .flatMap((file) => this.definitions(file))
+      .filter((it) => it.source?.kind === kind && it.source.name === name && this.targetsOf(it).length > 0).length;
+  }
+
   /** The GitRepositories that are written anywhere here, or those of one name. */
   gitRepositories(named?: string): WrittenSource[] {
     this.sources ??= this.layout.files

@@ -8,6 +8,7 @@ import { locate } from '../../yaml/locate.js';
 import type { ClusterStart, RenderedCluster, RenderOptions } from '../model.js';
 import { isHidden } from './layout.js';
 import type { Repository } from './repository.js';
+import { looseManifests } from './tenant.js';
 
 const MAX_WARNINGS = 8;
 
@@ -61,12 +62,14 @@ function unappliedFiles(repository: Repository, isApplied: (file: string) => boo
   );
 }
 
-/** Those files, each with all that it may read. A hidden folder holds an archive. */
+/** Those files and a tenant's loose manifests, each with all that it may read. A hidden folder holds an archive. */
 export function unappliedReads(
   repository: Repository,
   isApplied: (file: string) => boolean,
+  starts: readonly ClusterStart[],
 ): Map<string, ReadonlySet<string>> {
   const files = unappliedFiles(repository, (file) => isApplied(file) || isHidden(file));
+  if (starts.some(({ tenant, foundIn }) => tenant && foundIn)) files.push(...looseManifests(repository.layout));
   return new Map(files.map((file) => [file, new Mentions(repository.layout.tree).add(file).paths]));
 }
 

@@ -3,6 +3,7 @@ import { templateSourceRef } from '../../compile/source.js';
 import { FLUX_NAMESPACE } from '../../flux/apply.js';
 import type { SourceName } from '../../flux/kinds/source.js';
 import { describeSource, sourceSpec } from '../../flux/kinds/source.js';
+import { matchedSource } from '../discover/own-sources.js';
 import { artifactGenerator } from './artifact-generator.js';
 import type { Packing, Resolution } from './artifacts.js';
 import { gitRepository } from './git-repository.js';
@@ -81,8 +82,10 @@ export function sourceResolver({
     packing: Packing,
   ): Resolution {
     if (folder !== undefined) return artifacts.folder(folder, packing);
-    const isMadeElsewhere = !holder && start.own?.source && describeSource(start.own.source) === describeSource(source);
-    if (isBootstrap(source) || isMadeElsewhere) return ownFiles(packing);
+    const { own } = start;
+    const isOwn = own?.source && describeSource(own.source) === describeSource(source);
+    if (isOwn && own.root) return { ...artifacts.folder(own.root, packing), notice: matchedSource(source, own.root) };
+    if (isBootstrap(source) || (isOwn && !holder)) return ownFiles(packing);
     if (!holder) return { unavailable: 'is not among the rendered objects' };
     return RESOLVERS.get(holder.object.kind)?.(holder, source, context) ?? { unavailable: 'is not this repository' };
   }

@@ -1,8 +1,7 @@
 import { stringAt } from '../../base/data.js';
-import { warning } from '../../diagnostics/diagnostic.js';
-import { describeSource, sourceSpec } from '../../flux/kinds/source.js';
+import { sourceSpec } from '../../flux/kinds/source.js';
 import { locateField } from '../../flux/locate.js';
-import { artifactFolder } from '../discover/own-sources.js';
+import { artifactFolder, matchedSource } from '../discover/own-sources.js';
 import { fetchedSource, refOf } from './fetched.js';
 import { ownUrls } from './git-repository.js';
 import type { SourceResolver } from './model.js';
@@ -22,15 +21,7 @@ export const ociRepository: SourceResolver = (holder, source, context) => {
           () => artifactFolder(artifacts.written(), source, url, ownUrls(context)) ?? '',
         );
   if (folder) {
-    const where = folder === '.' ? "this repository's root" : `${folder}/`;
-    const notice = warning(
-      'source-matched',
-      `${describeSource(source)} is read from ${where}, the only folder that holds the paths asked of it`,
-      {
-        ...locateField(undefined, holder, ['spec', 'url']),
-        hint: `To confirm or correct that, set sources in fleetwright.yaml, or give --source ${describeSource(source)}=DIR.`,
-      },
-    );
+    const notice = matchedSource(source, folder, locateField(undefined, holder, ['spec', 'url']));
     return { ...artifacts.folder(folder, sourceSpec(holder.object)), notice };
   }
   const wanted = { ...ref, mediaType: stringAt(holder.object, ['spec', 'layerSelector', 'mediaType']) };
