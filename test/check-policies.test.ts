@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { binding, deployment, namespace, on, policy } from './support/admission.js';
 import { brief, checkRepository, folder } from './support/check.js';
-import { ROOT } from './support/cli.js';
+import { fleetwrightJson, mustRun, ROOT } from './support/cli.js';
+import { tempFolder, writeTree } from './support/files.js';
 import { secret } from './support/flux-repo.js';
 
 const checkApp = (files, ...args) => checkRepository({ 'ks.yaml': [folder('app')], ...files }, ...args);
@@ -65,6 +66,21 @@ describe('a policy', () => {
     const widget = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'a' }, spec: {} };
     const given = policy('a', 'has(object.spec.size)', { matchConstraints: on('example.com', 'widgets') });
     expect(await withPolicy(given, [widget])).toMatchObject({ code: 0, summary: { notEvaluated: [{ objects: 1 }] } });
+  });
+
+  it("sees each cluster's own values in a project's Kustomizations", async () => {
+    const cwd = tempFolder();
+    await mustRun(process.execPath, [join(ROOT, 'bench/gen-fleet.mjs'), cwd, '4', '1']);
+    const refusedIn = async (expression) => {
+      const matchConstraints = on('kustomize.toolkit.fluxcd.io', 'kustomizations');
+      writeTree(cwd, { 'rules.yaml': policy('a', expression, { matchConstraints }) });
+      const { diagnostics } = await fleetwrightJson(['check', '--policy', 'rules.yaml'], { cwd });
+      return [...new Set(diagnostics.flatMap(({ code, clusters }) => (code === 'policy' ? clusters : [])))];
+    };
+    const all = await refusedIn('false');
+    expect(all).toHaveLength(4);
+    const values = 'object.spec.?postBuild.?substitute.orValue({})';
+    expect(await refusedIn(`${values}.all(key, !${values}[key].contains('${all[3]}'))`)).toEqual([all[3]]);
   });
 
   it('is stopped and named when it runs too long', async () => {

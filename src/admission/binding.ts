@@ -33,6 +33,9 @@ interface Judged {
 export class Binding {
   /** `Warn` and `Audit` let the object in. */
   readonly denies: boolean;
+  /** Its verdict on an object is the same in every cluster: it looks at no Namespace and no parameters. */
+  readonly isSelfContained: boolean;
+  readonly #namesObjects: boolean;
   readonly #filters: readonly MatchResources[];
   readonly #paramRef: unknown;
   readonly #paramSelector: LabelSelector;
@@ -47,18 +50,25 @@ export class Binding {
     this.#filters = [policy.constraints, new MatchResources(valueAt(spec, ['matchResources']))];
     this.#paramRef = valueAt(spec, ['paramRef']);
     this.#paramSelector = new LabelSelector(mapAt(this.#paramRef, ['selector']));
+    this.#namesObjects = this.#filters.some(({ namesObjects }) => namesObjects);
+    this.isSelfContained =
+      !policy.readsNamespace &&
+      !(policy.paramKind && this.#paramRef) &&
+      this.#filters.every(({ namespaceSelector }) => namespaceSelector.isEmpty);
   }
 
   /** False if it takes no object of this one's kind and scope. */
   mayTake(request: AdmissionRequest): boolean {
-    return this.#filters.some(({ namesObjects }) => namesObjects) || this.#operations(request).length > 0;
+    return this.#namesObjects || this.#operations(request).length > 0;
   }
 
   judge(request: AdmissionRequest, cluster: ClusterLookup): readonly (Verdict | NoParams)[] {
     const operations = this.#operations(request);
     if (operations.length === 0) return NOTHING;
     const namespace =
-      request.namespace === undefined ? undefined : (cluster.namespace(request.namespace) ?? UNSEEN_NAMESPACE);
+      request.namespace === undefined || this.isSelfContained
+        ? undefined
+        : (cluster.namespace(request.namespace) ?? UNSEEN_NAMESPACE);
     const match = this.#selects(request, namespace);
     if (match === false) return NOTHING;
     const allParams = this.#params(request, cluster);
@@ -83,9 +93,7 @@ export class Binding {
       const [ofPolicy = [], ofBinding = []] = this.#filters.map((filter) => filter.operations(request));
       return ofPolicy.filter((operation) => ofBinding.includes(operation));
     };
-    return this.#filters.some(({ namesObjects }) => namesObjects)
-      ? find()
-      : remember(this.#operationsByKind, request.kindAndScope, find);
+    return this.#namesObjects ? find() : remember(this.#operationsByKind, request.kindAndScope, find);
   }
 
   #selects(request: AdmissionRequest, namespace: AdmissionRequest | Unknown | undefined): Match {
@@ -122,13 +130,17 @@ export class Binding {
   ): readonly Verdict[] {
     const { policy } = this;
     const read = policy.readsNamespace ? namespace : undefined;
-    const earlier = remember(this.#judged, request, () => []);
-    const known = earlier.find((each) => each.params === params && each.namespace === read);
+    const known = this.#judged.get(request)?.find((each) => each.params === params && each.namespace === read);
     if (known) return known.verdicts;
-    const verdicts = (policy.readsOperation ? operations : operations.slice(0, 1))
-      .flatMap((operation) => policy.judge(request, { operation, params, namespace }))
-      .filter((verdict, index, all) => all.findIndex((other) => isSame(other, verdict)) === index);
-    earlier.push({ params, namespace: read, verdicts });
+    const verdicts: Verdict[] = [];
+    for (const operation of operations) {
+      for (const verdict of policy.judge(request, { operation, params, namespace }))
+        if (!verdicts.some((other) => isSame(other, verdict))) verdicts.push(verdict);
+      if (!policy.readsOperation) break;
+    }
+    // The caller remembers what has met a self-contained binding, for all of those at once.
+    if (verdicts.length > 0 || !this.isSelfContained)
+      remember(this.#judged, request, () => []).push({ params, namespace: read, verdicts });
     return verdicts;
   }
 }

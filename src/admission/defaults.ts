@@ -210,5 +210,7 @@ const WHOLE_OBJECTS: Readonly<Record<string, (object: KubeObject) => KubeObject>
 /** An object with what the server adds to it as a whole. The defaults of its parts are filled in as they are read. */
 export function withWholeDefaults(object: KubeObject): KubeObject {
   const filled = WHOLE_OBJECTS[`${object.apiVersion}/${object.kind}`]?.(object) ?? object;
-  return { ...filled, metadata: { ...SERVER_METADATA, ...filled.metadata }, status: UNKNOWN_DEFAULT };
+  // Spreading objects of so many shapes is several times slower.
+  const metadata = Object.assign({}, SERVER_METADATA, filled.metadata);
+  return Object.assign({}, filled, { metadata, status: UNKNOWN_DEFAULT });
 }

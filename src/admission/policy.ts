@@ -11,11 +11,11 @@ import { storedView } from './stored.js';
 
 const GROUP = 'admissionregistration.k8s.io/';
 
-export function isPolicy({ apiVersion, kind }: KubeObject): boolean {
+export function isPolicy({ apiVersion, kind }: Pick<KubeObject, 'apiVersion' | 'kind'>): boolean {
   return kind === 'ValidatingAdmissionPolicy' && apiVersion.startsWith(GROUP);
 }
 
-export function isBinding({ apiVersion, kind }: KubeObject): boolean {
+export function isBinding({ apiVersion, kind }: Pick<KubeObject, 'apiVersion' | 'kind'>): boolean {
   return kind === 'ValidatingAdmissionPolicyBinding' && apiVersion.startsWith(GROUP);
 }
 

@@ -1,5 +1,5 @@
 import type { DataPath } from '../base/data.js';
-import { bindings } from '../kubernetes/cel/lazy-map.js';
+import { bindings, LazyMap } from '../kubernetes/cel/lazy-map.js';
 import { Unknown } from '../kubernetes/cel/run.js';
 import { withUnknowns } from '../kubernetes/cel/view.js';
 import { groupOf, type KubeObject } from '../kubernetes/object.js';
@@ -62,6 +62,11 @@ export class AdmissionRequest {
   get view(): unknown {
     this.#view ??= storedView(this.known, this.facts.schema);
     return this.#view;
+  }
+
+  /** Whether any expression has read this field so far. */
+  wasRead(path: readonly string[]): boolean {
+    return this.#view instanceof LazyMap && this.#view.hasGiven(path);
   }
 
   /** The `request` of an expression. */

@@ -21,6 +21,15 @@ export interface Bound {
   readonly by: Definition;
 }
 
+/** The bindings that may take the objects of one kind. */
+export interface Candidates {
+  readonly all: readonly Bound[];
+  /** Those that must be asked again in each cluster. */
+  readonly inContext: readonly Bound[];
+  /** The objects that are known to meet all the others. */
+  readonly passed: WeakSet<object>;
+}
+
 /** A given policy that nothing binds is meant to hold everywhere. */
 const EVERYWHERE = { validationActions: ['Deny'] };
 
@@ -29,6 +38,8 @@ export class Admission {
   readonly #policies = new WeakMap<object, Policy>();
   readonly #bindings = new WeakMap<Policy, WeakMap<object, Binding>>();
   readonly #requests = new WeakMap<RenderedObject, { info: KindInfo | undefined; request: AdmissionRequest }>();
+  readonly #numbers = new Map<Binding, number>();
+  readonly #passed = new WeakMap<KindInfo, Map<string, WeakSet<object>>>();
 
   compiled(object: KubeObject): Policy {
     return remember(this.#policies, object, () => new Policy(object));
@@ -70,6 +81,26 @@ export class Admission {
     for (const policy of policies.values())
       if (policy.isGiven && !bound.some((each) => each.policy === policy)) add(policy, policy, EVERYWHERE);
     return { policies: [...policies.values()], bound, unbound };
+  }
+
+  /** Those of `bound` for the objects of this one's kind and scope. */
+  candidates(bound: readonly Bound[], { rendered, info }: Member): Candidates {
+    const request = this.request(rendered, info);
+    const all = bound.filter(({ binding }) => binding.mayTake(request));
+    const key = all
+      .flatMap(({ binding }) =>
+        binding.isSelfContained ? remember(this.#numbers, binding, () => this.#numbers.size) : [],
+      )
+      .join();
+    return {
+      all,
+      inContext: all.filter(({ binding }) => !binding.isSelfContained),
+      passed: remember(
+        remember(this.#passed, info, () => new Map()),
+        key,
+        () => new WeakSet(),
+      ),
+    };
   }
 
   /** The Namespaces and parameters of a cluster. A given object takes the place of the cluster's own of that name. */

@@ -1,12 +1,12 @@
 import type { ClusterLookup, NoParams } from '../../admission/binding.js';
 import { isBinding, isPolicy, type Verdict } from '../../admission/policy.js';
-import { formatPath, stringAt } from '../../base/data.js';
+import { formatPath, stringAt, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import { suggest } from '../../diagnostics/wording.js';
 import { fluxSetting } from '../../flux/protection.js';
 import type { KindInfo } from '../../kubernetes/schema/catalog.js';
 import { below } from '../../yaml/locate.js';
-import { Admission, type Bound, type Definition } from '../admission.js';
+import { Admission, type Bound, type Candidates, type Definition } from '../admission.js';
 import { isHidden } from '../fields.js';
 import { type Inventory, isApplied, type Member } from '../inventory.js';
 import { notEvaluated } from '../not-evaluated.js';
@@ -22,6 +22,7 @@ export const policies: ClusterRule = {
 };
 
 const newAdmission = (): Admission => new Admission();
+const POST_BUILD = ['spec', 'postBuild'];
 const PARTIAL: Verdict = {
   is: 'not-evaluated',
   expression: [],
@@ -30,7 +31,7 @@ const PARTIAL: Verdict = {
 
 function checkPolicies(inventory: Inventory, report: Reporter, context: RuleContext): void {
   const own = inventory.present.filter(
-    ({ rendered: { object }, isRemote }) => !isRemote && (isPolicy(object) || isBinding(object)),
+    ({ facts, isRemote }) => !isRemote && (isPolicy(facts.type) || isBinding(facts.type)),
   );
   if (own.length === 0 && context.policies.length === 0) return;
   const admission = context.once(newAdmission);
@@ -51,21 +52,27 @@ function checkPolicies(inventory: Inventory, report: Reporter, context: RuleCont
     ...admission.lookup({ ...inventory, present: [] }, context.policies),
     isComplete: false,
   };
-  const [namespaced, clusterWide] = [new Map<KindInfo, Bound[]>(), new Map<KindInfo, Bound[]>()];
+  const [namespaced, clusterWide] = [new Map<KindInfo, Candidates>(), new Map<KindInfo, Candidates>()];
   for (const member of inventory.members) {
-    const { rendered, info, isRemote } = member;
-    const candidates = remember(rendered.object.metadata.namespace ? namespaced : clusterWide, info, () =>
-      bound.filter(({ binding }) => binding.mayTake(admission.request(rendered, info))),
-    );
-    if (candidates.length === 0 || info.refusal || !isApplied(member)) continue;
+    const { rendered, facts, info, isRemote } = member;
+    const byKind = rendered.object.metadata.namespace ? namespaced : clusterWide;
+    const candidates = remember(byKind, info, () => admission.candidates(bound, member));
+    // A project's Kustomizations share their facts where they differ only in postBuild, or in having one.
+    const identity = member.isCompiled && !valueAt(rendered.object, POST_BUILD) ? rendered.object : facts;
+    const hasPassed = candidates.passed.has(identity);
+    const asked = hasPassed ? candidates.inContext : candidates.all;
+    if (asked.length === 0 || info.refusal || !isApplied(member)) continue;
     const request = admission.request(rendered, info);
-    for (const each of candidates) {
+    let passes = !hasPassed && !isRemote;
+    for (const each of asked) {
       if (isRemote && !each.by.isGiven) continue;
       const verdicts = each.binding.judge(request, isRemote ? elsewhere : lookup);
       if (verdicts.length === 0) continue;
+      if (each.binding.isSelfContained) passes = false;
       for (const verdict of fluxSetting(rendered.object, 'ssa', 'merge') ? [PARTIAL] : verdicts)
         report(faultOf(verdict, member, each));
     }
+    if (passes && !(member.isCompiled && request.wasRead(POST_BUILD))) candidates.passed.add(identity);
   }
 }
 

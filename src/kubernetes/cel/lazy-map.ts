@@ -20,6 +20,12 @@ export abstract class LazyMap extends Map<string, unknown> {
     return this.get(key) !== undefined;
   }
 
+  /** Whether an expression has been given the value at this path, through maps of this kind. */
+  hasGiven([key, ...rest]: readonly string[]): boolean {
+    const value = super.get(key ?? '');
+    return value instanceof LazyMap && rest.length > 0 ? value.hasGiven(rest) : value !== undefined;
+  }
+
   override get size(): number {
     return this.names().length;
   }
