@@ -1,7 +1,7 @@
 import { remember } from '../base/remember.js';
 import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.js';
 import { Graph } from '../graph/graph.js';
-import type { Project } from '../project/model.js';
+import type { SharedProject } from '../project/model.js';
 import type { RenderedCluster, RenderOptions } from '../render/model.js';
 import { NO_SETTINGS } from '../settings/load.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -41,7 +41,7 @@ export interface Checker {
 export interface CheckerOptions
   extends CheckSettings,
     Pick<RenderOptions, 'graph' | 'settings' | 'fetch' | 'filter' | 'entries'> {
-  readonly project?: Project;
+  readonly project?: SharedProject;
   /** The policies, CRDs and catalogues of another checker, in place of those that this workspace names. */
   readonly resolved?: ResolvedSettings;
 }

@@ -1,7 +1,9 @@
-import { type Diagnostic, diagnosticsOf, warning } from '../diagnostics/diagnostic.js';
-import type { Graph } from '../graph/graph.js';
+import type { CompiledCluster } from '../compile/model.js';
+import { type Diagnostic, diagnosticsOf, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
+import { Graph } from '../graph/graph.js';
+import { GENERATED_FOLDER } from '../project/source.js';
 import type { RenderedCluster, RenderOptions } from '../render/model.js';
-import { openRenderer } from '../render/renderer.js';
+import { compileStarts, openOnDemand } from '../render/on-demand.js';
 import { withSettings } from '../render/with-settings.js';
 import { differingFiles } from '../workspace/tree/compare.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -58,16 +60,32 @@ async function examineFleet(
   given: Graph | undefined,
 ): Promise<Examined> {
   // An undefined variable must not hide the other faults of its Kustomization, so the checker is the strict one.
-  const renderer = await openRenderer(workspace, { ...options, graph: given, strictSubstitution: false });
-  const { graph } = renderer;
-  const checker = createChecker(workspace, { ...options, graph, project: renderer.fleet?.project });
+  const graph = given ?? new Graph(workspace.tree);
+  const opened = await openOnDemand(workspace, { ...options, strictSubstitution: false }, graph);
+  const { renderer, compiler, starts } = opened;
+  const project = compiler?.project ?? renderer.fleet?.project;
+  const checker = createChecker(workspace, { ...options, graph, project });
   // Only a caller that brings a graph will check again, and can use what is kept there.
   const shared = options.graph && [
     ...checker.inputs(),
     toJson([options.settings, options.assume?.map(({ object }) => object)]),
   ];
 
-  for (const [index, start] of renderer.starts.entries()) {
+  const hasOutput = project !== undefined && workspace.tree.kind(GENERATED_FOLDER) === 'directory';
+  const faults = [...opened.diagnostics];
+  const failed = [...renderer.failed];
+  const compiled: CompiledCluster[] = [];
+
+  for (const [index, listed] of starts.entries()) {
+    const { starts: [start] = [], diagnostics } = compileStarts(opened, [listed]);
+    faults.push(...diagnostics);
+    // To hold every cluster of a large fleet takes most of the memory, and much of the time.
+    if (!shared && !options.base) compiler?.forget(listed.name);
+    if (!start) {
+      failed.push(listed.name);
+      continue;
+    }
+    if (hasOutput && start.compiled) compiled.push(start.compiled);
     const key = `check ${start.name}`;
     const inputs = shared && [...shared, start.compiled ?? toJson(start)];
     const known = inputs && graph.peek<ClusterResult>(key, inputs);
@@ -75,7 +93,7 @@ async function examineFleet(
       checker.reuse(known);
       continue;
     }
-    await options.onProgress?.(start.name, index, renderer.starts.length);
+    await options.onProgress?.(start.name, index, starts.length);
     const cluster = await renderer.render(start);
     await checker.prepare(cluster);
     const result = checker.add({
@@ -88,11 +106,14 @@ async function examineFleet(
       return result;
     });
   }
-  const { fleet, diagnostics } = renderer;
-  const stale = fleet
-    ? (await import('../compile/output.js')).checkCommittedOutput(workspace, fleet, options.filter)
+  const stale = hasOutput
+    ? (await import('../compile/output.js')).checkCommittedOutput(
+        workspace,
+        { clusters: compiled, failed },
+        options.filter,
+      )
     : [];
-  return { checker, graph, earlier: [...diagnostics, ...renderer.unapplied(), ...stale], failed: renderer.failed };
+  return { checker, graph, earlier: [...mergeDiagnostics(faults), ...renderer.unapplied(), ...stale], failed };
 }
 
 /** Tests for the paths that a cluster's render depends on, beside those that its start was made from. */

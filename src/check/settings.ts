@@ -1,7 +1,7 @@
 import type { RenderedObject } from '../cluster/model.js';
 import { type Diagnostic, error, type Location } from '../diagnostics/diagnostic.js';
 import type { CustomKind } from '../kubernetes/schema/catalog.js';
-import type { Project } from '../project/model.js';
+import type { SharedProject } from '../project/model.js';
 import type { Settings } from '../settings/load.js';
 import { joinPath } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -37,7 +37,7 @@ export interface ResolvedSettings {
 /** Joins the caller's settings to the workspace's, and reads the CRDs and policies that they name. */
 export function resolveSettings(
   workspace: Workspace,
-  project: Project | undefined,
+  project: SharedProject | undefined,
   settings: Settings,
   given: CheckSettings,
 ): ResolvedSettings {

@@ -3,6 +3,7 @@ import { remember } from '../base/remember.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
 import type { SourceName } from '../flux/kinds/source.js';
 import type { Artifact } from '../flux/model.js';
+import { type Derive, newDerive } from '../graph/derive.js';
 import { isClusterScoped, preferredApiVersion } from '../kubernetes/kinds.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { objectKey } from '../kubernetes/object.js';
@@ -20,6 +21,8 @@ function asStored(object: KubeObject): KubeObject {
   return { ...object, metadata };
 }
 
+const asCompared = (object: KubeObject): KubeObject => withoutNoise(asStored(object));
+
 /** The kinds of the `extensions` group have each moved to another, and both groups name one stored object. */
 export function identityOf(object: KubeObject): string {
   const successor = object.apiVersion === 'extensions/v1beta1' && preferredApiVersion(object.kind);
@@ -36,13 +39,14 @@ export class Member {
     /** None for an object that the cluster starts from. */
     readonly owner: RenderedKustomization | undefined,
     private readonly redactor: Redactor,
+    private readonly derive: Derive,
   ) {
     this.key = identityOf(rendered.object);
   }
 
   /** In the form that is compared and reported: redacted, and without what the API server or Flux would add. */
   get object(): KubeObject {
-    this.shown ??= withoutNoise(asStored(this.redactor.object(this.rendered)));
+    this.shown ??= this.derive(asCompared, this.redactor.object(this.rendered));
     return this.shown;
   }
 
@@ -107,18 +111,20 @@ export class ClusterIndex {
   constructor(
     readonly renders: readonly ClusterContent[],
     redactor = new Redactor(renders),
+    /** Indexes that share this give the same `Member.object` for the same rendered one, unless it is redacted. */
+    readonly derive = newDerive(),
   ) {
     for (const owner of renders.flatMap((render) => render.kustomizations)) {
       if (this.kustomizations.has(nameOf(owner))) continue;
       this.kustomizations.set(nameOf(owner), owner);
       for (const rendered of owner.objects) {
-        const member = new Member(rendered, owner, redactor);
+        const member = new Member(rendered, owner, redactor, derive);
         remember(this.objects, member.key, () => []).push(member);
       }
     }
     // A bootstrap Kustomization applies the entry again, and what it applies is what the cluster holds.
     for (const rendered of renders.flatMap((render) => render.entry)) {
-      const member = new Member(rendered, undefined, redactor);
+      const member = new Member(rendered, undefined, redactor, derive);
       if (!this.objects.has(member.key)) this.objects.set(member.key, [member]);
     }
     this.gaps = renders.flatMap(({ gaps }) => gaps);

@@ -1,3 +1,4 @@
+import { BoundedMap } from '../base/bounded-map.js';
 import { remember } from '../base/remember.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { emitYaml } from '../yaml/emit.js';
@@ -7,27 +8,20 @@ import type { CompiledCluster } from './model.js';
 interface FrameText {
   readonly frame: string;
   /** Whole texts, by `postBuild`. */
-  readonly variants: Map<unknown, string>;
+  readonly variants: BoundedMap<unknown, string>;
 }
 
 /** Kustomizations that differ only in their values share one `metadata`, which stands for their common text. */
 type FrameTexts = Map<KubeObject['metadata'], FrameText>;
 
-/** A Kustomization with more variants than this most likely differs in every cluster. */
-const MAX_VARIANTS = 32;
-
 function emitKustomization(object: Kustomization, frameTexts: FrameTexts): string {
   const { postBuild } = object.spec;
   const { frame, variants } = remember(frameTexts, object.metadata, () => ({
     frame: flattened(`---\n${emitYaml({ ...object, spec: { ...object.spec, postBuild: undefined } })}`),
-    variants: new Map(),
+    variants: new BoundedMap<unknown, string>(32),
   }));
-  let text = postBuild ? variants.get(postBuild) : frame;
-  if (text === undefined) {
-    text = frame + emitYaml({ spec: { postBuild } }).slice('spec:\n'.length);
-    if (variants.size < MAX_VARIANTS) variants.set(postBuild, text);
-  }
-  return text;
+  if (!postBuild) return frame;
+  return remember(variants, postBuild, () => frame + emitYaml({ spec: { postBuild } }).slice('spec:\n'.length));
 }
 
 /** Joined strings are kept as a tree of their pieces, which would be walked again for every cluster. */

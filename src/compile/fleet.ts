@@ -2,7 +2,7 @@ import { type Diagnostic, diagnosticsOf, hasErrors, inClusters, mergeDiagnostics
 import type { Artifact } from '../flux/model.js';
 import { Graph } from '../graph/graph.js';
 import type { Cluster, Dialect, SharedProject, Template } from '../project/model.js';
-import { type LoadOptions, openProject, type TemplateChoice } from '../project/open.js';
+import { forgetCluster, type LoadOptions, openProject, type TemplateChoice } from '../project/open.js';
 import type { ClusterFile } from '../project/read/clusters.js';
 import type { Selectable } from '../project/select.js';
 import { placeOfPin, placeOfSource } from '../project/source.js';
@@ -41,6 +41,8 @@ export interface Compiler {
   readonly clusters: readonly Selectable[];
   /** `cluster` and `compiled` stay the same objects for as long as nothing that they were made from changes. */
   compile(name: string, narrowing?: Narrowing): ClusterCompilation;
+  /** Lets go of a cluster that will not be asked for again. */
+  forget(name: string): void;
 }
 
 /** Compiles the selected clusters of a project to Flux objects. Throws only if a filter matches nothing. */
@@ -94,7 +96,12 @@ export async function openCompiler(workspace: Workspace, options: LoadOptions, g
       return { cluster, compiled, diagnostics: [...resolved.diagnostics, ...inClusters([name], diagnostics)] };
     });
   }
-  return { project, diagnostics, clusters, compile };
+
+  function forget(name: string): void {
+    forgetCluster(graph, name);
+    for (const key of ['compiled', 'compiled part of']) graph.forget(`${key} ${name}`);
+  }
+  return { project, diagnostics, clusters, compile, forget };
 }
 
 interface Context {

@@ -64,7 +64,7 @@ export function writeBuild(workspace: Workspace, fleet: CompiledFleet, options: 
 
 function sync(
   { root }: Workspace,
-  fleet: CompiledFleet,
+  fleet: Pick<CompiledFleet, 'clusters' | 'failed'>,
   folder: string,
   { filter, dryRun }: WriteOptions,
 ): OutputChange[] {
@@ -145,13 +145,12 @@ export function staleErrors(changes: readonly OutputChange[], folder: string): D
   ];
 }
 
-/** Whether a committed `generated/` still matches the project. One that is absent or that git ignores is not judged. */
+/** Whether the `generated/` that a project has still matches it. One that git ignores is not judged. */
 export function checkCommittedOutput(
   workspace: Workspace,
-  fleet: CompiledFleet,
+  fleet: Pick<CompiledFleet, 'clusters' | 'failed'>,
   filter?: ClusterFilter,
 ): readonly Diagnostic[] {
-  if (!fleet.project || workspace.tree.kind(GENERATED_FOLDER) !== 'directory') return [];
   // An OCI cluster's output need not be kept at all.
   const isKept = ({ name, cluster }: CompiledCluster): boolean =>
     gitSource(cluster) !== undefined || workspace.tree.kind(`${GENERATED_FOLDER}/${name}`) !== undefined;

@@ -1,3 +1,4 @@
+import { BoundedMap } from '../base/bounded-map.js';
 import { remember } from '../base/remember.js';
 import type { Cluster, Dialect, InstancePart, Template, TemplatePart } from '../project/model.js';
 import { gitSource } from '../project/source.js';
@@ -7,7 +8,7 @@ import { sourceRefOf } from './source.js';
 
 interface Frame {
   readonly frame: Kustomization;
-  readonly byValues: Map<string, Kustomization>;
+  readonly byValues: BoundedMap<string, Kustomization>;
 }
 
 /** The frames of one part of a template, and what the last one asked for was made from. */
@@ -50,13 +51,7 @@ export class SharedKustomizations {
         { dialect: this.dialect, cluster, template, part },
         workloads,
       );
-      const key = valuesKey(part);
-      let kustomization = byValues.get(key);
-      if (!kustomization) {
-        kustomization = withValues(frame, { dialect: this.dialect, template, part });
-        byValues.set(key, kustomization);
-      }
-      return kustomization;
+      return remember(byValues, valuesKey(part), () => withValues(frame, { dialect: this.dialect, template, part }));
     };
   }
 
@@ -71,7 +66,7 @@ export class SharedKustomizations {
     const ids = [dependsOn, flux, preservation, scheduling, workloads].map((it) => this.idOf(it));
     const frame = remember(frames.byKey, [clusterId, name, fluxNamespace, namespace, ...ids].join(' '), () => ({
       frame: kustomizationFrame(input, workloads),
-      byValues: new Map(),
+      byValues: new BoundedMap<string, Kustomization>(),
     }));
     frames.last = { clusterId, part, workloads, frame };
     return frame;

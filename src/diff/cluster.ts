@@ -5,10 +5,11 @@ import type { Fate } from '../cluster/deletion.js';
 import { collateral, fateOf, suspension } from '../cluster/deletion.js';
 import type { Member, Sides } from '../cluster/index.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
+import type { KubeObject } from '../kubernetes/object.js';
 import { causesOf, editedFile } from './causes.js';
 import { sameMeaning, withDataMerged } from './compare.js';
 import { fieldChanges } from './fields.js';
-import type { Change, Risk } from './model.js';
+import type { Change, FieldChange, Risk } from './model.js';
 import { skipReason, withIgnoredFieldsKept } from './not-applied.js';
 import { immutableRisks } from './risks/immutable.js';
 import { oldPathRisks, oldSourceRisks } from './risks/old-spec.js';
@@ -194,9 +195,15 @@ function updates(before: readonly Member[], after: readonly Member[], sides: Com
   });
 }
 
+/** Many clusters go from the same object to the same other one. */
+const changesFrom = (_before: KubeObject): WeakMap<KubeObject, readonly FieldChange[]> => new WeakMap();
+
 function update(before: Member, after: Member, sides: Comparison): ClusterChange {
-  if (isDeepStrictEqual(before.rendered.object, after.rendered.object)) return identify('update', after, sides, before);
-  const fields = fieldChanges(withDataMerged(before.object), withDataMerged(after.object));
+  const fields = remember(sides.head.derive(changesFrom, before.object), after.object, () =>
+    isDeepStrictEqual(before.rendered.object, after.rendered.object)
+      ? []
+      : fieldChanges(withDataMerged(before.object), withDataMerged(after.object)),
+  );
   if (fields.length === 0) return identify('update', after, sides, before);
   const change = { ...identify('update', after, sides, before), fields, outputs: sides.outputsBehind?.(before, after) };
   const skipped = skipReason('update', after);

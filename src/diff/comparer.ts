@@ -5,6 +5,8 @@ import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { hasErrors } from '../diagnostics/diagnostic.js';
 import type { PlannedValue } from '../project/terraform/overlay.js';
 import type { ClusterStart, RenderedCluster, RenderOptions } from '../render/model.js';
+import type { CompiledStarts, OnDemand } from '../render/on-demand.js';
+import { compileStarts, openOnDemand } from '../render/on-demand.js';
 import { isFile } from '../workspace/tree/compare.js';
 import { overlayTree } from '../workspace/tree/memory.js';
 import { isWithin } from '../workspace/tree/tree.js';
@@ -17,8 +19,6 @@ import { outputsBehind } from './outputs.js';
 import type { ClusterPair } from './pairs.js';
 import type { ChangedFiles } from './reach.js';
 import { atTheirRevisions } from './revisions.js';
-import type { CompiledStarts, Side } from './side.js';
-import { compileStarts, openSide } from './side.js';
 import { indexSides } from './tokens.js';
 import type { Coverage } from './unseen.js';
 import { baseFaults, coverageOf, ownFaults } from './unseen.js';
@@ -42,11 +42,11 @@ export interface ComparerOptions extends RenderOptions {
 /** Renders and compares the two sides, one cluster at a time. The head goes first, since the base borrows its nodes. */
 export class Comparer {
   private readonly files: ChangedFiles;
-  private readonly mended = new Map<string, Promise<Side>>();
+  private readonly mended = new Map<string, Promise<OnDemand>>();
 
   constructor(
-    private readonly base: Side,
-    private readonly head: Side,
+    private readonly base: OnDemand,
+    private readonly head: OnDemand,
     changed: readonly string[],
     private readonly options: ComparerOptions,
   ) {
@@ -96,7 +96,7 @@ export class Comparer {
 
   private async compareStarts(
     name: string,
-    base: Side,
+    base: OnDemand,
     old: readonly ClusterStart[],
     current: readonly ClusterStart[],
   ): Promise<ClusterDiff> {
@@ -107,7 +107,7 @@ export class Comparer {
       const [after, before]: RenderedCluster[][] = [[], []];
       for (const start of starts.head) after?.push(await this.head.renderer.render(start, undefined, expands));
       for (const start of starts.base) before?.push(await base.renderer.render(start, undefined, expands));
-      return indexSides(before ?? [], after ?? [], dataKinds);
+      return indexSides(before ?? [], after ?? [], dataKinds, this.head.renderer.graph.derive);
     };
     const compare = (sides: Sides): ClusterDiff => {
       const coverage = coverageOf(sides, this.files);
@@ -179,7 +179,7 @@ export class Comparer {
   }
 
   /** One broken template stops all its clusters from compiling. With the head's in its place, the rest can be compared. */
-  private async withMendedTemplates(faults: readonly Diagnostic[]): Promise<Side> {
+  private async withMendedTemplates(faults: readonly Diagnostic[]): Promise<OnDemand> {
     const files = this.brokenFiles(faults);
     if (files.length === 0) return this.base;
     return remember(this.mended, files.join('\0'), () => {
@@ -188,7 +188,7 @@ export class Comparer {
         trees.base,
         Object.fromEntries(files.map((file) => [file, trees.head.read(file) ?? null])),
       );
-      return openSide(
+      return openOnDemand(
         withTree(this.base.workspace, tree),
         this.options,
         this.head.renderer.graph.share(tree, [...changed]),

@@ -5,6 +5,7 @@ import { Graph } from '../graph/graph.js';
 import type { PlannedValue } from '../project/terraform/overlay.js';
 import type { ObjectFilter } from '../render/filter.js';
 import type { RenderedCluster, RenderOptions } from '../render/model.js';
+import { openOnDemand } from '../render/on-demand.js';
 import { withSettings } from '../render/with-settings.js';
 import { Ignores } from '../settings/ignores.js';
 import { loadSettings } from '../settings/load.js';
@@ -18,7 +19,6 @@ import { pairClusters } from './pairs.js';
 import { ReportBuilder } from './report.js';
 import { dialectChange } from './risks/dialect.js';
 import { selectionOf } from './selection.js';
-import { openSide } from './side.js';
 import { indexSides } from './tokens.js';
 import { UnreadFiles } from './unread.js';
 import { coverageOf } from './unseen.js';
@@ -45,18 +45,24 @@ export async function diffFleet(base: Workspace, head: Workspace, given: DiffOpt
   const graph = new Graph(head.tree);
   // Without git's word, the repository around a project may differ too, and is too much to walk.
   const differing = options.suspects ? changed : [...changed, OUTSIDE];
-  const after = await openSide(head, options, graph);
+  // A cluster that a filter matches on one side only has not come or gone, so both sides open them all.
+  const unfiltered = { ...options, filter: undefined };
+  const after = await openOnDemand(head, unfiltered, graph);
   // A change must not take a kind off the list in order to delete one.
   const oldSettings = await loadSettings(base).catch((caught) => void diagnosticsOf(caught));
   const dataKinds = [oldSettings, options.settings].flatMap((settings) => settings?.dataKinds ?? []);
-  const before = await openSide(base, options, shortcut ? graph.share(base.tree, differing) : new Graph(base.tree));
+  const before = await openOnDemand(
+    base,
+    unfiltered,
+    shortcut ? graph.share(base.tree, differing) : new Graph(base.tree),
+  );
 
   const selection = selectionOf(options.objects);
   const isNarrow = shortcut && !helm && !selection && before.compiler && after.compiler;
   const templates = isNarrow
     ? new (await import('./narrowing.js')).TemplateNarrowing(differing, { engine, allowRemote })
     : undefined;
-  const comparer = new Comparer(before, after, changed, { ...options, dataKinds, templates, allCharts: !shortcut });
+  const comparer = new Comparer(before, after, changed, { ...unfiltered, dataKinds, templates, allCharts: !shortcut });
   const { pairs, others, diagnostics } = pairClusters(before, after, options);
   const dialect = dialectChange(before.compiler?.project, after.compiler?.project);
   const unread = new UnreadFiles(changed, before, after);
@@ -70,6 +76,7 @@ export async function diffFleet(base: Workspace, head: Workspace, given: DiffOpt
     const isKept = pair.base?.length !== 0 && pair.head?.length !== 0;
     report.add(pair.name, { ...result, changes: dialect && isKept ? [dialect, ...changes] : changes });
     unread.note(result);
+    for (const { compiler } of [before, after]) compiler?.forget(pair.name);
   }
   // A file that seems to reach no cluster may only be one of those that the filter leaves out.
   for (const pair of others) if (unread.mayBeUnseen()) unread.note(await comparer.compare(pair), false);

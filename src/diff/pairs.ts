@@ -3,8 +3,8 @@
 import { type Diagnostic, hasErrors, warning } from '../diagnostics/diagnostic.js';
 import { selectClusters } from '../project/select.js';
 import type { ClusterStart, RenderOptions } from '../render/model.js';
+import type { OnDemand } from '../render/on-demand.js';
 import { byName } from '../workspace/tree/tree.js';
-import type { Side } from './side.js';
 import { alignedStart, matchStarts } from './starts.js';
 import { baseFaults, ownFaults } from './unseen.js';
 
@@ -25,7 +25,7 @@ export interface Pairing {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function pairClusters(before: Side, after: Side, { filter, entries = [] }: RenderOptions): Pairing {
+export function pairClusters(before: OnDemand, after: OnDemand, { filter, entries = [] }: RenderOptions): Pairing {
   const [base, head] = [withoutTenants(before, after), withoutTenants(after, before)];
   // A base with nothing for Flux in it is empty, not broken.
   const baseDiagnostics = base.diagnostics.filter(({ code }) => code !== 'no-clusters');
@@ -49,7 +49,7 @@ export function pairClusters(before: Side, after: Side, { filter, entries = [] }
 }
 
 /** Where the other side has real clusters, a side with nothing but kustomize folders has lost them, or has none yet. */
-function withoutTenants(side: Side, other: Side): Side {
+function withoutTenants(side: OnDemand, other: OnDemand): OnDemand {
   return other.starts.some(({ tenant }) => !tenant)
     ? { ...side, starts: side.starts.filter(({ tenant }) => !tenant) }
     : side;
@@ -72,24 +72,24 @@ function select(pairs: readonly ClusterPair[], filter: RenderOptions['filter'] =
   return selectClusters(sharded, { shard: filter.shard }).map(({ pair }) => pair);
 }
 
-const existsIn = ({ workspace }: Side, entry: string): boolean => workspace.tree.kind(entry) !== undefined;
+const existsIn = ({ workspace }: OnDemand, entry: string): boolean => workspace.tree.kind(entry) !== undefined;
 
 /** The same start on the other side, as far as its files are there. */
-function carriedOver(start: ClusterStart, to: Side): ClusterStart[] {
+function carriedOver(start: ClusterStart, to: OnDemand): ClusterStart[] {
   const entries = start.entries.filter((entry) => existsIn(to, entry));
   return entries.length > 0 ? [{ ...start, entries }] : [];
 }
 
-function givenPairs(base: Side, head: Side): ClusterPair[] {
+function givenPairs(base: OnDemand, head: OnDemand): ClusterPair[] {
   return head.starts.map((start) => ({ name: start.name, base: carriedOver(start, base), head: [start] }));
 }
 
-function foundPairs(base: Side, head: Side, baseDiagnostics: readonly Diagnostic[]): ClusterPair[] {
+function foundPairs(base: OnDemand, head: OnDemand, baseDiagnostics: readonly Diagnostic[]): ClusterPair[] {
   const partners = matchStarts(base.starts, head.starts);
   const paired = new Set(partners.values());
   const [baseBroken, headBroken] = [hasErrors(baseDiagnostics), hasErrors(head.diagnostics)];
   // A cluster that a broken side does not show may be the very thing that is broken.
-  const counterpart = (start: ClusterStart, side: Side, broken: boolean): ClusterStart[] | undefined =>
+  const counterpart = (start: ClusterStart, side: OnDemand, broken: boolean): ClusterStart[] | undefined =>
     broken ? undefined : carriedOver(start, side);
 
   const pairs = head.starts.map((start): ClusterPair => {

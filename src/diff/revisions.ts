@@ -18,7 +18,9 @@ export function atTheirRevisions(starts: Starts, sides: Sides, renderer: Rendere
     };
     // A project's pin is followed when it is compiled.
     const names = own ? (render.compiled?.cluster.pin ? [] : [own]) : render?.bootstrap;
-    const sources = names?.map(({ kind, namespace, name }) => render?.find(kind, namespace, name)?.object);
+    const sources = names
+      ?.filter(({ kind }) => kind === 'GitRepository')
+      .map(({ kind, namespace, name }) => render?.find(kind, namespace, name)?.object);
     const source = renders.length === 1 ? sources?.find((object) => object?.kind === 'GitRepository') : undefined;
     return source && sourceSpec(source);
   });

@@ -4,6 +4,7 @@ import type { Sides } from '../cluster/index.js';
 import { ClusterIndex } from '../cluster/index.js';
 import type { ClusterContent } from '../cluster/model.js';
 import { MASK, Redactor } from '../cluster/redact.js';
+import { newDerive } from '../graph/derive.js';
 import { toJson } from '../yaml/json.js';
 
 // Masking a secret before comparing would hide that it changed. So each is swapped for a token that stands for its
@@ -18,12 +19,13 @@ export function indexSides(
   base: readonly ClusterContent[],
   head: readonly ClusterContent[],
   dataKinds?: readonly string[],
+  derive = newDerive(),
 ): Sides {
   const tokens = new Map<string, string>();
   const redactor = new Redactor([...base, ...head], (clear) =>
     remember(tokens, toJson([clear]), () => `${MARK}${tokens.size}x`),
   );
-  return { base: new ClusterIndex(base, redactor), head: new ClusterIndex(head, redactor), dataKinds };
+  return { base: new ClusterIndex(base, redactor, derive), head: new ClusterIndex(head, redactor, derive), dataKinds };
 }
 
 /** A copy of any data, with the mask for every token in it. */

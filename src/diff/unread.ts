@@ -1,10 +1,10 @@
 import { localChartOf } from '../cluster/coverage.js';
 import type { FluxBuild } from '../flux/model.js';
+import type { OnDemand } from '../render/on-demand.js';
 import { isFile } from '../workspace/tree/compare.js';
 import { isWithin } from '../workspace/tree/tree.js';
 import type { ClusterDiff } from './comparer.js';
 import type { Unseen } from './model.js';
-import type { Side } from './side.js';
 
 /**
  * The changed files that no cluster has been seen to read. Such a file reaches no cluster, unless it feeds a Flux
@@ -22,8 +22,8 @@ export class UnreadFiles {
 
   constructor(
     changed: readonly string[],
-    private readonly base: Side,
-    private readonly head: Side,
+    private readonly base: OnDemand,
+    private readonly head: OnDemand,
   ) {
     this.files = new Set(changed);
   }

@@ -9,13 +9,13 @@ import { type Finding, verifyPull } from '../images/verify.js';
 import { createLookup, type LookupOptions } from '../images/versions/lookup.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
 import type { RenderOptions } from '../render/model.js';
+import { compileStarts, openOnDemand } from '../render/on-demand.js';
 import { withSettings } from '../render/with-settings.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { Allowances, unusedAllowance } from './allow.js';
 import { objectName } from './format/present.js';
 import { summarise } from './group.js';
 import type { Change, DiffReport, Risk, UnseenFile } from './model.js';
-import { compileStarts, openSide } from './side.js';
 
 export interface VerifyOptions extends RenderOptions, LookupOptions {
   readonly allow?: readonly string[];
@@ -109,7 +109,7 @@ async function arrivalsOf(
 }
 
 async function pullsIn(workspace: Workspace, options: RenderOptions): Promise<(cluster: string) => Promise<Pull[]>> {
-  const side = await openSide(workspace, options, new Graph(workspace.tree));
+  const side = await openOnDemand(workspace, options, new Graph(workspace.tree));
   const known: Workloads = new WeakMap();
   return async (cluster) => {
     const { starts = [] } = compileStarts(

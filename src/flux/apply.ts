@@ -1,3 +1,4 @@
+import { BoundedMap } from '../base/bounded-map.js';
 import { type DataPath, mapAt, stringAt, valueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
@@ -17,16 +18,13 @@ import { isAtLeast } from './version.js';
 /** Where Flux is installed unless told otherwise, and so where a Kustomization that names no namespace lands. */
 export const FLUX_NAMESPACE = 'flux-system';
 
-/** An object that varies more than this is most likely different in every cluster, and not worth remembering. */
-const MAX_REMEMBERED_OUTCOMES = 128;
-
 /** One built object under one owner, with its outcome for each set of values met so far. */
 interface Variants {
   readonly built: FluxObject;
   readonly stamp: Stamp;
   /** None if substitution passes it by. */
   readonly names?: readonly string[];
-  readonly outcomes: Map<string, Outcome>;
+  readonly outcomes: BoundedMap<string, Outcome>;
 }
 
 interface Owner {
@@ -90,7 +88,7 @@ function ownerOf(build: FluxBuild, { object: definition }: FluxObject): Owner {
     built,
     stamp: stampFor(built.object, name, namespace || FLUX_NAMESPACE, common),
     names: isSubstituted(built) ? planOf(built).names : undefined,
-    outcomes: new Map(),
+    outcomes: new BoundedMap<string, Outcome>(),
   }));
   const encryptedSecret = manifests.find((built) => needsDecryption(built.object));
   const owner = { namespace, commonMetadata, objects, encryptedSecret };
@@ -115,12 +113,7 @@ function outcomeOf(
   }
   let key = variables ? '=' : '';
   if (variables) for (const name of names) key += valueKey(variables, name);
-  let outcome = outcomes.get(key);
-  if (!outcome) {
-    outcome = applyObject(built, variables, stamp);
-    if (outcomes.size < MAX_REMEMBERED_OUTCOMES) outcomes.set(key, outcome);
-  }
-  return outcome;
+  return remember(outcomes, key, () => applyObject(built, variables, stamp));
 }
 
 // Values have no line breaks.

@@ -24,12 +24,6 @@ export interface FluxBuildOptions extends KustomizeOptions {
   readonly fluxVersion?: string;
 }
 
-interface Engine {
-  readonly kustomizer: Kustomizer;
-  /** By `spec.path`. In a fleet, the next to ask for a path mostly has the very same edits. */
-  readonly latest: Map<unknown, { definition: FluxObject; options: FluxBuildOptions; build: FluxBuild }>;
-}
-
 /** In a list of changed paths, this stands for everything above the workspace's root. */
 export const OUTSIDE = '..';
 
@@ -39,14 +33,16 @@ function nodeOf(artifact: Artifact): NonNullable<Artifact['node']> {
   return artifact.node;
 }
 
-const noEngines = (_artifact: Artifact): Map<unknown, Map<string, Engine>> => new Map();
+const noEngines = (_artifact: Artifact): Map<unknown, Map<string, Kustomizer>> => new Map();
 
-function engineFor(artifact: Artifact, { engine = 'builtin', allowRemote, remoteContent }: KustomizeOptions): Engine {
+function engineFor(
+  artifact: Artifact,
+  { engine = 'builtin', allowRemote, remoteContent }: KustomizeOptions,
+): Kustomizer {
   const known = remember(nodeOf(artifact).graph.derive(noEngines, artifact), remoteContent, () => new Map());
-  return remember(known, allowRemote ? `${engine}, remote` : engine, () => ({
-    kustomizer: createKustomizer(artifact.tree, { engine, allowRemote, remoteContent }),
-    latest: new Map(),
-  }));
+  return remember(known, allowRemote ? `${engine}, remote` : engine, () =>
+    createKustomizer(artifact.tree, { engine, allowRemote, remoteContent }),
+  );
 }
 
 /** A build as a node of the artifact's graph. `key` says what it is a build of. */
@@ -66,31 +62,19 @@ export function buildKustomization(
   definition: FluxObject,
   options: FluxBuildOptions = {},
 ): FluxBuild {
-  const { kustomizer, latest } = engineFor(artifact, options);
   const spec = mapAt(definition.object, ['spec']);
-  const last = latest.get(spec.path);
-  if (last?.options === options && differsOnlyInVariables(last.definition, definition)) return last.build;
-
   const mergesImages = spec.images !== undefined && isAtLeast(options.fluxVersion ?? '', 9, 4);
   const key = `${mergesImages}${buildKey(spec, definition)}`;
-  const build = buildNode(artifact, key, options, () => runBuild(artifact, kustomizer, definition, mergesImages));
-  latest.set(spec.path, { definition, options, build });
-  return build;
-}
-
-function differsOnlyInVariables(left: FluxObject, right: FluxObject): boolean {
-  if (left === right || left.source !== right.source) return left === right;
-  const [leftSpec, rightSpec] = [mapAt(left.object, ['spec']), mapAt(right.object, ['spec'])];
-  const fields = Object.keys(leftSpec);
-  if (fields.length !== Object.keys(rightSpec).length) return false;
-  return fields.every((field) => (field === 'postBuild' ? field in rightSpec : leftSpec[field] === rightSpec[field]));
+  return buildNode(artifact, key, options, () =>
+    runBuild(artifact, engineFor(artifact, options), definition, mergesImages),
+  );
 }
 
 /** Builds some files or folders of an artifact together, as a kustomization that lists them would. */
 export function buildResources(artifact: Artifact, paths: readonly string[], options: KustomizeOptions): FluxBuild {
   const resources = paths.map((path) => `./${path}`);
   return buildNode(artifact, toJson(resources), options, () => {
-    const result = engineFor(artifact, options).kustomizer.build('.', { kustomization: { resources } });
+    const result = engineFor(artifact, options).build('.', { kustomization: { resources } });
     return fluxBuild(artifact, result, [], { artifact, specPaths: new Map() });
   });
 }

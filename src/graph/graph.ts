@@ -1,5 +1,6 @@
 import { remember } from '../base/remember.js';
 import type { FileTree } from '../workspace/tree/tree.js';
+import { type Derive, newDerive } from './derive.js';
 import { Reads, Revision } from './reads.js';
 
 interface Node {
@@ -18,10 +19,13 @@ export class Graph {
   private readonly nodes = new Map<string, Node>();
   private readonly owned = new Map<string, unknown>();
   private readonly computing: Node[] = [];
-  private derived = new WeakMap<object, WeakMap<object, unknown>>();
   private borrow: ((key: string) => Node | undefined) | undefined;
 
-  constructor(readonly tree: FileTree) {}
+  /** Graphs that take over one another's nodes share one `derive`. */
+  constructor(
+    readonly tree: FileTree,
+    readonly derive: Derive = newDerive(),
+  ) {}
 
   /**
    * The result of `compute`, which may depend only on its `key`, on `inputs` (compared by identity), on the tree that
@@ -58,20 +62,15 @@ export class Graph {
     return remember(this.owned, key, make) as Value;
   }
 
-  /**
-   * `derive(object)`, remembered by the identity of both. Rendered objects never change and clusters share them, so
-   * this is quicker than any key made from their content. It must read no file, and so is never out of date.
-   */
-  derive<Input extends object, Value>(derive: (input: Input) => Value, input: Input): Value {
-    const results = remember(this.derived, derive, () => new WeakMap());
-    return remember(results, input, () => derive(input)) as Value;
+  /** Lets go of a node that nothing will ask for again. */
+  forget(key: string): void {
+    this.nodes.delete(key);
   }
 
   /** The graph of `tree`, a later state in which `paths` have changed. Work that goes on in this one cannot reach it. */
   invalidate(tree: FileTree, paths: readonly string[]): Graph {
     const holds = holdsIn(new Revision(tree, paths));
-    const next = new Graph(tree);
-    next.derived = this.derived;
+    const next = new Graph(tree, this.derive);
     for (const [key, node] of this.nodes) if (holds(node)) next.nodes.set(key, node);
     // Values that live on may refer to this graph, which must not keep the dropped ones alive.
     this.nodes.clear();
@@ -82,8 +81,7 @@ export class Graph {
   /** The graph of `tree`, which differs at `paths`, for use beside this one: it also takes the nodes made later here. */
   share(tree: FileTree, paths: readonly string[]): Graph {
     const holds = holdsIn(new Revision(tree, paths));
-    const other = new Graph(tree);
-    other.derived = this.derived;
+    const other = new Graph(tree, this.derive);
     other.borrow = (key) => {
       const node = this.nodes.get(key);
       return node && holds(node) ? node : undefined;

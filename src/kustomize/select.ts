@@ -18,6 +18,11 @@ export function framedPattern(expression: string, frame: (expression: string) =>
 export function matcher(expression: string | undefined): (text: string) => boolean {
   if (!expression) return () => true;
   if (/^[\w-]+$/.test(expression)) return (text) => text === expression;
+  // The dots of an API group mean the same to JavaScript, and are not worth loading Go's engine for.
+  if (/^[\w.-]+$/.test(expression)) {
+    const dotted = new RegExp(`^${expression.replaceAll('.', '[^\n]')}$`, 'u');
+    return (text) => dotted.test(text);
+  }
   const pattern = framedPattern(expression, (inner) => `^(?:${inner})$`);
   return (text) => pattern.test(text);
 }

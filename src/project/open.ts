@@ -138,6 +138,11 @@ function resolveFile(
   );
 }
 
+/** Lets go of what `resolve` keeps of a cluster. */
+export function forgetCluster(graph: Graph, name: string): void {
+  for (const key of ['cluster', 'part of cluster', 'nodes of']) graph.forget(`${key} ${name}`);
+}
+
 function resolveInput(input: ClusterInput, scope: ProjectScope, report: Report): ResolvedCluster {
   const { file } = input;
   report.add(...file.diagnostics);

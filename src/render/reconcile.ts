@@ -10,9 +10,9 @@ import { readKustomization } from '../flux/kinds/kustomization.js';
 import type { SourceName } from '../flux/kinds/source.js';
 import { describeSource } from '../flux/kinds/source.js';
 import { locateField } from '../flux/locate.js';
-import type { FluxBehaviour, FluxBuild, Variables } from '../flux/model.js';
+import type { Artifact, FluxBehaviour, FluxBuild, Variables } from '../flux/model.js';
 import type { VariableSource } from '../flux/variables.js';
-import { covers, variablesIn, variablesOf } from '../flux/variables.js';
+import { covers, variableSources, variablesIn, variablesOf } from '../flux/variables.js';
 import { installsFlux } from '../flux/version.js';
 import type { Graph } from '../graph/graph.js';
 import { isFluxKustomization } from '../kubernetes/object.js';
@@ -36,13 +36,17 @@ export interface Definition extends Kustomization {
   readonly manifest: RenderedObject;
   /** In a project: what `secrets sync` puts in a Secret of `substituteFrom`, if it is one that it fills. */
   readonly synced?: (source: VariableSource) => Variables | undefined;
+  /** Its latest build. Definitions that differ only in their variables share this. */
+  readonly latest: { artifact?: Artifact; options?: FluxBuildOptions; build?: FluxBuild };
   /** What it has come to in earlier clusters, with the inputs that gave that. */
   readonly results: { readonly inputs: readonly unknown[]; readonly result: Reconciled }[];
 }
 
-export function definitionOf(manifest: RenderedObject, key?: string, synced?: Definition['synced']): Definition {
-  const { namespace, sourceRef, substituteFrom, ...read } = readKustomization(manifest, key);
-  return { key: read.key, namespace, sourceRef, substituteFrom, manifest, synced, results: [] };
+/** `like` is one that differs from it in nothing but its `postBuild`. */
+export function definitionOf(manifest: RenderedObject, like?: Definition, synced?: Definition['synced']): Definition {
+  const { key, namespace, sourceRef } = like ?? readKustomization(manifest);
+  const substituteFrom = variableSources(manifest);
+  return { key, namespace, sourceRef, substituteFrom, manifest, synced, latest: like?.latest ?? {}, results: [] };
 }
 
 /** What reconciling sees of the rest of the cluster. */
@@ -78,7 +82,7 @@ export function reconcile(definition: Definition, cluster: Surroundings): Reconc
   const artifact = unknownField(manifest) ? undefined : source.artifact;
 
   // 2. Generate the kustomization.yaml, write the spec's edits into it, and build it.
-  const build = artifact && buildKustomization(artifact, manifest, cluster.buildOptions);
+  const build = artifact && buildOf(definition, artifact, cluster.buildOptions);
   if (!cluster.wants(definition, build)) return withoutObjects(definition, 'unselected', NONE, NONE, build);
   const included = build && source.included?.find((folder) => readsFolder(build, folder));
   if (!build || included !== undefined) return notBuilt(definition, source, included);
@@ -119,6 +123,16 @@ export function reconcile(definition: Definition, cluster: Surroundings): Reconc
   };
   if (results.push({ inputs, result }) > MAX_RESULTS) results.shift();
   return result;
+}
+
+function buildOf(
+  { manifest, latest }: Definition,
+  artifact: Artifact,
+  options: FluxBuildOptions,
+): FluxBuild | undefined {
+  if (latest.artifact !== artifact || latest.options !== options)
+    Object.assign(latest, { artifact, options, build: buildKustomization(artifact, manifest, options) });
+  return latest.build;
 }
 
 export function isChild({ object }: RenderedObject): boolean {

@@ -67,15 +67,16 @@ function productsIn(object: KubeObject): Versioned[] {
   });
 }
 
+function versionsWrittenIn(object: KubeObject): Versioned[] {
+  return [...scanObject(openTexts(object)).map(versionedImage), ...productsIn(object)];
+}
+
 function versionedIn(object: KubeObject, side: ClusterIndex): Versioned[] {
   const { namespace = '' } = object.metadata;
   const configMaps = valuesSourcesOf(object).flatMap(
     (name) => side.named({ kind: 'ConfigMap', namespace, name })?.object ?? [],
   );
-  const found = [
-    ...scanObject(openTexts(withMergedValues(object, configMaps))).map(versionedImage),
-    ...productsIn(object),
-  ];
+  const found = side.derive(versionsWrittenIn, withMergedValues(object, configMaps));
   const chart = valueAt(object, ['spec', 'chartRef']) === undefined ? undefined : chartOf(object, side);
   if (!chart?.version) return found;
   return [...found, { type: 'chart', slot: 'chartRef', name: chart.name, text: chart.version, version: chart.version }];

@@ -23,10 +23,10 @@ export const CONTENT_FIELDS = ['patches', 'components', 'postBuild', 'commonMeta
 /** The fields that decide which objects a Kustomization applies, and where. */
 export const TARGET_FIELDS = ['targetNamespace', 'namePrefix', 'nameSuffix', 'kubeConfig'];
 
-export function readKustomization(definition: FluxObject, key = nameOf(definition.object.metadata)): Kustomization {
+export function readKustomization(definition: FluxObject): Kustomization {
   const namespace = definition.object.metadata.namespace || FLUX_NAMESPACE;
   const sourceRef = sourceName(valueAt(definition.object.spec, ['sourceRef']), namespace);
-  return { key, namespace, sourceRef, substituteFrom: variableSources(definition) };
+  return { key: nameOf(definition.object.metadata), namespace, sourceRef, substituteFrom: variableSources(definition) };
 }
 
 /** `spec.path`. The controller stops `..` at the root of the source. */

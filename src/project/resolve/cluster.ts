@@ -7,9 +7,9 @@ import type { ClusterFile } from '../read/clusters.js';
 import type { Group } from '../read/groups.js';
 import { checkRequirements, readNodes } from '../read/nodes.js';
 import { ownTemplate, type TemplateFiles } from '../read/templates.js';
-import type { Report } from '../report.js';
+import { Report } from '../report.js';
 import type { ClusterResource } from '../schema/cluster.js';
-import type { NodeProfile } from '../schema/node.js';
+import type { Node, NodeProfile } from '../schema/node.js';
 import { BUILT_IN_DEFAULTS, type ProjectResource } from '../schema/project.js';
 import { placeOfSource } from '../source.js';
 import { readTerraformValues } from '../terraform/values.js';
@@ -62,7 +62,7 @@ export function resolveCluster(input: ClusterInput, project: ProjectScope, repor
   const wiring = wire({ deployed, own, fluxNamespace: defaults.flux_namespace, templates, revision: pin?.name }, graph);
   report.add(...wiring.diagnostics);
   const skipsNodes = spared !== undefined && !resource.spec.nodes;
-  const nodes = skipsNodes ? [] : readNodes(file, project.profiles, report);
+  const nodes = skipsNodes ? [] : nodesOf(input, project, report);
   const scope: ClusterScope = {
     ...settingsOf(input, project, report),
     preservation: defaults.preservation && { mode: defaults.preservation },
@@ -109,6 +109,16 @@ export function resolveCluster(input: ClusterInput, project: ProjectScope, repor
     fluxBlocks: scope.fluxBlocks,
     nodes,
   };
+}
+
+/** A node of its own, so that an edit to a group or a template does not have the nodes' files read again. */
+function nodesOf({ file }: ClusterInput, { graph, profiles }: ProjectScope, report: Report): readonly Node[] {
+  const { nodes, diagnostics } = graph.node(`nodes of ${file.name}`, [file.data, profiles], (tree) => {
+    const own = new Report(tree, graph.tree);
+    return { nodes: readNodes(file, profiles, own), diagnostics: own.diagnostics };
+  });
+  report.add(...diagnostics);
+  return nodes;
 }
 
 function settingsOf(

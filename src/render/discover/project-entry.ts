@@ -1,51 +1,45 @@
+import { BoundedMap } from '../../base/bounded-map.js';
 import { remember } from '../../base/remember.js';
 import type { CompiledCluster, CompiledObject } from '../../compile/model.js';
 import { hasOwnEdits, settingFinder } from '../../compile/origin.js';
-import { nameOf } from '../../flux/kinds/kustomization.js';
 import type { Variable } from '../../flux/model.js';
 import { INLINE_VARIABLES } from '../../flux/variables.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import type { Cluster, InstancePart, TemplatePart } from '../../project/model.js';
 import { isSecretSubstitution } from '../../project/schema/substitution.js';
 import type { FileTree } from '../../workspace/tree/tree.js';
-import type { SourceRef } from '../../yaml/locate.js';
 import type { RenderedObject } from '../model.js';
 import type { Definition } from '../reconcile.js';
 import { definitionOf } from '../reconcile.js';
 import type { Entry } from './entry.js';
 
-/** A Kustomization with more variants than this most likely differs in every cluster: to keep all would only fill memory. */
-const MAX_REMEMBERED_VARIANTS = 128;
+/** The Kustomizations that differ only in their values, which the compiler shows by giving them one `metadata`. */
+interface Variants {
+  readonly definitions: BoundedMap<KubeObject, Definition>;
+  readonly secretNames: readonly string[];
+  first?: Definition;
+}
 
 /** Gives the entries of a project's clusters. Those that share a Kustomization also share the work on it. */
 export function projectEntries(tree: FileTree): (cluster: CompiledCluster) => Entry {
-  const variantsByPart = new Map<SourceRef, Map<KubeObject, Definition>>();
-
-  const secretNames = new Map<TemplatePart, readonly string[]>();
-  // Kustomizations that differ only in their values share their metadata, and a string that is shared is hashed once.
-  const keys = new Map<object, string>();
+  const known = new Map<object, Variants>();
 
   function readOnce(cluster: Cluster, compiled: CompiledObject): Definition {
     const { object, source, part } = compiled;
-    const variants = hasOwnEdits(cluster, compiled) ? new Map() : remember(variantsByPart, source, () => new Map());
-    let definition = variants.get(object);
-    if (!definition) {
-      const secrets =
-        part &&
-        literalSecrets(
-          part,
-          remember(secretNames, part.part, () => secretNamesOf(part.part)),
-        );
-      const key = remember(keys, object.metadata, () => nameOf(object.metadata));
+    const variants = remember(known, object.metadata, () => ({
+      definitions: new BoundedMap<KubeObject, Definition>(),
+      secretNames: part ? secretNamesOf(part.part) : [],
+    }));
+    const read = (): Definition => {
+      const secrets = part && literalSecrets(part, variants.secretNames);
       const writtenAt = settingFinder(cluster, compiled);
-      definition = definitionOf(
-        secrets || writtenAt ? { object, source, tree, writtenAt, ...secrets } : { object, source, tree },
-        key,
-        part && syncedSecrets(part),
-      );
-      if (variants.size < MAX_REMEMBERED_VARIANTS) variants.set(object, definition);
-    }
-    return definition;
+      const manifest =
+        secrets || writtenAt ? { object, source, tree, writtenAt, ...secrets } : { object, source, tree };
+      const definition = definitionOf(manifest, variants.first, part && syncedSecrets(part));
+      variants.first ??= definition;
+      return definition;
+    };
+    return hasOwnEdits(cluster, compiled) ? read() : remember(variants.definitions, object, read);
   }
 
   return ({ cluster, objects }) => {

@@ -1,12 +1,18 @@
 import type { Compiler, Narrowing } from '../compile/fleet.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Graph } from '../graph/graph.js';
-import type { ClusterStart, Renderer, RenderOptions } from '../render/model.js';
-import { openRenderer, projectStart } from '../render/renderer.js';
+import { isFiltered } from '../project/select.js';
+import { NO_SETTINGS } from '../settings/load.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { unusedItems } from './discover/clusters.js';
+import type { ClusterStart, Renderer, RenderOptions } from './model.js';
+import { openRenderer, projectStart } from './renderer.js';
 
-/** One of the two states of the files, with its clusters. A project's clusters have no entries, and are compiled on demand. */
-export interface Side {
+/**
+ * A renderer for fleets too large to hold at once. A project's clusters have no entries, and each is compiled only when
+ * `compileStarts` is asked for it.
+ */
+export interface OnDemand {
   readonly workspace: Workspace;
   readonly renderer: Renderer;
   readonly compiler?: Compiler;
@@ -15,19 +21,21 @@ export interface Side {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Opens every cluster: one that a filter matches on one side only has not come or gone. */
-export async function openSide(workspace: Workspace, given: RenderOptions, graph: Graph): Promise<Side> {
-  const options = { ...given, filter: undefined, graph };
-  if (workspace.kind !== 'project' || options.entries?.length) {
+export async function openOnDemand(workspace: Workspace, given: RenderOptions, graph: Graph): Promise<OnDemand> {
+  const options = { ...given, graph };
+  const { filter, compatibility, settings = NO_SETTINGS } = options;
+  if (workspace.kind !== 'project' || options.entries?.length || options.fleet) {
     const renderer = await openRenderer(workspace, options);
     return { workspace, renderer, starts: renderer.starts, diagnostics: renderer.diagnostics };
   }
   // A plain Flux repository does not pay for loading the compiler.
   const { openCompiler } = await import('../compile/fleet.js');
-  const compiler = await openCompiler(workspace, { compatibility: options.compatibility }, graph);
+  const compiler = await openCompiler(workspace, { filter, compatibility }, graph);
   const renderer = await openRenderer(workspace, { ...options, fleet: { clusters: [], failed: [], diagnostics: [] } });
   const starts = compiler.clusters.map(({ name, labels }) => ({ name, labels, entries: [] }));
-  return { workspace, renderer, compiler, starts, diagnostics: compiler.diagnostics };
+  const names = starts.map(({ name }) => name);
+  const unused = isFiltered(filter) ? [] : unusedItems(settings, names, true);
+  return { workspace, renderer, compiler, starts, diagnostics: [...compiler.diagnostics, ...unused] };
 }
 
 export interface CompiledStarts {
@@ -37,7 +45,7 @@ export interface CompiledStarts {
 }
 
 export function compileStarts(
-  { compiler }: Side,
+  { compiler }: OnDemand,
   starts: readonly ClusterStart[] | undefined,
   narrowing?: Narrowing,
 ): CompiledStarts {
