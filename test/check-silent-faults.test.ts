@@ -5,7 +5,7 @@ import { deployment } from './support/admission.js';
 import { brief, checkRepository, folder, helmRelease, inNamespace } from './support/check.js';
 import { fleetwrightJson, mustRun, run } from './support/cli.js';
 import { cluster } from './support/diff.js';
-import { tempFolder } from './support/files.js';
+import { editFile, tempCopy, tempFolder } from './support/files.js';
 import { configMap, gitRepository, secret, yaml, yamlFiles } from './support/flux-repo.js';
 import { lacks } from './support/programs.js';
 
@@ -165,6 +165,21 @@ describe('a patch with a target', () => {
     });
     expect(brief(await check(handing('a')))).toEqual([]);
     expect(brief(await check(handing('c')))).toEqual(['warning unmatched-patch clusters/north/apps.yaml']);
+  });
+
+  it('counts in a project only if a user wrote it', async () => {
+    const cwd = tempCopy('examples/fleet');
+    expect(brief(await fleetwrightJson(['check'], { cwd }))).toEqual([]);
+    const file = 'templates/postgres/template.yaml';
+    editFile(
+      cwd,
+      file,
+      '    - name: database\n',
+      `    - name: database\n      flux: ${JSON.stringify({ patches: [aimedAt('c')] })}\n`,
+    );
+    expect((await fleetwrightJson(['check'], { cwd })).diagnostics).toMatchObject([
+      { code: 'unmatched-patch', file, line: 13 },
+    ]);
   });
 
   it('may wait for flux bootstrap to write what it aims at', async () => {

@@ -1,6 +1,8 @@
 import { isMap, listAt, mapAt, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
-import type { FluxBuild, FluxObject } from '../../flux/model.js';
+import type { RenderedKustomization } from '../../cluster/model.js';
+import type { FluxBuild } from '../../flux/model.js';
+import type { InstancePart } from '../../project/model.js';
 import { joinPath, leavesRoot } from '../../workspace/tree/tree.js';
 import { toJson } from '../../yaml/json.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
@@ -35,24 +37,24 @@ export const unmatchedPatches: FleetRule<Note> = {
   scope: 'fleet',
   needsWholeFleet: true,
 
-  note({ cluster }, context) {
+  note({ cluster, partOf }, context) {
     const known = context.once(noUsages);
     const usages: (readonly Usage[])[] = [];
     const opaque: FluxBuild[] = [];
-    const add = (build: FluxBuild | undefined, definition?: FluxObject): void => {
+    const add = (build: FluxBuild | undefined, owner?: RenderedKustomization): void => {
       if (build && isOpaque(build)) opaque.push(build);
-      const patches = valueAt(definition?.object.spec, ['patches']);
+      const patches = valueAt(owner?.definition.object.spec, ['patches']);
       if (!patches && !build?.patchTargets.length) return;
       const ofBuild = remember(known, build ?? NO_BUILD, () => new WeakMap());
       usages.push(
         remember(ofBuild, Array.isArray(patches) ? patches : NO_BUILD, () => [
           ...(build ? inFiles(build) : []),
-          ...(definition ? inSpec(definition, build) : []),
+          ...(owner ? inSpec(owner, partOf(owner)) : []),
         ]),
       );
     };
     add(cluster.entryBuild);
-    for (const { build, definition } of cluster.kustomizations) add(build, definition);
+    for (const owner of cluster.kustomizations) add(owner.build, owner);
     return { usages, opaque };
   },
 
@@ -110,17 +112,20 @@ function awaitsBootstrap({ file }: SourceRef, { inputs, objects }: FluxBuild): b
   return inputs.has(components) && !objects.some(({ source }) => source.file === components);
 }
 
-function inSpec(definition: FluxObject, build: FluxBuild | undefined): Usage[] {
+function inSpec({ definition, build }: RenderedKustomization, part: InstancePart | undefined): Usage[] {
+  const entries = listAt(definition.object, PATCHES);
+  // The compiler's own patches, which come first, are written for whatever may be there.
+  const first = part ? entries.length - (part.flux.patches?.length ?? 0) : 0;
   const targets = build && !isOpaque(build) ? build.patchTargets : [];
-  return listAt(definition.object, PATCHES).flatMap((entry, index): Usage[] => {
-    if (!isMap(entry) || !entry.target) return [];
+  return entries.flatMap((entry, index): Usage[] => {
+    if (index < first || !isMap(entry) || !entry.target) return [];
     const target = toJson(mapAt(entry, ['target']));
     const use = targets.find(({ source }) => isInSpec(source) && source.path.at(-1) === index);
     const isUnmatched = use?.matched === false && !target.includes('${');
     const fault = { at: definition, path: [...PATCHES, index, 'target'], hint: HINT };
     return [
       {
-        key: toJson([definition.source, index]),
+        key: toJson([definition.source, index - first]),
         target,
         unmatched: isUnmatched ? { ...fault, problem: `the target of a patch ${PROBLEM}` } : undefined,
       },
