@@ -124,6 +124,21 @@ describe('--fetch', () => {
   });
 });
 
+describe('a mirror whose manifests do not give their own address', () => {
+  it.each([
+    ['blue-team', 'copy', ['team', 'warning source-matched']],
+    ['develop', 'copy', ['warning not-rendered']],
+    ['develop', 'fleet', ['team', 'warning source-matched']],
+  ])('has the branch %s, and is named %s', async (branch, name, expected) => {
+    const team = gitRepository('team', { url: 'https://example.com/acme/fleet', ref: { branch } });
+    const cwd = fleet([team, reading('GitRepository', 'team', './team')], { 'team/cm.yaml': configMap('team') });
+    commitAll(cwd);
+    git(cwd, 'branch', branch);
+    git(cwd, 'remote', 'add', 'origin', `https://example.com/mirror/${name}.git`);
+    expect(await render(cwd)).toEqual(expected);
+  });
+});
+
 describe('an ArtifactGenerator', () => {
   it('makes an artifact for each folder of its pattern, and unpacks archives', async () => {
     const body = JSON.stringify(configMap('unpacked'));

@@ -7,7 +7,7 @@ import { describeSource, repositoryId } from '../../flux/kinds/source.js';
 import type { FluxObject } from '../../flux/model.js';
 import { isWithin } from '../../workspace/tree/tree.js';
 import { locate } from '../../yaml/locate.js';
-import { type Layout, VARIABLE } from './layout.js';
+import { isHidden, type Layout, VARIABLE } from './layout.js';
 import type { Found } from './model.js';
 import type { Definition, Repository, WrittenSource } from './repository.js';
 
@@ -66,7 +66,9 @@ function innerRoot(repository: Repository, folder: string, sync: Definition): st
 
 /** The folders that a path with variables stands for, less those that are only a base of another. */
 export function clusterFoldersAt(layout: Layout, path: string): string[] {
-  const matches = layout.foldersMatching(path).filter((folder) => !layout.isComponent(folder));
+  const matches = layout
+    .foldersMatching(path)
+    .filter((folder) => !layout.isComponent(folder) && isHidden(`${folder}/`) === isHidden(`${path}/`));
   const included = new Set(
     matches.flatMap((folder) => [...layout.filesOf(folder)].filter((file) => !isWithin(folder, file))),
   );

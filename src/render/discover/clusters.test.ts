@@ -178,6 +178,15 @@ describe('finding clusters', () => {
     expect(await found(files)).toEqual({ a: 'web', codes: ['source-matched'] });
   });
 
+  it("is not misled by a test's Kustomization, or by a path that is only a variable", async () => {
+    const files = {
+      ...NESTED,
+      'scripts/testdata/all.yaml': kustomization('test', './clusters/edge/${SITE}', FLEET),
+      'terraform/instance.yaml': instance('${sync_path}'),
+    };
+    expect(await found(files)).toEqual({ ...TWO, codes: ['not-rendered'] });
+  });
+
   it('says once that many objects with variables are absent', async () => {
     const all = [...'abcdef'].map((name) => kustomization(name, './apps/north', from(`Secret/${name}`)));
     const { diagnostics } = await renderFleet(workspace({ ...APPS, 'clusters/a/all.yaml': all }));
@@ -250,6 +259,19 @@ describe("a tenant's repository", () => {
     expect(summary.unseen).toMatchObject([{ file: 'plain/cm.yaml' }]);
     const clusters = [{ entry: 'prod' }, { entry: 'plain' }];
     expect(await found({ ...loose, ...settings({ clusters }) })).toEqual({ prod: '', plain: 'plain' });
+  });
+
+  it('is one still if its Kustomizations only lead to other repositories', async () => {
+    const other = { sourceRef: { kind: 'GitRepository', name: 'other' } };
+    const pointer = {
+      'pointer/kustomization.yaml': { resources: ['all.yaml'] },
+      'pointer/all.yaml': [source('other', 'https://example.com/acme/other'), kustomization('a', './deploy', other)],
+    };
+    expect(await found({ ...files, ...pointer })).toEqual({
+      default: '',
+      prod: '',
+      codes: ['no-kustomizations', 'not-rendered', 'not-rendered'],
+    });
   });
 
   it('shows what a change deletes', async () => {

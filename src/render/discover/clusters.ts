@@ -55,7 +55,7 @@ export function discoverClusters(
       starts.map(({ name }) => name),
     ),
   ];
-  if (starts[0]?.tenant && !isDeclared) diagnostics.push(...tenantWarnings(repository.layout));
+  if (starts.some(({ tenant }) => tenant) && !isDeclared) diagnostics.push(...tenantWarnings(repository.layout));
   return { starts, diagnostics: starts.length > 0 || isDeclared ? diagnostics : [...diagnostics, NO_CLUSTERS] };
 }
 

@@ -1,10 +1,11 @@
 import { compareText } from '../../base/compare-text.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { FLUX_NAMESPACE } from '../../flux/apply.js';
 import { bootstrappedClusters, isBootstrapFile, isUnlisted } from './bootstrap.js';
 import { isHidden } from './layout.js';
 import type { Found } from './model.js';
 import { operatedClusters } from './operator.js';
-import type { Repository } from './repository.js';
+import type { Definition, Repository } from './repository.js';
 import { tenantFolders } from './tenant.js';
 import { unbootstrappedClusters } from './unbootstrapped.js';
 
@@ -24,7 +25,20 @@ export function findClusters(repository: Repository, diagnostics: Diagnostic[]):
   );
   const synced = [...new Map(current.toReversed().map((found) => [found.folder, found])).values()];
   const found = [...synced, ...unbootstrappedClusters(repository, synced)];
-  return found.length > 0
-    ? found.sort((left, right) => compareText(`${left.folder}/`, `${right.folder}/`))
-    : tenantFolders(layout);
+  if (synced.length === 0 && found.every((cluster) => readsOnlyOthers(repository, cluster))) {
+    const isFound = (folder: string): boolean => found.some(({ entries }) => entries.includes(folder));
+    found.push(...tenantFolders(layout).filter(({ folder }) => !isFound(folder)));
+  }
+  return found.sort((left, right) => compareText(`${left.folder}/`, `${right.folder}/`));
+}
+
+/** If its Kustomizations only lead elsewhere, something outside must apply the rest of this repository. */
+function readsOnlyOthers(repository: Repository, { entries, own }: Found): boolean {
+  const definitions = entries.flatMap((entry) => repository.definitions(entry));
+  const isOther = (definition: Definition): boolean =>
+    definition.source !== undefined &&
+    definition.source.name !== FLUX_NAMESPACE &&
+    repository.gitRepositories(definition.source.name).length > 0 &&
+    repository.targetsOf(definition).length === 0;
+  return !own?.source && definitions.length > 0 && definitions.every(isOther);
 }

@@ -12,7 +12,7 @@ import { memoryTree } from '../../workspace/tree/memory.js';
 import { joinPath } from '../../workspace/tree/tree.js';
 import { toJson } from '../../yaml/json.js';
 import { clusterFoldersAt, editsWhatItApplies } from './bootstrap.js';
-import { foldersAbove } from './layout.js';
+import { foldersAbove, VARIABLE } from './layout.js';
 import type { Found } from './model.js';
 import type { Repository } from './repository.js';
 
@@ -20,6 +20,12 @@ const syncField = ({ object }: FluxObject, field: string): string | undefined =>
   stringAt(fluxInstanceSpec(object), ['sync', field]);
 const syncs = (instance: FluxObject): boolean =>
   (syncField(instance, 'url') ?? syncField(instance, 'path')) !== undefined;
+
+/** A path that is nothing but a variable, as in a template of Terraform's, could be any folder at any depth. */
+function namesFolder(instance: FluxObject): boolean {
+  const parts = (syncField(instance, 'path') ?? '').split(VARIABLE);
+  return parts.length === 1 || /\w/.test(parts.join(''));
+}
 
 /** The clusters that FluxInstances sync, whether they are objects or the values of the operator's chart. */
 export function operatedClusters(repository: Repository, diagnostics: Diagnostic[]): Found[] {
@@ -32,9 +38,9 @@ export function operatedClusters(repository: Repository, diagnostics: Diagnostic
     });
   // Beside instances that have a path, one that has none is the base that they patch.
   const withPath = instances.filter((instance) => syncField(instance, 'path') !== undefined);
-  return (withPath.length > 0 ? withPath : instances).flatMap((instance) =>
-    clustersOf(repository, instance, diagnostics),
-  );
+  return (withPath.length > 0 ? withPath : instances)
+    .filter(namesFolder)
+    .flatMap((instance) => clustersOf(repository, instance, diagnostics));
 }
 
 /** A file's instances as each overlay builds them, if any overlay patches an instance. */

@@ -7,6 +7,8 @@ import type { Definition, Repository } from './repository.js';
 /** By convention, each file or folder directly in a `clusters` folder belongs to another cluster. */
 export const CLUSTER_FOLDER = /^(?:.*\/)?clusters\/[^/]+?(?=\/|\.ya?ml$)/;
 
+const TEST_DATA = /(?:^|\/)(?:test-?data|fixtures?)\//;
+
 /** Flux Kustomizations that come together: a kustomize folder that no other includes, or a file that none lists. */
 export interface Root {
   readonly path: string;
@@ -26,7 +28,10 @@ type Appliers = Map<string, Set<Root>>;
 
 /** Finds what something outside the repository must apply: a person, Terraform or a cloud's Flux extension. */
 export function findRoots(repository: Repository): Roots {
-  const all = candidates(repository);
+  // What a test or an archive applies may well be a real cluster's start.
+  const written = candidates(repository);
+  const current = written.filter(({ file }) => !isHidden(file) && !TEST_DATA.test(file));
+  const all = current.length > 0 ? current : written;
   const holdsFlux = new Set(all.map(({ file }) => file));
   const appliers: Appliers = new Map();
   const parents: Definition[] = [];
@@ -49,7 +54,6 @@ export function findRoots(repository: Repository): Roots {
     repository.definitions(root.path).some((it) => repository.targetsOf(it).includes(root.path));
   const inClusters = (file: string): boolean => CLUSTER_FOLDER.test(file) && holdsFlux.has(file);
   const roots = [
-    ({ file }: Root) => !isHidden(file),
     (root: Root) => !installers.has(root) || startsItself(root),
     ({ file, path }: Root) =>
       inClusters(file) || repository.definitions(path).some((it) => repository.filesOf(it).some(inClusters)),

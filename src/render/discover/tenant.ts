@@ -1,4 +1,4 @@
-// A repository with no Flux Kustomization is a tenant's: another repository points Flux at its folders.
+// A repository that none of its own Flux Kustomizations reads is a tenant's: something else points Flux at its folders.
 import { posix } from 'node:path';
 import { type Diagnostic, warning } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
@@ -35,7 +35,7 @@ export function tenantWarnings(layout: Layout): Diagnostic[] {
   const folders = listNames(new Set(loose.map((file) => `${posix.dirname(file)}/`)), 5);
   const notice = warning(
     'no-kustomizations',
-    'no Flux Kustomization here starts a cluster, so each outermost kustomize folder is rendered by itself',
+    'no Flux Kustomization here reads this repository, so each outermost kustomize folder is rendered by itself',
     {
       hint: "Its variables and namespace, and what it refers to, are not known. To have those checked, run in the fleet's repository with --source.",
     },

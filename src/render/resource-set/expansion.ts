@@ -134,10 +134,12 @@ function addDifferences(value: unknown, other: unknown, path: DataPath, paths: D
   }
 }
 
-/** The operator fills a ConfigMap or Secret from the one that its `copyFrom` names. */
+/** The operator fills a ConfigMap or Secret from the one that its `copyFrom` names, or from a live kubeconfig. */
 function withCopiedData(made: RenderedObject, cluster: ExpandingCluster): RenderedObject {
   const { apiVersion, kind } = made.object;
   const from = stringAt(made.object, ['metadata', 'annotations', `${OPERATOR_GROUP}/copyFrom`]);
+  const isConverted = stringAt(made.object, ['metadata', 'annotations', `${OPERATOR_GROUP}/convertKubeConfigFrom`]);
+  if (isConverted && kind === 'ConfigMap') return { ...made, unknownPaths: [...(made.unknownPaths ?? []), ['data']] };
   if (from === undefined || apiVersion !== 'v1' || (kind !== 'ConfigMap' && kind !== 'Secret')) return made;
   const [namespace = '', name = ''] = from.split('/');
   const original = cluster.find(kind, namespace, name);

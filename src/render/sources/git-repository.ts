@@ -1,5 +1,8 @@
+import { posix } from 'node:path';
 import { stringAt } from '../../base/data.js';
-import { repositoryId, sourceSpec } from '../../flux/kinds/source.js';
+import { warning } from '../../diagnostics/diagnostic.js';
+import { describeSource, repositoryId, type SourceName, type SourceSpec, sourceSpec } from '../../flux/kinds/source.js';
+import { locateField } from '../../flux/locate.js';
 import { currentBranch, defaultBranchName, findCommit, remoteUrls } from '../../workspace/git.js';
 import type { SourceRevision } from '../model.js';
 import type { Artifacts, Resolution } from './artifacts.js';
@@ -7,7 +10,7 @@ import { fetchedSource, refOf } from './fetched.js';
 import type { SourceContext, SourceResolver } from './model.js';
 
 /** A GitRepository is at hand if it is this repository, at the working tree or at a revision that the clone has. */
-export const gitRepository: SourceResolver = (holder, _source, context) => {
+export const gitRepository: SourceResolver = (holder, source, context) => {
   const { artifacts, outside, projectSource } = context;
   const spec = sourceSpec(holder.object);
   const fetched = (otherwise: string): Resolution => {
@@ -18,13 +21,46 @@ export const gitRepository: SourceResolver = (holder, _source, context) => {
     );
   };
   const own = context.bootstrapSources().map(sourceSpec);
-  if (!ownUrls(context).some((url) => repositoryId(url) === spec.repository)) return fetched('is another repository');
+  const isNamed = ownUrls(context).some((url) => repositoryId(url) === spec.repository);
+  const sign = isNamed ? undefined : signOfOriginal(spec, source, context);
+  if (!isNamed && !sign) return fetched('is another repository');
 
   const isFollowed = own.some(({ ref }) => ref === spec.ref);
   if (isFollowed && projectSource) return projectSource;
   const { commit, unavailable } = isFollowed ? WORKING_TREE : revisionAt(spec.ref, artifacts);
-  return unavailable ? fetched(unavailable) : artifacts.repository({ ...spec, isGit: true }, commit);
+  if (unavailable) return fetched(unavailable);
+  const files = artifacts.repository({ ...spec, isGit: true }, commit);
+  if (!sign) return files;
+  const notice = warning(
+    'source-matched',
+    `${describeSource(source)} is taken to be this repository, which has ${sign}`,
+    {
+      ...locateField(undefined, holder, ['spec', 'url']),
+      hint: `If it is, add its URL as a git remote. If not, give --source ${describeSource(source)}=DIR.`,
+    },
+  );
+  return { ...files, notice };
 };
+
+/** Any repository may have a branch of one of these names. */
+const USUAL_BRANCH =
+  /^refs\/heads\/(?:dev|develop|development|test|qa|stag\w+|prod|production|stable|release\W?[\d.x]*|v?[\d.x]+)$/;
+
+/** Where no manifest gives this repository's address, what shows that the clone is a fork or mirror of a source. */
+function signOfOriginal(
+  { repository, ref }: SourceSpec,
+  source: SourceName,
+  context: SourceContext,
+): string | undefined {
+  const { artifacts, start } = context;
+  const { urls, branches } = cloneOf(artifacts);
+  if (start.compiled || ownUrls(context).length > urls.length) return undefined;
+  const isNamesake = urls.some((url) => posix.basename(repositoryId(url)) === posix.basename(repository));
+  if (branches.includes(ref))
+    return isNamesake && artifacts.written().readersOf(source) > 0 ? 'its name and its paths' : undefined;
+  const isTelling = isNamesake || (ref.startsWith('refs/heads/') && !USUAL_BRANCH.test(ref));
+  return isTelling && revisionAt(ref, artifacts).commit ? ref : undefined;
+}
 
 /** The addresses of this repository: those that the cluster starts from, and the clone's remotes. */
 export function ownUrls({ artifacts, start, bootstrapSources }: SourceContext): string[] {
