@@ -58,6 +58,15 @@ function publish(more = () => {}) {
 }
 
 describe('a git source', () => {
+  it('may be a repository on this machine', async () => {
+    const { folder, v1, v2 } = publish();
+    const local = (url, ref) => projectWith({ name: 'lib', git: { url, ref, path: 'templates' } });
+    expect((await update(local(`file://${folder}`, { tag: 'v1' }))).sources).toMatchObject([{ to: v1 }]);
+    expect((await update(local(folder, { branch: 'main' }))).sources).toMatchObject([{ to: v2 }]);
+    expect(await refusal(local(folder, { tag: 'v3' }))).toEqual(['unknown-ref']);
+    expect(await refusal(local(`${folder}/templates`, { tag: 'v1' }))).toEqual(['fetch-failed']);
+  });
+
   it('is copied with its revision, builds offline, and is upgraded and dropped as a plain change', async () => {
     const { at, v1, v2 } = publish();
     const cwd = projectWith(at({ tag: 'v1' }));

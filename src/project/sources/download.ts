@@ -1,13 +1,16 @@
 import { createHash } from 'node:crypto';
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, posix, resolve } from 'node:path';
 import { httpRequest } from '../../base/http.js';
 import { FleetwrightError, fail } from '../../diagnostics/diagnostic.js';
 import { formatNumber } from '../../diagnostics/wording.js';
-import { protocolOf, refuseAddress } from '../../fetch/address.js';
+import { protocolOf, refuseAddress, refuseRef } from '../../fetch/address.js';
 import { unpackArchive } from '../../fetch/archive.js';
 import { Fetcher } from '../../fetch/fetcher.js';
 import { DEFAULT_LIMITS, type Fetched } from '../../fetch/model.js';
 import { printableUrl } from '../../kustomize/remotes.js';
+import { findCommit } from '../../workspace/git.js';
+import { gitTree } from '../../workspace/tree/git.js';
 import { memoryTree } from '../../workspace/tree/memory.js';
 import { confinedPath, type FileTree, subtree, walkFiles } from '../../workspace/tree/tree.js';
 import type { TemplateSource } from '../schema/template-source.js';
@@ -15,6 +18,7 @@ import type { TemplateSource } from '../schema/template-source.js';
 /** The copy is committed, so it is held to far less than a repository may be. */
 const MAX_MEBIBYTES = 64;
 const MAX_FILES = 10_000;
+const LOCAL_ADDRESS = /^(?:file:\/\/|\.{0,2}\/)/;
 
 export interface Download {
   /** The commit, the artifact's digest or the archive's checksum. */
@@ -24,8 +28,8 @@ export interface Download {
 }
 
 /** The files of a source as it is now, in memory. */
-export async function download(source: TemplateSource): Promise<Download> {
-  const { tree, revision } = await fetchTree(source);
+export async function download(source: TemplateSource, projectRoot: string): Promise<Download> {
+  const { tree, revision } = await fetchTree(source, projectRoot);
   const folder = confinedPath((source.git ?? source.oci ?? source.http)?.path ?? '.');
   const files = filesOf(subtree(tree, folder));
   if (![...files.keys()].some((path) => /^template\.ya?ml$/.test(posix.basename(path)))) {
@@ -36,14 +40,25 @@ export async function download(source: TemplateSource): Promise<Download> {
   return { revision, files };
 }
 
-async function fetchTree({ git, oci, http }: TemplateSource): Promise<Fetched> {
+async function fetchTree({ git, oci, http }: TemplateSource, projectRoot: string): Promise<Fetched> {
   if (http) return fetchArchive(http);
+  if (git && LOCAL_ADDRESS.test(git.url)) return readLocal(git, projectRoot);
   const limits = git ? DEFAULT_LIMITS : { ...DEFAULT_LIMITS, mebibytes: MAX_MEBIBYTES };
   const fetcher = new Fetcher({ online: true, limits });
   const fetching = git
     ? fetcher.git(git.url, git.ref)
     : oci && fetcher.oci(`oci://${oci.registry}/${oci.repository}`, oci);
   return (await fetching) as Fetched;
+}
+
+function readLocal({ url, ref }: NonNullable<TemplateSource['git']>, projectRoot: string): Fetched {
+  const folder = resolve(projectRoot, url.replace(/^file:\/\//, ''));
+  // git would look upwards from any other folder, and might find the project's own repository.
+  if (!['.git', 'HEAD'].some((name) => existsSync(join(folder, name))))
+    fail('fetch-failed', `${url} is not a git repository`, { hint: "A relative path starts at the project's root." });
+  const name = ref.commit ?? (ref.tag === undefined ? `refs/heads/${ref.branch}` : `refs/tags/${ref.tag}`);
+  const revision = findCommit(folder, name) ?? refuseRef(url, name);
+  return { tree: gitTree(folder, revision), revision };
 }
 
 async function fetchArchive({ url, checksum, headers = {} }: NonNullable<TemplateSource['http']>): Promise<Fetched> {

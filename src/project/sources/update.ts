@@ -78,13 +78,13 @@ export async function updateSources(
   return { sources, diagnostics };
 }
 
-async function planUpdate({ tree }: Workspace, copy: SourceCopy, force: boolean): Promise<Plan> {
+async function planUpdate({ tree, root }: Workspace, copy: SourceCopy, force: boolean): Promise<Plan> {
   const { name, declared, lock, copied } = copy;
   if (copy.faults.length > 0 && !force) return { copy, changes: [], diagnostics: copy.faults };
   const place = declared && { ...locate(tree, declared.source), ...(declared.http?.headers && { sensitive: true }) };
   let fetched: Download | undefined;
   try {
-    fetched = declared && (await download(declared));
+    fetched = declared && (await download(declared, root));
   } catch (caught) {
     return {
       copy,
@@ -122,6 +122,7 @@ async function planUpdate({ tree }: Workspace, copy: SourceCopy, force: boolean)
 /** These faults are worded for what Flux fetches, and their remedies do not apply to a template source. */
 const HINTS: Readonly<Record<string, string>> = {
   'fetch-refused': 'Use https or ssh. Plain http is allowed only to this machine.',
+  'invalid-archive': 'Make it again as a .tar.gz or .zip, with the templates alone.',
   'fetch-limit': 'Publish the templates on their own, in a smaller repository or as an archive.',
   'path-outside-root': 'No file or link of a source may lead out of it. Correct it at the source.',
 };
