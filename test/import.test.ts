@@ -103,6 +103,13 @@ it('leaves no warning about the variable that a project adds', async () => {
   expect((await fleetwrightJson(['check'], { cwd })).diagnostics).toEqual([]);
 });
 
+it('is not held up by a neighbour that applies the whole of an outside artifact', async () => {
+  const outside = kustomization('outside', './', { sourceRef: { kind: 'OCIRepository', name: 'outside' } });
+  const source = { ...gitRepository('outside', { url: 'oci://127.0.0.1/outside' }), kind: 'OCIRepository' };
+  const cwd = repository({ ...SHOP, 'clusters/prod/outside.yaml': [source, outside] });
+  expect((await importAll(cwd)).steps).toEqual(['protect', 'hand-over']);
+});
+
 it('puts what is common in the template, and what differs in each cluster', async () => {
   const patch = (replicas) => ({
     patch: `- op: add\n  path: /spec/replicas\n  value: ${replicas}\n`,

@@ -68,7 +68,7 @@ export async function planImport(
   protect(protection, occurrences);
   const handed = protection.fork();
   const result = await handOver(handed, subject);
-  const step = { repository, before: protection, after: handed, occurrences };
+  const step = { repository, project, before: protection, after: handed, occurrences };
   requireCommittable(step);
   await requireSameWorkloads(step, options);
 

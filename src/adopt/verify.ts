@@ -1,5 +1,6 @@
 // An import is written only if it changes nothing but who applies the Kustomization, and from where.
 import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../base/group-by.js';
 import { error, FleetwrightError } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { diffFleet } from '../diff/fleet.js';
@@ -9,6 +10,7 @@ import { describeObject, type KubeObject } from '../kubernetes/object.js';
 import { ROOT_KUSTOMIZATION } from '../project/source.js';
 import type { RenderOptions } from '../render/model.js';
 import { ignoredByGit } from '../workspace/git.js';
+import { isWithin } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Draft } from './draft.js';
 import { cannotImport, type Importable } from './survey.js';
@@ -29,6 +31,8 @@ export function requireSameSettings(occurrence: Importable, made: KubeObject): v
 
 export interface Step {
   readonly repository: Workspace;
+  /** The project's folder. */
+  readonly project: string;
   readonly before: Draft;
   readonly after: Draft;
   readonly occurrences: readonly [Importable, ...Importable[]];
@@ -36,7 +40,7 @@ export interface Step {
 
 /** Renders both sides as `diff` does, and throws unless the workloads are identical and nothing would be pruned. */
 export async function requireSameWorkloads(
-  { repository, before, after, occurrences }: Step,
+  { repository, project, before, after, occurrences }: Step,
   options: RenderOptions,
 ): Promise<void> {
   const name = describeObject(occurrences[0].object);
@@ -50,6 +54,12 @@ export async function requireSameWorkloads(
       ? objectName(change) === name
       : change.action === 'create' && change.kind === 'Kustomization' && change.name === ROOT_KUSTOMIZATION;
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  // diff suspects any file that Flux does not read of feeding an outside artifact. We know what these are for.
+  const written = new Set(after.changes.flatMap((change) => (change.after === null ? [] : change.file)));
+  const hasGap = occurrences.some(({ cluster, kustomization }) =>
+    cluster.gaps.some(({ object }) => object === undefined || object === kustomization.definition),
+  );
+  const unseen = summary.unseen.filter(({ file }) => hasGap || !(isWithin(project, file) && written.has(file)));
   const causes = [
     ...errors.map(({ message, file }) => `the result would not render: ${message}${file ? ` (${file})` : ''}`),
     ...changes.filter((change) => !isExpected(change)).map(describeChange),
@@ -58,13 +68,17 @@ export async function requireSameWorkloads(
         .filter(({ severity }) => severity === 'danger')
         .map(({ message }) => `${objectName(change)}: ${message}`),
     ),
-    ...summary.unseen.map(({ file, reason }) => `the effect of ${file} cannot be seen: ${reason}`),
+    ...groupBy(unseen, ({ reason }) => reason).map(
+      ([{ file, reason }]) => `the effect of ${file} cannot be seen: ${reason}`,
+    ),
     ...[...summary.added, ...summary.removed].map((cluster) => `the cluster ${cluster} would come or go`),
     ...(errors.length > 0 ? [] : summary.incomplete).map((cluster) => `a part of ${cluster} cannot be compared`),
   ];
   if (causes.length === 0) return;
-  const hint =
-    'Nothing was written. If the project exists, its generated/ must be up to date, and the "ignore" and "sparseCheckout" of the source must let it through.';
+  const remedy =
+    unseen[0]?.remedy ??
+    'If the project exists, its generated/ must be up to date, and the "ignore" and "sparseCheckout" of the source must let it through.';
+  const hint = `Nothing was written. ${remedy}`;
   throw new FleetwrightError([
     error('cannot-import', `${name} cannot be imported: ${causes.slice(0, 5).join('; ')}`, { hint }),
   ]);

@@ -25,9 +25,9 @@ export interface RenderCliOptions extends ProjectOptions {
   readonly apiVersions?: readonly string[];
 }
 
-/** The options of every command that renders, with those that choose clusters. */
-export function addRenderOptions(command: Command): Command {
-  return addProjectOptions(command)
+/** The options that say where the clusters start, and what they read beside the repository. */
+export function addInputOptions(command: Command): Command {
+  return command
     .addOption(entryOption())
     .option(
       '--source <kind/namespace/name=dir>',
@@ -35,7 +35,12 @@ export function addRenderOptions(command: Command): Command {
       mappedSource,
     )
     .option('--assume <file>', 'objects that the clusters hold, such as ConfigMaps and Secrets (repeatable)', repeated)
-    .option('--fetch', 'fetch what lies outside the repository: sources, remote bases and files')
+    .option('--fetch', 'fetch what lies outside the repository: sources, remote bases and files');
+}
+
+/** The options of every command that renders, with those that choose clusters. */
+export function addRenderOptions(command: Command): Command {
+  return addInputOptions(addProjectOptions(command))
     .option('--helm', 'expand HelmReleases with helm, fetching their charts')
     .option('--kube-version <version>', `the clusters' Kubernetes (default: ${DEFAULT_KUBE_VERSION})`, kubeVersion)
     .option('--api-versions <api>', 'more APIs that charts see, as GROUP/VERSION[/KIND] (repeatable)', apiVersions)

@@ -4,11 +4,10 @@ import { type ImportPlan, planImport, repositoryOf } from '../../adopt/import.js
 import { listNames, printableLine } from '../../diagnostics/wording.js';
 import { pathFrom } from '../../workspace/tree/folder.js';
 import { action } from '../action.js';
-import { entryOption } from '../entry-option.js';
-import { dryRunOption, examples, formatOption, repeated } from '../options.js';
-import { type RenderCliOptions, renderOptions } from '../render-options.js';
+import { dryRunOption, examples, formatOption } from '../options.js';
+import { addInputOptions, type RenderCliOptions, renderOptions } from '../render-options.js';
 
-interface Options extends Pick<RenderCliOptions, 'entry' | 'assume'> {
+interface Options extends Pick<RenderCliOptions, 'entry' | 'source' | 'assume' | 'fetch'> {
   readonly into?: string;
   readonly base?: string;
   readonly dryRun?: boolean;
@@ -18,9 +17,8 @@ export function define(command: Command): void {
   command
     .argument('<kustomization>', 'a hand-written Flux Kustomization, as [NAMESPACE/]NAME')
     .option('--into <dir>', "the project, from the repository's root (default: its only one, else a new one in fleet)")
-    .option('--base <revision>', 'what the clusters run (default: the merge base with the default branch)')
-    .addOption(entryOption())
-    .option('--assume <file>', 'objects that the clusters hold, such as ConfigMaps and Secrets (repeatable)', repeated)
+    .option('--base <revision>', 'what the clusters run (default: the merge base with the default branch)');
+  addInputOptions(command)
     .addOption(dryRunOption())
     .addOption(formatOption())
     .addHelpText('after', examples('import shop --dry-run', 'import media/plex --into platform'))
