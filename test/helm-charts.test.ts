@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { load } from 'js-yaml';
 import { unpackTar } from 'modern-tar';
 import { describe, expect, it } from 'vitest';
 import { kubernetesApis } from '../src/helm/capabilities.js';
@@ -246,22 +247,20 @@ describe.skipIf(lacks('helm'))('a chart in the repository', () => {
     expect([ofKind('CustomResourceDefinition').length, ofKind('ConfigMap').length]).toEqual([1, 0]);
   });
 
-  it('may repeat an env name only where Helm does not use server-side apply', async () => {
+  it.each([
+    ['{install: {serverSideApply: true}}', ['error duplicate-item', 'error unknown-field', 'error wrong-type']],
+    ['{install: {serverSideApply: false}}', ['error wrong-type', 'warning duplicate-item', 'warning unknown-field']],
+    ['{postRenderers: [{kustomize: {}}]}', ['error duplicate-item', 'error unknown-field']],
+  ])('has as errors only what Helm refuses with %s', async (spec, expected) => {
     const pod = `apiVersion: v1
 kind: Pod
-metadata: {name: "{{ .Release.Name }}"}
-spec: {containers: [{name: a, image: "x:1", env: [{name: A, value: a}, {name: A, value: b}]}]}
+metadata: {name: web, annotations: {scrape: true, port: "80"}}
+spec: {colour: red, containers: [{name: a, image: "x:1", env: [{name: A, value: a}, {name: A, value: b}]}]}
 `;
-    const cwd = repository([releaseOf('strict'), releaseOf('lax', { install: { serverSideApply: false } })], {
-      ...chartNamed('strict', { 'templates/a.yaml': pod }),
-      ...chartNamed('lax', { 'templates/a.yaml': pod }),
-    });
+    const cwd = repository([releaseOf('web', load(spec))], chartNamed('web', { 'templates/a.yaml': pod }));
     const { diagnostics } = await fleetwrightJson(['check', '--entry', 'ks.yaml', '--helm'], { cwd });
-    const repeats = diagnostics.filter(({ code }) => code === 'duplicate-item');
-    expect(repeats.map(({ severity, file }) => `${severity} ${file}`)).toEqual([
-      'error apps/0.yaml',
-      'warning apps/1.yaml',
-    ]);
+    const ofPod = diagnostics.filter(({ message }) => message.startsWith('Pod/'));
+    expect(ofPod.map(({ severity, code }) => `${severity} ${code}`).sort()).toEqual(expected);
   });
 
   it('is refused with the name of the template, the key or the dependency at fault', async () => {

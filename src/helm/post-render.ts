@@ -1,4 +1,4 @@
-import { type DataMap, isMap, mapAt, stringAt } from '../base/data.js';
+import { type DataMap, isMap, mapAt, stringAt, withValueAt } from '../base/data.js';
 import { FleetwrightError, fail, type Location } from '../diagnostics/diagnostic.js';
 import { isClusterScoped } from '../kubernetes/kinds.js';
 import { groupOf, type KubeObject } from '../kubernetes/object.js';
@@ -18,6 +18,7 @@ interface Piece {
 
 const IN_CRDS_FOLDER = /^[^/]+(?:\/charts\/[^/]+)*\/crds\//;
 const OF_WHOLE_DOCUMENT = new Set(['duplicate-resource', 'not-a-resource']);
+const NUMBER_OR_BOOLEAN = /^(?:true|false|-?\d+(?:\.\d+)?)$/i;
 const HOOK = 'helm.sh/hook';
 
 /** What helm-controller applies, given the output of `helm template` and the texts in the chart's `crds` folders. */
@@ -94,9 +95,25 @@ function runPostRenderers(pieces: readonly Piece[], steps: readonly DataMap[]): 
         })),
       );
     }
-    objects = resources.map(({ object, source }) => ({ object, template: files.get(source.file)?.template }));
+    objects = resources.map(({ object, source }) => {
+      const piece = files.get(source.file);
+      return {
+        object: piece && steps.length === 0 ? withOwnAnnotations(object, piece) : object,
+        template: piece?.template,
+      };
+    });
   }
   return objects;
+}
+
+/** Only a whole kustomize build makes text of annotations. With no post-renderer, `a: true` reaches Helm, which fails. */
+function withOwnAnnotations(object: KubeObject, piece: Piece): KubeObject {
+  const doubtful = Object.entries(object.metadata.annotations ?? {}).filter(([, text]) => NUMBER_OR_BOOLEAN.test(text));
+  const written = doubtful.length > 0 ? mapAt(documentOf(piece), ['metadata', 'annotations']) : {};
+  return doubtful.reduce(
+    (whole, [key, text]) => withValueAt(whole, ['metadata', 'annotations', key], written[key] ?? text),
+    object,
+  );
 }
 
 /** A line of helm's output means nothing to the reader, so the key on it is named. */

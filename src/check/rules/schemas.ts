@@ -77,7 +77,9 @@ function isUnsubstituted({ object, substitution }: RenderedObject, { code, path 
   return code !== 'unknown-field' && !substitution && /\$\{\w/.test(stringAt(object, path) ?? '');
 }
 
-/** Where Helm does not use server-side apply, the server drops nulls and takes repeated keys. */
+/** Where Helm does not use server-side apply, the server drops nulls and unknown fields, and takes repeated keys. */
 function isHelmsToForgive({ object }: RenderedObject, { code, path }: SchemaFault): boolean {
-  return code === 'duplicate-item' || (code === 'wrong-type' && valueAt(object, path) === null);
+  return (
+    code === 'duplicate-item' || code === 'unknown-field' || (code === 'wrong-type' && valueAt(object, path) === null)
+  );
 }
