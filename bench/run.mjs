@@ -1,4 +1,4 @@
-// npm run bench -- [SUITE]... [--repo PATH] [--runs N]
+// npm run bench -- [SUITE]... [--repo PATH] [--schemas DIR] [--runs N]
 // Each file in suites/ exports a function that gives rows made by `ratio`.
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
@@ -12,7 +12,7 @@ const MEMORY_LIMIT_MIB = 1024;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { repo: { type: 'string' }, runs: { type: 'string', default: '5' } },
+  options: { repo: { type: 'string' }, schemas: { type: 'string' }, runs: { type: 'string', default: '5' } },
 });
 const known = readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace('.mjs', ''));
 const unknown = positionals.filter((name) => !known.includes(name));
@@ -28,6 +28,8 @@ const context = {
   runs: Number(values.runs),
   /** A checkout of a real Flux repository, if one was given. */
   repo: values.repo && resolve(process.env.INIT_CWD ?? '.', values.repo),
+  /** A catalogue of schemas in flux-schema's layout, for the peers that validate. */
+  schemas: values.schemas && resolve(process.env.INIT_CWD ?? '.', values.schemas),
   /** Writes a new benchmark fleet, and gives its folder. */
   fleet(clusters, templates) {
     const folder = join(scratchFolder(), 'fleet');
@@ -43,11 +45,12 @@ console.log(
 console.log('| Work | Time | Peak memory | Peer | Ratio | Target |\n|---|---|---|---|---|---|');
 for (const name of positionals.length > 0 ? positionals : known) {
   const { default: suite } = await import(`./suites/${name}.mjs`);
-  for (const { work, seconds, mebibytes, peerName, peerSeconds, ratio, limit } of await suite(context)) {
-    const missed = ratio > limit || mebibytes > MEMORY_LIMIT_MIB;
+  for (const row of await suite(context)) {
+    const { work, seconds, mebibytes, peerName, peerSeconds, ratio, limit, maxMebibytes } = row;
+    const missed = ratio > limit || mebibytes > (maxMebibytes ?? MEMORY_LIMIT_MIB);
     if (missed) process.exitCode = 1;
     const memory = mebibytes ? `${Math.round(mebibytes)} MiB` : '';
-    const target = `${limit === undefined ? '' : `≤ ${limit}`}${missed ? ' **missed**' : ''}`;
+    const target = `${limit === undefined ? '' : `≤ ${limit}`}${maxMebibytes ? `, ${maxMebibytes} MiB` : ''}${missed ? ' **missed**' : ''}`;
     console.log(
       `| ${work} | ${seconds.toFixed(2)} s | ${memory} | ${peerName}: ${peerSeconds.toFixed(2)} s | ${ratio.toFixed(2)} | ${target} |`,
     );

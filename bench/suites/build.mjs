@@ -18,8 +18,8 @@ export default function suite({ fleet, runs }) {
     ...race({ largeOld: build(large, '1.0'), largeCurrent: build(large, '1.15') }, runs),
   };
   return [
-    ratio('build, 100 × 50, dialect 1.0', times.old, 'floor', times.floor, 2.5),
-    ratio('build, 100 × 50, dialect 1.15', times.current, 'floor', times.floor, 2.5),
+    ratio('build, 100 × 50, dialect 1.0', times.old, 'floor', times.floor, 2),
+    ratio('build, 100 × 50, dialect 1.15', times.current, 'floor', times.floor, 2),
     ratio('build, 1,000 × 50, dialect 1.0', times.largeOld, '100 × 50', times.old, 10),
     ratio('build, 1,000 × 50, dialect 1.15', times.largeCurrent, '100 × 50', times.current, 10),
   ];

@@ -1,9 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { fleetwright, floor, race, ratio, scratchFolder } from '../measure.mjs';
+import { startRegistry } from '../start-registry.mjs';
 
 const REPOSITORIES = 200;
 const DELAY_MS = 100;
@@ -14,29 +12,23 @@ function list(repo, runs) {
 }
 
 async function outdated(runs) {
-  const script = fileURLToPath(new URL('../slow-registry.mjs', import.meta.url));
-  const registry = spawn(process.execPath, [script, String(DELAY_MS)], { stdio: ['ignore', 'pipe', 'inherit'] });
-  try {
-    const host = `127.0.0.1:${Number(await once(registry.stdout, 'data'))}`;
-    const folder = scratchFolder();
-    for (let index = 0; index < REPOSITORIES; index++) {
-      const values = `{image: {repository: "${host}/app-${index}", tag: 1.0.0}}`;
-      writeFileSync(join(folder, `${index}.yaml`), `kind: HelmRelease\nspec:\n  values: ${values}\n`);
-    }
-    const call = ['images', 'outdated', '-p', folder];
-    const { ours } = race({ ours: fleetwright(...call) }, runs);
-    // The serial run is nearly all waiting, so once is enough.
-    const { serial } = race({ serial: fleetwright(...call, '--concurrency', '1') }, 1);
-    return ratio(
-      `\`images outdated\`, ${REPOSITORIES} repositories at ${DELAY_MS} ms`,
-      ours,
-      'one at a time',
-      serial,
-      0.1,
-    );
-  } finally {
-    registry.kill();
+  const host = await startRegistry(DELAY_MS);
+  const folder = scratchFolder();
+  for (let index = 0; index < REPOSITORIES; index++) {
+    const values = `{image: {repository: "${host}/app-${index}", tag: 1.0.0}}`;
+    writeFileSync(join(folder, `${index}.yaml`), `kind: HelmRelease\nspec:\n  values: ${values}\n`);
   }
+  const call = ['images', 'outdated', '-p', folder];
+  const { ours } = race({ ours: fleetwright(...call) }, runs);
+  // The serial run is nearly all waiting, so once is enough.
+  const { serial } = race({ serial: fleetwright(...call, '--concurrency', '1') }, 1);
+  return ratio(
+    `\`images outdated\`, ${REPOSITORIES} repositories at ${DELAY_MS} ms`,
+    ours,
+    'one at a time',
+    serial,
+    0.1,
+  );
 }
 
 export default async function suite({ repo, runs }) {

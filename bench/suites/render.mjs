@@ -1,21 +1,17 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fleetwright, race, ratio, scratchFolder } from '../measure.mjs';
+import { clustersIn, offlineCopy } from '../real-repository.mjs';
 import { onBothFleets } from '../scaling.mjs';
 
-export default function suite(context) {
+export default async function suite(context) {
   const rows = onBothFleets('render', (folder) => fleetwright('render', '-p', folder), {}, context);
-  return context.repo ? [...rows, besideFlux(context.repo, context.runs)] : rows;
+  return context.repo ? [...rows, besideFlux(await offlineCopy(context.repo), context.runs)] : rows;
 }
 
 /** The repository's first cluster, which flux is told where to find and we are not. */
-function besideFlux(repo, runs) {
-  // flux rewrites kustomization files in place while it builds.
-  const copy = join(scratchFolder(), 'repo');
-  cpSync(repo, copy, { recursive: true, filter: (path) => basename(path) !== '.git' });
-  const { command, args } = fleetwright('render', '-p', copy, '--format', 'json');
-  const [{ name, entries }] = JSON.parse(execFileSync(command, args, { maxBuffer: Infinity })).clusters;
+function besideFlux(copy, runs) {
+  const [{ name, entries }] = clustersIn(copy);
 
   const path = `./${entries[0]}`;
   const definition = join(scratchFolder(), 'sync.yaml');
