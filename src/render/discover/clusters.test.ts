@@ -294,6 +294,7 @@ describe('clusters in the settings', () => {
 
   it.each([
     [[{ entry: 'gone/*' }], 'entry-not-found'],
+    [[{ entry: '../outside' }], 'entry-not-found'],
     [[{ entry: 'clusters/edge/*', name: 'one' }], 'duplicate-name'],
     [[{ entry: 'clusters/edge/north' }, { entry: 'clusters/edge/south', name: 'north' }], 'duplicate-name'],
     [[{ name: 'west', labels: {} }], 'no-match'],

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { groupBy } from '../../base/group-by.js';
-import { type Diagnostic, error, warning } from '../../diagnostics/diagnostic.js';
+import { type Diagnostic, error, orNothing, warning } from '../../diagnostics/diagnostic.js';
 import { suggest } from '../../diagnostics/wording.js';
 import { clusterFacts, picks } from '../../settings/clusters.js';
 import type { ClusterSetting, Settings } from '../../settings/load.js';
@@ -114,11 +114,11 @@ function declaredClusters(
       diagnostics.push(error(code, message, { ...settings.placeOf('clusters', index, 'entry'), hint }));
       return [];
     };
-    const lists = entriesOf(repository, item.entry);
+    const lists = orNothing(() => entriesOf(repository, item.entry)) ?? [];
     if (item.entry !== undefined && lists.length === 0) {
       return refuse(
         'entry-not-found',
-        `the entry ${item.entry} does not exist`,
+        `the entry ${item.entry} does not exist in this repository`,
         "Give a path or glob from the repository's root.",
       );
     }
