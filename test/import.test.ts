@@ -110,6 +110,19 @@ it('is not held up by a neighbour that applies the whole of an outside artifact'
   expect((await importAll(cwd)).steps).toEqual(['protect', 'hand-over']);
 });
 
+it('takes a name with dots, and warns where a new cluster could no longer start', async () => {
+  const sourceRef = { kind: 'GitRepository', name: 'flux-system', namespace: 'flux-system' };
+  const cwd = repository({
+    ...SHOP,
+    'clusters/prod/layer.yaml': kustomization('layer', './layer', { dependsOn: [{ name: 'shop' }] }),
+    'layer/web.yaml': withMetadata(kustomization('web.eu', './apps/web', { sourceRef }), { namespace: 'shop' }),
+    'apps/web/a.yaml': object('ConfigMap', 'web'),
+  });
+  expect((await importAll(cwd, 'ks/shop')).codes).toEqual([]);
+  const { codes, part } = await importAll(cwd, 'web.eu');
+  expect([codes, part.flux.name]).toEqual([['namespace-deadlock'], 'web.eu']);
+});
+
 it('puts what is common in the template, and what differs in each cluster', async () => {
   const patch = (replicas) => ({
     patch: `- op: add\n  path: /spec/replicas\n  value: ${replicas}\n`,

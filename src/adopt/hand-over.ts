@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { listAt, stringAt } from '../base/data.js';
 import type { CompiledCluster } from '../compile/model.js';
-import { fail } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, fail } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { type KubeObject, objectKey } from '../kubernetes/object.js';
 import { joinPath } from '../workspace/tree/tree.js';
@@ -29,6 +29,8 @@ export interface HandOver {
   /** The template's folder. */
   readonly template: string;
   readonly manifests: Manifests;
+  /** Where the import would keep a new cluster from starting. */
+  readonly deadlocks: readonly Diagnostic[];
 }
 
 export async function handOver(draft: Draft, subject: Subject): Promise<HandOver> {
@@ -97,7 +99,11 @@ export async function handOver(draft: Draft, subject: Subject): Promise<HandOver
     connectCluster(draft, project, occurrence, compiled);
   }
   showToFlux(draft, project);
-  return { template, manifests };
+  const deadlocks = after.diagnostics
+    .filter(({ code }) => code === 'namespace-deadlock')
+    .filter(({ message }) => !before.diagnostics.some((known) => known.message === message))
+    .map((note) => ({ ...note, file: note.file && joinPath(project, note.file) }));
+  return { template, manifests, deadlocks };
 }
 
 /** One that the project makes is named as the project does, so that the project can check it. */

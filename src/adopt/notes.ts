@@ -10,11 +10,11 @@ import { objectsOf } from './survey.js';
 const SOPS_RULES = '.sops.yaml';
 
 export function notesOn(
-  { template, manifests }: HandOver,
+  { template, manifests, deadlocks }: HandOver,
   { repository, clusters, occurrences }: Subject,
 ): Diagnostic[] {
   const { folders, neededBy } = manifests;
-  const notes: Diagnostic[] = [];
+  const notes: Diagnostic[] = [...deadlocks];
   if (neededBy !== undefined) {
     const message = `${neededBy} still needs ${listNames(folders)}, so the template has a copy`;
     const hint = `From now on, edit the files in ${template}. Delete the old ones in a later change, once nothing names them.`;

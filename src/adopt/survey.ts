@@ -62,7 +62,8 @@ export function objectsOf({ entry, kustomizations }: RenderedCluster): RenderedO
 export function identify(wanted: string, clusters: readonly RenderedCluster[]): string {
   const all = clusters.flatMap(({ kustomizations }) => kustomizations);
   const qualified = ({ namespace, name }: RenderedKustomization): string => `${namespace}/${name}`;
-  const spelled = wanted.replace(/^Kustomization\/(?=.+\/)/, '');
+  const isExact = all.some((each) => qualified(each) === wanted);
+  const spelled = isExact ? wanted : wanted.replace(/^(?:kustomizations?|ks)\//i, '');
   const [only, ...others] = new Set(
     all.filter((each) => [each.name, qualified(each)].includes(spelled)).map(qualified),
   );

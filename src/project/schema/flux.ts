@@ -102,7 +102,7 @@ export const fluxSettingsSchema = z.strictObject({
 export type FluxSettings = z.infer<typeof fluxSettingsSchema>;
 
 export const namedFluxSettingsSchema = fluxSettingsSchema.extend({
-  name: dnsLabel
+  name: dnsSubdomain
     .optional()
     .describe('Replaces INSTANCE-KUSTOMIZATION, so that one already in a cluster keeps its name.'),
   namespace: dnsLabel.optional().describe('The namespace of the Flux Kustomization itself, not of its manifests.'),
