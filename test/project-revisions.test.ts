@@ -63,6 +63,23 @@ describe('a pinned cluster', () => {
     expect((await fleetwright(['impact', '--unused'], { cwd })).stdout).toBe('templates/web/old.yaml\n');
   });
 
+  it('is explained by the lines of its pin, which say so', async () => {
+    const declaring = (value) => ({
+      ...templateFiles('web', { app: { substitutions: [{ name: 'a', default: value }] } }),
+      [MANIFEST]: configMap({ data: { a: '${a}' } }),
+    });
+    const cwd = writeTree(released(declaring('old')), declaring('new'));
+    const { writes } = await fleetwrightJson(['why', 'cm/web-app', 'data.a'], { cwd });
+    expect(writes.map(({ clusters, revision, value }) => `${clusters} ${revision} ${value}`)).toEqual([
+      'dev undefined ${a}',
+      'dev undefined new',
+      'prod v1 ${a}',
+      'prod v1 old',
+    ]);
+    const { stdout } = await fleetwright(['why', 'cm/web-app', 'data.a', '-c', 'prod'], { cwd });
+    expect(stdout).toMatch(/template\.yaml:\d+ at v1 +old/);
+  });
+
   it('is reached by a change to its own manifests, and not by one to a template', async () => {
     const own = clusterFile('prod', {
       git: { tag: 'v1', branch: 'live' },
@@ -119,6 +136,17 @@ it('finds no fault in a variable that is said not to be for Flux', async () => {
     [MANIFEST]: configMap({ data: { datasource: '${DS_PROMETHEUS}' } }),
   });
   expect(await errorsOf(cwd, 'check')).toEqual([]);
+});
+
+it("does not call the patch file of a cluster's own file unused", async () => {
+  const cwd = tempFolder({
+    ...base,
+    ...templateFiles('web'),
+    ...clusterFile('dev', { git: { branch: 'main' }, flux: { patches: [{ path: 'patch.yaml' }] } }),
+    'clusters/dev/patch.yaml': configMap({ data: { a: 'x' } }),
+    'clusters/dev/old.yaml': configMap({ data: { a: 'y' } }),
+  });
+  expect((await fleetwright(['impact', '--unused'], { cwd })).stdout).toBe('clusters/dev/old.yaml\n');
 });
 
 it('names the patch file that a change edited', async () => {

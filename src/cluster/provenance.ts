@@ -44,10 +44,10 @@ export function writesTo(object: FluxObject, path: FieldPath, around: Surroundin
   for (const write of built) {
     // kustomize works these out from the name that was written before, so that is the line to edit.
     const isDerived = write.by === 'hash' || write.by === 'reference';
-    const { file, line, column } = isDerived
+    const { file, line, column, revision } = isDerived
       ? (writes.at(-1) ?? placeOfField(object, [...path.slice(0, -1), 'name'], around))
       : (inProject ?? write.location);
-    writes.push({ ...describe(write), file, line, column }, ...substitutedInSpec(write, around));
+    writes.push({ ...describe(write), file, line, column, revision }, ...substitutedInSpec(write, around));
   }
   if (built.at(-1)?.by === 'commonMetadata' || built.at(-1)?.by === 'owner') return writes;
   return [...writes, ...substitutions(object, path, around)];

@@ -92,22 +92,28 @@ export class ObjectWrites {
     const field = view.redactor.text(formatSteps(steps));
     const maker = rendered.release ?? rendered.madeBy;
     if (maker) {
-      const { file, line } = placeOfField(maker, ['spec'], view.around);
+      const { file, line, revision } = placeOfField(maker, ['spec'], view.around);
       const value = valueAt(this.#shown, path);
       return value === undefined
         ? []
-        : [{ field, file, line, value, by: rendered.release ? 'chart' : 'template', age: 0 }];
+        : [{ field, file, line, revision, value, by: rendered.release ? 'chart' : 'template', age: 0 }];
     }
     const writes = writesTo(rendered, removal ? steps : path, view.around);
     const isUnknown = !removal && covers(rendered.unknownPaths ?? [], path) && !rendered.encrypted;
     return writes.map((write, index): AgedWrite => {
-      const { by, file, line, age, inComponent, kustomization, variable, copied } = write;
+      const { by, file, line, revision, age, inComponent, kustomization, variable, copied } = write;
       return {
-        ...{ field, file, line, value: this.#valueOf(write, removal ? undefined : path), by, age },
+        ...{ field, file, line, revision, value: this.#valueOf(write, removal ? undefined : path), by, age },
         ...(write.value === undefined && { removed: true }),
         ...(isUnknown && index === writes.length - 1 && { unknown: true }),
         ...{ inComponent, kustomization: kustomization && view.redactor.text(kustomization), variable },
-        copied: copied && { object: copied.object, field: copied.field, file: copied.file, line: copied.line },
+        copied: copied && {
+          object: copied.object,
+          field: copied.field,
+          file: copied.file,
+          line: copied.line,
+          revision: copied.revision,
+        },
       };
     });
   }
@@ -157,13 +163,14 @@ export class ObjectWrites {
       const clear = valueAt(layer.values, inner);
       const isUnseen = !layer.values && !layer.isSingle;
       if (isUnseen ? !withUnseen || inline !== undefined : clear === undefined) return [];
-      const { file, line } = layer.placeOf(inner);
+      const { file, line, revision } = layer.placeOf(inner);
       const value = isUnseen ? null : isCollection(clear) && layer.isSecret ? MASK : layer.shown(clear);
       return [
         {
           field,
           file,
           line,
+          revision,
           value,
           by: 'valuesFrom',
           from: layer.from,
@@ -179,8 +186,8 @@ export class ObjectWrites {
     const age = inlineWins ? Number.MAX_SAFE_INTEGER : Number.MIN_SAFE_INTEGER;
     const writes = [...own, ...layered.map(({ clear: _clear, ...write }) => ({ ...write, age }))];
     if (!isDropped) return writes;
-    const { file, line } = placeOfField(this.rendered, path, this.view.around);
-    return [...writes, { field, file, line, value: null, removed: true, by: 'valuesFrom', age }];
+    const { file, line, revision } = placeOfField(this.rendered, path, this.view.around);
+    return [...writes, { field, file, line, revision, value: null, removed: true, by: 'valuesFrom', age }];
   }
 
   #mergedValues: unknown;

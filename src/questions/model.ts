@@ -6,6 +6,8 @@ import type { Change, VersionChange } from '../diff/model.js';
 export interface Place {
   readonly file?: string;
   readonly line?: number;
+  /** The pin whose file this is, where that is not the one being worked on. */
+  readonly revision?: string;
 }
 
 export interface WhyReport {

@@ -14,7 +14,7 @@ export function projectVariables(
     const { instance, part } = objects.find(({ object }) => object === definition.object) ?? {};
     if (!instance || !part) return undefined;
     const values = explainCluster(tree, { ...cluster, instances: [{ ...instance, parts: [part] }] }, dialect);
-    const { layer, via, file, line, column } = values.find((value) => value.name === name) ?? {};
-    return layer && { from: via ? `${layer} ${via}` : layer, place: { file, line, column } };
+    const { layer, via, file, line, revision, column } = values.find((value) => value.name === name) ?? {};
+    return layer && { from: via ? `${layer} ${via}` : layer, place: { file, line, revision, column } };
   };
 }

@@ -184,6 +184,10 @@ function unreadFiles(tree: FileTree, files: string[], usage: Usage, isProject: b
   const unread = new Map<string, FileType>();
   const projectWords = new Set<string>();
   for (const file of all) {
+    if (isProject && isYamlFile(file)) {
+      const text = orNothing(() => readText(tree, file)) ?? '';
+      if (OWN_FORMAT.test(text)) for (const word of text.split(/[^\w.-]+/)) projectWords.add(word);
+    }
     if (usage.files.has(file) || folders.some((folder) => isWithin(folder, file))) continue;
     const chart = charts.filter((folder) => isWithin(folder, file)).sort()[0];
     const name = posix.basename(file);
@@ -192,11 +196,8 @@ function unreadFiles(tree: FileTree, files: string[], usage: Usage, isProject: b
     } else if (KUSTOMIZATION_FILE_NAMES.some((known) => known === name)) unread.set(file, 'kustomization');
     else if (isYamlFile(file) || file.endsWith('.json')) {
       const text = orNothing(() => readText(tree, file)) ?? '';
-      if (OWN_FORMAT.test(text)) for (const word of isProject ? text.split(/[^\w.-]+/) : []) projectWords.add(word);
-      else {
-        const type = typeOf(text);
-        if (type) unread.set(file, type);
-      }
+      const type = OWN_FORMAT.test(text) ? undefined : typeOf(text);
+      if (type) unread.set(file, type);
     }
   }
   // A project's files name patches and other files that only the compiler reads.

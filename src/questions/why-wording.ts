@@ -2,7 +2,9 @@
 
 import type { ChainLink, FieldWrite, Place } from './model.js';
 
-export const placeText = ({ file = '', line }: Place): string => (line ? `${file}:${line}` : file);
+export function placeText({ file = '', line, revision }: Place): string {
+  return `${file}${line ? `:${line}` : ''}${revision === undefined ? '' : ` at ${revision}`}`;
+}
 
 export function linkText({ role, object, path }: ChainLink): string {
   if (role === 'applies') return `${object} applies ${path}`;

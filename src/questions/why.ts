@@ -118,7 +118,7 @@ function whyUnseen({ text }: ObjectName, { cluster, redactor }: ClusterView): Di
 
 function deletionOf(rendered: RenderedObject, { around }: ClusterView): Place | undefined {
   const [step] = stepsOf(rendered, around, ({ node }) => node === undefined);
-  return step && { file: step.file, line: step.line };
+  return step && { file: step.file, line: step.line, revision: step.revision };
 }
 
 function originOf(rendered: RenderedObject, view: ClusterView): Pick<WhyAnswer, 'object' | 'release' | 'template'> {
@@ -128,17 +128,19 @@ function originOf(rendered: RenderedObject, view: ClusterView): Pick<WhyAnswer, 
 
 function chainTo(rendered: RenderedObject, view: ClusterView): ChainLink[] {
   const place = (of: RenderedObject, ...path: string[]): Place => {
-    const { file, line } = placeOfField(of, path, view.around);
-    return { file, line };
+    const { file, line, revision } = placeOfField(of, path, view.around);
+    return { file, line, revision };
   };
   const own =
     (rendered.release ?? rendered.madeBy) ? [] : stepsOf(rendered, view.around, ({ kind }) => kind === 'listed');
   // Flux makes up a kustomization for a folder that has none, and that has no line to show.
-  const links: ChainLink[] = own.reverse().flatMap(({ file, line }) => (line ? { role: 'lists', file, line } : []));
+  const links: ChainLink[] = own
+    .reverse()
+    .flatMap(({ file, line, revision }) => (line ? { role: 'lists', file, line, revision } : []));
   if (!rendered.release && !rendered.madeBy) {
     const [start] = stepsOf(rendered, view.around, ({ previous }) => previous === undefined);
-    const { file, line } = start ?? place(rendered);
-    links.push({ role: 'defines', object: view.nameOf(rendered), file, line });
+    const { file, line, revision } = start ?? place(rendered);
+    links.push({ role: 'defines', object: view.nameOf(rendered), file, line, revision });
   }
   const seen = new Set([rendered]);
   for (let current = rendered; ; ) {
