@@ -2,8 +2,9 @@
 
 import { remember } from '../base/remember.js';
 import { type ClusterIndex, identityOf, type Member, type Sides } from '../cluster/index.js';
+import type { RenderedObject } from '../cluster/model.js';
 import { writesTo } from '../cluster/provenance.js';
-import { MASK } from '../cluster/redact.js';
+import { MASK, Redactor } from '../cluster/redact.js';
 import { type Difference, dataPath } from '../diff/compare.js';
 import { readKustomization } from '../flux/kinds/kustomization.js';
 import type { SubstitutedField, Variable } from '../flux/model.js';
@@ -21,7 +22,8 @@ interface Pair {
 }
 
 export function variableCauses({ base, head }: Sides): (pair: Pair, difference: Difference) => VariableCause[] {
-  const [inBase, inHead] = [variableReader(base), variableReader(head)];
+  const redactor = new Redactor([...base.renders, ...head.renders]);
+  const [inBase, inHead] = [variableReader(base, redactor), variableReader(head, redactor)];
   const differing = ({ from, to }: Pair, names: readonly string[]): VariableCause[] =>
     names.flatMap((name) => {
       const [before, after] = [inBase(from, name), inHead(to, name)];
@@ -58,19 +60,31 @@ function shown(variable: Variable | undefined): string | undefined {
   return variable?.secret ? MASK : variable?.text;
 }
 
-/** Gives the value that a variable has for an object. */
-function variableReader({ renders: [cluster] }: ClusterIndex): (member: Member, name: string) => Variable | undefined {
-  const known = new Map<object, ReadonlyMap<string, Variable>>();
-  return ({ owner }, name) =>
-    owner &&
-    remember(known, owner, () => {
-      const { namespace, substituteFrom } = readKustomization(owner.definition);
-      const holders = substituteFrom.flatMap((source) => {
-        const holder = cluster?.find(source.kind, namespace, source.name);
-        return holder?.object.kind === source.kind ? variablesIn(holder) : [];
-      });
-      return variablesOf(owner.definition, holders).values;
-    }).get(name);
+/** Gives the value that a variable has for an object. One that is masked where it is set, as when it fills a Secret, is secret. */
+function variableReader(
+  { renders: [cluster] }: ClusterIndex,
+  redactor: Redactor,
+): (member: Member, name: string) => Variable | undefined {
+  const known = new Map<object, ReadonlyMap<string, Variable>[]>();
+  const read = (
+    definition: RenderedObject,
+    view: (holder: RenderedObject) => RenderedObject,
+  ): ReadonlyMap<string, Variable> => {
+    const { namespace, substituteFrom } = readKustomization(definition);
+    const holders = substituteFrom.flatMap((source) => {
+      const holder = cluster?.find(source.kind, namespace, source.name);
+      return holder?.object.kind === source.kind ? variablesIn(view(holder)) : [];
+    });
+    return variablesOf(view(definition), holders).values;
+  };
+  return ({ owner }, name) => {
+    if (!owner) return undefined;
+    const [clear, masked] = remember(known, owner, () => [
+      read(owner.definition, (holder) => holder),
+      read(owner.definition, (holder) => ({ ...holder, object: redactor.object(holder) })),
+    ]).map((variables) => variables.get(name));
+    return clear?.text === masked?.text ? clear : { ...clear, secret: true };
+  };
 }
 
 /** The expression that both clusters have in a field, if they have the same. */
