@@ -7,7 +7,7 @@ const web = {
   bundle: true,
   minify: !process.env.FLEETWRIGHT_READABLE_BUILD,
   format: 'esm',
-  target: ['chrome123', 'firefox120', 'safari17.5'],
+  target: ['chrome123', 'firefox121', 'safari17.5'],
 };
 
 /** Builds the page that `ui` serves, and the module that writes `diff --format html`. */

@@ -77,7 +77,25 @@ it('sends no secret value in any answer', async () => {
 
   const { api } = await serveUi(folder);
   const { objects } = (await api('/clusters/edge')).body;
-  const paths = ['/fleet', '/findings', '/changes?full=1', '/clusters/edge', '/clusters/edge/values'];
+  const paths = [
+    '/fleet',
+    '/findings',
+    '/changes?full=1',
+    '/clusters/edge',
+    '/clusters/edge/values',
+    '/clusters/edge/checked',
+    '/compare?from=staging&to=edge',
+    '/compare?from=edge&to=staging',
+  ];
+  // Every field of the objects that a secret is written in, or goes into.
+  for (const { id } of objects.filter(({ name }) => /^(?:mail|web|shop-web)$/.test(name))) {
+    const query = `id=${encodeURIComponent(id)}`;
+    const { fields } = (await api(`/clusters/edge/object?${query}`)).body;
+    paths.push(
+      ...Object.values(fields).map((field) => `/clusters/edge/why?${query}&field=${encodeURIComponent(field)}`),
+    );
+  }
+  expect(paths.join()).toContain('field=stringData.b');
   expect(objects).toContainEqual(expect.objectContaining({ kind: 'Secret', name: 'mail' }));
   for (const path of [...paths, ...objects.map(({ id }) => `/clusters/edge/object?id=${encodeURIComponent(id)}`)]) {
     const { status, body } = await api(path);
@@ -131,7 +149,16 @@ describe.skipIf(lacks('cue'))('app edits', () => {
     const preview = await api('/apps/preview', edit);
     const written = await api('/apps/write', { ticket: preview.body.ticket });
     expect(Object.values(readTree(folder)).join()).toContain('PRIVATE KEY');
-    const answers = [instance, preview, written, await api('/apps'), await api(`/apps/home/${preview.body.id}`)];
+    const removal = await api('/apps/preview', { action: 'remove', cluster: 'home', id: 'team-notes' });
+    expect(removal.body.files[0].lines).toContainEqual({ sign: '-', text: '    smtpPassword: **MASKED**' });
+    const answers = [
+      removal,
+      instance,
+      preview,
+      written,
+      await api('/apps'),
+      await api(`/apps/home/${preview.body.id}`),
+    ];
     expect(JSON.stringify(answers)).not.toMatch(/CANARY|PRIVATE KEY/);
   });
 });

@@ -24,7 +24,7 @@ const CAUSES: Partial<Record<FieldWrite['by'], string>> = {
 };
 
 export function causeText(
-  { by, inComponent, kustomization, variable, copied, from }: FieldWrite,
+  { by, inComponent, kustomization, variable, copied, from }: Omit<FieldWrite, 'value'>,
   wins: boolean,
 ): string {
   const cause = variable

@@ -5,12 +5,9 @@ import { type InstancePlan, planRemove, prepareInstall, prepareUpdate } from '..
 import { type DataMap, isMap, valueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { diffFleet } from '../diff/fleet.js';
-import { overlayTree } from '../workspace/tree/memory.js';
-import { withTree } from '../workspace/workspace.js';
 import type { EditPreview } from './api.js';
+import { previewOf } from './app-preview.js';
 import { appsView, instanceView } from './apps-view.js';
-import { changesView } from './changes-view.js';
 import type { Session, Snapshot } from './session.js';
 
 const name = z.string().min(1);
@@ -80,26 +77,4 @@ function replacing(stored: Readonly<DataMap>, given: Readonly<DataMap>): DataMap
     return [key, isMap(value) && isMap(before) ? replacing(before, value) : value];
   });
   return Object.fromEntries([...cleared, ...kept]);
-}
-
-async function previewOf(
-  { workspace, options }: Snapshot,
-  edit: Edit,
-  plan: InstancePlan,
-): Promise<Omit<EditPreview, 'ticket'>> {
-  const paths = Object.keys(plan.files);
-  const edited = withTree(workspace, overlayTree(workspace.tree, plan.files));
-  const report = await diffFleet(workspace, edited, {
-    ...options,
-    filter: { clusters: [edit.cluster] },
-    suspects: paths,
-  });
-  return {
-    id: plan.instance?.id ?? edit.id ?? '',
-    files: paths.map((path) => ({
-      path,
-      action: plan.files[path] === null ? 'delete' : workspace.tree.kind(path) ? 'update' : 'create',
-    })),
-    changes: changesView({ ...report, diagnostics: [...plan.diagnostics, ...report.diagnostics] }, { full: true }),
-  };
 }

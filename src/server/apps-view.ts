@@ -1,17 +1,17 @@
 import type { AppDescription } from '../apps/definition/describe.js';
-import { listApps, listEnvironments, listInstances } from '../apps/manage/list.js';
-import type { InputField, InputType } from '../apps/model.js';
-import { looksLikeReference } from '../apps/secrets/references.js';
-import { isMap } from '../base/data.js';
-import { fail, mergeDiagnostics } from '../diagnostics/diagnostic.js';
-import type { AppsView, CatalogApp, InstanceView } from './api.js';
+import { errorsIn } from '../apps/manage/clusters.js';
+import { type InstanceSummary, listApps, listEnvironments, listInstances } from '../apps/manage/list.js';
+import { findInstance } from '../apps/manage/plan.js';
+import { FleetwrightError, fail, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import type { AppsView, CatalogApp, InstalledApp, InstanceView } from './api.js';
+import { withoutSecrets } from './instance-secrets.js';
 import type { Snapshot } from './session.js';
 
-function catalogOf({ workspace, cached }: Snapshot): ReturnType<typeof listApps> {
+export function catalogOf({ workspace, cached }: Snapshot): ReturnType<typeof listApps> {
   return cached('catalog', () => listApps(workspace));
 }
 
-function instancesOf({ workspace, options, cached }: Snapshot): ReturnType<typeof listInstances> {
+export function instancesOf({ workspace, options, cached }: Snapshot): ReturnType<typeof listInstances> {
   return cached('instances', () => listInstances(workspace, options));
 }
 
@@ -26,13 +26,7 @@ export async function appsView(snapshot: Snapshot): Promise<AppsView> {
   const clusters = new Set([...starts.map(({ name }) => name), ...environments.map(({ cluster }) => cluster)]);
   return {
     catalog: catalog.apps.map(catalogApp),
-    installed: installed.instances.map(({ id, app, cluster, environment, namespace }) => ({
-      id,
-      app,
-      cluster,
-      environment,
-      namespace,
-    })),
+    installed: installed.instances.map(installedApp),
     targets: [...clusters].sort().map((cluster) => ({
       cluster,
       environments: environments
@@ -54,31 +48,35 @@ function iconUrl(svg: string): string | undefined {
   return `data:image/svg+xml;base64,${Buffer.from(whole.trim()).toString('base64')}`;
 }
 
+function installedApp({ id, app, cluster, environment, namespace, result }: InstanceSummary): InstalledApp {
+  return { id, app, cluster, environment, namespace, url: result?.url ?? '', hasErrors: !result };
+}
+
 export async function instanceView(snapshot: Snapshot, cluster: string, id: string): Promise<InstanceView> {
   const { instances, diagnostics } = await instancesOf(snapshot);
   const instance = instances.find((each) => each.cluster === cluster && each.id === id);
-  if (!instance)
-    fail('unknown-instance', `cluster "${cluster}" has no instance "${id}"`, { hint: 'It may have been removed.' });
-  const { result, values, ...identity } = instance;
-  const app = (await catalogOf(snapshot)).apps.find((each) => each.id === instance.app);
+  if (!instance) {
+    // The list also lacks an instance whose file or cluster is broken, and that is not one that has gone.
+    const { apps, entry } = findInstance(snapshot.workspace, { ...snapshot.options, cluster, id });
+    const errors = errorsIn(apps, entry.source.file);
+    if (errors.length > 0) throw new FleetwrightError(errors);
+    fail('no-match', `cluster "${cluster}" is not among the selected ones`, {
+      hint: 'Start "fleetwright ui" without a filter.',
+    });
+  }
+  const { result, values, file } = instance;
+  const catalog = await catalogOf(snapshot);
+  const input = catalog.apps.find((each) => each.id === instance.app)?.input;
+  const own = diagnostics.filter((fault) => fault.file === file);
+  // Where its own file is not to blame, its app or its environment is.
+  const others = diagnostics.filter(
+    (fault) => fault.clusters?.includes(cluster) && !instances.some((other) => other.file === fault.file),
+  );
+  const { readme = '', help = [], hosts = [], ports = [], needsSecrets = false } = result ?? {};
   return {
-    ...identity,
-    values: app ? (withoutSecrets(app.input, values) as InstanceView['values']) : {},
-    url: result?.url ?? '',
-    readme: result?.readme ?? '',
-    help: result?.help ?? [],
-    diagnostics: diagnostics.filter(({ file }) => file === instance.file),
+    ...installedApp(instance),
+    ...{ file, input, readme, help, hosts, ports, needsSecrets },
+    values: input ? withoutSecrets(input, values) : {},
+    diagnostics: result || own.length > 0 ? own : others,
   };
-}
-
-/** A sound file holds only references to secrets. One that was edited by hand may hold the secret itself. */
-function withoutSecrets(type: (InputType & Partial<InputField>) | undefined, value: unknown): unknown {
-  if (Array.isArray(value)) return value.map((item) => withoutSecrets(type?.secret ? type : type?.items, item));
-  if (!isMap(value)) return type && (!type.secret || looksLikeReference(String(value))) ? value : undefined;
-  const typeOf = (key: string): typeof type => {
-    if (type?.secret || type?.kind === 'any') return type;
-    if (type?.kind === 'ssh-key' && key === 'private') return { ...type, secret: true };
-    return type?.fields?.find(({ name }) => name === key) ?? type?.items;
-  };
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withoutSecrets(typeOf(key), item)]));
 }

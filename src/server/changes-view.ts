@@ -1,7 +1,8 @@
-import { type Layout, riskGroups, sections, unseenGroups } from '../diff/format/present.js';
-import type { ClusterPlanSummary, DiffReport } from '../diff/model.js';
+import { groupsByKey } from '../base/group-by.js';
+import { type Layout, objectName, riskGroups, sections, shortDigests, unseenGroups } from '../diff/format/present.js';
+import type { ClusterPlanSummary, DiffReport, VersionChange } from '../diff/model.js';
 import { planSections, planTotals } from '../terraform/format.js';
-import type { ChangesView } from './api.js';
+import type { ChangesView, VersionSwap } from './api.js';
 
 export function changesView(
   report: DiffReport,
@@ -15,6 +16,7 @@ export function changesView(
     summary: { ...report.summary, dangers: dangers + atRisk('danger'), warnings: warnings + atRisk('warning') },
     risks: riskGroups(report, layout),
     unseen: unseenGroups(report),
+    versions: versionSwaps(report),
     sections: sections(report, layout),
     plans: plans.map(({ cluster, summary }) => ({
       cluster,
@@ -23,4 +25,22 @@ export function changesView(
     })),
     diagnostics: report.diagnostics,
   };
+}
+
+function versionSwaps({ summary, changes }: DiffReport): VersionSwap[] {
+  const keyOf = ({ type, name, before, after }: VersionChange): string => [type, name, before, after].join(' ');
+  const uses = groupsByKey(
+    changes.flatMap((change) => change.images.map((image) => ({ image, object: objectName(change) }))),
+    ({ image }) => keyOf(image),
+  );
+  return summary.images.map((image) => ({
+    ...versionSwap(image, [...new Set(uses.get(keyOf(image))?.map(({ object }) => object))]),
+    clusters: image.clusters,
+  }));
+}
+
+export function versionSwap({ type, name, before, after }: VersionChange, objects: readonly string[]): VersionSwap {
+  const bare = (text: string): string =>
+    shortDigests(text.startsWith(`${name}:`) || text.startsWith(`${name}@`) ? text.slice(name.length + 1) : text);
+  return { type, name, before: bare(before), after: bare(after), whole: `${before} → ${after}`, objects };
 }

@@ -1,15 +1,17 @@
-import { listAt, stringAt } from '../base/data.js';
-import { maskObject, Redactor } from '../cluster/redact.js';
+import { maskObject } from '../cluster/redact.js';
 import { FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
-import { isHelmRelease, type KubeObject, objectKey } from '../kubernetes/object.js';
+import { nameOf } from '../flux/kinds/kustomization.js';
+import { describeObject, objectKey } from '../kubernetes/object.js';
 import type { Node } from '../project/schema/node.js';
-import type { ClusterStart, RenderedCluster, RenderedKustomization, RenderedObject } from '../render/model.js';
-import { emitYaml } from '../yaml/emit.js';
-import type { ClusterView, GraphNode, NodeRow, ObjectRow, ObjectView } from './api.js';
+import type { ClusterStart, RenderedCluster, RenderedObject } from '../render/model.js';
+import type { ClusterView, NodeRow, ObjectRow } from './api.js';
+import { appColumn, columnsOf } from './columns.js';
+import { graphOf } from './graph-view.js';
 import type { Snapshot } from './session.js';
+import { chartsOf, gapsOf } from './unseen.js';
 
-async function startOf(snapshot: Snapshot, name: string): Promise<ClusterStart> {
+export async function startOf(snapshot: Snapshot, name: string): Promise<ClusterStart> {
   const { starts, failed, diagnostics } = await snapshot.renderer();
   const start = starts.find((each) => each.name === name);
   if (start) return start;
@@ -40,74 +42,37 @@ export async function clusterView(snapshot: Snapshot, name: string): Promise<Clu
     graph: graphOf(cluster),
     nodes: described?.nodes.map(nodeRow) ?? [],
     objects: objectsOf(cluster).map(({ row }) => row),
+    unseen: [...gapsOf(cluster), ...(snapshot.options.helm ? [] : chartsOf([cluster]))],
   };
 }
 
-export async function objectView(snapshot: Snapshot, name: string, id: string): Promise<ObjectView> {
-  const cluster = await renderedCluster(snapshot, name);
-  const found = objectsOf(cluster).find(({ row }) => row.id === id);
-  if (!found) fail('no-match', `${name} has no such object`, { hint: 'Choose one from the list.' });
-  return { yaml: emitYaml(new Redactor([cluster]).object(found.object)) };
+export interface ListedObject {
+  readonly row: ObjectRow;
+  readonly object: RenderedObject;
 }
 
-const idOf = ({ namespace, name }: RenderedKustomization): string => `${namespace}/${name}`;
-
-function objectsOf({ kustomizations, entry }: RenderedCluster): { row: ObjectRow; object: RenderedObject }[] {
-  const listed = (object: RenderedObject, kustomization?: string): { row: ObjectRow; object: RenderedObject } => {
+export function objectsOf(cluster: RenderedCluster): ListedObject[] {
+  const columns = columnsOf(cluster);
+  const listed = (object: RenderedObject, column?: string, kustomization?: string): ListedObject => {
     // Even a name may have had a secret substituted into it.
     const masked = maskObject(object);
     const { name, namespace } = masked.metadata;
     const id = [kustomization, objectKey(masked)].filter(Boolean).join('/');
-    return { row: { id, kind: masked.kind, name, namespace, file: object.source.file, kustomization }, object };
+    const maker = object.release ?? object.madeBy;
+    const madeBy = maker && describeObject(maskObject(maker));
+    const { file } = object.source;
+    return { row: { id, kind: masked.kind, name, namespace, file, kustomization, column, madeBy }, object };
+  };
+  const instanceOf = (object: RenderedObject): string | undefined => {
+    const { app, source } = object.release ?? object;
+    return app && appColumn(source.file);
   };
   return [
-    ...kustomizations.flatMap((each) => each.objects.map((object) => listed(object, idOf(each)))),
-    ...entry.map((object) => listed(object)),
+    ...cluster.kustomizations.flatMap((each) =>
+      each.objects.map((object) => listed(object, columns.get(each), nameOf(each))),
+    ),
+    ...cluster.entry.map((object) => listed(object, instanceOf(object))),
   ];
-}
-
-function graphOf({ kustomizations, entry }: RenderedCluster): GraphNode[] {
-  const parents = new Map(
-    kustomizations.flatMap((each) => each.objects.map(({ object }) => [objectKey(object), idOf(each)])),
-  );
-  const nodes = kustomizations.map((kustomization): GraphNode => {
-    const { name, status, objects, definition } = kustomization;
-    const [id, key, masked] = [idOf(kustomization), objectKey(definition.object), maskObject(definition)];
-    return {
-      id,
-      name,
-      path: stringAt(masked, ['spec', 'path']),
-      status: status === 'unselected' ? 'external' : status,
-      objects: objects.length,
-      dependsOn: dependenciesOf(masked),
-      parent: parents.get(key) === id ? undefined : parents.get(key),
-    };
-  });
-  // An app's releases are applied with the cluster's entry, and have an order of their own.
-  for (const { object } of entry.filter((each) => each.app && isHelmRelease(each.object))) {
-    const { name, namespace } = object.metadata;
-    const dependsOn = dependenciesOf(object).map((id) => `HelmRelease/${id}`);
-    nodes.push({
-      id: `HelmRelease/${namespace}/${name}`,
-      name: `${namespace}/${name}`,
-      status: 'release',
-      objects: 0,
-      dependsOn,
-    });
-  }
-  const known = new Set(nodes.map(({ id }) => id));
-  const missing = new Set(nodes.flatMap(({ dependsOn }) => dependsOn.filter((id) => !known.has(id))));
-  return [
-    ...nodes,
-    ...[...missing].map((id): GraphNode => ({ id, name: id, status: 'missing', objects: 0, dependsOn: [] })),
-  ];
-}
-
-function dependenciesOf(object: KubeObject): string[] {
-  const targets = listAt(object, ['spec', 'dependsOn']).map(
-    (target) => `${stringAt(target, ['namespace']) || object.metadata.namespace}/${stringAt(target, ['name'])}`,
-  );
-  return [...new Set(targets)];
 }
 
 function nodeRow({ name, role, address, profile, labels = {}, taints = [] }: Node): NodeRow {

@@ -1,50 +1,76 @@
-import { posix } from 'node:path';
+import { groupBy } from '../base/group-by.js';
 import { remember } from '../base/remember.js';
-import { maskObject } from '../cluster/redact.js';
+import { Redactor } from '../cluster/redact.js';
 import type { CompiledCluster } from '../compile/model.js';
+import { type Diagnostic, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { nameOf } from '../flux/kinds/kustomization.js';
 import { findImages } from '../images/find/images.js';
 import { missingTag } from '../images/model.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
 import { imageName } from '../oci/reference.js';
-import { versionStep } from '../oci/version.js';
 import type { Instance } from '../project/model.js';
-import type { ClusterStart, RenderedKustomization, Renderer } from '../render/model.js';
+import type { RenderedCluster } from '../render/model.js';
 import { byName } from '../workspace/tree/tree.js';
-import type { FleetColumn, FleetRow, FleetVariant, FleetView, Version } from './api.js';
+import type { FleetRow, FleetView, Version } from './api.js';
+import { appColumn, parentsOf } from './columns.js';
+import { type Cell, variantsOf } from './drift.js';
+import type { Snapshot } from './session.js';
+import { kustomizationGaps } from './unseen.js';
 
-/** What one cluster runs: the versions under each column's name. Undefined if that is not known. */
-type Running = ReadonlyMap<string, readonly Version[]> | undefined;
+/** What one cluster runs, by the id of each column. Undefined if that is not known. */
+type Running = Map<string, Cell> | undefined;
+
+/** A Kustomization of one cluster. */
+interface Applied extends Cell {
+  readonly name: string;
+  readonly id: string;
+  readonly parent?: string;
+}
 
 const SHORT_DIGEST = 'sha256:'.length + 12;
 
 /** Clusters by templates and apps. A project needs only its values for this; any other repository is rendered. */
-export async function fleetView(renderer: Renderer): Promise<FleetView> {
-  const running: Running[] = [];
-  for (const start of renderer.starts) {
-    running.push(start.compiled ? projectVersions(start.compiled) : await renderedVersions(renderer, start));
+export async function fleetView(snapshot: Snapshot): Promise<FleetView> {
+  const renderer = await snapshot.renderer();
+  const diagnostics: Diagnostic[] = [...renderer.diagnostics];
+  const applied: (Applied[] | undefined)[] = [];
+  for (const start of renderer.fleet ? [] : renderer.starts) {
+    const cluster = await renderer.render(start);
+    applied.push(cluster.complete ? appliedIn(cluster) : undefined);
+    const errors = cluster.complete ? [] : cluster.diagnostics.filter(({ severity }) => severity === 'error');
+    diagnostics.push(...inClusters([start.name], errors));
   }
-  const names = [...new Set(running.flatMap((cluster) => [...(cluster?.keys() ?? [])]))].sort();
-  const columns = names.map((name) => columnOf(name, running));
+  const running = renderer.fleet
+    ? renderer.starts.map(({ compiled }) => compiled && projectVersions(compiled))
+    : byKustomization(applied);
+
+  const columns = [...new Set(running.flatMap((cluster) => [...(cluster?.keys() ?? [])]))]
+    .map((id) => ({
+      id,
+      name: renderer.fleet ? id : id.replace(/^(.*)\/(.*)$/, '$2 ($1)'),
+      ...variantsOf(running.map((cluster) => cluster?.get(id))),
+    }))
+    .sort(byName);
   const rows = renderer.starts.map(
     ({ name, labels }, row): FleetRow => ({
       name,
       labels,
-      cells: running[row] && columns.map(({ cells }) => cells[row] ?? null),
+      cells: running[row] && columns.map(({ indexes }) => indexes[row] ?? null),
     }),
   );
   return {
-    columns: columns.map(({ column }) => column),
+    columns: columns.map(({ name, id, variants }) => ({ name, id, variants })),
     rows: [...renderer.failed.map((name) => ({ name, labels: {} })), ...rows.sort(byName)],
-    diagnostics: renderer.diagnostics,
+    diagnostics: mergeDiagnostics(diagnostics),
   };
 }
 
 function projectVersions({ cluster, objects }: CompiledCluster): Running {
-  const columns = new Map<string, Version[]>();
-  const column = (name: string): Version[] => remember(columns, name, () => []);
+  const columns = new Map<string, { versions: Version[] }>();
+  const column = (name: string): Version[] => remember(columns, name, () => ({ versions: [] })).versions;
   for (const instance of cluster.instances) column(instance.template.name).push(...instanceVersions(instance));
   for (const { role, object, source } of objects) {
-    if (role === 'app' && isHelmRelease(object)) column(posix.parse(source.file).name).push(...imageVersions(object));
+    if (role === 'app' && isHelmRelease(object)) column(appColumn(source.file)).push(...imageVersions(object));
   }
   return columns;
 }
@@ -60,21 +86,53 @@ function instanceVersions({ parts }: Instance): Version[] {
   return versions;
 }
 
-async function renderedVersions(renderer: Renderer, start: ClusterStart): Promise<Running> {
-  const { kustomizations, complete } = await renderer.render(start);
-  if (!complete) return undefined;
-  const isShared = (name: string): boolean => kustomizations.filter((other) => other.name === name).length > 1;
-  return new Map(
-    kustomizations.map((each) => [
-      isShared(each.name) ? `${each.name} (${each.namespace})` : each.name,
-      imagesOf(each),
-    ]),
-  );
+function appliedIn(cluster: RenderedCluster): Applied[] {
+  const [redactor, parents, gaps] = [new Redactor([cluster]), parentsOf(cluster), kustomizationGaps(cluster)];
+  return cluster.kustomizations.map((each) => {
+    const parent = parents.get(each);
+    return {
+      name: each.name,
+      id: nameOf(each),
+      parent: parent && nameOf(parent),
+      versions: each.objects.flatMap((rendered) => imageVersions(redactor.object(rendered))),
+      gap: gaps.get(each),
+    };
+  });
 }
 
-function imagesOf({ objects, status }: RenderedKustomization): Version[] {
-  if (status !== 'rendered') return [{ name: 'status', text: status }];
-  return objects.flatMap((rendered) => imageVersions(maskObject(rendered)));
+/** A column is a Kustomization's name. It takes the namespace too if any cluster has two of that name. */
+function byKustomization(clusters: readonly (readonly Applied[] | undefined)[]): Running[] {
+  const twins = clusters.flatMap((all = []) => groupBy(all, ({ name }) => name).filter((same) => same.length > 1));
+  const shared = new Set(twins.map(([{ name }]) => name));
+  const columnOf = ({ name, id }: Applied): string => (shared.has(name) ? id : name);
+  const children = new Map<string | undefined, Map<string, Applied>>();
+  for (const each of clusters.flatMap((all = []) => all)) {
+    remember(children, each.parent, () => new Map()).set(each.id, each);
+  }
+
+  return clusters.map((all) => {
+    if (!all) return undefined;
+    const cells = new Map<string, Cell>(
+      all.map((each) => [columnOf(each), { versions: each.versions, gap: each.gap }]),
+    );
+    // What a Kustomization applies in other clusters is not absent where it did not render, but unknown.
+    for (const { id, name } of all.filter(({ gap }) => gap && gap.kind !== 'partial')) {
+      const gap = {
+        kind: 'unseen',
+        reason: `in other clusters it comes from ${name}, which was not rendered here`,
+      } as const;
+      // A set's loop also visits what is added during it.
+      const below = new Set([id]);
+      for (const parent of below) {
+        for (const child of children.get(parent)?.values() ?? []) {
+          if (cells.has(columnOf(child))) continue;
+          cells.set(columnOf(child), { versions: [], gap });
+          below.add(child.id);
+        }
+      }
+    }
+    return cells;
+  });
 }
 
 function imageVersions(object: KubeObject): Version[] {
@@ -82,47 +140,4 @@ function imageVersions(object: KubeObject): Version[] {
     name: imageName(reference),
     text: reference.tag ?? reference.digest?.slice(0, SHORT_DIGEST) ?? missingTag(tagSetBy),
   }));
-}
-
-/** Groups a column's clusters by their versions, and compares each group with the largest. */
-function columnOf(name: string, running: readonly Running[]): { column: FleetColumn; cells: (number | undefined)[] } {
-  const groups = new Map<string, { index: number; versions: readonly Version[]; clusters: number }>();
-  const cells = running.map((cluster) => {
-    const versions = cluster?.get(name);
-    if (!versions) return undefined;
-    const key = versions.map(versionKey).join('\n');
-    const group = remember(groups, key, () => ({ index: groups.size, versions: distinct(versions), clusters: 0 }));
-    group.clusters++;
-    return group.index;
-  });
-  const all = [...groups.values()];
-  const usual = all.reduce((most, group) => (group.clusters > most.clusters ? group : most));
-  const isCommon = (version: Version): number =>
-    Number(all.every(({ versions }) => versions.some((other) => versionKey(other) === versionKey(version))));
-  const isUsual = (version: Version): number =>
-    Number(usual.versions.some((other) => versionKey(other) === versionKey(version)));
-  const variants = all.map(
-    (group): FleetVariant => ({
-      versions: group.versions.toSorted((a, b) => isUsual(a) - isUsual(b) || isCommon(a) - isCommon(b)),
-      clusters: group.clusters,
-      drift: group === usual ? undefined : driftOf(usual.versions, group.versions),
-    }),
-  );
-  return { column: { name, variants }, cells };
-}
-
-const versionKey = ({ name, text }: Version): string => `${name}=${text}`;
-
-function distinct(versions: readonly Version[]): Version[] {
-  return [...new Map(versions.map((version) => [versionKey(version), version])).values()];
-}
-
-function driftOf(usual: readonly Version[], versions: readonly Version[]): FleetVariant['drift'] {
-  const directions = versions.flatMap(({ name, text }): FleetVariant['drift'][] => {
-    const others = usual.filter((other) => other.name === name).map((other) => other.text);
-    if (others.includes(text)) return [];
-    const step = others[0] === undefined ? undefined : versionStep(others[0], text);
-    return [step === undefined ? 'differs' : step === 'downgrade' ? 'behind' : 'ahead'];
-  });
-  return new Set(directions).size === 1 ? directions[0] : 'differs';
 }

@@ -1,16 +1,18 @@
 import { basename } from 'node:path';
 import { Hono } from 'hono';
-import { checkFleet } from '../check/fleet.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import { sidesFromGit } from '../diff/base.js';
 import { diffFleet } from '../diff/fleet.js';
 import { currentBranch, git } from '../workspace/git.js';
-import { isWithin } from '../workspace/tree/tree.js';
-import type { BasesView, ComparisonView, FindingsView, SessionView } from './api.js';
+import type { BasesView, ComparisonView, SessionView } from './api.js';
 import { appRoutes } from './app-routes.js';
 import { changesView } from './changes-view.js';
-import { clusterView, objectView } from './cluster-view.js';
+import { clusterView } from './cluster-view.js';
+import { compareView } from './compare-view.js';
+import { checkedView, findingsView } from './findings-view.js';
 import { fleetView } from './fleet-view.js';
+import { objectView, whyView } from './object-view.js';
+import { describeScope } from './scope.js';
 import type { Session, Snapshot } from './session.js';
 import { valuesView } from './values-view.js';
 
@@ -24,13 +26,22 @@ export function apiRoutes(session: Session): Hono {
   return new Hono()
     .get('/revision', async (c) => c.json(await session.revisionAfter(Number(c.req.query('after')))))
     .get('/session', async (c) => c.json(await cachedView('session', sessionView)))
-    .get('/fleet', async (c) => c.json(await cachedView('fleet', async ({ renderer }) => fleetView(await renderer()))))
+    .get('/fleet', async (c) => c.json(await cachedView('fleet', fleetView)))
     .get('/findings', async (c) => c.json(await cachedView('findings', findingsView)))
     .get('/clusters/:name', async (c) => c.json(await clusterView(session.snapshot(), c.req.param('name'))))
     .get('/clusters/:name/values', async (c) => c.json(await valuesView(session.snapshot(), c.req.param('name'))))
     .get('/clusters/:name/object', async (c) =>
       c.json(await objectView(session.snapshot(), c.req.param('name'), c.req.query('id') ?? '')),
     )
+    .get('/clusters/:name/why', async (c) => {
+      const { id = '', field = '' } = c.req.query();
+      return c.json(await whyView(session.snapshot(), c.req.param('name'), id, field));
+    })
+    .get('/clusters/:name/checked', async (c) => c.json(await checkedView(session.snapshot(), c.req.param('name'))))
+    .get('/compare', async (c) => {
+      const { from = '', to = '' } = c.req.query();
+      return c.json(await compareView(session.snapshot(), from, to));
+    })
     .get('/bases', (c) => c.json(basesView(session.snapshot())))
     .get('/changes', async (c) =>
       c.json(await comparisonView(session.snapshot(), c.req.query('base'), Boolean(c.req.query('full')))),
@@ -38,25 +49,13 @@ export function apiRoutes(session: Session): Hono {
     .route('/apps', appRoutes(session));
 }
 
-async function sessionView({ workspace: { kind, root, gitRoot } }: Snapshot): Promise<SessionView> {
-  return { name: basename(root), kind, branch: gitRoot && branchIfKnown(gitRoot) };
+async function sessionView({ workspace: { kind, root, gitRoot }, options }: Snapshot): Promise<SessionView> {
+  return { name: basename(root), kind, branch: gitRoot && branchIfKnown(gitRoot), scope: describeScope(options) };
 }
 
 /** Only the Changes page needs git, and that page says so if it is missing. */
 function branchIfKnown(gitRoot: string): string | undefined {
   return orNothing(() => currentBranch(gitRoot));
-}
-
-async function findingsView({ workspace, options, renderer, pause }: Snapshot): Promise<FindingsView> {
-  const { fleet } = await renderer();
-  const { diagnostics } = await checkFleet(workspace, { ...options, fleet, onProgress: pause });
-  // Templates may nest, and the deepest folder is the one that holds the file.
-  const templates = [...(fleet?.project?.templates.values() ?? [])].sort((a, b) => b.folder.length - a.folder.length);
-  const findings = diagnostics.map((diagnostic) => ({
-    ...diagnostic,
-    template: templates.find(({ folder }) => isWithin(folder, diagnostic.file ?? ''))?.name,
-  }));
-  return { findings: findings.sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error')) };
 }
 
 function basesView({ workspace: { gitRoot } }: Snapshot): BasesView {

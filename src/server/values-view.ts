@@ -10,10 +10,11 @@ export async function valuesView(snapshot: Snapshot, name: string): Promise<Valu
   const cluster = await renderedCluster(snapshot, name);
   if (!project || !cluster.compiled) return { values: [] };
   // An ordinary value that fills a Secret is a secret too, and is masked among its Kustomization's variables.
+  const redactor = new Redactor([cluster]);
   const secretNames = new Set(
     cluster.kustomizations
       .flatMap(({ definition }) =>
-        Object.entries(mapAt(new Redactor([cluster]).object(definition), ['spec', 'postBuild', 'substitute'])),
+        Object.entries(mapAt(redactor.object(definition), ['spec', 'postBuild', 'substitute'])),
       )
       .flatMap(([variable, text]) => (text === MASK ? [variable] : [])),
   );

@@ -111,7 +111,7 @@ export function formatValue(value: unknown): string {
   return value === UNKNOWN_TEXT || value === SENSITIVE_TEXT ? value : printableLine(toJson(value));
 }
 
-export function formatAttribute({ path, before, after }: AttributeChange): string {
+function formatAttribute({ path, before, after }: AttributeChange): string {
   const sign = before === undefined ? '+' : after === undefined ? '-' : '~';
   const values = [before, after].filter((value) => value !== undefined).map(formatValue);
   return `${sign} ${path && `${printableLine(path)} = `}${values.join(' -> ')}`;

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import type { FindingsView, FleetView, SessionView } from '../server/api.js';
-import { useRemote } from './client.js';
+import { useLast, useRemote } from './client.js';
 import { Empty } from './components/empty.js';
 import { Page } from './components/page.js';
 import { Loaded } from './components/remote.js';
@@ -9,10 +9,13 @@ import { SECTIONS, Sidebar } from './components/sidebar.js';
 import { AppsPages } from './pages/apps.js';
 import { ChangesPage } from './pages/changes.js';
 import { ClusterPage } from './pages/cluster.js';
+import { ComparePage } from './pages/compare.js';
 import { FindingsPage } from './pages/findings.js';
 import { FleetPage } from './pages/fleet.js';
-import { navigate, useSegments } from './router.js';
+import { restorePlace } from './place.js';
+import { navigate, useSegments, visit } from './router.js';
 import type { Shared } from './shared.js';
+import { useStore } from './store.js';
 
 export function App(): VNode {
   const session = useRemote<SessionView>('/session');
@@ -28,15 +31,26 @@ export function App(): VNode {
     main.current?.focus();
     main.current?.scrollTo(0, 0);
   }, [pageKey]);
+  const step = useStore(visit);
+  useLayoutEffect(() => step.place && restorePlace(step.place), [step]);
+  // A project that cannot be opened for a moment must not take a form off the page.
+  const known = useLast(session.data);
 
   return (
     <div class="shell">
       <button type="button" class="skip button" onClick={() => main.current?.focus()}>
         Skip to content
       </button>
-      <Sidebar session={session.data} findings={findings.data?.findings} section={segments[0]} />
-      <main ref={main} tabIndex={-1}>
-        <Loaded remote={session}>{(data) => pageAt(segments, { session: data, fleet, findings })}</Loaded>
+      <Sidebar
+        session={known}
+        clusters={useLast(fleet.data)?.rows.length}
+        findings={findings.data?.findings}
+        section={segments[0]}
+      />
+      <main ref={main} tabIndex={-1} data-scroll="main">
+        <Loaded remote={known ? { data: known } : session}>
+          {(data) => pageAt(segments, { session: data, fleet, findings })}
+        </Loaded>
       </main>
     </div>
   );
@@ -46,7 +60,8 @@ function pageAt([section, ...rest]: readonly string[], shared: Shared): VNode {
   if (section === undefined) return <FleetPage {...shared} />;
   if (section === 'clusters' && rest[0]) return <ClusterPage key={rest[0]} name={rest[0]} tab={rest[1]} {...shared} />;
   if (section === 'findings') return <FindingsPage {...shared} />;
-  if (section === 'changes') return <ChangesPage />;
+  if (section === 'changes') return <ChangesPage {...shared} />;
+  if (section === 'compare') return <ComparePage {...shared} />;
   if (section === 'apps' && shared.session.kind === 'project') return <AppsPages segments={rest} />;
   return (
     <Page title="Not found">

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { error } from '../diagnostics/diagnostic.js';
 import type { Failure, RevisionView } from '../server/api.js';
 import { createStore, useStore } from './store.js';
@@ -48,19 +48,29 @@ export async function call<Data>(path: string, body?: object, signal?: AbortSign
   }
 }
 
-/** The answer to a call, asked again after each edit while the old one stays on show. With no path, nothing is asked yet. */
-export function useRemote<Data>(path: string | undefined): Remote<Data> {
+/**
+ * The answer to a call, asked again after each edit while the old one stays on show. With no path, nothing is asked yet.
+ * The old one also stays for another path of the same `subject`.
+ */
+export function useRemote<Data>(path: string | undefined, subject = path): Remote<Data> {
   const asked = useStore(generation);
-  const [last, setLast] = useState<{ path: string; answer: Answer<Data> }>();
+  const [last, setLast] = useState<{ subject?: string; answer: Answer<Data> }>();
   useEffect(() => {
     if (path === undefined) return;
     const request = new AbortController();
     call<Data>(path, undefined, request.signal).then((answer) => {
-      if (!request.signal.aborted) setLast({ path, answer });
+      if (!request.signal.aborted) setLast({ subject, answer });
     });
     return () => request.abort();
   }, [path, asked]);
-  return last && last.path === path ? last.answer : {};
+  return last && last.subject === subject ? last.answer : {};
+}
+
+/** The value, or the last one that there was. */
+export function useLast<Value>(value: Value | undefined): Value | undefined {
+  const last = useRef(value);
+  last.current = value ?? last.current;
+  return last.current;
 }
 
 /** Waits on the server for edits, for as long as the page is open. */

@@ -1,5 +1,5 @@
 import { type ComponentChildren, isValidElement } from 'preact';
-import type { ChangesView } from '../server/api.js';
+import type { ChangesView, ReportOrigin } from '../server/api.js';
 import { Changes } from './components/changes.js';
 
 declare const REPORT_STYLES: string;
@@ -19,13 +19,15 @@ function markup(node: ComponentChildren): string {
   return `<${type}${written.join('')}>${markup(children)}</${type}>`;
 }
 
-export function reportPage(view: ChangesView): string {
+export function reportPage(view: ChangesView, { base, head, scope }: ReportOrigin): string {
   const body = (
     <main class="report">
       <header class="page-header">
         <div>
           <h1>Changes</h1>
-          <p class="muted">What this change does to every cluster, as Fleetwright sees it.</p>
+          <p class="muted">
+            <b>{head}</b> against <b>{base}</b>, {scope ? ['only for ', <code>{scope}</code>] : 'over every cluster'}.
+          </p>
         </div>
       </header>
       <Changes view={view} />

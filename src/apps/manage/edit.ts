@@ -5,7 +5,7 @@ import type { Workspace } from '../../workspace/workspace.js';
 import { insertValue } from '../../yaml/insert.js';
 import { removeKey, replaceValue } from '../../yaml/replace.js';
 import { parseSpans, type SpannedYaml } from '../../yaml/spans.js';
-import { keyWrites, type SshKey } from '../secrets/ssh-key.js';
+import { describeKeyFiles, keyWrites, type SshKey } from '../secrets/ssh-key.js';
 import { differingPaths } from '../values.js';
 
 const VALUES = ['spec', 'values'];
@@ -14,6 +14,8 @@ const VALUES = ['spec', 'values'];
 export interface PlannedEdit {
   /** The new text of each file, by its path in the project; `null` removes it. Empty if nothing would change. */
   readonly files: Readonly<Record<string, string | null>>;
+  /** The files that will keep the keys that were generated for it, each with a description in place of its text. */
+  readonly keyFiles: readonly { readonly path: string; readonly about: string }[];
   /** Makes the change, and stores the private half of any key that was generated for it. Throws if a file has changed. */
   write(): void;
 }
@@ -25,6 +27,7 @@ export function plannedEdit(
 ): PlannedEdit {
   return {
     files: Object.fromEntries(changes.map(({ file, after }) => [file, after])),
+    keyFiles: describeKeyFiles(root, keys),
     write() {
       // Keys first: an instance must never name a key that was not kept.
       const [ignoreFile, ...keyFiles] = keyWrites(root, keys);

@@ -113,7 +113,10 @@ function requireFreeId({ cluster, instances }: ClusterApps, id: string): void {
   });
 }
 
-function findInstance(workspace: Workspace, choice: InstanceChoice): { apps: ClusterApps; entry: InstanceEntry } {
+export function findInstance(
+  workspace: Workspace,
+  choice: InstanceChoice,
+): { apps: ClusterApps; entry: InstanceEntry } {
   const named = ({ id }: InstanceEntry): boolean => id === choice.id;
   const apps = chooseCluster(workspace, choice, ({ instances }) => instances.some(named));
   const [entry, twin] = apps.instances.filter(named);

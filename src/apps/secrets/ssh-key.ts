@@ -11,6 +11,7 @@ export interface SshKey {
 }
 
 const KEY_TYPE = 'ssh-ed25519';
+const IGNORE_FILE = `${PRIVATE_FOLDER}/.gitignore`;
 const CIPHER_BLOCK_BYTES = 8;
 
 function uint32(value: number): Buffer {
@@ -62,8 +63,17 @@ export function keyFile(publicKey: string): string {
 export function keyWrites(root: string, keys: readonly SshKey[]): FileWrite[] {
   if (keys.length === 0) return [];
   return [
-    { path: join(root, PRIVATE_FOLDER, '.gitignore'), content: '*\n' },
+    { path: join(root, IGNORE_FILE), content: '*\n' },
     ...keys.map((key) => ({ path: join(root, keyFile(key.public)), content: key.private, mode: 0o600 })),
+  ];
+}
+
+/** The files that `keyWrites` adds, without their secrets. */
+export function describeKeyFiles(root: string, keys: readonly SshKey[]): { path: string; about: string }[] {
+  const isFirst = keys.length > 0 && !existsSync(join(root, IGNORE_FILE));
+  return [
+    ...keys.map((key) => ({ path: keyFile(key.public), about: `The private half of ${key.public}` })),
+    ...(isFirst ? [{ path: IGNORE_FILE, about: 'Keeps this folder out of git.' }] : []),
   ];
 }
 

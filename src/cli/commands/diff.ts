@@ -98,7 +98,8 @@ export function define(command: Command): void {
         const diagnostics = [...(planned?.diagnostics ?? []), ...found.diagnostics];
         const report = { ...found, diagnostics };
         const plans = planned?.plans;
-        const page = format === 'html' && (await import('../../server/diff-page.js')).diffPage(report, plans);
+        const page =
+          format === 'html' && (await import('../../server/diff-page.js')).diffPage(report, plans, opened, comparing);
         const verdict = failOn && gateVerdict(failOn, report, plans);
         return {
           json: () => ({

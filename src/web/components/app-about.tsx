@@ -1,11 +1,19 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import type { HelpDocument } from '../../apps/model.js';
 import { Icon } from './icon.js';
 import { Markdown } from './markdown.js';
 
-export function AppAbout({ readme, help }: { readme: string; help: readonly HelpDocument[] }): VNode {
+interface Props {
+  readme: string;
+  help: readonly HelpDocument[];
+  /** Cards that come first. */
+  children?: ComponentChildren;
+}
+
+export function AppAbout({ readme, help, children }: Props): VNode {
   return (
     <aside class="stack about">
+      {children}
       <section class="card panel">
         <h2>Readme</h2>
         {readme.trim() ? <Markdown text={readme} /> : <p class="muted">This app has no readme.</p>}

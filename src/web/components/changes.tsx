@@ -1,26 +1,40 @@
 // These components also draw `diff --format html`, outside a browser, so they use no hooks and no handlers.
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { count, formatNumber, printable } from '../../diagnostics/wording.js';
-import type { Line, RiskGroup, Section, UnseenGroup } from '../../diff/format/present.js';
+import type { RiskGroup, Section, UnseenGroup } from '../../diff/format/present.js';
 import type { DiffSummary } from '../../diff/model.js';
-import type { ChangesView, PlanView } from '../../server/api.js';
+import type { ChangesView } from '../../server/api.js';
 import { Diagnostics, Names, Place } from './diagnostics.js';
 import { Empty } from './empty.js';
 import { Icon } from './icon.js';
+import { Lines } from './lines.js';
+import { Plan } from './plan.js';
+import { Swaps } from './swaps.js';
 import { Stat } from './tally.js';
 
-const LINE_CLASSES: Record<Line['sign'], string> = {
-  '+': 'added',
-  '-': 'removed',
-  '~': 'changed',
-  '@': 'remark',
-  ' ': '',
-};
 const LONGEST_OPEN = 40;
 
-/** `tools` go beside the heading of the objects. */
-export function Changes({ view, tools }: { view: ChangesView; tools?: VNode }): VNode {
-  const { summary, risks, unseen, sections, plans, diagnostics } = view;
+export const sectionId = (object: string): string => `object:${object}`;
+
+interface Props {
+  view: ChangesView;
+  /** They go beside the heading of the objects. */
+  tools?: VNode;
+  /** The files that an edit writes. They follow the risks. */
+  files?: ComponentChildren;
+  /** Stands in for the note that nothing changes. */
+  idle?: VNode;
+  /** Whether a long section starts open. */
+  isOpen?: (section: Section) => boolean;
+  /** Where a risk or an image leads: by default, to the section of its object. */
+  linkTo?: (object: string) => string;
+  /** Where a section leads, to its object as it is rendered. */
+  renderedAt?: (section: Section) => string | undefined;
+}
+
+export function Changes({ view, tools, files, idle, isOpen, renderedAt, ...props }: Props): VNode {
+  const { linkTo = (object) => `#${encodeURIComponent(sectionId(object))}` } = props;
+  const { summary, risks, unseen, versions, sections, plans, diagnostics } = view;
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   const isWhole = errors.length + summary.incomplete.length + unseen.length === 0;
   const isIdle = summary.reached.length + summary.added.length + summary.removed.length + sections.length === 0;
@@ -30,7 +44,7 @@ export function Changes({ view, tools }: { view: ChangesView; tools?: VNode }): 
         <section>
           <h2>This comparison is incomplete</h2>
           {errors.length > 0 && <Diagnostics diagnostics={errors} />}
-          {unseen.length > 0 && <Unseen groups={unseen} />}
+          {unseen.length > 0 && <UnseenFiles groups={unseen} />}
         </section>
       )}
       {!isIdle && <Totals summary={summary} />}
@@ -41,16 +55,20 @@ export function Changes({ view, tools }: { view: ChangesView; tools?: VNode }): 
           <Names names={summary.notCompared.map(({ what }) => what)} noun="part" />
         </div>
       )}
-      {risks.length > 0 && <Risks risks={risks} />}
+      {risks.length > 0 && <Risks risks={risks} linkTo={linkTo} />}
+      {files}
       {plans.map((plan) => (
         <Plan plan={plan} />
       ))}
-      {isIdle && isWhole && summary.notCompared.length === 0 && (
-        <Empty icon="check" title={plans.length > 0 ? 'No Kubernetes changes' : 'No changes'}>
-          Flux would apply the same objects to {count(summary.clusters, 'cluster')}.
-        </Empty>
-      )}
-      {summary.images.length > 0 && <Versions images={summary.images} />}
+      {isIdle &&
+        isWhole &&
+        summary.notCompared.length === 0 &&
+        (idle ?? (
+          <Empty icon="check" title={plans.length > 0 ? 'No Kubernetes changes' : 'No changes'}>
+            Flux would apply the same objects to {count(summary.clusters, 'cluster')}.
+          </Empty>
+        ))}
+      <Swaps title="Images and charts" swaps={versions} sides={['Before', 'After']} linkTo={linkTo} />
       {(sections.length > 0 || tools) && (
         <section>
           <header>
@@ -58,7 +76,12 @@ export function Changes({ view, tools }: { view: ChangesView; tools?: VNode }): 
             {tools}
           </header>
           {sections.map((section) => (
-            <ObjectChange key={section.action + section.object} section={section} />
+            <ObjectChange
+              key={section.action + section.object}
+              section={section}
+              open={isOpen?.(section)}
+              to={renderedAt?.(section)}
+            />
           ))}
         </section>
       )}
@@ -109,7 +132,7 @@ function Scope({ summary: { added, removed, incomplete } }: { summary: DiffSumma
   );
 }
 
-function Unseen({ groups }: { groups: readonly UnseenGroup[] }): VNode {
+function UnseenFiles({ groups }: { groups: readonly UnseenGroup[] }): VNode {
   return (
     <ul class="card notices">
       {groups.map(({ files, reason, remedy, clusters, accepted }) => (
@@ -132,7 +155,7 @@ function Unseen({ groups }: { groups: readonly UnseenGroup[] }): VNode {
   );
 }
 
-function Risks({ risks }: { risks: readonly RiskGroup[] }): VNode {
+function Risks({ risks, linkTo }: { risks: readonly RiskGroup[]; linkTo: (object: string) => string }): VNode {
   return (
     <section>
       <h2>Risks</h2>
@@ -148,7 +171,7 @@ function Risks({ risks }: { risks: readonly RiskGroup[] }): VNode {
               <p class="muted">{printable(hint)}</p>
               <div class="notice-facts">
                 <div class="place">
-                  <Names names={objects} noun="object" />
+                  <Names names={objects} noun="object" linkTo={linkTo} />
                 </div>
                 <Names names={clusters} noun="cluster" />
               </div>
@@ -161,103 +184,20 @@ function Risks({ risks }: { risks: readonly RiskGroup[] }): VNode {
   );
 }
 
-function Plan({ plan: { cluster, totals, sections } }: { plan: PlanView }): VNode {
-  return (
-    <section>
-      <h2>
-        Terraform for {cluster} <span class="muted">{totals}</span>
-      </h2>
-      {sections.length > 0 && (
-        <div class="card">
-          <table class="table">
-            {sections.map(({ title, rows }) => (
-              <tbody>
-                <tr>
-                  <th colspan={3}>{title}</th>
-                </tr>
-                {rows.map(({ kind, risk, address, notes }) => (
-                  <tr>
-                    <td class="narrow">
-                      <span class={`badge ${risk ?? kind}`}>{kind}</span>
-                    </td>
-                    <td>
-                      <code>{printable(address)}</code>
-                    </td>
-                    <td class="muted">{printable(notes.join('; '))}</td>
-                  </tr>
-                ))}
-              </tbody>
-            ))}
-          </table>
-        </div>
-      )}
-    </section>
-  );
-}
-
-function Versions({ images }: { images: DiffSummary['images'] }): VNode {
-  return (
-    <section>
-      <h2>Images and charts</h2>
-      <div class="card">
-        <table class="table">
-          <tbody>
-            {images.map(({ type, name, before, after, clusters }) => (
-              <tr>
-                <td class="narrow">
-                  <span class="badge">{type}</span>
-                </td>
-                <td>
-                  <code>{printable(name)}</code>
-                </td>
-                <td>
-                  <code class="muted">{printable(before.replace(`${name}:`, ''))} → </code>
-                  <code class="strong">{printable(after.replace(`${name}:`, ''))}</code>
-                </td>
-                <td class="end">
-                  <Names names={clusters} noun="cluster" />
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-    </section>
-  );
-}
-
-function ObjectChange({ section }: { section: Section }): VNode {
+function ObjectChange({ section, open = false, to }: { section: Section; open?: boolean; to?: string }): VNode {
   const { action, object, file, clusters, severity, lines } = section;
   return (
-    <details class="card object-change" open={severity !== undefined || lines.length <= LONGEST_OPEN}>
-      <summary>
-        <Icon name="chevron" />
-        <span class={`badge ${action}`}>{action}</span>
-        <code class="strong">{printable(object)}</code>
-        {severity && <span class={`badge ${severity}`}>{severity}</span>}
-        <Place file={file} />
-        <span class="muted">{count(clusters.length, 'cluster')}</span>
-      </summary>
-      <div class="lines">
-        {lines.map(({ sign, text }) => (
-          <div class={`line ${LINE_CLASSES[sign]}`}>
-            <span class="sign">{sign === '@' ? '' : sign}</span>
-            <span>{sign === '~' ? swap(printable(text)) : printable(text)}</span>
-          </div>
-        ))}
-      </div>
-    </details>
-  );
-}
-
-/** Colours the two sides of `path: old → new`, where the line reads in only one way. */
-function swap(text: string): VNode | string {
-  const [lead = '', after, ambiguous] = text.split(' → ');
-  const [path, before, more] = lead.split(': ');
-  if (before === undefined || after === undefined || (ambiguous ?? more) !== undefined) return text;
-  return (
-    <>
-      {path}: <del>{before}</del> → <ins>{after}</ins>
-    </>
+    <Lines id={sectionId(object)} lines={lines} open={open || severity !== undefined || lines.length <= LONGEST_OPEN}>
+      <span class={`badge ${action}`}>{action}</span>
+      <code class="strong">{printable(object)}</code>
+      {severity && <span class={`badge ${severity}`}>{severity}</span>}
+      <Place file={file} />
+      <span class="muted">{count(clusters.length, 'cluster')}</span>
+      {to && (
+        <a href={to} aria-label={`See ${object} in ${clusters[0]}`} title={`See it in ${clusters[0]}`}>
+          <Icon name="external" />
+        </a>
+      )}
+    </Lines>
   );
 }

@@ -1,6 +1,9 @@
 import type { VNode } from 'preact';
 import { formatNumber } from '../../diagnostics/wording.js';
+import { useParameter } from '../router.js';
 import { Icon } from './icon.js';
+
+const PAGE_SIZE = 100;
 
 interface SearchProps {
   label: string;
@@ -23,12 +26,6 @@ export function Search({ label, value, onChange }: SearchProps): VNode {
       {value === '' && <kbd>/</kbd>}
     </label>
   );
-}
-
-/** Whether some texts hold every word of a search, in any case. */
-export function searchFor(query: string): (...texts: (string | undefined)[]) => boolean {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  return (...texts) => words.every((word) => texts.some((text) => text?.toLowerCase().includes(word)));
 }
 
 interface ToggleProps {
@@ -56,6 +53,22 @@ export function Labels({ labels }: { labels: Readonly<Record<string, string>> })
       ))}
     </span>
   );
+}
+
+export function Chip({ label, onRemove }: { label: string; onRemove: () => void }): VNode {
+  return (
+    <button type="button" class="chip" aria-label={`Remove the filter ${label}`} onClick={onRemove}>
+      {label}
+      <Icon name="close" />
+    </button>
+  );
+}
+
+/** How much of a long list is drawn. It is in the address, so that Back finds the same rows. */
+export function useLimit(): [limit: number, showMore: () => void] {
+  const [text, set] = useParameter('limit');
+  const limit = Math.max(PAGE_SIZE, Number(text) || 0);
+  return [limit, () => set(String(limit + PAGE_SIZE))];
 }
 
 export function ShowMore({ left, onClick }: { left: number; onClick: () => void }): VNode | null {

@@ -1,40 +1,62 @@
-import type { VNode } from 'preact';
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import type { ComponentChildren, VNode } from 'preact';
+import type { Diagnostic, Location } from '../../diagnostics/diagnostic.js';
 import { count, printable } from '../../diagnostics/wording.js';
 import { Icon } from './icon.js';
 
 const MOST_NAMED = 4;
 
+interface NamesProps {
+  names: readonly string[];
+  noun: string;
+  most?: number;
+  linkTo?: (name: string) => string;
+}
+
 /** A few names in line, or a count that opens to all of them. */
-export function Names({ names, noun }: { names: readonly string[]; noun: string }): VNode {
-  if (names.length <= MOST_NAMED) return <span class="names">{printable(names.join(', '))}</span>;
+export function Names({ names, noun, most = MOST_NAMED, linkTo }: NamesProps): VNode {
+  const all = linkTo
+    ? names.map((name, index) => [index > 0 && ', ', <a href={linkTo(name)}>{printable(name)}</a>])
+    : printable(names.join(', '));
+  if (names.length <= most) return <span class="names">{all}</span>;
   return (
     <details class="names">
       <summary>{count(names.length, noun)}</summary>
-      {printable(names.join(', '))}
+      {all}
     </details>
   );
 }
 
-export function Place({ file, line }: { file?: string; line?: number }): VNode | null {
-  return file === undefined ? null : <code class="place">{printable(line ? `${file}:${line}` : file)}</code>;
+export function Place({ file, line, revision }: Location): VNode | null {
+  if (file === undefined) return null;
+  return <code class="place">{printable(`${file}${line ? `:${line}` : ''}${revision ? ` at ${revision}` : ''}`)}</code>;
 }
 
-export function Diagnostics({ diagnostics }: { diagnostics: readonly Diagnostic[] }): VNode | null {
+interface Props<Fault> {
+  diagnostics: readonly Fault[];
+  /** Makes a link of the text that a message starts with. */
+  linkTo?: (diagnostic: Fault) => { readonly text: string; readonly to: string } | undefined;
+}
+
+export function Diagnostics<Fault extends Diagnostic>({ diagnostics, linkTo }: Props<Fault>): VNode | null {
+  const messageOf = (diagnostic: Fault): ComponentChildren => {
+    const link = linkTo?.(diagnostic);
+    const rest = printable(diagnostic.message.slice(link?.text.length));
+    return [link && <a href={link.to}>{printable(link.text)}</a>, rest];
+  };
   if (diagnostics.length === 0) return null;
   return (
     <ul class="card notices">
-      {diagnostics.map(({ severity, code, message, hint, file, line, clusters }) => (
+      {diagnostics.map(({ severity, code, hint, file, line, revision, clusters }, index) => (
         <li class={`notice ${severity}`}>
           <Icon name={severity} />
           <div>
             <p class="notice-message">
               <span class="visually-hidden">{severity}: </span>
-              {printable(message)}
+              {messageOf(diagnostics[index] as Fault)}
             </p>
             {hint && <p class="muted">{printable(hint)}</p>}
             <div class="notice-facts">
-              <Place file={file} line={line} />
+              <Place file={file} line={line} revision={revision} />
               {clusters && <Names names={clusters} noun="cluster" />}
             </div>
           </div>

@@ -10,6 +10,7 @@ export const SECTIONS = [
   { name: 'fleet', title: 'Fleet', path: '/', key: 'f' },
   { name: 'findings', title: 'Findings', path: '/findings', key: 'i' },
   { name: 'changes', title: 'Changes', path: '/changes', key: 'c' },
+  { name: 'compare', title: 'Compare', path: '/compare', key: 'm' },
   { name: 'apps', title: 'Apps', path: '/apps', key: 'a' },
 ] as const;
 
@@ -21,14 +22,16 @@ const CONNECTION_TEXT: Record<Connection, string> = {
 
 interface Props {
   session?: SessionView;
+  clusters?: number;
   findings?: readonly Finding[];
   section?: string;
 }
 
-export function Sidebar({ session, findings = [], section = 'fleet' }: Props): VNode {
+export function Sidebar({ session, clusters = 0, findings = [], section = 'fleet' }: Props): VNode {
   const state = useStore(connection);
   const chosen = useStore(theme);
   const current = section === 'clusters' ? 'fleet' : section;
+  const applies: Record<string, boolean> = { apps: session?.kind === 'project', compare: clusters > 1 };
   return (
     <aside class="sidebar">
       <div class="brand">
@@ -44,20 +47,23 @@ export function Sidebar({ session, findings = [], section = 'fleet' }: Props): V
           </span>
         </div>
       )}
+      {session?.scope && (
+        <p class="only">
+          Only <code>{session.scope}</code>
+        </p>
+      )}
       <nav aria-label="Sections">
-        {SECTIONS.filter(({ name }) => name !== 'apps' || session?.kind === 'project').map(
-          ({ name, title, path, key }) => (
-            <a href={path} aria-current={name === current ? 'page' : undefined} title={`${title} (g, then ${key})`}>
-              <Icon name={name} />
-              {title}
-              {name === 'findings' && <FindingCounts findings={findings} />}
-            </a>
-          ),
-        )}
+        {SECTIONS.filter(({ name }) => applies[name] ?? true).map(({ name, title, path, key }) => (
+          <a href={path} aria-current={name === current ? 'page' : undefined} title={`${title} (g, then ${key})`}>
+            <Icon name={name} />
+            <span>{title}</span>
+            {name === 'findings' && <FindingCounts findings={findings} />}
+          </a>
+        ))}
       </nav>
       <footer>
         <span class={`connection muted ${state}`} role="status">
-          {CONNECTION_TEXT[state]}
+          <span>{CONNECTION_TEXT[state]}</span>
         </span>
         <div class="segments">
           {THEMES.map((name) => (

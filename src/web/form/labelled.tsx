@@ -37,9 +37,11 @@ export function Labelled({ label, optional, note, faults = [], children }: Props
 export function Faults({ faults }: { faults: readonly Diagnostic[] }): VNode {
   return (
     <>
-      {faults.map(({ message }) => (
+      {faults.map(({ message, hint }) => (
         <p class="field-error" role="alert">
           {message.replace(/^input \S+ /, 'This ')}
+          {/* The form itself shows what the flag or the command would. */}
+          <span class="muted">{hint?.replace(/^Choose one with --id\. | "fleetwright app show".*/, '')}</span>
         </p>
       ))}
     </>

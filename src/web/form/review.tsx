@@ -1,9 +1,11 @@
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { AppDiagnostic } from '../../apps/model.js';
+import { hasErrors } from '../../diagnostics/diagnostic.js';
 import type { AppEdit, EditPreview } from '../../server/api.js';
 import { call, refresh } from '../client.js';
 import { Changes } from '../components/changes.js';
+import { Lines } from '../components/lines.js';
 
 export interface Review {
   /** Asks for the edit's preview, and opens it if the edit is sound. */
@@ -61,30 +63,53 @@ function ReviewDialog({ edit, preview, busy, onConfirm, onClose }: DialogProps):
   const title = useId();
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const verb = VERBS[edit.action];
+  const { files, keyFiles, changes } = preview;
+  const isBlind = changes.summary.incomplete.length > 0 || hasErrors(changes.diagnostics);
+  const [accepted, setAccepted] = useState(false);
+  const idle = (
+    <p class="muted">
+      {files.length > 0
+        ? 'The objects that Flux applies stay the same. A secret that has a new reference changes with the next "fleetwright secrets sync".'
+        : 'The file has these values already, so there is nothing to write.'}
+    </p>
+  );
+  const written = files.length > 0 && (
+    <section>
+      <h2>Files</h2>
+      {[...files, ...keyFiles].map(({ path, action, lines }) => (
+        <Lines lines={lines} open>
+          <span class={`badge ${action}`}>{action}</span>
+          <code class="strong">{path}</code>
+        </Lines>
+      ))}
+    </section>
+  );
   return (
     <dialog ref={dialog} aria-labelledby={title} onClose={onClose}>
       <header>
         <h2 id={title}>
           {verb} {preview.id} {edit.action === 'remove' ? 'from' : 'on'} {edit.cluster}
         </h2>
-        {preview.files.map(({ path, action }) => (
-          <p>
-            <span class={`badge ${action}`}>{action}</span> <code>{path}</code>
-          </p>
-        ))}
       </header>
       <div class="dialog-body">
-        <Changes view={preview.changes} />
+        <Changes view={changes} idle={idle} files={written} />
       </div>
       <footer>
-        <span class="muted">Only the working tree changes. Nothing is committed or applied.</span>
+        {isBlind ? (
+          <label class="toggle">
+            <input type="checkbox" class="switch" checked={accepted} onChange={() => setAccepted(!accepted)} />
+            Write it although the preview is incomplete
+          </label>
+        ) : (
+          <span class="muted">Only the working tree changes. Nothing is committed or applied.</span>
+        )}
         <button type="button" class="button" onClick={() => dialog.current?.close()}>
           Cancel
         </button>
         <button
           type="button"
           class={`button primary ${edit.action === 'remove' ? 'destructive' : ''}`}
-          disabled={busy || preview.files.length === 0}
+          disabled={busy || files.length === 0 || (isBlind && !accepted)}
           onClick={onConfirm}
         >
           {verb}

@@ -1,26 +1,40 @@
 import type { VNode } from 'preact';
 import { count } from '../../diagnostics/wording.js';
 import type { AppsView, CatalogApp } from '../../server/api.js';
-import { useRemote } from '../client.js';
+import { useLast, useRemote } from '../client.js';
 import { AppIcon } from '../components/app-icon.js';
-import { Search, searchFor } from '../components/controls.js';
+import { Banner } from '../components/banner.js';
+import { Search } from '../components/controls.js';
 import { Diagnostics } from '../components/diagnostics.js';
 import { Empty } from '../components/empty.js';
+import { ExternalLink } from '../components/markdown.js';
 import { Page } from '../components/page.js';
 import { Loaded } from '../components/remote.js';
 import { href, useParameter } from '../router.js';
+import { searchFor } from '../search.js';
 import { InstallPage } from './app-install.js';
 import { InstancePage } from './app-instance.js';
 
 export function AppsPages({ segments: [view, first, second] }: { segments: readonly string[] }): VNode {
   const apps = useRemote<AppsView>('/apps');
-  const { data } = apps;
-  if (data && view === 'catalog' && first) return <InstallPage key={first} apps={data} name={first} />;
+  // A project that is broken for a moment must not take a form, and what was typed into it, off the page.
+  const data = useLast(apps.data);
+  const [removed] = useParameter('removed');
+  if (data && view === 'catalog' && first)
+    return <InstallPage key={first} apps={data} name={first} failure={apps.failure} />;
   if (data && view === 'installed' && first && second) {
     return <InstancePage key={`${first}/${second}`} apps={data} cluster={first} id={second} />;
   }
   return (
     <Page title="Apps" summary="Installing an app edits your working tree. Nothing is committed or applied.">
+      {removed && apps.data && (
+        <Banner tone="good">
+          <p>
+            <b>{removed}</b> is removed from your working tree. Once that is built and shipped, Flux uninstalls its
+            releases. The namespace stays.
+          </p>
+        </Banner>
+      )}
       <Loaded remote={apps} waiting="Reading the catalog">
         {(all) => <Overview apps={all} />}
       </Loaded>
@@ -32,8 +46,8 @@ function Overview({ apps }: { apps: AppsView }): VNode {
   const [query, setQuery] = useParameter('q');
   const matches = searchFor(query);
   const catalog = apps.catalog.filter(({ name, title, description }) => matches(name, title, description));
-  const installed = apps.installed.filter(({ id, app, cluster, environment }) =>
-    matches(id, app, cluster, environment),
+  const installed = apps.installed.filter(({ id, app, cluster, environment, url }) =>
+    matches(id, app, cluster, environment, url),
   );
   const isBare = apps.catalog.length + apps.installed.length + apps.diagnostics.length === 0;
   if (isBare) {
@@ -84,16 +98,16 @@ function Installed({ apps }: { apps: AppsView }): VNode {
     <section class="stack">
       <h2>Installed</h2>
       <div class="card">
-        <table class="table installed">
+        <table class="table installed stacks">
           <thead>
             <tr>
-              {['Instance', 'App', 'Cluster', 'Environment', 'Namespace'].map((heading) => (
+              {['Instance', 'App', 'Cluster', 'Environment', 'Namespace', 'URL'].map((heading) => (
                 <th scope="col">{heading}</th>
               ))}
             </tr>
           </thead>
           <tbody>
-            {apps.installed.map(({ id, app, cluster, environment, namespace }) => (
+            {apps.installed.map(({ id, app, cluster, environment, namespace, url, hasErrors }) => (
               <tr>
                 <td>
                   <a class="strong" href={href(['apps', 'installed', cluster, id])}>
@@ -106,6 +120,13 @@ function Installed({ apps }: { apps: AppsView }): VNode {
                 <td>{environment ?? <span class="muted">none</span>}</td>
                 <td>
                   <code>{namespace}</code>
+                </td>
+                <td>
+                  {hasErrors ? (
+                    <span class="badge danger">has errors</span>
+                  ) : (
+                    <ExternalLink url={url}>{url}</ExternalLink>
+                  )}
                 </td>
               </tr>
             ))}

@@ -1,46 +1,55 @@
 import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { count, printable } from '../../diagnostics/wording.js';
-import type { ClusterView, ObjectRow, ObjectView } from '../../server/api.js';
-import { useRemote } from '../client.js';
-import { Search, searchFor } from '../components/controls.js';
-import { Place } from '../components/diagnostics.js';
+import type { ClusterView, ObjectRow } from '../../server/api.js';
+import { Chip, Search } from '../components/controls.js';
 import { Empty } from '../components/empty.js';
-import { Loaded } from '../components/remote.js';
-import { href, useParameter } from '../router.js';
-
-const YAML_KEY = /^(\s*(?:- )*)([\w./"-]+:)( .*|)$/;
+import { setParameters, useParameter } from '../router.js';
+import { searchFor } from '../search.js';
+import { Manifest, nameOf } from './cluster-manifest.js';
 
 export function Objects({ cluster }: { cluster: ClusterView }): VNode {
-  const [query, setQuery] = useParameter('q');
-  const [chosen, choose] = useParameter('object');
+  const [[query], [owner], [chosen]] = [useParameter('q'), useParameter('of'), useParameter('object')];
+  const list = useRef<HTMLElement>(null);
   const matches = searchFor(query);
   const appliers = new Map(cluster.graph.map((node) => [node.id, node]));
-  const shown = cluster.objects.filter(({ kind, name, namespace, file, kustomization }) =>
-    matches(kind, name, namespace, kustomization, file),
+  const shown = cluster.objects.filter(
+    (row) =>
+      (!owner || owner === row.kustomization || owner === row.column) &&
+      matches(nameOf(row), row.kustomization, row.file, row.madeBy),
   );
-  const current = shown.find(({ id }) => id === chosen) ?? shown[0];
+  // A link names an object as the commands do, and the list by its id, since two Kustomizations may apply one object.
+  const current = chosen
+    ? cluster.objects.find((row) => row.id === chosen || nameOf(row) === chosen)
+    : (shown.find((row) => nameOf(row).toLowerCase() === query.trim().toLowerCase()) ?? shown[0]);
+  const stop = current && shown.includes(current) ? current : shown[0];
+  const choose = ({ id }: ObjectRow): void => setParameters({ object: id, field: '' });
+  useLayoutEffect(() => {
+    list.current?.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' });
+  }, [current?.id]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const position = current && step ? shown.indexOf(current) + step : -1;
+    const position = stop && step ? shown.indexOf(stop) + step : -1;
     const next = shown[position];
     if (!next) return;
     event.preventDefault();
-    choose(next.id);
-    (event.currentTarget as Element).querySelectorAll('button')[position]?.focus();
+    choose(next);
+    list.current?.querySelectorAll('button')[position]?.focus();
   };
 
   return (
     <>
       <div class="toolbar">
-        <Search label="Search objects" value={query} onChange={setQuery} />
+        <Search label="Search objects" value={query} onChange={(q) => setParameters({ q, object: '', field: '' })} />
+        {owner && <Chip label={owner} onRemove={() => setParameters({ of: '' })} />}
         <span class="muted end" role="status">
           {count(shown.length, 'object')}
         </span>
       </div>
-      {current ? (
+      {current || chosen ? (
         <div class="card split">
-          <nav class="object-list" aria-label="Objects" onKeyDown={onKeyDown}>
+          <nav class="object-list" aria-label="Objects" ref={list} onKeyDown={onKeyDown}>
             {shown.map((row, position) => (
               <>
                 {(position === 0 || row.kustomization !== shown[position - 1]?.kustomization) && (
@@ -49,47 +58,47 @@ export function Objects({ cluster }: { cluster: ClusterView }): VNode {
                 <button
                   type="button"
                   aria-current={row === current}
-                  tabIndex={row === current ? 0 : -1}
-                  onClick={() => choose(row.id)}
+                  tabIndex={row === stop ? 0 : -1}
+                  onClick={() => choose(row)}
                 >
-                  <span class="name">{row.name}</span>
+                  <span>{printable(row.name)}</span>
                   <small class="muted">{row.kind}</small>
                 </button>
               </>
             ))}
           </nav>
-          <Manifest cluster={cluster.name} row={current} />
+          {current ? <Manifest cluster={cluster.name} row={current} /> : <Gone cluster={cluster} object={chosen} />}
         </div>
       ) : (
-        <Empty icon="search" title={query ? 'No object matches' : 'Nothing is rendered for this cluster'} />
+        <Nothing cluster={cluster} query={query} owner={owner} />
       )}
     </>
   );
 }
 
-function Manifest({ cluster, row }: { cluster: string; row: ObjectRow }): VNode {
-  const object = useRemote<ObjectView>(href(['clusters', cluster, 'object'], { id: row.id }));
+function Gone({ cluster, object }: { cluster: ClusterView; object: string }): VNode {
+  const isSure = cluster.unseen.every(({ noun }) => noun === 'chart');
   return (
-    <section class="manifest" aria-label="Manifest">
-      <header>
-        <code class="strong">{[row.kind, row.namespace, row.name].filter(Boolean).join('/')}</code>
-        <Place file={row.file} />
-      </header>
-      <Loaded remote={object}>
-        {({ yaml }) => <pre class="yaml">{printable(yaml).trimEnd().split('\n').map(yamlLine)}</pre>}
-      </Loaded>
-    </section>
+    <Empty icon="search" title={isSure ? 'This object is gone' : 'This object is gone, or was not rendered'}>
+      {cluster.name} has no <code>{printable(object.split('/').slice(-3).filter(Boolean).join('/'))}</code>
+      {cluster.unseen.length > 0 && ' in what was rendered'}.
+    </Empty>
   );
 }
 
-function yamlLine(line: string): VNode {
-  const [, indent, key, rest = line] = YAML_KEY.exec(line) ?? [];
-  return (
-    <span>
-      {indent}
-      {key && <i>{key}</i>}
-      {rest}
-      {'\n'}
-    </span>
-  );
+function Nothing({ cluster, query, owner }: { cluster: ClusterView; query: string; owner: string }): VNode {
+  const gap = cluster.graph.find(({ id, name }) => owner === id || owner === name)?.gap;
+  if (gap) {
+    return (
+      <Empty icon="unseen" title={`The objects of ${owner} are not known`}>
+        {printable(gap.reason)}
+      </Empty>
+    );
+  }
+  const title = query
+    ? 'No object matches'
+    : owner
+      ? `Nothing of ${owner} is rendered here`
+      : 'Nothing is rendered for this cluster';
+  return <Empty icon="search" title={title} />;
 }

@@ -2,11 +2,12 @@ import type { VNode } from 'preact';
 import { printable } from '../../diagnostics/wording.js';
 import type { ValueRow, ValuesView } from '../../server/api.js';
 import { useRemote } from '../client.js';
-import { Search, searchFor, Toggle } from '../components/controls.js';
+import { Search, Toggle } from '../components/controls.js';
 import { Place } from '../components/diagnostics.js';
 import { Empty } from '../components/empty.js';
 import { Loaded } from '../components/remote.js';
 import { href, useParameter } from '../router.js';
+import { searchFor } from '../search.js';
 
 const LAYER_BADGES: Record<ValueRow['layer'], string> = {
   entry: 'Cluster entry',

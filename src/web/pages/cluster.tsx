@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
-import type { ClusterView, Finding, NodeRow } from '../../server/api.js';
+import type { CheckedView, ClusterView, Finding, NodeRow } from '../../server/api.js';
 import { useRemote } from '../client.js';
 import { Labels } from '../components/controls.js';
 import { Place } from '../components/diagnostics.js';
 import { Empty } from '../components/empty.js';
 import { Page } from '../components/page.js';
 import { Loaded } from '../components/remote.js';
+import { Unseen } from '../components/unseen.js';
 import { href } from '../router.js';
 import type { Shared } from '../shared.js';
 import { Graph } from './cluster-graph.js';
@@ -18,8 +19,11 @@ interface Props extends Shared {
   tab?: string;
 }
 
-export function ClusterPage({ name, tab = 'graph', session, findings }: Props): VNode {
+export function ClusterPage({ name, tab = 'graph', session, fleet, findings }: Props): VNode {
   const cluster = useRemote<ClusterView>(href(['clusters', name]));
+  const checked = useRemote<CheckedView>(
+    tab === 'findings' && findings.data ? href(['clusters', name, 'checked']) : undefined,
+  );
   const { data } = cluster;
   const own = (all: readonly Finding[]): Finding[] => all.filter(({ clusters }) => clusters?.includes(name) ?? true);
   const tabs = [
@@ -31,22 +35,31 @@ export function ClusterPage({ name, tab = 'graph', session, findings }: Props): 
         ]
       : []),
     { id: 'objects', title: 'Objects', amount: data?.objects.length },
-    { id: 'findings', title: 'Findings', amount: findings.data && own(findings.data.findings).length },
+    { id: 'findings', title: 'Findings', amount: data && findings.data && own(findings.data.findings).length },
   ];
 
   function content(view: ClusterView): VNode {
     if (!tabs.some(({ id }) => id === tab)) return <Empty icon="search" title="A cluster has no such view" />;
     if (tab === 'graph') return <Graph cluster={view} />;
     if (tab === 'values') return <Values cluster={name} />;
-    if (tab === 'nodes') return <Nodes nodes={view.nodes} />;
     if (tab === 'objects') return <Objects cluster={view} />;
-    return (
-      <Loaded remote={findings} waiting="Checking">
-        {(all) => <FindingList findings={own(all.findings)} />}
-      </Loaded>
-    );
+    return <Nodes nodes={view.nodes} />;
   }
 
+  const findingList = (
+    <Loaded remote={findings} waiting="Checking">
+      {(all) => (
+        <Loaded remote={checked} waiting="Checking">
+          {(coverage) => <FindingList findings={own(all.findings)} coverage={coverage} cluster={name} />}
+        </Loaded>
+      )}
+    </Loaded>
+  );
+  const compare = (fleet.data?.rows.length ?? 0) > 1 && (
+    <a class="button" href={href(['compare'], { from: name })}>
+      Compare with…
+    </a>
+  );
   const summary = data && (
     <>
       {data.description && <span>{data.description}</span>}
@@ -59,6 +72,7 @@ export function ClusterPage({ name, tab = 'graph', session, findings }: Props): 
       title={name}
       parent={{ title: 'Fleet', path: '/' }}
       summary={summary}
+      actions={compare}
       fills={tab === 'graph' || tab === 'objects'}
     >
       <nav class="tabs" aria-label="Views of the cluster">
@@ -69,9 +83,14 @@ export function ClusterPage({ name, tab = 'graph', session, findings }: Props): 
           </a>
         ))}
       </nav>
-      <Loaded remote={cluster} waiting="Rendering the cluster">
-        {content}
-      </Loaded>
+      {data && tab !== 'findings' && <Unseen lead="Not seen in full" parts={data.unseen} />}
+      {tab === 'findings' && data ? (
+        findingList
+      ) : (
+        <Loaded remote={cluster} waiting="Rendering the cluster">
+          {content}
+        </Loaded>
+      )}
     </Page>
   );
 }
@@ -86,7 +105,7 @@ function Nodes({ nodes }: { nodes: readonly NodeRow[] }): VNode {
   }
   return (
     <div class="card">
-      <table class="table">
+      <table class="table stacks">
         <thead>
           <tr>
             {['Node', 'Role', 'Address', 'Profile', 'Labels', 'Taints'].map((heading) => (

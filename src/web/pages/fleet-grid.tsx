@@ -2,16 +2,16 @@ import type { RefObject, VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { remember } from '../../base/remember.js';
 import { count } from '../../diagnostics/wording.js';
-import type { Finding, FleetColumn, FleetRow, FleetVariant, FleetView } from '../../server/api.js';
-import { Icon } from '../components/icon.js';
+import type { Finding, FleetColumn, FleetRow, FleetView } from '../../server/api.js';
 import { FindingCounts } from '../components/tally.js';
+import { deployedIn, type FilteredFleet, labelsOf, lacksMajority, versionCount } from '../fleet-filter.js';
 import { href } from '../router.js';
+import { Cell, cellHref } from './fleet-cell.js';
 
 /** As in fleet.css: a fixed height is what lets the rows out of view be left undrawn. */
 const ROW_HEIGHT = 52;
 const SPARE_ROWS = 5;
-const CLUSTER_WIDTH = 264;
-const COLUMN_WIDTH = 136;
+const COLUMN_WIDTH = 144;
 
 const MOVES = new Map<string, readonly [rows: number, columns: number]>([
   ['ArrowUp', [-1, 0]],
@@ -24,19 +24,14 @@ const MOVES = new Map<string, readonly [rows: number, columns: number]>([
   ['End', [Infinity, 0]],
 ]);
 
-const DRIFT_TEXT = { ahead: 'newer than', behind: 'older than', differs: 'different from' };
-
-interface Props {
+interface Props extends FilteredFleet {
   view: FleetView;
-  rows: readonly FleetRow[];
-  /** Indexes into `view.columns`. */
-  columns: readonly number[];
   findings?: readonly Finding[];
 }
 
 const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
 
-export function FleetGrid({ view, rows, columns, findings }: Props): VNode {
+export function FleetGrid({ view, rows, columns, isSought, findings }: Props): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const [first, last, measure] = useVisibleRows(scroller, rows.length);
   const byCluster = useMemo(() => findingsByCluster(findings ?? []), [findings]);
@@ -59,19 +54,25 @@ export function FleetGrid({ view, rows, columns, findings }: Props): VNode {
     setCursor({ row, column: clamp(stop.column + move[1], 0, columns.length), moved: true });
   };
 
+  // A click, or a return through the history, moves the cursor too.
+  const onFocusIn = ({ target }: FocusEvent): void => {
+    const cell = (target as Element).closest<HTMLTableCellElement>('th, td');
+    const row = Number(cell?.parentElement?.getAttribute('aria-rowindex')) - 2;
+    if (cell && row >= 0) setCursor({ row, column: cell.cellIndex, moved: false });
+  };
+
   return (
-    <div class="card grid" ref={scroller} onScroll={measure}>
+    <div class="card grid" data-scroll="fleet" ref={scroller} onScroll={measure}>
       <table
         aria-label="Clusters and their versions"
         aria-rowcount={rows.length + 1}
         onKeyDown={onKeyDown}
-        style={{ minWidth: `${CLUSTER_WIDTH + columns.length * COLUMN_WIDTH}px` }}
+        onFocusIn={onFocusIn}
+        style={{ minWidth: `calc(var(--cluster-width) + ${columns.length * COLUMN_WIDTH}px)` }}
       >
         <thead>
           <tr>
-            <th scope="col" style={{ width: `${CLUSTER_WIDTH}px` }}>
-              Cluster
-            </th>
+            <th scope="col">Cluster</th>
             {columns.map((index) => (
               <Heading key={index} column={view.columns[index]} />
             ))}
@@ -86,6 +87,7 @@ export function FleetGrid({ view, rows, columns, findings }: Props): VNode {
               row={row}
               position={first + offset}
               columns={columns}
+              isSought={isSought}
               findings={byCluster.get(row.name)}
               stop={first + offset === stop.row ? stop.column : undefined}
             />
@@ -123,35 +125,40 @@ function findingsByCluster(findings: readonly Finding[]): Map<string, Finding[]>
   return byCluster;
 }
 
-function Heading({ column }: { column?: FleetColumn }): VNode {
-  const { name, variants = [] } = column ?? {};
-  const clusters = variants.reduce((sum, variant) => sum + variant.clusters, 0);
-  return (
-    <th scope="col" title={name}>
-      <span class="name">{name}</span>
-      <small class={variants.length > 1 ? 'accent' : 'muted'}>
-        {variants.length > 1 ? count(variants.length, 'version') : count(clusters, 'cluster')}
-      </small>
-    </th>
-  );
+function Heading({ column }: { column?: FleetColumn }): VNode | null {
+  return useMemo(() => {
+    if (!column) return null;
+    const versions = versionCount(column);
+    const isUndecided = column.variants.some((variant) => variant.versions.some(lacksMajority));
+    const note = isUndecided
+      ? 'no majority'
+      : versions > 0
+        ? count(versions, 'version')
+        : count(deployedIn(column), 'cluster');
+    return (
+      <th scope="col" title={column.name}>
+        <span class="name">{column.name}</span>
+        <small class={versions > 0 ? 'accent' : 'muted'}>{note}</small>
+      </th>
+    );
+  }, [column]);
 }
 
-interface RowProps {
+interface RowProps extends Omit<FilteredFleet, 'rows'> {
   view: FleetView;
   row: FleetRow;
   position: number;
-  columns: readonly number[];
   findings?: readonly Finding[];
   /** The column that is the grid's tab stop, if it is in this row. */
   stop?: number;
 }
 
-function Row({ view, row, position, columns, findings, stop }: RowProps): VNode {
+function Row({ view, row, position, columns, isSought, findings, stop }: RowProps): VNode {
   // Scrolling redraws the grid many times a second, and leaves most rows as they were.
   return useMemo(() => {
-    const { name, labels, cells } = row;
+    const { name, cells } = row;
     const tabIndex = (column: number): number => (column === (cells || stop === undefined ? stop : 0) ? 0 : -1);
-    const labelText = Object.entries(labels).map((pair) => pair.join('='));
+    const labelText = labelsOf(row);
     return (
       <tr aria-rowindex={position + 2}>
         <th scope="row">
@@ -164,12 +171,13 @@ function Row({ view, row, position, columns, findings, stop }: RowProps): VNode 
         {cells ? (
           columns.map((index, place) => {
             const column = view.columns[index];
+            const variant = column?.variants[cells[index] ?? -1];
             const own = findings?.filter(({ template }) => template === column?.name) ?? [];
             return (
               <td key={index}>
-                <a href={href(['clusters', name, 'objects'], { q: column?.name })} tabIndex={tabIndex(place + 1)}>
-                  <Cell variant={column?.variants[cells[index] ?? -1]} />
-                  {own.length > 0 && <FindingCounts findings={own} />}
+                <a href={cellHref(name, column, variant)} tabIndex={tabIndex(place + 1)}>
+                  <Cell variant={variant} isSought={isSought} />
+                  {own.length > 0 && variant?.gap?.kind !== 'failed' && <FindingCounts findings={own} />}
                 </a>
               </td>
             );
@@ -181,26 +189,5 @@ function Row({ view, row, position, columns, findings, stop }: RowProps): VNode 
         )}
       </tr>
     );
-  }, [view, row, position, columns, findings, stop]);
-}
-
-function Cell({ variant }: { variant?: FleetVariant }): VNode {
-  if (!variant) return <span class="absent" role="img" aria-label="not deployed" title="Not deployed" />;
-  const { versions, drift } = variant;
-  const lines = versions.map(({ name, text }) => `${name}: ${text}`);
-  const title = [...lines, ...(drift ? [`This is ${DRIFT_TEXT[drift]} what most clusters run.`] : [])].join('\n');
-  if (!versions[0] && !drift) {
-    return (
-      <span class="version good" role="img" aria-label="deployed" title="Deployed, with no version of its own">
-        <Icon name="check" />
-      </span>
-    );
-  }
-  return (
-    <span class={`version ${drift ?? ''}`} title={title}>
-      {drift && <Icon name={drift} />}
-      <code>{versions[0]?.text ?? 'none'}</code>
-      {versions.length > 1 && <small>+{versions.length - 1}</small>}
-    </span>
-  );
+  }, [view, row, position, columns, isSought, findings, stop]);
 }

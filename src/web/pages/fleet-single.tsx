@@ -1,18 +1,25 @@
 import type { VNode } from 'preact';
+import { printable } from '../../diagnostics/wording.js';
 import type { FleetRow, FleetView } from '../../server/api.js';
+import type { FilteredFleet } from '../fleet-filter.js';
 import { href } from '../router.js';
+import { cellHref, GapMark } from './fleet-cell.js';
 
-interface Props {
+interface Props extends FilteredFleet {
   view: FleetView;
   row: FleetRow;
-  columns: readonly number[];
 }
 
 /** A fleet of one has nothing to compare, and reads better down the page than across it. */
-export function SingleCluster({ view, row: { name: cluster, cells = [] }, columns }: Props): VNode {
+export function SingleCluster({
+  view,
+  row: { name: cluster, cells = [] },
+  columns,
+  isSought = () => true,
+}: Props): VNode {
   return (
-    <div class="card single">
-      <table class="table">
+    <div class="card single" data-scroll="fleet">
+      <table class="table stacks">
         <thead>
           <tr>
             <th colspan={2}>
@@ -22,16 +29,22 @@ export function SingleCluster({ view, row: { name: cluster, cells = [] }, column
         </thead>
         <tbody>
           {columns.map((index) => {
-            const { name, variants = [] } = view.columns[index] ?? {};
-            const versions = variants[cells[index] ?? -1]?.versions ?? [];
+            const column = view.columns[index];
+            const variant = column?.variants[cells[index] ?? -1];
+            const { versions = [], gap } = variant ?? {};
             return (
-              <tr key={name}>
+              <tr key={column?.id}>
                 <td class="narrow">
-                  <a href={href(['clusters', cluster, 'objects'], { q: name })}>{name}</a>
+                  <a href={cellHref(cluster, column, variant)}>{column?.name}</a>
                 </td>
                 <td>
-                  {versions.length === 0 && <span class="muted">No version of its own</span>}
-                  {versions.map((version) => (
+                  {gap && (
+                    <div class="gap">
+                      <GapMark gap={gap} /> <span class="muted">{printable(gap.reason)}</span>
+                    </div>
+                  )}
+                  {versions.length === 0 && !gap && <span class="muted">No version of its own</span>}
+                  {versions.filter(isSought).map((version) => (
                     <div>
                       <code class="strong">{version.text}</code> <code class="place">{version.name}</code>
                     </div>

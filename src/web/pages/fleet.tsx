@@ -1,19 +1,26 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { groupBy } from '../../base/group-by.js';
 import { hasErrors } from '../../diagnostics/diagnostic.js';
-import { count, formatNumber } from '../../diagnostics/wording.js';
-import type { Finding, FleetRow, FleetView } from '../../server/api.js';
-import { Search, searchFor, Toggle } from '../components/controls.js';
+import { count, formatNumber, listNames, printable } from '../../diagnostics/wording.js';
+import { placeText } from '../../questions/why-wording.js';
+import type { FindingsView, FleetRow, FleetView } from '../../server/api.js';
+import type { Remote } from '../client.js';
+import { Chip, Search, Toggle } from '../components/controls.js';
 import { Diagnostics } from '../components/diagnostics.js';
 import { Empty } from '../components/empty.js';
 import { Icon, type IconName } from '../components/icon.js';
 import { Page } from '../components/page.js';
 import { Loaded } from '../components/remote.js';
 import { Stat } from '../components/tally.js';
+import { Unseen } from '../components/unseen.js';
+import { filterFleet, labelsOf, versionCount, withGaps } from '../fleet-filter.js';
 import { useParameter } from '../router.js';
 import type { Shared } from '../shared.js';
 import { FleetGrid } from './fleet-grid.js';
 import { SingleCluster } from './fleet-single.js';
+
+const MOST_FAULTS = 2;
 
 export function FleetPage({ session, fleet, findings }: Shared): VNode {
   const heading = session.kind === 'project' ? 'Templates and apps' : 'Kustomizations';
@@ -22,7 +29,7 @@ export function FleetPage({ session, fleet, findings }: Shared): VNode {
       <Loaded remote={fleet} waiting="Reading the fleet">
         {(view) =>
           view.rows.length > 0 ? (
-            <Fleet view={view} findings={findings.data?.findings} heading={heading} />
+            <Fleet fleet={view} checked={findings} heading={heading} />
           ) : (
             <>
               <Diagnostics diagnostics={view.diagnostics} />
@@ -44,21 +51,25 @@ export function FleetPage({ session, fleet, findings }: Shared): VNode {
 }
 
 interface Props {
-  view: FleetView;
-  findings?: readonly Finding[];
+  fleet: FleetView;
+  checked: Remote<FindingsView>;
   /** What the columns are. */
   heading: string;
 }
 
-function Fleet({ view, findings, heading }: Props): VNode {
+function Fleet({ fleet, checked, heading }: Props): VNode {
+  const { findings, gaps, unseen = [] } = checked.data ?? {};
+  const view = useMemo(() => withGaps(fleet, gaps ?? []), [fleet, gaps]);
   const [query, setQuery] = useParameter('q');
   const [selector, setSelector] = useParameter('labels');
   const [differences, setDifferences] = useParameter('differences');
   const chosen = useMemo(() => selector.split(',').filter(Boolean), [selector]);
-  const { rows, columns } = useMemo(
-    () => filterFleet(view, query, chosen, Boolean(differences)),
+  const shown = useMemo(
+    () => filterFleet(view, { query, labels: chosen, differencesOnly: Boolean(differences) }),
     [view, query, chosen, differences],
   );
+  const { rows } = shown;
+  const mixed = useMemo(() => view.columns.filter((column) => versionCount(column) > 0).length, [view]);
   const total = (severity: string): number | undefined => findings?.filter((each) => each.severity === severity).length;
 
   return (
@@ -66,16 +77,16 @@ function Fleet({ view, findings, heading }: Props): VNode {
       <dl class="card stats">
         <Stat label="Clusters" amount={view.rows.length} />
         <Stat label={heading} amount={view.columns.length} />
-        <Stat
-          label="At mixed versions"
-          amount={view.columns.filter(({ variants }) => variants.length > 1).length}
-          tone="accent"
-        />
+        <Stat label="At mixed versions" amount={mixed} tone="accent" />
         <Stat label="Errors" amount={total('error')} tone="error" />
         <Stat label="Warnings" amount={total('warning')} tone="warning" />
       </dl>
+      <Faults view={view} />
+      <Unseen lead="Not checked in full" parts={unseen} />
+      {/* The page asks again by itself once the files have stopped changing. */}
+      <Diagnostics diagnostics={checked.failure?.diagnostics.filter(({ code }) => code !== 'ui-outdated') ?? []} />
       <div class="toolbar">
-        <Search label="Search the fleet" value={query} onChange={setQuery} />
+        <Search label="Cluster, name or version" value={query} onChange={setQuery} />
         <LabelFilter rows={view.rows} chosen={chosen} onChange={(labels) => setSelector(labels.join(','))} />
         {view.rows.length > 1 && (
           <Toggle label="Differences only" on={Boolean(differences)} onChange={(on) => setDifferences(on ? '1' : '')} />
@@ -86,18 +97,69 @@ function Fleet({ view, findings, heading }: Props): VNode {
         </span>
       </div>
       {!rows[0] ? (
-        <Empty icon="search" title="No cluster matches">
+        <Empty
+          icon="search"
+          title={differences && !query ? 'No cluster differs from the others' : 'No cluster matches'}
+        >
           <a href="/">Clear the filters</a>
         </Empty>
       ) : view.rows.length === 1 && rows[0].cells ? (
-        <SingleCluster view={view} row={rows[0]} columns={columns} />
+        <SingleCluster view={view} row={rows[0]} {...shown} />
       ) : (
         <>
-          <FleetGrid view={view} rows={rows} columns={columns} findings={findings} />
+          <FleetGrid view={view} {...shown} findings={findings} />
           <Key />
         </>
       )}
     </>
+  );
+}
+
+/** Why the marked cells and rows have no versions. */
+function Faults({ view: { rows, columns, diagnostics } }: { view: FleetView }): VNode | null {
+  const faults = useMemo(() => {
+    const all = rows.flatMap(({ name: cluster, cells }) => {
+      if (!cells) {
+        const cause = diagnostics.find(
+          ({ severity, clusters }) => severity === 'error' && (clusters?.includes(cluster) ?? true),
+        );
+        const place = cause?.file ? ` (${placeText(cause)})` : '';
+        return { cluster, lead: '', reason: `${cause?.message ?? 'it has errors'}${place}` };
+      }
+      return columns.flatMap(({ name, variants }, column) => {
+        const gap = variants[cells[column] ?? -1]?.gap;
+        return gap?.kind === 'failed' ? { cluster, lead: `${name} in `, reason: gap.reason } : [];
+      });
+    });
+    return groupBy(all, ({ lead, reason }) => lead + reason);
+  }, [rows, columns, diagnostics]);
+  if (faults.length === 0) return null;
+  return (
+    <ul class="faults">
+      {faults.slice(0, MOST_FAULTS).map((group) => (
+        <li>
+          <Icon name="error" />
+          <span>
+            <b>
+              {printable(
+                group[0].lead +
+                  listNames(
+                    group.map(({ cluster }) => cluster),
+                    3,
+                  ),
+              )}
+              :
+            </b>{' '}
+            {printable(group[0].reason)}
+          </span>
+        </li>
+      ))}
+      {faults.length > MOST_FAULTS && (
+        <li>
+          <a href="/findings?errors=1">and {count(faults.length - MOST_FAULTS, 'more fault')}</a>
+        </li>
+      )}
+    </ul>
   );
 }
 
@@ -113,37 +175,12 @@ function Key(): VNode {
           </span>
         ),
       )}
-      <span class="absent" /> not deployed
+      <span class="version undecided">no majority</span>
+      <span class="version">
+        <span class="absent" /> not deployed
+      </span>
     </p>
   );
-}
-
-const labelsOf = ({ labels }: FleetRow): string[] => Object.entries(labels).map((pair) => pair.join('='));
-const keyOf = (label: string): string | undefined => label.split('=')[0];
-
-/** A word of the search narrows the clusters if it names any, else the columns. Labels of one key are alternatives. */
-function filterFleet(
-  view: FleetView,
-  query: string,
-  chosen: readonly string[],
-  differencesOnly: boolean,
-): { rows: FleetRow[]; columns: number[] } {
-  const hasLabels = (row: FleetRow): boolean =>
-    chosen.every((label) => chosen.some((other) => keyOf(other) === keyOf(label) && labelsOf(row).includes(other)));
-  // A broken cluster's labels are unknown, so no label may hide it.
-  let rows = view.rows.filter((row) => !row.cells || hasLabels(row));
-  let columns = [...view.columns.keys()];
-  for (const matches of query.split(/\s+/).filter(Boolean).map(searchFor)) {
-    const namedRows = rows.filter((row) => matches(row.name, ...labelsOf(row)));
-    const namedColumns = columns.filter((column) => matches(view.columns[column]?.name));
-    if (namedRows.length === 0 && namedColumns.length > 0) columns = namedColumns;
-    else rows = namedRows;
-  }
-  if (differencesOnly) {
-    const known = rows.flatMap(({ cells }) => (cells ? [cells] : []));
-    columns = columns.filter((column) => known.some((cells) => cells[column] !== known[0]?.[column]));
-  }
-  return { rows, columns };
 }
 
 interface LabelFilterProps {
@@ -171,15 +208,7 @@ function LabelFilter({ rows, chosen, onChange }: LabelFilterProps): VNode {
         </select>
       )}
       {chosen.map((label) => (
-        <button
-          type="button"
-          class="chip"
-          aria-label={`Remove the filter ${label}`}
-          onClick={() => onChange(chosen.filter((other) => other !== label))}
-        >
-          {label}
-          <Icon name="close" />
-        </button>
+        <Chip label={label} onRemove={() => onChange(chosen.filter((other) => other !== label))} />
       ))}
     </>
   );
