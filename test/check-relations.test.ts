@@ -158,9 +158,9 @@ describe('namespaces', () => {
     expect(brief(await checkPair(users, creators))).toEqual([]);
   });
 
-  it('warns of an object that needs one and has none', async () => {
+  it('refuses an object that needs one and has none', async () => {
     expect(brief(await checkPair([{ ...configMap('x'), metadata: { name: 'x' } }], []))).toEqual([
-      'warning no-namespace a/x.yaml',
+      'error no-namespace a/x.yaml',
     ]);
   });
 });

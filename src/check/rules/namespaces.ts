@@ -1,6 +1,6 @@
 import { type DataPath, valueAt } from '../../base/data.js';
 import { isHidden, specOf } from '../fields.js';
-import type { Inventory, Member } from '../inventory.js';
+import { type Inventory, isApplied, type Member } from '../inventory.js';
 import { HELM_RELEASE } from '../links.js';
 import type { ClusterRule, Reporter } from '../rule.js';
 
@@ -68,9 +68,11 @@ function createdNamespaces({ cluster, present }: Inventory): Set<unknown> | unde
   return created;
 }
 
-function reportNoNamespace({ rendered }: Member, report: Reporter): void {
+function reportNoNamespace(member: Member, report: Reporter): void {
+  const { rendered, owner } = member;
   report({
     code: 'no-namespace',
+    severity: owner && isApplied(member) ? 'error' : 'warning',
     at: rendered,
     path: NAMESPACE,
     problem: 'it has no namespace, and Flux does not fall back to "default"',
