@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isFilledIn } from './differences.js';
 import { idOf } from './ids.js';
 
-const HIDDEN = /\*\*(?:MASKED|SOPS)\*\*/;
+const HIDDEN = /\*\*(?:MASKED|SOPS|GENERATED)\*\*/;
 const isEmpty = (map) => Object.keys(map).length === 0;
 const hasRisk = (change, code) => change?.risks.some((risk) => risk.code === code);
 
@@ -28,10 +28,12 @@ export function compareRender(result, { objects, refused }, heldBack, home) {
   const rendered = new Map(
     all.filter(({ kind }) => kind !== 'ExternalArtifact').map((object) => [idOf(object, home), object]),
   );
+  // A release stays ready while its chart cannot be packed again.
+  const hasFailed = (owner) => refused[owner] || refused[owner.replace('HelmRelease/', `HelmChart/${home}-`)];
   const found = [];
   for (const [id, { owners, manifest, held }] of Object.entries(objects)) {
     // A Flux object that has failed still holds what an earlier commit gave it.
-    if (!owners || owners.some((owner) => refused[owner]) || heldBack.has(id)) continue;
+    if (!owners || owners.some(hasFailed) || heldBack.has(id)) continue;
     if (!rendered.has(id)) found.push(`render lacks ${id}`);
     else
       for (const field of differingFields(asStored(rendered.get(id)), asStored(manifest ?? held), ''))

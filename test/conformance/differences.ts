@@ -31,6 +31,11 @@ export const DIFFERENCES = [
     found: ['render Deployment/web: spec.replicas is 5, and Flux has 3'],
   },
   {
+    scenario: 'refused-files',
+    step: 'an unknown field',
+    found: ['render Deployment/web: spec.replica is 2, and Flux has absent'],
+  },
+  {
     scenario: 'namespace-on-cluster-wide-kind',
     step: 'give it a namespace',
     found: [

@@ -77,5 +77,5 @@ function changesBetween(before, after) {
 }
 
 /** Takes the ports of one run out of data. */
-export const withoutPorts = (data, { host, registry }) =>
-  JSON.parse(JSON.stringify(data).replaceAll(host, 'SERVER').replaceAll(registry.host, 'REGISTRY'));
+export const withoutPorts = (data, { hosts }) =>
+  JSON.parse(Object.entries(hosts).reduce((text, [word, host]) => text.replaceAll(host, word), JSON.stringify(data)));

@@ -7,8 +7,8 @@ import { yamlFiles } from '../support/flux-repo.js';
 /** `seal(text, {path, only})` gives the ciphertext of a file that a step marks as `sealed`. */
 export function openRepository({ name }, servers, seal) {
   const folder = join(servers.repositories, name);
-  const fill = (text) =>
-    text.replaceAll('SCENARIO', name).replaceAll('SERVER', servers.host).replaceAll('REGISTRY', servers.registry.host);
+  const words = Object.entries({ SCENARIO: name, ...servers.hosts });
+  const fill = (text) => words.reduce((filled, [word, value]) => filled.replaceAll(word, value), text);
   const textOf = (content) => fill(yamlFiles({ content }).content);
   mkdirSync(folder);
   git(folder, 'init', '-q', '-b', 'main');
@@ -40,7 +40,6 @@ export function openRepository({ name }, servers, seal) {
 
   return {
     folder,
-    fill,
     /** Gives the step's commit. */
     async take({ files = {}, others = {}, branches = {}, charts = [], tag }) {
       for (const chart of charts) await servers.publish(JSON.parse(fill(JSON.stringify(chart))));

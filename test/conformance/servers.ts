@@ -4,19 +4,22 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { packTar } from 'modern-tar';
 import { startGitServer } from '../support/git-server.js';
-import { sha256, startRegistry } from '../support/registry.js';
+import { REGISTRY_PASSWORD, REGISTRY_USER, sha256, startRegistry } from '../support/registry.js';
 
 export const CHART_LAYER = 'application/vnd.cncf.helm.chart.content.v1.tar+gzip';
 const MANIFEST = 'application/vnd.oci.image.manifest.v1+json';
 const GZIP_SYSTEM_OFFSET = 9;
+export const REGISTRY_AUTH = btoa(`${REGISTRY_USER}:${REGISTRY_PASSWORD}`);
 
 /**
  * Each repository in the folder `repositories` is served at `http://SERVER/git/NAME`, where SERVER is `host`.
  * Helm repositories are at `http://SERVER/files/NAME`. A name that holds `private` asks for `GIT_LOGIN`.
+ * `hosts` has the host of each word that scenarios use: the registry LOCKED asks for `REGISTRY_AUTH`.
  */
 export async function startServers() {
   const server = await startGitServer();
-  const registry = await startRegistry();
+  const [registry, locked] = await Promise.all([startRegistry(), startRegistry({ password: true })]);
+  const { host } = new URL(server.url);
   const repositories = join(server.root, 'git');
   const indexes = {};
   mkdirSync(repositories);
@@ -28,13 +31,17 @@ export async function startServers() {
     server.publish(`${repository}/index.yaml`, JSON.stringify({ apiVersion: 'v1', entries: indexes[repository] }));
   }
 
-  async function push(repository, tag, config, layers) {
-    const put = async (url, body, type) => {
-      const response = await fetch(url, { method: 'PUT', body, headers: { 'content-type': type } });
-      if (!response.ok) throw new Error(`PUT ${url}: ${await response.text()}`);
+  async function push({ url }, repository, tag, config, layers) {
+    const authorization = `Basic ${REGISTRY_AUTH}`;
+    const put = async (address, body, type) => {
+      const response = await fetch(address, { method: 'PUT', body, headers: { authorization, 'content-type': type } });
+      if (!response.ok) throw new Error(`PUT ${address}: ${await response.text()}`);
     };
     const upload = async ([mediaType, blob]) => {
-      const { headers } = await fetch(`${registry.url}/v2/${repository}/blobs/uploads/`, { method: 'POST' });
+      const { headers } = await fetch(`${url}/v2/${repository}/blobs/uploads/`, {
+        method: 'POST',
+        headers: { authorization },
+      });
       await put(`${headers.get('location')}&digest=${sha256(blob)}`, blob, 'application/octet-stream');
       return { mediaType, digest: sha256(blob), size: blob.length };
     };
@@ -44,24 +51,25 @@ export async function startServers() {
       config: await upload(config),
       layers: await Promise.all(layers.map(upload)),
     };
-    await put(`${registry.url}/v2/${repository}/manifests/${tag}`, JSON.stringify(manifest), MANIFEST);
+    await put(`${url}/v2/${repository}/manifests/${tag}`, JSON.stringify(manifest), MANIFEST);
   }
 
   return {
     repositories,
-    host: new URL(server.url).host,
+    host,
+    hosts: { SERVER: host, REGISTRY: registry.host, LOCKED: locked.host },
     registry,
     /** Publishes a chart's files in the Helm repository `index`, or in the registry's repository `oci`. */
-    async publish({ name, version, files: chartFiles, index, oci, tag = version, firstLayer }) {
+    async publish({ name, version, files: chartFiles, index, oci, isLocked, tag = version, firstLayer }) {
       const archive = await pack(name, chartFiles);
       if (index) return addToIndex(index, name, version, archive);
       const config = ['application/vnd.cncf.helm.config.v1+json', Buffer.from(JSON.stringify({ name, version }))];
       const extra = firstLayer ? [[firstLayer, Buffer.from('not a chart')]] : [];
-      await push(oci, tag, config, [...extra, [CHART_LAYER, archive]]);
+      await push(isLocked ? locked : registry, oci, tag, config, [...extra, [CHART_LAYER, archive]]);
     },
     async stop() {
       server.stop();
-      await registry.stop();
+      await Promise.all([registry.stop(), locked.stop()]);
     },
   };
 }

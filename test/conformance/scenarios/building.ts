@@ -152,10 +152,14 @@ export const BUILDING = [
     step('broken YAML', { [FILE]: 'a: [\n' }),
     step('a repeated key', { [FILE]: written('name: it', 'data: {a: one, a: two}') }),
     step('the same object twice', { [FILE]: configMap('keep') }),
-    step('an unknown field', { [FILE]: deployment('web', { replica: 2 }) }),
+    step('an unknown field', { [FILE]: deployment('web', { replica: 2 }) }, { error: 'unknown-field', harmful: true }),
     step('a number for text', { [FILE]: configMap('it', { a: 1 }) }),
     step('a name that is not valid', { [FILE]: configMap('Not_Valid') }),
-    step('no namespace', { [FILE]: clusterWide('v1', 'ConfigMap', 'SCENARIO', { data: { a: 'one' } }) }),
+    step(
+      'no namespace',
+      { [FILE]: clusterWide('v1', 'ConfigMap', 'SCENARIO', { data: { a: 'one' } }) },
+      { error: 'no-namespace' },
+    ),
     step('a removed API', {
       [FILE]: object('policy/v1beta1', 'PodDisruptionBudget', 'web', { spec: { minAvailable: 1 } }),
     }),

@@ -1,6 +1,6 @@
 // Where charts come from: the table "Charts" in docs/helm.md.
 import { GIT_LOGIN } from '../../support/git-server.js';
-import { CHART_LAYER } from '../servers.js';
+import { CHART_LAYER, REGISTRY_AUTH } from '../servers.js';
 import { chart, chartFiles, helmScenario, inGit, releasing, showing } from './helm-parts.js';
 import { fluxObject, OWN_SOURCE, SOURCE_API, secret, start, step } from './parts.js';
 
@@ -110,6 +110,19 @@ export const HELM_CHARTS = [
     start(ociRepository({ tag: '1.0.0' }), { charts: [published(OCI, '1.0.0'), published(OCI, '1.4.0')] }),
     step('give a range', ociRepository({ semver: '1.x' })),
     step('write a digest into the tag', ociRepository({ tag: `1.0.0@sha256:${'7'.repeat(64)}` })),
+  ]),
+  helmScenario('chart-from-oci-repository-with-login', [
+    start(
+      {
+        ...ociRepository({ tag: '1.0.0' }, { url: 'oci://LOCKED/SCENARIO/web', secretRef: { name: 'login' } }),
+        'clusters/lab/login.yaml': secret(
+          'login',
+          { '.dockerconfigjson': JSON.stringify({ auths: { LOCKED: { auth: REGISTRY_AUTH } } }) },
+          { type: 'kubernetes.io/dockerconfigjson' },
+        ),
+      },
+      { charts: [published(OCI, '1.0.0', { isLocked: true })] },
+    ),
   ]),
   helmScenario('chart-short-tags', [
     start(ociRepository({ semver: '>=1.0.0' }), {

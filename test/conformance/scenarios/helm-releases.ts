@@ -11,7 +11,7 @@ import {
   showing,
   templateOf,
 } from './helm-parts.js';
-import { claim, configMap, crd, deployment, namespace, object, secret, start, step } from './parts.js';
+import { claim, configMap, crd, deployment, kustomization, namespace, object, secret, start, step } from './parts.js';
 
 const LOSS = { risks: ['deletes-data'] };
 const REINSTALL = { risks: ['release-reinstalled'] };
@@ -253,6 +253,21 @@ export const HELM_RELEASES = [
       'ask whether this is an upgrade',
       chart('web', '1.1.0', { 'templates/shown.yaml': showing('shown', { upgrade: '.Release.IsUpgrade' }) }),
     ),
+  ]),
+  helmScenario('helm-generated-values', [
+    start({
+      ...chart('web', '1.0.0', { 'templates/shown.yaml': showing('shown', { token: 'randAlphaNum 16' }) }),
+      ...releasing(),
+    }),
+    step('change something else', { 'apps/keep.yaml': configMap('keep', { a: 'two' }) }),
+  ]),
+  helmScenario('helm-makes-kustomization', [
+    start({
+      ...chart('web', '1.0.0', { 'templates/child.yaml': templateOf(kustomization('child')) }),
+      'child/data.yaml': claim('data'),
+      ...releasing(),
+    }),
+    step('delete the release', { [RELEASE]: null }, LOSS),
   ]),
   helmScenario('helm-uninstall', [
     start({

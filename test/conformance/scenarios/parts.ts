@@ -2,7 +2,7 @@
 //
 // A scenario is a small repository and a series of commits. It runs in a namespace of its own name, which its files
 // write as SCENARIO. Other namespaces and cluster-wide objects have that word in their names, so that scenarios can
-// share a cluster. SERVER and REGISTRY stand for the hosts of servers.ts. A step has a `title`, and any of:
+// share a cluster. SERVER, REGISTRY and LOCKED stand for the hosts of servers.ts. A step has a `title`, and any of:
 //   files       by path: text, an object, a list of objects, null to remove, `{link}`, `{submodule}` or `{sealed, only}`
 //   tag         a git tag for the commit
 //   branches    files by branch, for branches that start at the commit

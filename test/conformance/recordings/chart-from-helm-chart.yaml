@@ -1,0 +1,20 @@
+# Written by `npm run conformance:record`. Do not edit.
+inputs: 4316c53a522b
+runs:
+  - versions:
+      - flux: 2.9.4
+        source-controller: 1.9.1
+        kustomize-controller: 1.9.4
+        helm-controller: 1.6.2
+        source-watcher: 2.2.1
+        flux-operator: 0.58.0
+    steps:
+      - step: start
+        objects:
+          ConfigMap/keep: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: v1, kind: ConfigMap, data: {a: one}, metadata: {name: keep, namespace: chart-from-helm-chart, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: chart-from-helm-chart}}}}
+          ConfigMap/web-shown: {uid: 1, owners: [HelmRelease/web], manifest: {apiVersion: v1, data: {release: chart-from-helm-chart/web, values: '{}', version: 1.0.0}, kind: ConfigMap, metadata: {namespace: chart-from-helm-chart, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: chart-from-helm-chart}, name: web-shown}}, release: chart-from-helm-chart/web#1, held: ecc7b50ce4e9}
+          GitRepository/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: flux-system, namespace: chart-from-helm-chart, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-from-helm-chart}}, spec: {interval: 10h, ref: {branch: main}, url: http://SERVER/git/chart-from-helm-chart}}}
+          HelmChart/shared: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: source.toolkit.fluxcd.io/v1, kind: HelmChart, metadata: {name: shared, namespace: chart-from-helm-chart, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-from-helm-chart}}, spec: {chart: ./charts/web, interval: 10h, sourceRef: {kind: GitRepository, name: flux-system}}}}
+          HelmRelease/web: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: web, namespace: chart-from-helm-chart, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: chart-from-helm-chart}}, spec: {chartRef: {kind: HelmChart, name: shared}, install: {disableWait: true}, interval: 10h, uninstall: {disableWait: true}, upgrade: {disableWait: true}}}}
+          Kustomization/apps: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps, namespace: chart-from-helm-chart, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-from-helm-chart}}, spec: {interval: 10h, path: ./apps, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
+          Kustomization/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: flux-system, namespace: chart-from-helm-chart, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-from-helm-chart}}, spec: {interval: 10h, path: ./clusters/lab, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}

@@ -1,0 +1,30 @@
+# Written by `npm run conformance:record`. Do not edit.
+inputs: 12211f4e8aa4
+runs:
+  - versions:
+      - flux: 2.9.4
+        source-controller: 1.9.1
+        kustomize-controller: 1.9.4
+        helm-controller: 1.6.2
+        source-watcher: 2.2.1
+        flux-operator: 0.58.0
+    steps:
+      - step: start
+        objects:
+          ConfigMap/keep: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: v1, kind: ConfigMap, data: {a: one}, metadata: {name: keep, namespace: chart-from-oci-repository, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: chart-from-oci-repository}}}}
+          ConfigMap/web-shown: {uid: 1, owners: [HelmRelease/web], manifest: {apiVersion: v1, data: {release: chart-from-oci-repository/web, values: '{}', version: 1.0.0+98d67c1f4e5d}, kind: ConfigMap, metadata: {namespace: chart-from-oci-repository, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: chart-from-oci-repository}, name: web-shown}}, release: chart-from-oci-repository/web#1, held: c42b573be889}
+          GitRepository/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: flux-system, namespace: chart-from-oci-repository, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-from-oci-repository}}, spec: {interval: 10h, ref: {branch: main}, url: http://SERVER/git/chart-from-oci-repository}}}
+          HelmRelease/web: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: web, namespace: chart-from-oci-repository, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: chart-from-oci-repository}}, spec: {chartRef: {kind: OCIRepository, name: web}, install: {disableWait: true}, interval: 10h, uninstall: {disableWait: true}, upgrade: {disableWait: true}}}}
+          Kustomization/apps: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps, namespace: chart-from-oci-repository, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-from-oci-repository}}, spec: {interval: 10h, path: ./apps, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
+          Kustomization/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: flux-system, namespace: chart-from-oci-repository, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-from-oci-repository}}, spec: {interval: 10h, path: ./clusters/lab, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
+          OCIRepository/web: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: source.toolkit.fluxcd.io/v1, kind: OCIRepository, metadata: {name: web, namespace: chart-from-oci-repository, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-from-oci-repository}}, spec: {insecure: true, interval: 10h, ref: {tag: 1.0.0}, url: oci://REGISTRY/chart-from-oci-repository/web}}}
+      - step: give a range
+        objects:
+          ConfigMap/web-shown: {uid: 1, owners: [HelmRelease/web], manifest: {apiVersion: v1, data: {release: chart-from-oci-repository/web, values: '{}', version: 1.4.0+ad64930822c3}, kind: ConfigMap, metadata: {namespace: chart-from-oci-repository, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: chart-from-oci-repository}, name: web-shown}}, release: chart-from-oci-repository/web#1, held: 46ac9450dcc5}
+          OCIRepository/web: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: source.toolkit.fluxcd.io/v1, kind: OCIRepository, metadata: {name: web, namespace: chart-from-oci-repository, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-from-oci-repository}}, spec: {insecure: true, interval: 10h, ref: {semver: 1.x}, url: oci://REGISTRY/chart-from-oci-repository/web}}}
+      - step: write a digest into the tag
+        refused:
+          HelmRelease/web: 'SourceNotReady: OCIRepository ''chart-from-oci-repository/web'' is not ready: failed to determine artifact digest: GET http://REGISTRY/v2/chart-from-oci-repository/web/manifests/1.0.0@sha256:7777777777777777777777777777777777777777777777777777777777777777: unexpected status code 404 Not Found: 404 page not found'
+          OCIRepository/web: 'OCIArtifactPullFailed: failed to determine artifact digest: GET http://REGISTRY/v2/chart-from-oci-repository/web/manifests/1.0.0@sha256:7777777777777777777777777777777777777777777777777777777777777777: unexpected status code 404 Not Found: 404 page not found'
+        objects:
+          OCIRepository/web: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: source.toolkit.fluxcd.io/v1, kind: OCIRepository, metadata: {name: web, namespace: chart-from-oci-repository, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-from-oci-repository}}, spec: {insecure: true, interval: 10h, ref: {tag: 1.0.0@sha256:7777777777777777777777777777777777777777777777777777777777777777}, url: oci://REGISTRY/chart-from-oci-repository/web}}}

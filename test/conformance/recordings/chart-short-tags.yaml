@@ -1,0 +1,20 @@
+# Written by `npm run conformance:record`. Do not edit.
+inputs: 2789eb3182e1
+runs:
+  - versions:
+      - flux: 2.9.4
+        source-controller: 1.9.1
+        kustomize-controller: 1.9.4
+        helm-controller: 1.6.2
+        source-watcher: 2.2.1
+        flux-operator: 0.58.0
+    steps:
+      - step: start
+        objects:
+          ConfigMap/keep: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: v1, kind: ConfigMap, data: {a: one}, metadata: {name: keep, namespace: chart-short-tags, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: chart-short-tags}}}}
+          ConfigMap/web-shown: {uid: 1, owners: [HelmRelease/web], manifest: {apiVersion: v1, data: {release: chart-short-tags/web, values: '{}', version: 1.4.0+ad64930822c3}, kind: ConfigMap, metadata: {namespace: chart-short-tags, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: chart-short-tags}, name: web-shown}}, release: chart-short-tags/web#1, held: 1d193103113c}
+          GitRepository/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: flux-system, namespace: chart-short-tags, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-short-tags}}, spec: {interval: 10h, ref: {branch: main}, url: http://SERVER/git/chart-short-tags}}}
+          HelmRelease/web: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: web, namespace: chart-short-tags, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: chart-short-tags}}, spec: {chartRef: {kind: OCIRepository, name: web}, install: {disableWait: true}, interval: 10h, uninstall: {disableWait: true}, upgrade: {disableWait: true}}}}
+          Kustomization/apps: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps, namespace: chart-short-tags, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-short-tags}}, spec: {interval: 10h, path: ./apps, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
+          Kustomization/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: flux-system, namespace: chart-short-tags, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-short-tags}}, spec: {interval: 10h, path: ./clusters/lab, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
+          OCIRepository/web: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: source.toolkit.fluxcd.io/v1, kind: OCIRepository, metadata: {name: web, namespace: chart-short-tags, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: chart-short-tags}}, spec: {insecure: true, interval: 10h, ref: {semver: '>=1.0.0'}, url: oci://REGISTRY/chart-short-tags/web}}}
