@@ -50,9 +50,8 @@ export function pairClusters(before: OnDemand, after: OnDemand, { filter, entrie
 
 /** Where the other side has real clusters, a side with nothing but kustomize folders has lost them, or has none yet. */
 function withoutTenants(side: OnDemand, other: OnDemand): OnDemand {
-  return other.starts.some(({ tenant }) => !tenant)
-    ? { ...side, starts: side.starts.filter(({ tenant }) => !tenant) }
-    : side;
+  const hasOnlyReal = other.starts.length > 0 && other.starts.every(({ tenant }) => !tenant);
+  return hasOnlyReal && side.starts.every(({ tenant }) => tenant) ? { ...side, starts: [] } : side;
 }
 
 function removedClusters(clusters: readonly string[]): Diagnostic {

@@ -18,8 +18,8 @@ export interface InitialSettings {
 export async function initSettings(folder: string, dryRun = false): Promise<InitialSettings | undefined> {
   const workspace = orNothing(() => openWorkspace(folder));
   if (workspace?.kind !== 'repository' || workspace.root !== realpathSync.native(folder)) return undefined;
-  const starts = (await openRenderer(workspace)).starts.filter(({ tenant }) => !tenant);
-  if (starts.length === 0) return undefined;
+  const { starts } = await openRenderer(workspace);
+  if (starts.every(({ tenant }) => tenant)) return undefined;
 
   const file = SETTINGS_FILES.find((name) => workspace.tree.kind(name)) ?? SETTINGS_FILES[0];
   const text = settingsText(starts);

@@ -272,6 +272,9 @@ describe("a tenant's repository", () => {
       prod: '',
       codes: ['no-kustomizations', 'not-rendered', 'not-rendered'],
     });
+    const base = workspace({ ...files, ...pointer });
+    const { changes } = await diff(workspace({ ...files, ...pointer, 'base/all.yaml': release }), { base });
+    expect(changes).toMatchObject([{ action: 'delete', clusters: ['prod'] }]);
   });
 
   it('shows what a change deletes', async () => {
