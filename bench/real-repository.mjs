@@ -26,12 +26,14 @@ export async function offlineCopy(repo, edit = (text) => text) {
 
 /** Each cluster of such a copy, with the Kustomizations that read the repository, as their parents render them. */
 export function clustersIn(copy) {
-  const { command, args } = fleetwright('render', '-p', copy, '--kind', 'Kustomization', '--format', 'json');
-  const { clusters, diagnostics } = JSON.parse(spawnSync(command, args, { maxBuffer: Infinity }).stdout);
+  const { command, args } = fleetwright('render', '-p', copy, '--format', 'json');
+  const output = spawnSync(command, args, { maxBuffer: Infinity, encoding: 'utf8' }).stdout;
+  // A variable whose value starts with "*" would make flux read an alias.
+  const { clusters, diagnostics } = JSON.parse(output.replace(/\*\*(?:MASKED|SOPS)\*\*/g, 'hidden'));
   const remote = diagnostics.find(({ code }) => code === 'remote-base');
   if (remote) throw new Error(`a peer would use the network for ${remote.file}:${remote.line}`);
   return clusters.map(({ name, entries, kustomizations }) => {
-    const objects = kustomizations.flatMap((one) => one.objects);
+    const objects = kustomizations.flatMap((one) => one.objects).filter(({ kind }) => kind === 'Kustomization');
     const definitions = kustomizations
       .filter(({ status }) => status !== 'external')
       .flatMap(
