@@ -5,17 +5,23 @@ import { forEachText } from '../flux/plan.js';
 import { withoutSopsMetadata } from '../flux/sops.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { isSecret, objectKey } from '../kubernetes/object.js';
+import { embeddedSecrets, withoutSecretLines } from './embedded-secrets.js';
 import type { ClusterContent, RenderedObject } from './model.js';
 import type { SecretFlow } from './secret-flow.js';
-import { looksLikeSecret, secretFlow, secretPatches } from './secret-flow.js';
+import { looksLikeSecret, looksRandom, secretFlow, secretPatches } from './secret-flow.js';
 
 export const MASK = '**MASKED**';
 const SOPS_MASK = '**SOPS**';
 
 /** Any other field of a Secret holds its values, even one whose name is misspelt. */
 const PUBLIC_FIELDS = new Set(['apiVersion', 'kind', 'metadata', 'type', 'immutable', 'sops']);
-// A Secret that was exported from a cluster has all its data again in this annotation.
-const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
+// A Secret that was exported from a cluster has all its data again in an annotation. One slip of indentation puts the
+// data itself among the metadata.
+const DATA_IN_METADATA = [
+  ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'],
+  ['metadata', 'data'],
+  ['metadata', 'stringData'],
+];
 // An operator that is not a default leaves a part or a variant of the value, which no search would find.
 const RESHAPES = /\$\{(?:#|\w+(?:[,^/#%]|:[^=?+-]))/;
 
@@ -91,9 +97,15 @@ export class Redactor {
     const { values, fields } = this.flow;
     let shown: unknown = object;
     const isHolder = looksLikeSecret(object);
-    const whole = [...secretPatches(object), ...((fields.size > 0 && fields.get(objectKey(object))) || [])];
+    const embedded = embeddedSecrets(object);
+    const filling = (fields.size > 0 && fields.get(objectKey(object))) || [];
+    const whole = [...secretPatches(object), ...embedded.values, ...filling];
     if (values.size > 0 && !isHolder) shown = this.withoutCopies(shown);
     shown = this.withoutSubstituted(shown, rendered);
+    for (const path of embedded.texts) {
+      const hidden = withoutSecretLines(String(valueAt(shown, path)), this.hide);
+      if (hidden !== valueAt(shown, path)) shown = replaceAt(shown, path, () => hidden);
+    }
     for (const path of whole) shown = replaceAt(shown, path, () => this.hide(valueAt(object, path)));
     if (isHolder) shown = this.withoutData(shown as KubeObject, rendered);
     return (rendered.encrypted ? this.withoutCiphertext(shown, rendered) : shown) as KubeObject;
@@ -176,8 +188,10 @@ export class Redactor {
       // The API server stores `stringData` as base64 under `data`, so the same value gets the same mask in both.
       const stored = (value: unknown): unknown =>
         field === 'stringData' ? Buffer.from(String(value)).toString('base64') : value;
+      // In `{key: a,b}`, the rest of the value is a key that has none.
+      const isCutOff = (key: string): boolean => data[key] === null && looksRandom(key);
       const entries = Object.keys(data).map((key, at) => [
-        leaked.includes(key) ? this.hide(key) : key,
+        leaked.includes(key) || isCutOff(key) ? this.hide(key) : key,
         this.hide(stored(valueAt(object, [field, key]) ?? values[at])),
       ]);
       return Object.fromEntries(entries);
@@ -186,7 +200,10 @@ export class Redactor {
       field,
       PUBLIC_FIELDS.has(field) ? shown[field] : hideField(field),
     ]);
-    return replaceAt(Object.fromEntries(fields), LAST_APPLIED, this.hide);
+    return DATA_IN_METADATA.reduce<unknown>(
+      (secret, path) => replaceAt(secret, path, this.hide),
+      Object.fromEntries(fields),
+    );
   }
 
   private withoutCiphertext(start: unknown, { object, unknownPaths = [] }: RenderedObject): unknown {

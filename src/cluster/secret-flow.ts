@@ -1,11 +1,14 @@
-import type { DataPath } from '../base/data.js';
-import { mapAt, stringAt, valueAt } from '../base/data.js';
+import type { DataMap, DataPath } from '../base/data.js';
+import { isMap, listAt, mapAt, stringAt, valueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
+import { orNothing } from '../diagnostics/diagnostic.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
 import { forEachText, planOf } from '../flux/plan.js';
 import { covers, INLINE_VARIABLES, variableSources } from '../flux/variables.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { isFluxKustomization, isHelmRelease, objectKey } from '../kubernetes/object.js';
+import { newResource } from '../kustomize/resource.js';
+import { targetMatcher } from '../kustomize/select.js';
 import type { ClusterContent, RenderedKustomization, RenderedObject } from './model.js';
 
 // Finds the values that a cluster's Secrets hold in clear, and the fields of other objects that they come from.
@@ -30,14 +33,16 @@ export function looksLikeSecret({ apiVersion, kind }: KubeObject): boolean {
   return /^secrets?$/i.test(kind) && !apiVersion.includes('.');
 }
 
+export function looksRandom(word: string): boolean {
+  return word.length >= 8 && /\d\D+\d|[a-z]\d+[a-z]/i.test(word) && /[a-z]/i.test(word);
+}
+
 /**
  * Whether finding this text in a field shows that the secret was copied there. A domain, a name, a number or a word
  * may be in a Secret and in many unrelated fields too.
  */
 export function isDistinctive(value: string): boolean {
   if (value.length < 8 || value.includes('${')) return false;
-  const looksRandom = (word: string): boolean =>
-    word.length >= 8 && /\d\D+\d|[a-z]\d+[a-z]/i.test(word) && /[a-z]/i.test(word);
   if (/:\/\/[^/\s]*:[^/\s]*@|PRIVATE KEY/.test(value) || value.split(/[-._/:@\s]/).some(looksRandom)) return true;
   return !/^[a-z\d\-._/:@\s]*$|^[A-Z][a-z]+(?:[A-Z/ ][A-Za-z]+)*$/.test(value);
 }
@@ -56,7 +61,8 @@ export function secretFlow(clusters: readonly ClusterContent[]): SecretFlow {
     const tracer = new Tracer(cluster, flow);
     for (const rendered of cluster.entry) if (looksLikeSecret(rendered.object)) tracer.followSecret(rendered);
     for (const owner of cluster.kustomizations) {
-      for (const rendered of owner.objects) if (looksLikeSecret(rendered.object)) tracer.followSecret(rendered);
+      for (const rendered of owner.objects) if (looksLikeSecret(rendered.object)) tracer.followSecret(rendered, owner);
+      if (owner.status === 'failed') tracer.markPatches(owner, () => true);
       for (const name of secretVariables(owner)) tracer.followVariable(owner, name);
     }
   }
@@ -66,6 +72,7 @@ export function secretFlow(clusters: readonly ClusterContent[]): SecretFlow {
 /** Follows one cluster's secrets back to where they are written. */
 class Tracer {
   private readonly followed = new Set<string>();
+  private knownProviders: readonly RenderedObject[] | undefined;
   private owners: Map<RenderedObject, RenderedKustomization> | undefined;
 
   constructor(
@@ -73,17 +80,47 @@ class Tracer {
     private readonly flow: SecretFlow,
   ) {}
 
-  followSecret(secret: RenderedObject): void {
+  followSecret(secret: RenderedObject, owner?: RenderedKustomization): void {
     const values = clearValues(secret);
     for (const value of values) this.addValue(value);
-    const { release } = secret;
-    forEachText(valueAt(release?.object, ['spec', 'values']), (text, path, inKey) => {
-      // A chart may put a password into a longer value. Other settings end up in a Secret's files too.
-      const fills = isCredential(String(path.at(-1)))
-        ? values.some((value) => value.includes(text))
-        : isDistinctive(text) && values.includes(text);
-      if (release && !inKey && text !== '' && fills) this.followField(release, ['spec', 'values', ...path]);
+    const { release, madeBy } = secret;
+    if (release) this.followSettings(release, 'values', values);
+    if (madeBy) {
+      this.followSettings(madeBy, 'inputs', values);
+      for (const provider of this.providers()) this.followSettings(provider, 'defaultValues', values);
+    }
+    if (owner && secret.patches?.length) {
+      this.markPatches(owner, (target) => targetMatcher(target)(newResource(secret.object, secret.source)));
+    }
+  }
+
+  /** Marks the patches that write data, and whose target has no kind to say that it is a Secret. */
+  markPatches({ definition }: RenderedKustomization, isOnSecret: (target: DataMap) => boolean): void {
+    for (const [index, entry] of listAt(definition.object, ['spec', 'patches']).entries()) {
+      const target = valueAt(entry, ['target']);
+      if (!isMap(target) || target.kind || !/\bdata\b/.test(stringAt(entry, ['patch']) ?? '')) continue;
+      if (orNothing(() => isOnSecret(target))) this.mark(definition, ['spec', 'patches', index, 'patch']);
+    }
+  }
+
+  /** Follows those texts in one field of a maker's spec that its templates put into a Secret's `values`. */
+  private followSettings(maker: RenderedObject, field: string, values: readonly string[]): void {
+    forEachText(valueAt(maker.object, ['spec', field]), (text, path, inKey) => {
+      // A template may put a password into a longer value. Other settings end up in a Secret's files too.
+      const fills =
+        isCredential(String(path.at(-1))) || (/^\w+$/.test(text) && looksRandom(text))
+          ? values.some((value) => value.includes(text))
+          : isDistinctive(text) && values.includes(text);
+      if (!inKey && text !== '' && fills) this.followField(maker, ['spec', field, ...path]);
     });
+  }
+
+  private providers(): readonly RenderedObject[] {
+    const { entry, kustomizations } = this.cluster;
+    this.knownProviders ??= [...entry, ...kustomizations.flatMap(({ objects }) => objects)].filter(
+      ({ object }) => object.kind === 'ResourceSetInputProvider',
+    );
+    return this.knownProviders;
   }
 
   /** For a variable that goes into a Secret. */

@@ -104,3 +104,51 @@ describe('secrets', () => {
     expect(paths).toEqual(['Secret data.a']);
   });
 });
+
+describe('a Secret that is written in another place', () => {
+  const held = (value) => object('Secret', 'login', { stringData: { key: value } });
+  const set = (spec) => ({ ...object('ResourceSet', 'set', { spec }), apiVersion: 'fluxcd.controlplane.io/v1' });
+  const provider = (password) => ({
+    ...set({ type: 'Static', defaultValues: { password } }),
+    kind: 'ResourceSetInputProvider',
+  });
+  const inputsFrom = [{ name: 'set' }];
+  const byName = (value) => [{ target: { name: 'login' }, patch: `- {op: add, path: /data/a, value: ${value}}` }];
+  const template = (value) =>
+    `kind: Secret\napiVersion: v1\nstringData:\n  << if true >>\n  a: ${value}\n  b: |\n    c: ${value}\n  << end >>\ntype: shown-${value.length}`;
+  const inApp = (...objects) => ({ 'app/all.yaml': objects });
+
+  it.each(
+    Object.entries({
+      "a ResourceSet's resources": (value) => inApp(set({ inputsFrom, resources: [held(value)] })),
+      "a ResourceSet's template": (value) => inApp(set({ inputsFrom, resourcesTemplate: template(value) })),
+      'an input': (value) => inApp(set({ inputs: [{ password: value }], resources: [held('<< inputs.password >>')] })),
+      "a provider's input": (value) =>
+        inApp(provider(value), set({ inputsFrom, resources: [held('<< inputs.password >>')] })),
+      "a chart's values": (value) => inApp(object('HelmRelease', 'db', { spec: { values: { extra: [held(value)] } } })),
+      'its metadata': (value) => inApp(object('Secret', 'login', { metadata: { stringData: { key: value } } })),
+      'a key with no value': (value) => inApp(object('Secret', 'login', { stringData: { [`${value}4x`]: null } })),
+      'a patch that fails': (value) => ({
+        ...cluster('prod', [kustomization('app', { patches: byName(value) })]),
+        ...inApp(object('Secret', 'login')),
+      }),
+      'a patch that names no kind': (value) => ({
+        ...cluster('prod', [kustomization('app', { patches: byName(value) })]),
+        ...inApp(object('Secret', 'login', { data: {} })),
+      }),
+    }),
+  )('is hidden in %s', async (_place, files) => {
+    const report = await diffOf(
+      { ...cluster('prod', [kustomization('app')]), ...files('swordfish') },
+      files('swordfishes'),
+    );
+    expect(report.changes).not.toEqual([]);
+    expect(JSON.stringify(report)).not.toContain('swordfish');
+  });
+
+  it('leaves the rest of a template to be read', async () => {
+    const files = (value) => inApp(set({ inputsFrom, resourcesTemplate: template(value) }));
+    const report = await diffOf({ ...cluster('prod', [kustomization('app')]), ...files('a') }, files('bb'));
+    expect(JSON.stringify(report)).toMatch(/shown-1.*shown-2/);
+  });
+});
