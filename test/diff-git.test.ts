@@ -145,3 +145,40 @@ it('says in the HTML report what was unseen', async () => {
   expect(stdout).toMatch(/Not seen, because it may feed Kustomization\/flux-system\/app.*app\/bad\.yaml/s);
   expect(stdout).not.toContain('No changes');
 });
+
+it('compares a change that goes into the branch which another source follows', async () => {
+  const cwd = repository();
+  const staging = gitRepository('staging', { url: 'https://example.com/a', ref: { branch: 'staging' } });
+  const app = kustomization('app', { sourceRef: { kind: 'GitRepository', name: 'staging' } });
+  git(cwd, 'checkout', '-q', '-b', 'staging');
+  writeTree(cwd, yamlFiles(cluster('prod', [app, staging])));
+  const tip = commitAll(cwd);
+  git(cwd, 'checkout', '-q', '--detach');
+  git(cwd, 'rm', '-q', '-r', 'app/db');
+  for (const base of ['staging', tip]) expect(deletions(await gate(cwd, '--base', base))).toEqual([LOST]);
+});
+
+it.each([
+  ['app/lib', (cwd) => git(cwd, 'rm', '-q', 'app/lib')],
+  ['.sourceignore', (cwd) => writeTree(cwd, { '.sourceignore': 'app/lib\n' })],
+  ['app/kustomization.yaml', (cwd) => writeTree(cwd, { 'app/kustomization.yaml': 'resources: [web/all.yaml]\n' })],
+  ['clusters/prod/flux-system/source.yaml', (cwd) => writeTree(cwd, source())],
+])('lists %s as unseen when it drops a submodule that is not checked out', async (file, drop) => {
+  const cwd = repository({ recurseSubmodules: true });
+  moveIntoSubmodule(cwd);
+  commitAll(cwd);
+  git(cwd, 'submodule', '-q', 'deinit', '-f', 'app/lib');
+  drop(cwd);
+  expect(await gate(cwd)).toMatchObject({ code: 1, summary: { unseen: [{ file }] } });
+});
+
+it('refuses a submodule that is checked out at another commit than the change gives it', async () => {
+  const cwd = repository({ recurseSubmodules: true });
+  moveIntoSubmodule(cwd);
+  const base = commitAll(cwd);
+  git(join(cwd, 'app/lib'), 'rm', '-q', 'all.yaml');
+  commitAll(join(cwd, 'app/lib'));
+  commitAll(cwd);
+  git(join(cwd, 'app/lib'), 'checkout', '-q', 'HEAD^');
+  expect(await gate(cwd, '--base', base)).toMatchObject({ code: 1, diagnostics: [{ code: 'submodule-outdated' }] });
+});

@@ -1,14 +1,16 @@
-import { listAt, mapAt, stringAt } from '../base/data.js';
+import { posix } from 'node:path';
+import { listAt, mapAt, stringAt, valueAt } from '../base/data.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import { IGNORE_FILE } from '../flux/ignore.js';
 import { readHelmRelease } from '../flux/kinds/helm-release.js';
 import { CONTENT_FIELDS, pathOf, readKustomization, TARGET_FIELDS } from '../flux/kinds/kustomization.js';
-import { sourceName } from '../flux/kinds/source.js';
+import { describeSource, sourceName } from '../flux/kinds/source.js';
 import { variableSources } from '../flux/variables.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { describeObject, isFluxKustomization, isHelmRelease } from '../kubernetes/object.js';
+import { matchesLabelSelector } from '../kubernetes/selector.js';
 import type { FileTree } from '../workspace/tree/tree.js';
-import { isWithin, joinPath, readText } from '../workspace/tree/tree.js';
+import { isWithin, joinPath, readText, walkFiles } from '../workspace/tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
 import { parseLenientYaml } from '../yaml/parse.js';
 import { Mentions } from './mentions.js';
@@ -21,8 +23,10 @@ export interface BlindSpot extends Gap {
   mayRead(file: string): boolean;
   /** Its source is probably another repository, in which the same paths hold other files. */
   readonly isForeign: boolean;
-  /** Whether a ConfigMap or Secret of this name may feed it. */
-  mayUse(name: string): boolean;
+  /** Whether this object may feed it. `offered` are the names of the ConfigMaps and Secrets that it is or makes. */
+  mayUse(object: KubeObject, offered: readonly string[]): boolean;
+  /** For a chart or a submodule: what its source's ignore rules and checkout leave of it. */
+  packed(): readonly string[];
   /** The fields of its object's spec that shape what was not seen. */
   readonly fields: readonly string[];
 }
@@ -33,9 +37,13 @@ export interface LocalChart {
   readonly name?: string;
   /** Its folder, those of its dependencies, and its values files, as the workspace names them. */
   readonly paths: readonly string[];
+  /** Its files, as far as the source holds them. */
+  files(): string[];
 }
 
 const RELEASE_FIELDS = ['chart', 'chartRef', 'values', 'valuesFrom', 'postRenderers'];
+/** The fields of a ResourceSet that say when and as whom it is applied, and not what it makes. */
+const TIMING_FIELDS = ['wait', 'dependsOn', 'serviceAccountName'];
 
 /**
  * All that a render of a cluster did not see, with what may feed each part. Without `hasCharts`, the charts in the
@@ -63,14 +71,36 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
       isForeign:
         gap.kind === 'source' && gap.object !== undefined && paths.length === 0 && isForeign(gap.object, cluster),
       mayRead(file) {
+        if (gap.kind === 'chart' && /(?:^|\/)(?:README|CHANGELOG)\.md$/.test(file)) return false;
         files ??= new Set([...mentioned().paths].map((path) => artifact?.origin(path) ?? path));
         const isRead = !artifact?.commit && (files.has(file) || (gap.kind === 'failed' && file.endsWith(IGNORE_FILE)));
         return (
           isRead || ((gap.object !== undefined || gap.kind !== 'failed') && paths.some((path) => isWithin(path, file)))
         );
       },
-      mayUse: (name) => holders.includes(name) || (gap.kind !== 'source' && mentioned().words.has(name)),
+      mayUse: (object, offered) =>
+        (gap.object !== undefined && refersTo(gap.object.object, object)) ||
+        offered.some((name) => holders.includes(name) || (gap.kind !== 'source' && mentioned().words.has(name))),
+      packed() {
+        if (release && gap.object) return localChartOf(gap.object.object, cluster)?.files() ?? [];
+        const isHeld = (path: string): boolean =>
+          artifact?.tree.kind(posix.relative(`/${artifact.origin('.')}`, `/${path}`)) !== undefined;
+        return gap.kind === 'submodule' ? paths.filter((path) => !artifact || isHeld(path)) : [];
+      },
     };
+  });
+}
+
+/** Whether a HelmRelease takes its chart from `other`, or a ResourceSet its inputs. */
+function refersTo(object: KubeObject, other: KubeObject): boolean {
+  const { kind, metadata } = other;
+  if (kind === 'HelmChart') return describeSource(readHelmRelease(object).source) === describeObject(other);
+  if (kind !== 'ResourceSetInputProvider' || metadata.namespace !== object.metadata.namespace) return false;
+  return listAt(object, ['spec', 'inputsFrom']).some((reference) => {
+    const name = stringAt(reference, ['name']);
+    return name
+      ? name === metadata.name
+      : matchesLabelSelector(valueAt(reference, ['selector']), mapAt(metadata, ['labels']));
   });
 }
 
@@ -111,9 +141,11 @@ function isForeign(definition: RenderedObject, { kustomizations }: ClusterConten
 
 function fieldsOf({ kind, object }: Gap): readonly string[] {
   if (kind === 'chart') return RELEASE_FIELDS;
-  if (kind === 'template') return Object.keys(mapAt(object?.object, ['spec']));
+  if (kind === 'template')
+    return Object.keys(mapAt(object?.object, ['spec'])).filter((field) => !TIMING_FIELDS.includes(field));
   // What the spec's other fields do to a remote base is in the build's own account of it.
   if (kind === 'remote') return ['postBuild'];
+  if (kind === 'submodule') return [...CONTENT_FIELDS, ...TARGET_FIELDS];
   return kind === 'failed' ? [...CONTENT_FIELDS, ...TARGET_FIELDS, 'path', 'sourceRef', 'images'] : CONTENT_FIELDS;
 }
 
@@ -173,7 +205,14 @@ export function localChartOf(
     ...[...folders, ...valuesFiles].map((path) => artifact.origin(joinPath(path))),
     ...(artifact.copiedFrom ?? []),
   ];
-  return { name: stringAt(documentIn(top), ['name']), paths: artifact.commit ? [] : origins };
+  return {
+    name: stringAt(documentIn(top), ['name']),
+    paths: artifact.commit ? [] : origins,
+    files: () =>
+      [...folders]
+        .flatMap((folder) => orNothing(() => [...walkFiles(artifact.tree, folder)]) ?? [])
+        .map(artifact.origin),
+  };
 }
 
 /** Each gap in a sentence that names its object. */

@@ -1,14 +1,19 @@
 import type { DataPath } from '../base/data.js';
-import { isCollection, stringAt, valueAt } from '../base/data.js';
+import { isCollection, listAt, stringAt, valueAt } from '../base/data.js';
 import { builtInKind } from '../kubernetes/kinds.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { groupOf } from '../kubernetes/object.js';
 
-const CORE_KINDS = new Map([
+/** What goes with an object of each kind, by `GROUP/KIND`. */
+const LOSSES = new Map([
   ['/PersistentVolumeClaim', 'the data on its volume'],
   ['/PersistentVolume', 'the data on it'],
   ['/Namespace', 'everything inside it'],
   ['apiextensions.k8s.io/CustomResourceDefinition', 'every object of that kind'],
+  ['apiextensions.crossplane.io/CompositeResourceDefinition', 'every object of that kind'],
+  ['project.openshift.io/Project', 'everything inside it'],
+  ['capsule.clastix.io/Tenant', 'its namespaces, and everything inside them'],
+  ['helm.cattle.io/HelmChart', "everything that its chart installed, the chart's volume claims included"],
   ['apps/StatefulSet', 'its pods, and whatever data they keep outside retained volume claims'],
   ['helm.toolkit.fluxcd.io/HelmRelease', "everything that its chart installed, the chart's volume claims included"],
 ]);
@@ -89,14 +94,17 @@ const DELETES_IF = new Map<string, readonly [field: string, value: unknown]>([
 export function dataIn(object: KubeObject, dataKinds: readonly string[] = []): string | undefined {
   const { apiVersion, kind, spec } = object;
   const group = groupOf(apiVersion);
-  const core = CORE_KINDS.get(`${group}/${kind}`);
+  const core = LOSSES.get(`${group}/${kind}`);
   if (core) return core;
   const [field, value] = DELETES_IF.get(`${group}/${kind}`) ?? [];
   const isListed = dataKinds.includes(group ? `${kind}.${group}` : kind) || OPERATOR_KINDS.get(group)?.includes(kind);
   if (isListed || (field && valueAt(spec, [field]) === value)) return 'the data that it holds';
   if (CLOUD_GROUP.test(group)) {
     const isStore = CLOUD_STORE.test(kind) || (CLOUD_DATA_SERVICE.test(group) && CLOUD_SERVER.test(kind));
-    const isRetained = CLOUD_RETENTION.some(([path, keeps]) => keeps.test(stringAt(object, path) ?? ''));
+    const mayDo = listAt(spec, ['managementPolicies']);
+    const isRetained =
+      CLOUD_RETENTION.some(([path, keeps]) => keeps.test(stringAt(object, path) ?? '')) ||
+      (mayDo.length > 0 && !mayDo.includes('*') && !mayDo.includes('Delete'));
     return isStore && !isRetained ? "the cloud's resource, and the data in it" : undefined;
   }
   // A policy or a template may quote a claim, and holds none.
@@ -105,14 +113,18 @@ export function dataIn(object: KubeObject, dataKinds: readonly string[] = []): s
 }
 
 const SIZE = /^(?:\d+(?:\.\d+)?[MGTP]i?B?|\$\{.*\}.*)$/;
+/** Cloud APIs, and the claims built on them, give a bare number, as in `storageGB: 20`. */
+const SIZE_WITH_UNIT_IN_KEY = /^(?:allocatedStorage|(?:storage|disk|volume)_?(?:size_?(?:[mgt]i?b?)?|[mgt]i?b))$/i;
 
 function asksForStorage(value: unknown, isAboutStorage: boolean): boolean {
   if (!isCollection(value) || valueAt(value, ['enabled']) === false) return false;
+  const hasClass = Object.keys(value).some((key) => /^storageClass(?:Name)?$/.test(key));
   return Object.entries(value).some(([key, inner]) => {
     if (/ephemeral|emptyDir|cache|limit|memory/i.test(key)) return false;
+    if (SIZE_WITH_UNIT_IN_KEY.test(key) && Number(inner) > 0) return true;
     if (/^volumeClaimTemplates?$/.test(key)) return isCollection(inner) && Object.keys(inner).length > 0;
     const isStorage = isAboutStorage || /storage|persisten|volume|disk|pvc/i.test(key);
     if (typeof inner !== 'string') return asksForStorage(inner, isStorage);
-    return isStorage && /(?:storage|size|capacity)$/i.test(key) && SIZE.test(inner);
+    return (isStorage || hasClass) && /(?:storage|size|capacity)$/i.test(key) && SIZE.test(inner);
   });
 }

@@ -132,6 +132,11 @@ export function lossInPruning(definition: KubeObject, sides: Sides): string | un
   // A set's loop also visits what is added during it.
   const pruned = new Set(sides.base.appliedBy(definition).filter((member) => !protectionOf(member)));
   for (const { object } of pruned) for (const inside of finalizedWith(object, sides.base)) pruned.add(inside);
-  const losses = [...pruned].filter(({ object }) => lossOf(object, sides) || sides.base.gapsOf(object).length > 0);
+  return lossOfAll([...pruned], sides);
+}
+
+/** The names of those among some objects of the base that hold data or unknown content. */
+export function lossOfAll(members: readonly Member[], sides: Sides): string | undefined {
+  const losses = members.filter(({ object }) => lossOf(object, sides) || sides.base.gapsOf(object).length > 0);
   return losses.length > 0 ? listNames(losses.map(({ object }) => describeObject(object)).sort(), 5) : undefined;
 }

@@ -1,7 +1,14 @@
 import { realpathSync } from 'node:fs';
 import { posix } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
-import { changedPaths, defaultMergeBase, ignoredPaths, resolveCommit } from '../workspace/git.js';
+import {
+  branchesAt,
+  changedPaths,
+  defaultMergeBase,
+  ignoredPaths,
+  outdatedSubmodules,
+  resolveCommit,
+} from '../workspace/git.js';
 import { folderTree } from '../workspace/tree/folder.js';
 import { gitTree } from '../workspace/tree/git.js';
 import { overlayTree } from '../workspace/tree/memory.js';
@@ -31,6 +38,13 @@ export function sidesFromGit(workspace: Workspace, revision?: string): DiffSides
   if (ignored.some((path) => isWithin(path, prefix))) {
     fail('no-base', `git ignores ${prefix}, so it has no history to compare with`, { hint });
   }
+  for (const path of outdatedSubmodules(gitRoot, commit)) {
+    fail('submodule-outdated', `the change moves the submodule ${path}, but another commit of it is checked out`, {
+      hint: 'Run: git submodule update --init --recursive',
+    });
+  }
+  const merging =
+    revision === undefined ? workspace : { ...workspace, mergesInto: branchesAt(gitRoot, revision, commit) };
 
   const fromRoot = (path: string): string => posix.relative(`/${prefix}`, `/${path}`) || '.';
   const { untracked, ...paths } = changedPaths(gitRoot, commit);
@@ -38,7 +52,7 @@ export function sidesFromGit(workspace: Workspace, revision?: string): DiffSides
   const hidden = [...ignored, ...untracked].map((path) => [path, null]);
   const files = readingOnce(subtree(workspace.tree, pathToRoot(prefix)));
   const head = withTree(
-    workspace,
+    merging,
     subtree(hidden.length > 0 ? overlayTree(files, Object.fromEntries(hidden)) : files, prefix),
   );
 
@@ -48,7 +62,7 @@ export function sidesFromGit(workspace: Workspace, revision?: string): DiffSides
   const isChanged = (path: string): boolean => changedSet.has(path) || (path !== '.' && isChanged(posix.dirname(path)));
   const stored = gitTree(gitRoot, commit, (path) => (isChanged(path) ? undefined : files.read(path)));
   return {
-    base: withTree(workspace, subtree(stored, prefix)),
+    base: withTree(merging, subtree(stored, prefix)),
     head,
     commit,
     label: commit.startsWith(branch) ? commit.slice(0, 7) : `${branch} (${commit.slice(0, 7)})`,

@@ -220,7 +220,7 @@ function update(before: Member, after: Member, sides: Comparison): ClusterChange
     ...oldPathRisks(before, after, sides),
     ...oldSourceRisks(before, after, sides),
     ...resumeRisks(before.object, applied),
-    ...sourceRisks(after, sides),
+    ...sourceRisks(before, after, sides),
     ...versionRisks,
     ...replicaRisks(before.object, applied),
     ...rbacRisks(before.object, applied),

@@ -13,13 +13,14 @@ import { isWithin } from '../workspace/tree/tree.js';
 import { withTree } from '../workspace/workspace.js';
 import type { ClusterChange } from './cluster.js';
 import { compareCluster } from './cluster.js';
-import type { Unseen } from './model.js';
 import type { TemplateNarrowing } from './narrowing.js';
 import { outputsBehind } from './outputs.js';
 import type { ClusterPair } from './pairs.js';
 import type { ChangedFiles } from './reach.js';
 import { atTheirRevisions } from './revisions.js';
 import { indexSides } from './tokens.js';
+import { uncomparedCharts } from './uncompared-charts.js';
+import { mayFeed, uncompiled } from './uncompiled.js';
 import type { Coverage } from './unseen.js';
 import { baseFaults, coverageOf, ownFaults } from './unseen.js';
 
@@ -117,16 +118,9 @@ export class Comparer {
         changed: this.files.changed,
         outputsBehind: (from, to) => outputsBehind(values, from, to),
       });
-      const charts =
-        helm && !sides.head.gaps.some(({ kind }) => kind === 'chart')
-          ? []
-          : changes.flatMap(({ images }) => images.filter(({ type }) => type === 'chart'));
-      return {
-        ...coverage,
-        changes,
-        sides,
-        notCompared: [...coverage.notCompared, ...charts.map((chart) => `the content of the chart ${chart.name}`)],
-      };
+      const hasAllCharts = helm && !sides.head.gaps.some(({ kind }) => kind === 'chart');
+      const charts = hasAllCharts ? [] : uncomparedCharts(changes, sides);
+      return { ...coverage, changes, sides, notCompared: [...coverage.notCompared, ...charts] };
     };
 
     let sides = await render(() => false);
@@ -154,15 +148,11 @@ export class Comparer {
     return { ...result, changes, diagnostics: [...result.diagnostics, ...diagnostics] };
   }
 
-  /** A cluster that does not compile on one side or both. Any file of the project may feed it, except other clusters' own. */
+  /** A cluster that does not compile on one side or both. */
   private failure({ name, ...pair }: ClusterPair, before: CompiledStarts, after: CompiledStarts): ClusterDiff {
-    const isOtherCluster = (file: string): boolean => {
-      const folder = /^clusters\/[^/]+/.exec(file)?.[0];
-      const faults = [...before.diagnostics, ...after.diagnostics];
-      const isAnothers = this.head.starts.some((start) => start.name !== name && folder === `clusters/${start.name}`);
-      return isAnothers && !faults.some((fault) => isWithin(folder ?? '', fault.file ?? ''));
-    };
-    const files = [...this.files.changed].filter((file) => !isOtherCluster(file) && !/\.md$|(?:^|\/)\.git/.test(file));
+    const faults = [...before.diagnostics, ...after.diagnostics];
+    const readers = [this.base, this.head].map((side) => mayFeed(name, side, faults));
+    const files = [...this.files.changed].filter((file) => readers.some((mayRead) => mayRead(file)));
     const isReached =
       files.length > 0 || hasErrors(ownFaults(after.diagnostics, before.diagnostics)) || !pair.base || !pair.head;
     const diagnostics = after.starts ? baseFaults(before.diagnostics) : after.diagnostics;
@@ -195,13 +185,4 @@ export class Comparer {
       );
     });
   }
-}
-
-function uncompiled(file: string, when: string): Unseen {
-  const reason = `it may feed a cluster that does not compile ${when}`.trim();
-  return {
-    file,
-    reason,
-    remedy: 'Mend that in a change of its own, or allow this file once you have reviewed the result.',
-  };
 }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { diagnosticsOf, orNothing } from '../diagnostics/diagnostic.js';
 import { OUTSIDE } from '../flux/build.js';
 import { submodulesOf } from '../flux/checkout.js';
@@ -8,12 +9,14 @@ import type { RenderedCluster, RenderOptions } from '../render/model.js';
 import { openOnDemand } from '../render/on-demand.js';
 import { withSettings } from '../render/with-settings.js';
 import { Ignores } from '../settings/ignores.js';
-import { loadSettings } from '../settings/load.js';
+import { loadSettings, type Settings } from '../settings/load.js';
 import { differingFiles } from '../workspace/tree/compare.js';
+import { pathFrom } from '../workspace/tree/folder.js';
 import { joinPath, pathToRoot, subtree } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { compareCluster } from './cluster.js';
 import { Comparer } from './comparer.js';
+import { changedOutputs, staleOutput } from './generated.js';
 import type { DiffReport } from './model.js';
 import { pairClusters } from './pairs.js';
 import { ReportBuilder } from './report.js';
@@ -51,11 +54,8 @@ export async function diffFleet(base: Workspace, head: Workspace, given: DiffOpt
   // A change must not take a kind off the list in order to delete one.
   const oldSettings = await loadSettings(base).catch((caught) => void diagnosticsOf(caught));
   const dataKinds = [oldSettings, options.settings].flatMap((settings) => settings?.dataKinds ?? []);
-  const before = await openOnDemand(
-    base,
-    unfiltered,
-    shortcut ? graph.share(base.tree, differing) : new Graph(base.tree),
-  );
+  const ofBase = { ...unfiltered, sources: sourcesOfBase(options, oldSettings, base) };
+  const before = await openOnDemand(base, ofBase, shortcut ? graph.share(base.tree, differing) : new Graph(base.tree));
 
   const selection = selectionOf(options.objects);
   const isNarrow = shortcut && !helm && !selection && before.compiler && after.compiler;
@@ -65,9 +65,11 @@ export async function diffFleet(base: Workspace, head: Workspace, given: DiffOpt
   const comparer = new Comparer(before, after, changed, { ...unfiltered, dataKinds, templates, allCharts: !shortcut });
   const { pairs, others, diagnostics } = pairClusters(before, after, options);
   const dialect = dialectChange(before.compiler?.project, after.compiler?.project);
-  const unread = new UnreadFiles(changed, before, after);
+  const hasNewCopies = Object.keys(options.settings.sources ?? {}).some((key) => !oldSettings?.sources?.[key]);
+  const unread = new UnreadFiles(changed, before, after, hasNewCopies);
   const report = new ReportBuilder(options.allow, new Ignores(options.settings.ignore ?? []));
   report.add(undefined, { diagnostics });
+  const outputs = changedOutputs(changed);
 
   for (const [index, pair] of pairs.entries()) {
     options.onProgress?.(index, pairs.length);
@@ -76,6 +78,8 @@ export async function diffFleet(base: Workspace, head: Workspace, given: DiffOpt
     const isKept = pair.base?.length !== 0 && pair.head?.length !== 0;
     report.add(pair.name, { ...result, changes: dialect && isKept ? [dialect, ...changes] : changes });
     unread.note(result);
+    // A plan's values are in the head, and not yet in what `build` wrote.
+    if (!options.plannedValues?.length) report.add(pair.name, { unseen: await staleOutput(after, pair.name, outputs) });
     for (const { compiler } of [before, after]) compiler?.forget(pair.name);
   }
   // A file that seems to reach no cluster may only be one of those that the filter leaves out.
@@ -116,12 +120,29 @@ export function diffRenders(
   });
 }
 
+/** A change may move the folder that stands in for a source, so the base keeps its own. The caller's beat both. */
+function sourcesOfBase(
+  { sources, settings }: RenderOptions,
+  old: Settings | undefined,
+  { root, tree }: Workspace,
+): RenderOptions['sources'] {
+  const own = Object.entries(old?.sources ?? {}).filter(
+    ([key, folder]) =>
+      sources?.[key] === settings?.sources?.[key] && orNothing(() => tree.kind(pathFrom(root, resolve(root, folder)))),
+  );
+  return { ...sources, ...Object.fromEntries(own) };
+}
+
 function changedFiles(base: Workspace, head: Workspace, suspects: readonly string[] | undefined): string[] {
   const files = differingFiles(base.tree, head.tree, suspects ?? ['.']);
   // A submodule that is not checked out is empty on both sides, so only git can tell that it has moved.
-  const submodules = orNothing(() => submodulesOf(subtree(head.tree, pathToRoot(head.prefix)))) ?? [];
+  const submodules = [base, head].flatMap(
+    ({ tree }) => orNothing(() => submodulesOf(subtree(tree, pathToRoot(head.prefix)))) ?? [],
+  );
   const moved = (suspects ?? []).filter(
-    (path) => submodules.includes(joinPath(head.prefix, path)) && !orNothing(() => head.tree.list(path).length),
+    (path) =>
+      submodules.includes(joinPath(head.prefix, path)) &&
+      [base, head].every(({ tree }) => !orNothing(() => tree.list(path).length)),
   );
   return [...new Set([...files, ...moved])];
 }

@@ -64,7 +64,11 @@ function removedClusters(clusters: readonly string[]): Diagnostic {
 function select(pairs: readonly ClusterPair[], filter: RenderOptions['filter'] = {}): ClusterPair[] {
   const sides = pairs.flatMap((pair) => {
     const starts = [...(pair.head ?? []), ...(pair.base ?? [])];
-    return (starts.length > 0 ? starts : [{ labels: {} }]).map(({ labels }) => ({ name: pair.name, labels, pair }));
+    return (starts.length > 0 ? starts : [{ name: pair.name, labels: {} }]).map(({ name, labels }) => ({
+      name,
+      labels,
+      pair,
+    }));
   });
   const matching = new Set(selectClusters(sides, { ...filter, shard: undefined }).map(({ pair }) => pair));
   const sharded = [...matching].map((pair) => ({ name: pair.name, labels: {}, pair }));

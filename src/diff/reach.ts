@@ -2,16 +2,18 @@ import { valueAt } from '../base/data.js';
 import type { BlindSpot } from '../cluster/coverage.js';
 import { blindSpots } from '../cluster/coverage.js';
 import type { Sides } from '../cluster/index.js';
-import { type ClusterIndex, identityOf, type Member } from '../cluster/index.js';
+import { type ClusterIndex, identityOf, type Member, withoutNoise } from '../cluster/index.js';
 import type { RenderedKustomization } from '../cluster/model.js';
 import { hasErrors } from '../diagnostics/diagnostic.js';
+import { IGNORE_FILE } from '../flux/ignore.js';
 import { nameOf, readKustomization } from '../flux/kinds/kustomization.js';
-import { describeObject, isFluxKustomization } from '../kubernetes/object.js';
+import { describeObject, isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import { offeredBy } from '../render/lookups.js';
+import type { RenderedCluster } from '../render/model.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { causesOf } from './causes.js';
 import type { Difference } from './compare.js';
-import { compareValues, sameMeaning } from './compare.js';
+import { compareValues, sameMeaning, withDataMerged } from './compare.js';
 import type { Unseen } from './model.js';
 import { withoutVersion } from './remotes.js';
 
@@ -57,11 +59,10 @@ export class Reach {
 
     this.feeders ??= changedFeeders(this.sides);
     for (const states of this.feeders) {
-      const isUsed = states.some(({ rendered }) =>
-        offeredBy(rendered.object).some(([, offered]) => spot.mayUse(offered)),
-      );
-      if (isUsed) files.push(...this.blame(states));
+      if (states.some(({ rendered: { object } }) => spot.mayUse(object, holderNames(object))))
+        files.push(...this.blame(states));
     }
+    if (files.length === 0 && name === 'base') files.push(...this.unpacking(spot, [before, after]));
     const isEdited = this.specChanges(spot).some((difference) => isFailure(spot) || !isVersionBump(difference));
     if (isEdited || (isOwn && isFailure(spot) && files.length === 0)) files.push(...this.blame([before, after]));
 
@@ -75,6 +76,21 @@ export class Reach {
     ];
   }
 
+  /** An object that the clusters are assumed to hold hides the repository's own, and so all that a change to that does. */
+  shadowed(): Unseen[] {
+    const assumed = (this.sides.head.renders as RenderedCluster[]).flatMap((render) => render.assumed);
+    return assumed.flatMap(({ object: standIn, source }) => {
+      const [before, after] = [this.sides.base, this.sides.head].map((side) => side.placesOf(standIn)[0]);
+      // What an encrypted value does is never seen.
+      if (!after || after.rendered.encrypted || !feeds(standIn)) return [];
+      if (sameMeaning(fedBy(before?.rendered.object ?? standIn), fedBy(after.rendered.object))) return [];
+      const object = describeObject(after.object);
+      const reason = `it changes ${object}, but both sides were rendered with the copy in ${source.file}`;
+      const remedy = 'Stop assuming that object, or allow this file once you have reviewed the result.';
+      return this.blame([before, after]).map((file) => ({ file, object, reason, remedy }));
+    });
+  }
+
   /** The outside content that is new, or at another version. Remote URLs have an account of their own. */
   notCompared(): string[] {
     return this.spots.head.flatMap((spot) => {
@@ -85,6 +101,20 @@ export class Reach {
       const isBumped = this.specChanges(spot).some(isVersionBump) || movesVersion(after, before, spot, this.sides);
       return isBumped ? `${content}, at its new version` : [];
     });
+  }
+
+  /** The files to blame if part of a chart or submodule of the base is still there, but no longer applied. */
+  private unpacking(spot: BlindSpot, states: readonly (Member | undefined)[]): string[] {
+    const { changed } = this.files;
+    const held = spot.packed().filter((file) => !changed.has(file));
+    if (held.length === 0) return [];
+    const keyOf = ({ object }: BlindSpot): string | undefined => object && identityOf(object.object);
+    const remaining = this.spots.head.filter((other) => keyOf(other) === keyOf(spot));
+    const kept = new Set(remaining.flatMap((other) => other.packed()));
+    const isGone = held.some((file) => !kept.has(file)) && (remaining.length > 0 || spot.kind === 'submodule');
+    if (!isGone) return [];
+    const rules = [...changed].filter((file) => file.endsWith(IGNORE_FILE));
+    return rules.length > 0 ? rules : this.blame(states);
   }
 
   private statesOf({ object }: BlindSpot): { before?: Member; after?: Member } {
@@ -149,14 +179,32 @@ function movesVersion(after: Member, before: Member, spot: BlindSpot, { base, he
   return !sameMeaning(versionOf(before, base), versionOf(after, head));
 }
 
-/** Both states of each ConfigMap or Secret that is not the same on both sides, and of what makes one. */
+/** The fields of the spec that shape what a provider or a HelmChart gives to the objects that use it. */
+const FEEDING_FIELDS = new Map([
+  ['ResourceSetInputProvider', ['type', 'url', 'filter', 'skip', 'defaultValues']],
+  ['HelmChart', ['chart', 'sourceRef', 'valuesFiles']],
+]);
+
+/** The names of the ConfigMaps and Secrets that an object is, or makes. */
+function holderNames(object: KubeObject): string[] {
+  return offeredBy(object).flatMap(([kind, name]) => (kind === 'ConfigMap' || kind === 'Secret' ? name : []));
+}
+
+const feeds = (object: KubeObject): boolean => FEEDING_FIELDS.has(object.kind) || holderNames(object).length > 0;
+
+/** What others get from an object that feeds them. A provider may be picked by its labels. */
+function fedBy(object: KubeObject): unknown {
+  const fields = FEEDING_FIELDS.get(object.kind)?.map((field) => [field, valueAt(object.spec, [field])]);
+  if (!fields) return { ...withDataMerged(object), metadata: undefined };
+  return { ...Object.fromEntries(fields), labels: withoutNoise(object).metadata.labels };
+}
+
+/** Both states of each object that feeds others, and does not give them the same on both sides. */
 function changedFeeders({ base, head }: Sides): Member[][] {
   return [...new Set([...base.objects.keys(), ...head.objects.keys()])].flatMap((key) => {
     const states = [base, head].flatMap((side) => side.objects.get(key)?.[0] ?? []);
     const [first, second] = states;
-    const feeds = first && offeredBy(first.rendered.object).some(([kind]) => kind === 'ConfigMap' || kind === 'Secret');
-    return feeds && first.rendered !== second?.rendered && !(second && sameMeaning(first.object, second.object))
-      ? [states]
-      : [];
+    if (!first || first.rendered === second?.rendered || !feeds(first.rendered.object)) return [];
+    return second && sameMeaning(fedBy(first.object), fedBy(second.object)) ? [] : [states];
   });
 }

@@ -10,6 +10,13 @@ export function withoutVersion(text: string): string {
   return text.replace(/\b[0-9a-f]{7,}\b|v?\d+(?:[._]\d+)*(?:-(?:alpha|beta|rc)\.?\d*)?/g, '#');
 }
 
+/** The same for a URL, in which a bare number, as in `db2` or `team-1`, is part of a name unless it is in the ref. */
+function urlWithoutVersion(url: string): string {
+  return url
+    .replace(/(?<=[?&](?:ref|version)=)[^&]*/, (ref) => withoutVersion(ref))
+    .replace(/\b[0-9a-f]{7,}\b|(?:\bv\d+(?:[._]\d+)*|v?\d+(?:[._]\d+)+)(?:-(?:alpha|beta|rc)\.?\d*)?/g, '#');
+}
+
 interface RemoteChanges {
   readonly unseen: readonly Unseen[];
   readonly notCompared: readonly string[];
@@ -53,7 +60,7 @@ function changesOf(before: Applier | undefined, after: Applier, changed: Readonl
   const unmatched = new Set(current);
   for (const remote of old) {
     const url = printableUrl(remote.url);
-    const candidates = [...unmatched].filter((other) => withoutVersion(other.url) === withoutVersion(remote.url));
+    const candidates = [...unmatched].filter((other) => urlWithoutVersion(other.url) === urlWithoutVersion(remote.url));
     const match = candidates.find((other) => other.url === remote.url) ?? candidates[0];
     if (!match) {
       const prunes = [before, after].some((side) => !side?.definition || isSet(side.definition.object, 'prune'));

@@ -5,6 +5,8 @@ import { cloneOf, revisionAt } from '../render/sources/git-repository.js';
 
 type Starts = Record<'base' | 'head', readonly ClusterStart[]>;
 
+const ELSEWHERE = { unavailable: 'is another repository' };
+
 /**
  * The source that a cluster was bootstrapped with is taken to be the files at hand. If the change points it at another
  * ref or repository, that no longer holds: this gives the starts with the revision that each side really follows.
@@ -16,8 +18,7 @@ export function atTheirRevisions(starts: Starts, sides: Sides, renderer: Rendere
       ...render.compiled.sourceRef,
       namespace: render.compiled.cluster.defaults.flux_namespace,
     };
-    // A project's pin is followed when it is compiled.
-    const names = own ? (render.compiled?.cluster.pin ? [] : [own]) : render?.bootstrap;
+    const names = own ? [own] : render?.bootstrap;
     const sources = names
       ?.filter(({ kind }) => kind === 'GitRepository')
       .map(({ kind, namespace, name }) => render?.find(kind, namespace, name)?.object);
@@ -26,12 +27,18 @@ export function atTheirRevisions(starts: Starts, sides: Sides, renderer: Rendere
   });
   if (!from || !to || (from.ref === to.ref && from.repository === to.repository)) return undefined;
 
-  const [old, current] = [from, to].map(({ ref }) => (from.ref === to.ref ? {} : revisionAt(ref, renderer)));
   const isElsewhere =
     from.repository !== to.repository && !cloneOf(renderer).urls.map(repositoryId).includes(to.repository);
+  // A project's pin is followed when it is compiled.
+  if ([...starts.base, ...starts.head].some(({ compiled }) => compiled?.cluster.pin)) {
+    return isElsewhere
+      ? { ...starts, head: starts.head.map((start) => ({ ...start, revision: ELSEWHERE })) }
+      : undefined;
+  }
+  const [old, current] = [from, to].map(({ ref }) => (from.ref === to.ref ? {} : revisionAt(ref, renderer)));
   // A tag that does not exist yet is most likely about to be made from these very files.
   const isToBeTagged = current?.unavailable !== undefined && !to.ref.startsWith('refs/heads/');
-  const head = isElsewhere ? { unavailable: 'is another repository' } : isToBeTagged ? {} : current;
+  const head = isElsewhere ? ELSEWHERE : isToBeTagged ? {} : current;
   return {
     base: starts.base.map((start) => ({ ...start, revision: { commit: old?.commit } })),
     head: starts.head.map((start) => ({ ...start, revision: head })),

@@ -1,8 +1,10 @@
 import { localChartOf } from '../cluster/coverage.js';
+import { orNothing } from '../diagnostics/diagnostic.js';
 import type { FluxBuild } from '../flux/model.js';
 import type { OnDemand } from '../render/on-demand.js';
 import { isFile } from '../workspace/tree/compare.js';
-import { isWithin } from '../workspace/tree/tree.js';
+import { type FileTree, isWithin, readText } from '../workspace/tree/tree.js';
+import { isYamlFile } from '../yaml/file-name.js';
 import type { ClusterDiff } from './comparer.js';
 import type { Unseen } from './model.js';
 
@@ -24,6 +26,8 @@ export class UnreadFiles {
     changed: readonly string[],
     private readonly base: OnDemand,
     private readonly head: OnDemand,
+    /** The head's settings give a copy for a source that the base's do not, which may hide the files that Flux reads. */
+    private readonly hasNewCopies: boolean,
   ) {
     this.files = new Set(changed);
   }
@@ -75,6 +79,10 @@ export class UnreadFiles {
       .filter(([file]) => !this.applied.has(file) && ![...this.charts].some((chart) => isWithin(chart, file)));
     return files.flatMap((file) => {
       const [definition] = definitions.find(([, reads]) => reads.has(file)) ?? [];
+      if (definition === undefined && this.hasNewCopies && wasManifest(base.workspace.tree, file)) {
+        const reason = 'no cluster reads it, but the same change gives the settings a new copy of a source';
+        return { file, reason, remedy: 'Change sources in a change of its own, or allow this file.' };
+      }
       if (definition !== undefined && head.renderer.starts.some(({ tenant }) => tenant)) {
         const remedy = 'List the folders that Flux is pointed at in fleetwright.yaml, or allow this file.';
         return { file, reason: 'no kustomize folder includes it, but Flux may be pointed at its folder', remedy };
@@ -89,4 +97,9 @@ export class UnreadFiles {
       };
     });
   }
+}
+
+function wasManifest(base: FileTree, file: string): boolean {
+  const text = isYamlFile(file) ? (orNothing(() => readText(base, file)) ?? '') : '';
+  return /^(?:metadata|resources):/m.test(text);
 }

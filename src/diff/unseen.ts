@@ -56,7 +56,7 @@ export function coverageOf(sides: Sides, files?: ChangedFiles): Coverage {
     isNew: (member) => base.complete && !liesUnderUnknown(member, head, base),
     // What seems gone may have moved into the part that failed, so a failure that the change reaches rules out every deletion.
     isGone: (member) => head.complete && !headFails && !liesUnderUnknown(member, base, head),
-    unseen: [...before.unseen, ...after.unseen, ...(remotes?.unseen ?? [])],
+    unseen: [...before.unseen, ...after.unseen, ...(remotes?.unseen ?? []), ...(reach?.shadowed() ?? [])],
     notCompared: [...(reach?.notCompared() ?? []), ...(remotes?.notCompared ?? [])],
     incomplete: headFails || hasErrors(before.faults),
     diagnostics: [...after.faults, ...(headFails ? [] : baseFaults(before.faults))],

@@ -109,6 +109,15 @@ export function defaultBranchName(folder: string): string | undefined {
   return defaultBranch(folder)?.replace(/^refs\/(?:remotes\/[^/]+|heads)\//, '');
 }
 
+/** The names, less any remote's, of the branch that `revision` names and of those that only `commit` has merged. */
+export function branchesAt(folder: string, revision: string, commit: string): string[] {
+  const usual = defaultBranch(folder);
+  const refs = (...args: string[]): string[] => git(folder, args).toString().split('\n');
+  const named = refs('rev-parse', '--verify', '--symbolic-full-name', '--end-of-options', revision);
+  const merged = usual ? refs('for-each-ref', '--format=%(refname)', `--merged=${commit}`, `--no-merged=${usual}`) : [];
+  return [...named, ...merged].flatMap((ref) => /^refs\/(?:remotes\/[^/]+|heads)\/(.+)/.exec(ref)?.[1] ?? []);
+}
+
 /** A shallow clone of a checkout takes the branch under review for the default one, and would pass every gate. */
 function comparesWithItself(folder: string, branch: string, base: string): boolean {
   const isUsual = USUAL_DEFAULTS.some((name) => `/${branch}`.endsWith(`/${name}`));
@@ -150,6 +159,17 @@ export function changedPaths(gitRoot: string, commit: string): ChangedPaths {
   return { changed: [...new Set([...tracked, ...others])], untracked: others.filter((path) => tracked.has(path)) };
 }
 
+/** The submodules that the index has moved since `commit`, and that are checked out somewhere else. */
+export function outdatedSubmodules(gitRoot: string, commit: string): string[] {
+  if (!existsSync(join(gitRoot, '.gitmodules'))) return [];
+  const moved = (...sides: string[]): string[] => {
+    const raw = git(gitRoot, ['diff', '--raw', '-z', '--no-renames', '--ignore-submodules=dirty', ...sides, '--']);
+    return [...raw.toString().matchAll(/:160000 160000 [^\0]*\0([^\0]*)/g)].map(([, path = '']) => path);
+  };
+  const staged = moved('--cached', commit);
+  return staged.length > 0 ? moved().filter((path) => staged.includes(path)) : [];
+}
+
 /** The folder that holds this checkout's HEAD and index. In a linked worktree or a submodule, `.git` only names it. */
 export function gitFolder(gitRoot: string): string {
   const marker = join(gitRoot, '.git');
@@ -170,7 +190,6 @@ export function ignoredPaths(gitRoot: string): string[] {
   return records(listed).map((path) => path.replace(/\/$/, ''));
 }
 
-/** None before the first commit. */
 /** Those of the paths, which need not exist, that git would ignore. */
 export function ignoredByGit(gitRoot: string, paths: readonly string[]): string[] {
   const args = ['--no-literal-pathspecs', 'check-ignore', '-z', '--stdin'];
@@ -180,6 +199,7 @@ export function ignoredByGit(gitRoot: string, paths: readonly string[]): string[
     : refused(args.slice(1), result);
 }
 
+/** None before the first commit. */
 export function headCommit(folder: string): string | undefined {
   return findCommit(folder, 'HEAD');
 }

@@ -89,11 +89,16 @@ interface Clone {
   readonly branches: readonly string[];
 }
 
-export function cloneOf({ workspace: { gitRoot }, graph }: Pick<Artifacts, 'workspace' | 'graph'>): Clone {
+export function cloneOf({ workspace, graph }: Pick<Artifacts, 'workspace' | 'graph'>): Clone {
+  const { gitRoot, mergesInto = [] } = workspace;
   return graph.own('clone', () => ({
     urls: gitRoot ? remoteUrls(gitRoot) : [],
-    branches: ['main', 'master', gitRoot && currentBranch(gitRoot), gitRoot && defaultBranchName(gitRoot)].map(
-      (branch) => `refs/heads/${branch}`,
-    ),
+    branches: [
+      'main',
+      'master',
+      gitRoot && currentBranch(gitRoot),
+      gitRoot && defaultBranchName(gitRoot),
+      ...mergesInto,
+    ].map((branch) => `refs/heads/${branch}`),
   }));
 }
