@@ -26,7 +26,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 24
       - uses: azure/setup-helm@v4
         with:
           version: v4.2.0 # the Helm inside Flux 2.8

@@ -13,9 +13,17 @@ export const CONDA_PACKAGES = {
   etcd: 'etcd',
   crane: 'crane',
   sops: 'go-sops',
+  actionlint: 'actionlint',
+  shellcheck: 'shellcheck',
+  gh: 'gh',
 };
 
-export const DEBIAN_PACKAGES = { 'docker-registry': 'docker-registry', chromium: 'chromium', 'age-keygen': 'age' };
+export const DEBIAN_PACKAGES = {
+  'docker-registry': 'docker-registry',
+  chromium: 'chromium',
+  'age-keygen': 'age',
+  curl: 'curl',
+};
 
 export function findProgram(name) {
   return (process.env.PATH ?? '')

@@ -1,0 +1,9 @@
+- id: fleetwright-check
+  name: fleetwright check
+  description: Refuse a commit that adds an error to any cluster.
+  language: node
+  entry: fleetwright check
+  args: [--base, HEAD]
+  pass_filenames: false
+  # Any file can feed a cluster, and so can deleting one.
+  always_run: true
