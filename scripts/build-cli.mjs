@@ -6,8 +6,8 @@ import { build } from 'esbuild';
 export async function buildCli(common) {
   // CommonJS, because Node's module loader for ESM costs more than some commands do.
   const options = { ...common, format: 'cjs' };
-  await build({ ...options, entryPoints: ['src/cli/main.cts'], outfile: 'dist/cli/main.js' });
-  const { outputFiles } = await build({
+  await build({ ...options, entryPoints: ['src/cli/main.cts', 'src/cli/bytecode.ts'], outdir: 'dist/cli' });
+  const { outputFiles, metafile } = await build({
     ...options,
     entryPoints: ['src/cli/run.ts'],
     write: false,
@@ -26,4 +26,5 @@ export async function buildCli(common) {
   write('package.json', '{ "type": "commonjs" }\n');
   write('bundle.js', source);
   execFileSync(process.execPath, ['scripts/bytecode.mjs'], { cwd: common.absWorkingDir, stdio: 'pipe' });
+  return { metafile };
 }

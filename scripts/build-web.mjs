@@ -5,6 +5,7 @@ const web = {
   absWorkingDir: fileURLToPath(new URL('../src/web', import.meta.url)),
   outdir: '../../dist/web',
   bundle: true,
+  metafile: true,
   minify: !process.env.FLEETWRIGHT_READABLE_BUILD,
   format: 'esm',
   target: ['chrome123', 'firefox121', 'safari17.5'],
@@ -13,7 +14,7 @@ const web = {
 /** Builds the page that `ui` serves, and the module that writes `diff --format html`. */
 export async function buildWeb() {
   const styles = await build({ ...web, entryPoints: ['styles/report.css'], write: false });
-  await Promise.all([
+  return Promise.all([
     build({
       ...web,
       entryPoints: { app: 'main.tsx', index: 'index.html', icon: 'icon.svg' },

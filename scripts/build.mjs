@@ -3,9 +3,17 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { buildCli } from './build-cli.mjs';
 import { buildWeb } from './build-web.mjs';
+import { writeLicenses } from './licenses.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const node = { absWorkingDir: root, bundle: true, platform: 'node', format: 'esm', target: 'node20.19' };
+const node = {
+  absWorkingDir: root,
+  bundle: true,
+  metafile: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20.19',
+};
 // Heavy libraries are loaded with `require` when first needed, since their callers cannot wait for an import.
 const REQUIRE =
   "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
@@ -13,8 +21,13 @@ const REQUIRE =
 for (const folder of ['cli', 'lib', 'web'])
   rmSync(new URL(`../dist/${folder}`, import.meta.url), { recursive: true, force: true });
 
-await Promise.all([
+const builds = await Promise.all([
   buildCli(node),
-  build({ ...node, entryPoints: ['src/index.ts'], outdir: 'dist/lib', packages: 'external', banner: { js: REQUIRE } }),
+  // The library hands out zod schemas, so it shares that package with its callers.
+  build({ ...node, entryPoints: ['src/index.ts'], outdir: 'dist/lib', external: ['zod'], banner: { js: REQUIRE } }),
   buildWeb(),
 ]);
+writeLicenses(
+  root,
+  builds.flat().flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+);

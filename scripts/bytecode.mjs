@@ -15,12 +15,14 @@ const CALLS = [
 ];
 
 const file = resolve('dist/cli/bundle.js');
-const script = new Script(readFileSync(file, 'utf8'));
+const source = readFileSync(file);
+const script = new Script(source.toString());
 const start = script.runInThisContext();
 for (const call of CALLS) {
   process.argv = [process.execPath, file, '-p', 'examples/fleet', ...call.split(' ')];
   setImmediate(start, createRequire(file), file);
   await once(process, 'beforeExit');
 }
-writeFileSync('dist/cli/bundle.bytecode', script.createCachedData());
+const { sealBytecode } = createRequire(file)('./bytecode.js');
+writeFileSync('dist/cli/bundle.bytecode', sealBytecode(script.createCachedData(), source));
 process.exitCode = 0;

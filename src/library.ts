@@ -1,7 +1,6 @@
 // The pipeline's commands as functions. Each gives what its command prints as JSON, so the stages stay free to change.
 import { checkFleet } from './check/fleet.js';
-import type { CheckSettings } from './check/settings.js';
-import type { CheckSummary } from './check/summary.js';
+import type { CheckSettings, CheckSummary } from './check/model.js';
 import { compileFleet } from './compile/fleet.js';
 import { type Diagnostic, type Location, mergeDiagnostics } from './diagnostics/diagnostic.js';
 import { type DiffSides, sidesFromGit } from './diff/base.js';

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { CLI, fleetwright, fleetwrightJson, ROOT, run } from './support/cli.js';
-import { tempFolder } from './support/files.js';
+import { tempFolder, writeTree } from './support/files.js';
 
 const cwd = join(ROOT, 'examples/fleet');
 
@@ -103,10 +103,35 @@ it('says which programs are present, and how to get the others', async () => {
   );
 });
 
-it('starts from bytecode that this Node accepts', async () => {
-  const probe = `const read = (name) => fs.readFileSync(name);
-    new vm.Script(String(read('bundle.js')), { cachedData: read('bundle.bytecode') }).cachedDataRejected`;
-  expect((await run(process.execPath, ['-p', probe], { cwd: join(ROOT, 'dist/cli') })).stdout).toBe('false\n');
+describe('the bytecode', () => {
+  it('is sealed for this bundle, and this Node accepts it', async () => {
+    const probe = `const source = fs.readFileSync('bundle.js');
+      const cachedData = require('./bytecode.js').usableBytecode(fs.readFileSync('bundle.bytecode'), source);
+      new vm.Script(String(source), { cachedData }).cachedDataRejected`;
+    expect((await run(process.execPath, ['-p', probe], { cwd: join(ROOT, 'dist/cli') })).stdout).toBe('false\n');
+  });
+
+  const bytecode = () => readFileSync(join(ROOT, 'dist/cli/bundle.bytecode'));
+  function help(edits) {
+    const copy = tempFolder({ 'package.json': { version: '1.0.0' } });
+    cpSync(join(ROOT, 'dist/cli'), join(copy, 'dist/cli'), { recursive: true });
+    writeTree(join(copy, 'dist/cli'), edits);
+    return run(process.execPath, [join(copy, 'dist/cli/main.js'), '--help']);
+  }
+
+  it.each([
+    ['missing', () => null],
+    ['empty', () => ''],
+    ['damaged', () => bytecode().fill(0xff, 1000, 900_000)],
+  ])('does not stop the start when it is %s', async (_, content) => {
+    const started = { code: 0, stdout: expect.stringContaining('Usage:'), stderr: '' };
+    expect(await help({ 'bundle.bytecode': content() })).toEqual(started);
+  });
+
+  it('is not used for an edited bundle, even one of the same length', async () => {
+    const edited = readFileSync(join(ROOT, 'dist/cli/bundle.js'), 'utf8').replaceAll('--project <', '--pruject <');
+    expect((await help({ 'bundle.js': edited })).stdout).toContain('--pruject');
+  });
 });
 
 it.skipIf(!existsSync('/dev/full')).each(['--help', 'render', 'build --print --format json'])(

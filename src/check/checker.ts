@@ -12,10 +12,11 @@ import { type ClusterResult, examine, fleetFindings } from './examine.js';
 import { Places } from './findings.js';
 import { InventoryTaker } from './inventory.js';
 import { KindCatalog } from './kinds.js';
+import type { CheckSettings, CheckSummary } from './model.js';
 import { againstBase, diagnosticsIn, type Found, sightingsOf, withoutIgnored } from './report.js';
 import type { RuleContext } from './rule.js';
-import { type CheckSettings, type ResolvedSettings, resolveSettings } from './settings.js';
-import { type CheckSummary, summarise } from './summary.js';
+import { type ResolvedSettings, resolveSettings } from './settings.js';
+import { summarise } from './summary.js';
 
 export interface CheckResult {
   readonly diagnostics: readonly Diagnostic[];

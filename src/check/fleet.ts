@@ -10,7 +10,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { toJson } from '../yaml/json.js';
 import { type Checker, type CheckerOptions, type CheckResult, createChecker } from './checker.js';
 import type { ClusterResult } from './examine.js';
-import type { CheckSettings } from './settings.js';
+import type { CheckSettings } from './model.js';
 
 export interface CheckOptions extends RenderOptions, CheckSettings {
   /** Awaited before each cluster. Throwing abandons the check. */

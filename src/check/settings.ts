@@ -11,18 +11,7 @@ import { misspeltRule } from './codes.js';
 import { readCrds } from './crds.js';
 import { readPolicies } from './given-policies.js';
 import { type InputPath, inputAt } from './inputs.js';
-
-/** Each adds to what the settings and the project say. A relative path is in the workspace. */
-export interface CheckSettings {
-  /** Codes to leave out. */
-  readonly ignore?: readonly string[];
-  /** Files or folders of CRDs. */
-  readonly crds?: readonly string[];
-  /** Files or folders of ValidatingAdmissionPolicies, with their bindings and parameters. */
-  readonly policies?: readonly string[];
-  /** Folders or URLs of catalogues of schemas. */
-  readonly schemas?: readonly string[];
-}
+import type { CheckSettings } from './model.js';
 
 export interface ResolvedSettings {
   /** The codes that are left out everywhere. */

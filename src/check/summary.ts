@@ -6,33 +6,7 @@ import type { NotEvaluated } from '../kubernetes/schema/fault.js';
 import type { Finding } from './findings.js';
 import type { Inventory } from './inventory.js';
 import type { ObjectType } from './kinds.js';
-
-/** What was checked, and what could not be. Amounts are totals over all clusters. */
-export interface CheckSummary {
-  readonly clusters: number;
-  readonly kustomizations: number;
-  readonly objects: number;
-  /** A project's clusters that did not compile, and so were not checked. */
-  readonly failedClusters: readonly string[];
-  /** The Kustomizations whose objects were not seen, as `NAMESPACE/NAME`. */
-  readonly notRendered: readonly string[];
-  /** Every part that was not seen, with the reason: those Kustomizations, remote bases, submodules and the like. */
-  readonly unseen: readonly string[];
-  /** Of these, only the metadata was checked. */
-  readonly kindsWithoutSchema: readonly {
-    readonly apiVersion: string;
-    readonly kind: string;
-    readonly objects: number;
-  }[];
-  /** The CEL rules and policies that gave no verdict on some objects, with the reason. */
-  readonly notEvaluated: readonly { readonly rule: string; readonly reason: string; readonly objects: number }[];
-  readonly errors: number;
-  readonly warnings: number;
-  /** The findings that were silenced. */
-  readonly ignored: number;
-  /** The findings that the base has too. They are not among the diagnostics, errors or warnings. */
-  readonly old: number;
-}
+import type { CheckSummary } from './model.js';
 
 /** What was checked in one cluster. */
 export interface Tally extends Pick<CheckSummary, 'kustomizations' | 'objects' | 'notRendered' | 'unseen'> {

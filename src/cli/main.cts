@@ -1,18 +1,31 @@
 #!/usr/bin/env node
 const { readFileSync } = require('node:fs') as typeof import('node:fs');
-const { setFlagsFromString } = require('node:v8') as typeof import('node:v8');
+const { getRawAsset, isSea } = require('node:sea') as typeof import('node:sea');
 const { Script } = require('node:vm') as typeof import('node:vm');
+const { usableBytecode } = require('./bytecode.js') as typeof import('./bytecode.js');
+
+function read(name: string): Buffer {
+  return isSea() ? Buffer.from(getRawAsset(`dist/cli/${name}`) as ArrayBuffer) : readFileSync(`${__dirname}/${name}`);
+}
+
+function readBytecode(): Buffer | undefined {
+  try {
+    return read('bundle.bytecode');
+  } catch {
+    // It only saves time.
+    return undefined;
+  }
+}
 
 // The bundle starts from bytecode made at build time: parsing and compiling would be a sixth of a typical run.
-// Under another Node than the one that built it, V8 sets the bytecode aside and compiles the source.
 const filename = `${__dirname}/bundle.js`;
-const cachedData = readFileSync(`${__dirname}/bundle.bytecode`);
-const bundle = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+const source = read('bundle.js');
+const bundle = new Script(source.toString(), { filename, cachedData: usableBytecode(readBytecode(), source) });
 
 // A run lasts seconds, and Node 20's one optimising compiler spends as long as the work itself on inlining that
 // never pays back. The flags come after the bytecode, which V8 accepts only under the flags that it was saved with.
 if (process.versions.node.startsWith('20.')) {
-  setFlagsFromString(
+  (require('node:v8') as typeof import('node:v8')).setFlagsFromString(
     '--no-polymorphic-inlining --no-turbo-inline-array-builtins --no-turbo-loop-peeling ' +
       '--max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=400',
   );

@@ -1,10 +1,10 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
-import { packagePath } from '../tools/assets.js';
+import { listShipped, readShipped } from '../tools/assets.js';
 import { changeFiles } from '../workspace/tree/edit.js';
 import { folderTree } from '../workspace/tree/folder.js';
-import { isWithin, readText, walkFiles } from '../workspace/tree/tree.js';
+import { isWithin } from '../workspace/tree/tree.js';
 import { writing } from '../workspace/tree/write.js';
 import { PROJECT_FILES } from '../workspace/workspace.js';
 import { emitInline } from '../yaml/emit-scalar.js';
@@ -49,22 +49,20 @@ export function addFiles(root: string, contents: readonly (readonly [string, str
 }
 
 export function workflowText(): string {
-  return readFileSync(packagePath('assets/init/github-workflow.yaml'), 'utf8');
+  return readShipped('assets/init/github-workflow.yaml');
 }
 
 function starterFiles(name: string): Map<string, string> {
-  const shipped = folderTree(packagePath('.'));
-  const text = (path: string): string => readText(shipped, path) ?? '';
   const starter = 'assets/init/project';
   const files = new Map([
-    ...[...walkFiles(shipped, starter)].map((path) => [path.slice(starter.length + 1), text(path)] as const),
-    ...[...walkFiles(shipped, 'schemas')].map((path) => [path, text(path)] as const),
+    ...listShipped(starter).map((path) => [path.slice(starter.length + 1), readShipped(path)] as const),
+    ...listShipped('schemas').map((path) => [path, readShipped(path)] as const),
     // npm leaves dot files out of a package.
-    ['.gitignore', text('assets/init/gitignore')],
+    ['.gitignore', readShipped('assets/init/gitignore')],
     [WORKFLOW, workflowText()],
   ]);
   return files.set(
     'kustodian.yaml',
-    text(`${starter}/kustodian.yaml`).replace('PROJECT_NAME', () => emitInline(name)),
+    readShipped(`${starter}/kustodian.yaml`).replace('PROJECT_NAME', () => emitInline(name)),
   );
 }

@@ -1,8 +1,8 @@
-import { createRequire } from 'node:module';
+import { compileFunction } from 'node:vm';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import type { DiffSides } from '../diff/base.js';
 import type { ClusterPlanSummary, DiffReport } from '../diff/model.js';
-import { packagePath } from '../tools/assets.js';
+import { readShipped } from '../tools/assets.js';
 import { currentBranch, headCommit, isDirty } from '../workspace/git.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { ChangesView, ReportOrigin } from './api.js';
@@ -21,7 +21,8 @@ export function diffPage(
   scope: Scope,
 ): string {
   // Built from src/web/report.tsx, with the page's own components and styles.
-  const { reportPage }: ReportModule = createRequire(import.meta.url)(packagePath('dist/web/report.cjs'));
+  const load = compileFunction(`${readShipped('dist/web/report.cjs')}\nreturn module.exports;`, ['module']);
+  const { reportPage }: ReportModule = load({});
   // With --base-dir, a diff needs no git.
   const origin = {
     base: label,

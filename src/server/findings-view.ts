@@ -1,5 +1,5 @@
 import { checkFleet } from '../check/fleet.js';
-import type { CheckSummary } from '../check/summary.js';
+import type { CheckSummary } from '../check/model.js';
 import { count } from '../diagnostics/wording.js';
 import { isWithin } from '../workspace/tree/tree.js';
 import type { CheckedView, FindingsView, UnseenPart } from './api.js';

@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { error, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import type { RenderOptions } from '../render/model.js';
-import { packagePath } from '../tools/assets.js';
+import { readShipped } from '../tools/assets.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Failure } from './api.js';
 import { ownOriginOnly, requireToken } from './guard.js';
@@ -57,7 +56,7 @@ export async function startUi(workspace: Workspace, { port = 0, ...options }: Ui
 }
 
 function createApp(session: Session, token: string, port: () => number): Hono {
-  const asset = (name: string): string => readFileSync(packagePath(`dist/web/${name}`), 'utf8');
+  const asset = (name: string): string => readShipped(`dist/web/${name}`);
   const app = new Hono().use(ownOriginOnly(port)).use('/api/*', requireToken(token)).route('/api', apiRoutes(session));
   for (const [name, type] of Object.entries(ASSETS)) {
     const content = asset(name);

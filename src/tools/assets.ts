@@ -1,11 +1,28 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { getAsset, isSea } from 'node:sea';
 import { fileURLToPath } from 'node:url';
 
-/** A file shipped in the package. This module and every bundle that holds it sit two folders below the root. */
-export function packagePath(path: string): string {
+/** This module and every bundle that holds it sit two folders below the package's root. */
+function onDisk(path: string): string {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
 }
 
+/** A file of the package, by its path there. The single executable holds these within itself. */
+export function readShipped(path: string): string {
+  return isSea() ? getAsset(path, 'utf8') : readFileSync(onDisk(path), 'utf8');
+}
+
+/** The paths of all files below a folder of the package. */
+export function listShipped(folder: string): string[] {
+  if (isSea())
+    return (JSON.parse(readShipped('files.json')) as string[]).filter((path) => path.startsWith(`${folder}/`));
+  return readdirSync(onDisk(folder), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(onDisk('.'), join(entry.parentPath, entry.name)).replaceAll('\\', '/'))
+    .sort();
+}
+
 export function packageVersion(): string {
-  return (JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string }).version;
+  return (JSON.parse(readShipped('package.json')) as { version: string }).version;
 }

@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { diagnosticsOf, fail } from '../../diagnostics/diagnostic.js';
-import { packagePath } from '../../tools/assets.js';
+import { readShipped } from '../../tools/assets.js';
 import { PROGRAMS, programCommand, programSetting } from '../../tools/programs.js';
 import { type RunResult, runProgram } from '../../tools/run.js';
 import { ScratchFolder } from '../../workspace/tree/scratch.js';
@@ -24,7 +23,7 @@ export interface CueModule {
 
 export type CueResult = { readonly stdout: string } | { readonly errors: readonly CueError[] };
 
-const readAsset = (name: string): string => readFileSync(packagePath(`assets/cue/${name}`), 'utf8');
+const readAsset = (name: string): string => readShipped(`assets/cue/${name}`);
 
 export function cueModule(app: AppSource, prelude: AppType | 'describe'): CueModule {
   const { major, minor } = LEAST_VERSION;

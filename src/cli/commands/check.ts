@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { isUrl } from '../../check/catalogues.js';
 import { misspeltRule } from '../../check/codes.js';
 import { checkFleet } from '../../check/fleet.js';
-import type { CheckSummary } from '../../check/summary.js';
+import type { CheckSummary } from '../../check/model.js';
 import { count, formatNumber, listNames } from '../../diagnostics/wording.js';
 import type { Graph } from '../../graph/graph.js';
 import type { WorkspaceWatcher } from '../../graph/watch.js';

@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import type { DataMap } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
-import { packagePath } from '../../tools/assets.js';
+import { readShipped } from '../../tools/assets.js';
 import { Schema } from './schema.js';
 
 interface KubernetesSchemas {
@@ -21,7 +20,7 @@ interface FluxSchemas {
 function asset<Content>(name: string): () => Content {
   let content: Content | undefined;
   return () => {
-    content ??= JSON.parse(readFileSync(packagePath(`assets/schemas/${name}.json`), 'utf8')) as Content;
+    content ??= JSON.parse(readShipped(`assets/schemas/${name}.json`)) as Content;
     return content;
   };
 }
