@@ -263,6 +263,18 @@ spec: {colour: red, containers: [{name: a, image: "x:1", env: [{name: A, value: 
     expect(ofPod.map(({ severity, code }) => `${severity} ${code}`).sort()).toEqual(expected);
   });
 
+  it('may make the Secret of its pods in a hook', async () => {
+    const pod = (name) =>
+      `{apiVersion: v1, kind: Pod, metadata: {name: ${name}}, spec: {containers: [{name: a, image: "x:1", envFrom: [{secretRef: {name: ${name}}}]}]}}`;
+    const hook = `{apiVersion: batch/v1, kind: Job, metadata: {name: init, annotations: {helm.sh/hook: pre-install}}}`;
+    const cwd = repository([releaseOf('hooked'), releaseOf('bare')], {
+      ...chartNamed('hooked', { 'templates/a.yaml': pod('hooked'), 'templates/b.yaml': hook }),
+      ...chartNamed('bare', { 'templates/a.yaml': pod('bare') }),
+    });
+    const { diagnostics } = await fleetwrightJson(['check', '--entry', 'ks.yaml', '--helm'], { cwd });
+    expect(diagnostics.filter(({ code }) => code === 'missing-object')).toMatchObject([{ file: 'apps/1.yaml' }]);
+  });
+
   it('is refused with the name of the template, the key or the dependency at fault', async () => {
     const names = ['twice', 'key', 'nil', 'stale', 'bare'];
     const cwd = repository(

@@ -71,6 +71,7 @@ function checkPods(inventory: Inventory, report: Reporter): void {
       if (!name || keys.has(`/${kind}/${namespace}/${name}`) || isHidden(rendered, path)) continue;
       // `apply` puts a project's Secrets in place, from its secret stores.
       if (ALWAYS_THERE.includes(`${kind}/${name}`) || (kind === 'Secret' && cluster.compiled)) continue;
+      if (kind === 'Secret' && rendered.release && hasHookJob(rendered.release, members)) continue;
       mayBeMade ??= makersOf(present);
       if (cluster.find(kind, namespace, name) || mayBeMade(kind, namespace, name)) continue;
       const prefix = `/${kind}/${namespace}/`;
@@ -87,6 +88,14 @@ function checkPods(inventory: Inventory, report: Reporter): void {
       });
     }
   }
+}
+
+/** Charts run such a Job to make a password or a certificate once, and keep it in a Secret. */
+function hasHookJob(release: RenderedObject, members: readonly Member[]): boolean {
+  return members.some(
+    ({ rendered: { release: own, object } }) =>
+      own === release && object.kind === 'Job' && object.metadata.annotations?.['helm.sh/hook'] !== undefined,
+  );
 }
 
 function referencesOf({ object }: RenderedObject, pod: DataPath): Reference[] {
