@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Sides } from '../cluster/index.js';
 import { identityOf, type Member } from '../cluster/index.js';
@@ -5,6 +6,7 @@ import type { RenderedKustomization } from '../cluster/model.js';
 import { editedPlace, type Side } from '../cluster/provenance.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
 import { variableSources } from '../flux/variables.js';
+import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
 import { compareValues } from './compare.js';
 
 const MAX_TRACED_FIELDS = 8;
@@ -24,7 +26,10 @@ export function causesOf(
   if (written.length > 0) return written;
   const owners = members.flatMap(({ owner }) => (owner ? statesOf(owner, sides) : []));
   const built = among(owners.flatMap(({ build }) => [...(build?.inputs ?? [])]));
-  if (built.length > 0 || depth > 32) return built;
+  // Another object's manifest reaches this one only through a replacement, so it is the last guess.
+  const manifests = new Set(owners.flatMap(({ build }) => build?.objects.map(({ source }) => source.file) ?? []));
+  const shaping = built.filter((file) => !manifests.has(file) || KUSTOMIZATION_FILE_NAMES.some((name) => name === posix.basename(file)));
+  if (shaping.length > 0 || depth > 32) return shaping;
   // What is left is the owner's own spec, and the objects that give it variables.
   const feeders = owners.flatMap(({ definition, namespace }) => [
     definition,
@@ -33,13 +38,14 @@ export function causesOf(
     ),
   ]);
   const keys = new Set(feeders.map(({ object }) => identityOf(object)));
-  return among(
+  const fed = among(
     [...keys].flatMap((key) => {
       const [before, after] = [sides.base, sides.head].map((side) => side.objects.get(key)?.[0]);
       const isSame = key === members[0]?.key || isDeepStrictEqual(before?.rendered.object, after?.rendered.object);
       return isSame ? [] : causesOf([before, after], sides, changed, depth + 1);
     }),
   );
+  return fed.length > 0 ? fed : built;
 }
 
 function statesOf(owner: RenderedKustomization, { base, head }: Sides): RenderedKustomization[] {

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listAt, stringAt } from '../base/data.js';
 import { goPattern } from '../base/go-pattern.js';
 import { fail, orNothing } from '../diagnostics/diagnostic.js';
 import { type RegistryClient, unexpectedStatus } from '../oci/client.js';
+import { digestOf } from '../oci/push.js';
 import { newestInRange, parseRange } from '../oci/range.js';
 import { isDigest, isTag, parseReference, type Repository, repositoryOf } from '../oci/reference.js';
 import { listTags } from '../oci/tags.js';
@@ -72,10 +72,6 @@ function layerOf(manifest: Buffer, url: string, mediaType: string | undefined): 
   return fail('invalid-archive', `the artifact at ${url} has no layer${mediaType ? ` of type ${mediaType}` : ''}`, {
     hint: 'Push it with "flux push artifact", or correct spec.layerSelector.',
   });
-}
-
-function digestOf(content: Uint8Array): string {
-  return `sha256:${createHash('sha256').update(content).digest('hex')}`;
 }
 
 function pathOf(digest: string): string {
