@@ -34,6 +34,17 @@ it('check --watch answers each edit, also in a folder that is new or replaced', 
   await errorsBecome(0);
   writeTree(cwd, yamlFiles({ 'app/c.yaml': bad('c') }));
   await errorsBecome(1);
+
+  // An assumed file is read from the disk, and may appear only after the settings name it.
+  const spec = { assume: ['ci/new/objects.yaml'] };
+  writeTree(
+    cwd,
+    yamlFiles({ 'app/c.yaml': good, 'fleetwright.yaml': { apiVersion: 'fleetwright/v1', kind: 'Settings', spec } }),
+  );
+  await expect.poll(() => output, PATIENCE).toContain('no-such-');
+  output = '';
+  writeTree(cwd, yamlFiles({ 'ci/new/objects.yaml': good }));
+  await errorsBecome(0);
 });
 
 it('ui misses no save, however soon it follows another, and follows commits in a worktree', async () => {

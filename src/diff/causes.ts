@@ -28,7 +28,9 @@ export function causesOf(
   const built = among(owners.flatMap(({ build }) => [...(build?.inputs ?? [])]));
   // Another object's manifest reaches this one only through a replacement, so it is the last guess.
   const manifests = new Set(owners.flatMap(({ build }) => build?.objects.map(({ source }) => source.file) ?? []));
-  const shaping = built.filter((file) => !manifests.has(file) || KUSTOMIZATION_FILE_NAMES.some((name) => name === posix.basename(file)));
+  const shaping = built.filter(
+    (file) => !manifests.has(file) || KUSTOMIZATION_FILE_NAMES.some((name) => name === posix.basename(file)),
+  );
   if (shaping.length > 0 || depth > 32) return shaping;
   // What is left is the owner's own spec, and the objects that give it variables.
   const feeders = owners.flatMap(({ definition, namespace }) => [

@@ -206,10 +206,21 @@ describe('a project', () => {
 
 it("lets an allowed file accept only the dangers that it causes, and not its neighbours'", async () => {
   const listing = (...resources) => ({ 'app/kustomization.yaml': { resources } });
-  const files = { ...BASE, ...listing('all.yaml', 'old.yaml', 'c.yaml'), 'app/old.yaml': claim('old'), 'app/c.yaml': configMap('c') };
+  const files = {
+    ...BASE,
+    ...listing('all.yaml', 'old.yaml', 'c.yaml'),
+    'app/old.yaml': claim('old'),
+    'app/c.yaml': configMap('c'),
+  };
   const dangers = async (edits, ...allow) => (await diffOf(files, edits, { allow })).summary.dangers;
   const dropped = { ...listing('c.yaml'), 'app/old.yaml': undefined };
-  expect([await dangers(dropped, 'app/old.yaml'), await dangers(dropped, 'app/old.yaml', 'app/kustomization.yaml')]).toEqual([1, 0]);
-  const moved = { ...cluster('prod', [kustomization('app', { targetNamespace: 'b' })]), 'app/c.yaml': configMap('c', { a: 'b' }) };
+  expect([
+    await dangers(dropped, 'app/old.yaml'),
+    await dangers(dropped, 'app/old.yaml', 'app/kustomization.yaml'),
+  ]).toEqual([1, 0]);
+  const moved = {
+    ...cluster('prod', [kustomization('app', { targetNamespace: 'b' })]),
+    'app/c.yaml': configMap('c', { a: 'b' }),
+  };
   expect([await dangers(moved, 'app/c.yaml'), await dangers(moved, 'clusters/prod/apps.yaml')]).toEqual([2, 0]);
 });

@@ -27,7 +27,7 @@ export class WorkspaceWatcher {
   /** False once the system has refused a watch. */
   isComplete = true;
   private readonly folders = new Map<string, FSWatcher | undefined>();
-  private readonly others = new Map<string, FSWatcher | undefined>();
+  private readonly others = new Map<string, (FSWatcher | undefined)[]>();
   /** Every path that was asked about, and those of them that lie behind a symbolic link. */
   private readonly known = new Set<string>();
   private readonly linked = new Set<string>();
@@ -67,24 +67,32 @@ export class WorkspaceWatcher {
 
   /** Also follows a file or folder that is not read through the workspace. An edit there drops all the work done. */
   watchPath(path: string, matters = (_name: string): boolean => true, recursive = true): void {
-    const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
-    if (this.others.get(path)) return;
-    // An editor saves a file by replacing it, which a watch of the file itself would not outlive.
-    const watcher = this.start(isFolder ? path : dirname(path), Boolean(isFolder) && recursive, (name) => {
-      if (
-        isFolder ? !matters(name) || SCRATCH_FILE.test(name) || /(?:^|\/)\.git\//.test(name) : name !== basename(path)
-      )
-        return;
+    if (this.others.has(path)) return;
+    const edited = (): void => {
       this.reset();
       this.notify();
+    };
+    // The path may not exist yet, and a watch of it would not outlive its being replaced, which is how editors save.
+    let nearest = path;
+    while (!existsSync(dirname(nearest))) nearest = dirname(nearest);
+    const above = this.start(dirname(nearest), false, (name) => {
+      if (name !== basename(nearest) && existsSync(dirname(nearest))) return;
+      for (const watcher of this.others.get(path) ?? []) watcher?.close();
+      this.others.delete(path);
+      edited();
     });
-    this.others.set(path, watcher);
+    const inside = statSync(path, { throwIfNoEntry: false })?.isDirectory()
+      ? this.start(path, recursive, (name) => {
+          if (matters(name) && !SCRATCH_FILE.test(name) && !/(?:^|\/)\.git\//.test(name)) edited();
+        })
+      : undefined;
+    this.others.set(path, [above, inside]);
   }
 
   close(): void {
     this.isClosed = true;
     clearTimeout(this.settling);
-    for (const watcher of [...this.folders.values(), ...this.others.values()]) watcher?.close();
+    for (const watcher of [...this.folders.values(), ...[...this.others.values()].flat()]) watcher?.close();
   }
 
   /** A commit, a checkout or a fetch moves the base of a diff, and perhaps a pin. */

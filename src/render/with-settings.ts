@@ -91,8 +91,17 @@ function assumedIn(workspace: Workspace, settings: Settings, files: readonly str
   }
 }
 
-/** The files and folders, as absolute paths, that the options have a render read apart from the workspace's tree. */
-export function outsideInputs({ root }: Workspace, { sources = {}, assume = [] }: RenderOptions): string[] {
-  const folders = Object.values(sources).filter((folder) => leavesRoot(pathFrom(root, resolve(root, folder))));
-  return [...folders, ...assume.map(({ source }) => source.file)].map((path) => resolve(root, path));
+/** The files and folders, as absolute paths, that the flags and the settings name, and that are read from the disk. */
+export async function outsideInputs(workspace: Workspace, { sources, assume = [] }: RenderOptions): Promise<string[]> {
+  const { root } = workspace;
+  const settings = await loadSettings(workspace);
+  const folders = Object.values({ ...settings.sources, ...sources }).filter((folder) =>
+    leavesRoot(pathFrom(root, resolve(root, folder))),
+  );
+  const named = [settings, ...(settings.clusters ?? [])].flatMap((item) => item.assume ?? []);
+  const checkedBy = [...(settings.crds ?? []), ...(settings.policies ?? [])].filter((path) =>
+    leavesRoot(pathFrom(root, resolve(root, path))),
+  );
+  const paths = [...folders, ...named, ...assume.map(({ source }) => source.file), ...checkedBy];
+  return paths.map((path) => resolve(root, path));
 }

@@ -6,7 +6,7 @@ import type { WatchedState } from '../graph/watch.js';
 import { WorkspaceWatcher } from '../graph/watch.js';
 import type { Renderer, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
-import { outsideInputs, withSettings } from '../render/with-settings.js';
+import { outsideInputs } from '../render/with-settings.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { RevisionView } from './api.js';
 
@@ -54,9 +54,9 @@ export function openSession(root: string, options: RenderOptions): Session {
       if (!current) {
         const state = watcher.current();
         // Faults in the settings are reported by each view that needs them.
-        withSettings(state.workspace, options).then(
-          (all) => {
-            for (const path of outsideInputs(state.workspace, all)) watcher.watchPath(path);
+        outsideInputs(state.workspace, options).then(
+          (paths) => {
+            for (const path of paths) watcher.watchPath(path);
           },
           () => {},
         );

@@ -6,7 +6,7 @@ import type { CheckSummary } from '../../check/model.js';
 import { count, formatNumber, listNames } from '../../diagnostics/wording.js';
 import type { Graph } from '../../graph/graph.js';
 import type { WorkspaceWatcher } from '../../graph/watch.js';
-import { outsideInputs, withSettings } from '../../render/with-settings.js';
+import { outsideInputs } from '../../render/with-settings.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Outcome } from '../action.js';
 import { action } from '../action.js';
@@ -52,9 +52,7 @@ export function define(command: Command): void {
           const onDisk = (path: string): string => pathOnDisk(path, files);
           const [crds = [], policies = []] = [options.crds?.map(onDisk), options.policy?.map(onDisk)];
           const schemas = options.schemas?.map((source) => (isUrl(source) ? source : onDisk(source)));
-          const outside = watcher
-            ? [...outsideInputs(files, await withSettings(files, given)), ...crds, ...policies]
-            : [];
+          const outside = watcher ? [...(await outsideInputs(files, given)), ...crds, ...policies] : [];
           for (const path of outside) watcher?.watchPath(path);
           const base =
             options.base === undefined
