@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { listAt, mapAt, stringAt, valueAt } from '../base/data.js';
-import type { RenderedObject } from '../cluster/model.js';
+import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
 import { FleetwrightError, fail, hasErrors } from '../diagnostics/diagnostic.js';
 import { listNames, suggest } from '../diagnostics/wording.js';
 import { describeSource, type SourceName, sourceName } from '../flux/kinds/source.js';
@@ -10,7 +10,7 @@ import type { FluxBuild } from '../flux/model.js';
 import { isSet, skipSetting } from '../flux/protection.js';
 import { describeObject, type KubeObject, objectKey } from '../kubernetes/object.js';
 import { ROOT_KUSTOMIZATION } from '../project/source.js';
-import type { ClusterStart, RenderedCluster, RenderedKustomization, RenderOptions } from '../render/model.js';
+import type { ClusterStart, RenderedCluster, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
 import { joinPath, walkFiles } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';

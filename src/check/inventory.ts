@@ -1,12 +1,13 @@
 import { mapAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { targetCluster } from '../cluster/index.js';
+import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { exclusion } from '../flux/protection.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { type CustomKind, customKind, isCrd, type KindInfo, type Releases } from '../kubernetes/schema/catalog.js';
 import type { InstancePart } from '../project/model.js';
-import type { RenderedCluster, RenderedKustomization, RenderedObject } from '../render/model.js';
+import type { RenderedCluster } from '../render/model.js';
 import { isHidden } from './fields.js';
 import type { Finding } from './findings.js';
 import type { KindCatalog, ObjectType } from './kinds.js';

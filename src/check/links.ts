@@ -1,6 +1,6 @@
 import { type DataPath, listAt, stringAt, valueAt } from '../base/data.js';
+import type { RenderedObject } from '../cluster/model.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
-import type { RenderedObject } from '../render/model.js';
 import { isHidden } from './fields.js';
 
 /** A Flux object's reference to another. */

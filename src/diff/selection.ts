@@ -1,9 +1,10 @@
 import type { Sides } from '../cluster/index.js';
 import { identityOf } from '../cluster/index.js';
+import type { RenderedKustomization } from '../cluster/model.js';
 import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.js';
 import { isFluxKustomization } from '../kubernetes/object.js';
 import { type ObjectFilter, ObjectPicker } from '../render/filter.js';
-import type { RenderedCluster, RenderedKustomization } from '../render/model.js';
+import type { RenderedCluster } from '../render/model.js';
 import type { ClusterChange } from './cluster.js';
 
 /** `render`'s filters by Kustomization, namespace and kind. Risks are still judged on the whole cluster. */

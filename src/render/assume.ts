@@ -1,11 +1,11 @@
 import { basename, dirname } from 'node:path';
+import type { RenderedObject } from '../cluster/model.js';
 import { type Diagnostic, diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { encryptedPaths } from '../flux/sops.js';
 import { createKustomizer } from '../kustomize/kustomizer.js';
 import { pathFrom } from '../workspace/tree/folder.js';
 import { memoryTree } from '../workspace/tree/memory.js';
 import type { Workspace } from '../workspace/workspace.js';
-import type { RenderedObject } from './model.js';
 import { folderOnDisk } from './sources/artifacts.js';
 
 /** The objects in some files on disk, by absolute path, for the `assume` option. Throws the faults of them all. */

@@ -1,10 +1,11 @@
 import picomatch from 'picomatch';
 import { remember } from '../base/remember.js';
+import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import type { KustomizationChoice, RenderedCluster, RenderedKustomization, RenderedObject } from './model.js';
+import type { KustomizationChoice, RenderedCluster } from './model.js';
 
 /** Each is a list of names or globs, of which any may match. An empty list matches everything. */
 export interface ObjectFilter {

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { listAt, stringAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
+import type { RenderedObject } from '../cluster/model.js';
 import type { SourceName } from '../flux/kinds/source.js';
 import type { Graph } from '../graph/graph.js';
 import { groupOf, isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
-import type { RenderedObject } from './model.js';
 
 // Operators that make a Secret in the cluster. Its values are unknown offline, but it is not missing.
 const SECRET_MAKERS = new Set(['ExternalSecret', 'SealedSecret', 'OnePasswordItem']);

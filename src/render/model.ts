@@ -1,4 +1,4 @@
-import type { ClusterContent, RenderedKustomization, RenderedObject } from '../cluster/model.js';
+import type { ClusterContent, RenderedObject } from '../cluster/model.js';
 import type { CompiledCluster, CompiledFleet } from '../compile/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { SourceName } from '../flux/kinds/source.js';
@@ -11,8 +11,6 @@ import type { Settings } from '../settings/load.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { RepositoryStart } from './discover/model.js';
 import type { Outside } from './sources/outside.js';
-
-export type { RenderedKustomization, RenderedObject, SourceName };
 
 export interface RenderOptions extends KustomizeOptions {
   readonly filter?: ClusterFilter;

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { RenderedObject } from '../cluster/model.js';
 import { type Diagnostic, diagnosticsOf, FleetwrightError } from '../diagnostics/diagnostic.js';
 import { type ClusterFacts, clusterFacts, type NamedCluster } from '../settings/clusters.js';
 import { loadSettings, type Settings } from '../settings/load.js';
@@ -6,7 +7,7 @@ import { pathFrom } from '../workspace/tree/folder.js';
 import { leavesRoot } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { readAssumed } from './assume.js';
-import type { RenderedCluster, RenderedObject, Renderer, RenderOptions } from './model.js';
+import type { RenderedCluster, Renderer, RenderOptions } from './model.js';
 import { Outside } from './sources/outside.js';
 
 /**

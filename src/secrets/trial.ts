@@ -1,13 +1,14 @@
 // Flux substitutes into an object's YAML text and parses the result, which can cut, retype or break a value.
 
 import { type DataPath, formatPath, stringAt, valueAt } from '../base/data.js';
+import type { RenderedKustomization } from '../cluster/model.js';
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { applyKustomization } from '../flux/apply.js';
 import { locateField } from '../flux/locate.js';
 import type { FluxObject, SubstitutedField } from '../flux/model.js';
 import { variableSources, variablesIn, variablesOf } from '../flux/variables.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
-import type { RenderedCluster, RenderedKustomization } from '../render/model.js';
+import type { RenderedCluster } from '../render/model.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import type { SecretNeed } from './model.js';
 

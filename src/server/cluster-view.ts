@@ -1,10 +1,11 @@
+import type { RenderedObject } from '../cluster/model.js';
 import { maskObject } from '../cluster/redact.js';
 import { FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
 import { describeObject, objectKey } from '../kubernetes/object.js';
 import type { Node } from '../project/schema/node.js';
-import type { ClusterStart, RenderedCluster, RenderedObject } from '../render/model.js';
+import type { ClusterStart, RenderedCluster } from '../render/model.js';
 import type { ClusterView, NodeRow, ObjectRow } from './api.js';
 import { appColumn, columnsOf } from './columns.js';
 import { graphOf } from './graph-view.js';

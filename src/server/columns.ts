@@ -1,8 +1,9 @@
 // Which column of the fleet each part of a rendered cluster belongs to.
 
 import { posix } from 'node:path';
+import type { RenderedKustomization } from '../cluster/model.js';
 import { isFluxKustomization, objectKey } from '../kubernetes/object.js';
-import type { RenderedCluster, RenderedKustomization } from '../render/model.js';
+import type { RenderedCluster } from '../render/model.js';
 
 /** An app instance's column is named after its file. */
 export const appColumn = (file: string): string => posix.parse(file).name;

@@ -1,11 +1,11 @@
 // What a view does not cover, laid out for the page.
 
 import { groupBy } from '../base/group-by.js';
-import type { Gap } from '../cluster/model.js';
+import type { Gap, RenderedKustomization } from '../cluster/model.js';
 import { maskObject, Redactor } from '../cluster/redact.js';
 import { describeObject, isHelmRelease, objectKey } from '../kubernetes/object.js';
 import { placeText } from '../questions/why-wording.js';
-import type { RenderedCluster, RenderedKustomization } from '../render/model.js';
+import type { RenderedCluster } from '../render/model.js';
 import type { CellGap, UnseenPart } from './api.js';
 
 const nounOf = (subject: string): string => /^\w+(?=\/)/.exec(subject)?.[0] ?? 'cluster';

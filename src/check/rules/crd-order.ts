@@ -1,6 +1,6 @@
 import { remember } from '../../base/remember.js';
+import type { RenderedKustomization } from '../../cluster/model.js';
 import { nameOf } from '../../flux/kinds/kustomization.js';
-import type { RenderedKustomization } from '../../render/model.js';
 import type { Inventory, Member } from '../inventory.js';
 import { KUSTOMIZATION } from '../links.js';
 import type { ClusterRule, Reporter } from '../rule.js';

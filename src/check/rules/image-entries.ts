@@ -1,5 +1,5 @@
 import { listAt, stringAt } from '../../base/data.js';
-import type { RenderedKustomization } from '../../render/model.js';
+import type { RenderedKustomization } from '../../cluster/model.js';
 import type { Fault, KustomizationRule } from '../rule.js';
 
 /** Flux substitutes after kustomize has run, and kustomize does not know an image that still holds a `${...}`. */

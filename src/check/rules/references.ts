@@ -1,6 +1,6 @@
+import type { RenderedObject } from '../../cluster/model.js';
 import { listNames, nearest } from '../../diagnostics/wording.js';
 import { nameOf } from '../../flux/kinds/kustomization.js';
-import type { RenderedObject } from '../../render/model.js';
 import { below } from '../../yaml/locate.js';
 import type { Finding } from '../findings.js';
 import type { Inventory, Member } from '../inventory.js';

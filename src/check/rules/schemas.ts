@@ -1,10 +1,10 @@
 import { stringAt, valueAt } from '../../base/data.js';
+import type { RenderedObject } from '../../cluster/model.js';
 import { fluxSetting } from '../../flux/protection.js';
 import { covers } from '../../flux/variables.js';
 import type { Refusal } from '../../kubernetes/schema/catalog.js';
 import type { SchemaFault } from '../../kubernetes/schema/fault.js';
 import { validateObject } from '../../kubernetes/schema/validate.js';
-import type { RenderedObject } from '../../render/model.js';
 import { fieldName, isUnknown, samePath } from '../fields.js';
 import { notEvaluated } from '../not-evaluated.js';
 import type { Fault, ObjectRule, Subject } from '../rule.js';

@@ -1,8 +1,8 @@
 import { type DataPath, mapAt } from '../../base/data.js';
+import type { RenderedObject } from '../../cluster/model.js';
 import { leakedKeys } from '../../cluster/redact.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { isSecret } from '../../kubernetes/object.js';
-import type { RenderedObject } from '../../render/model.js';
 import { isUnknown } from '../fields.js';
 import type { Fault, ObjectRule, Subject } from '../rule.js';
 

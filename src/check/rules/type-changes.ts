@@ -1,11 +1,11 @@
 import { isCollection, isMap, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
+import type { RenderedObject } from '../../cluster/model.js';
 import { locateField } from '../../flux/locate.js';
 import type { SubstitutedField } from '../../flux/model.js';
 import { isSecret } from '../../kubernetes/object.js';
 import { schemaAt } from '../../kubernetes/schema/schema.js';
 import { describeType } from '../../kubernetes/schema/values.js';
-import type { RenderedObject } from '../../render/model.js';
 import { type FileTree, readText } from '../../workspace/tree/tree.js';
 import { fieldName, isHidden, samePath } from '../fields.js';
 import type { Finding } from '../findings.js';

@@ -1,11 +1,12 @@
 import { mapAt } from '../../base/data.js';
+import type { RenderedKustomization } from '../../cluster/model.js';
 import { nearest } from '../../diagnostics/wording.js';
 import { isSubstituted } from '../../flux/apply-object.js';
 import type { UndefinedVariable } from '../../flux/model.js';
 import { planOf } from '../../flux/plan.js';
 import { INLINE_VARIABLES } from '../../flux/variables.js';
 import { isAtLeast } from '../../flux/version.js';
-import type { RenderedCluster, RenderedKustomization } from '../../render/model.js';
+import type { RenderedCluster } from '../../render/model.js';
 import { samePath, specOf } from '../fields.js';
 import type { Finding } from '../findings.js';
 import type { Fault, KustomizationRule } from '../rule.js';

@@ -1,10 +1,10 @@
 import { mapAt, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
+import type { RenderedKustomization } from '../../cluster/model.js';
 import { orNothing } from '../../diagnostics/diagnostic.js';
 import type { FluxBuild, FluxObject } from '../../flux/model.js';
 import { INLINE_VARIABLES, VARIABLE_SOURCES } from '../../flux/variables.js';
 import type { Declaration, TemplatePart } from '../../project/model.js';
-import type { RenderedKustomization } from '../../render/model.js';
 import { markedPath } from '../../workspace/tree/output.js';
 import { type FileTree, readText } from '../../workspace/tree/tree.js';
 import { toJson } from '../../yaml/json.js';

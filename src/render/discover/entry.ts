@@ -1,15 +1,17 @@
 import { posix } from 'node:path';
+import type { RenderedObject } from '../../cluster/model.js';
 import { type Diagnostic, error, warning } from '../../diagnostics/diagnostic.js';
 import { FLUX_NAMESPACE } from '../../flux/apply.js';
 import { buildResources, type FluxBuildOptions } from '../../flux/build.js';
 import { pathOf } from '../../flux/kinds/kustomization.js';
+import type { SourceName } from '../../flux/kinds/source.js';
 import { sourceSpec } from '../../flux/kinds/source.js';
 import type { Artifact, FluxBuild } from '../../flux/model.js';
 import { planOf } from '../../flux/plan.js';
 import { isFluxKustomization } from '../../kubernetes/object.js';
 import { findKustomizationFile } from '../../kustomize/kustomization-file.js';
 import { isWithin, joinPath } from '../../workspace/tree/tree.js';
-import type { ClusterStart, RenderedObject, SourceName } from '../model.js';
+import type { ClusterStart } from '../model.js';
 import type { Definition } from '../reconcile.js';
 import { definitionOf } from '../reconcile.js';
 import type { Artifacts } from '../sources/artifacts.js';

@@ -1,5 +1,6 @@
 import { BoundedMap } from '../../base/bounded-map.js';
 import { remember } from '../../base/remember.js';
+import type { RenderedObject } from '../../cluster/model.js';
 import type { CompiledCluster, CompiledObject } from '../../compile/model.js';
 import { hasOwnEdits, settingFinder } from '../../compile/origin.js';
 import type { Variable } from '../../flux/model.js';
@@ -8,7 +9,6 @@ import type { KubeObject } from '../../kubernetes/object.js';
 import type { Cluster, InstancePart, TemplatePart } from '../../project/model.js';
 import { isSecretSubstitution } from '../../project/schema/substitution.js';
 import type { FileTree } from '../../workspace/tree/tree.js';
-import type { RenderedObject } from '../model.js';
 import type { Definition } from '../reconcile.js';
 import { definitionOf } from '../reconcile.js';
 import type { Entry } from './entry.js';

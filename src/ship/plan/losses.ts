@@ -2,6 +2,7 @@
 
 import { listAt, stringAt, valueAt } from '../../base/data.js';
 import { dataIn } from '../../cluster/data-kinds.js';
+import type { RenderedKustomization } from '../../cluster/model.js';
 import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
 import { declaredProtection, fluxProtection, isSet, orphaningReason } from '../../flux/protection.js';
 import { builtInKind } from '../../kubernetes/kinds.js';
@@ -14,7 +15,7 @@ import {
   type KubeObject,
   objectKey,
 } from '../../kubernetes/object.js';
-import type { RenderedCluster, RenderedKustomization } from '../../render/model.js';
+import type { RenderedCluster } from '../../render/model.js';
 import { type FluxObjects, fluxOwner } from '../live/health.js';
 import type { Inventory } from '../live/inventory.js';
 import { changeOf, type ObjectChange } from './changes.js';
