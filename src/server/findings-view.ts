@@ -24,7 +24,7 @@ export async function findingsView(snapshot: Snapshot): Promise<FindingsView> {
   }));
   return {
     findings: findings.sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error')),
-    gaps: fleet && summary.unseen.length + summary.errors > 0 ? await templateGaps(snapshot, findings, summary) : [],
+    gaps: fleet ? await templateGaps(snapshot, findings, summary) : [],
     ...coverage(summary, options.helm),
   };
 }
@@ -38,14 +38,18 @@ export async function checkedView(snapshot: Snapshot, name: string): Promise<Che
   return coverage(summary, options.helm);
 }
 
-/** A failure comes with an error, so only the clusters that have one are rendered again, unless the check met a gap. */
+/** Renders again the clusters that may have a gap. A check goes on past an undefined variable, where Flux may stop. */
 async function templateGaps(
   { renderer: open, pause }: Snapshot,
   findings: FindingsView['findings'],
   { unseen }: CheckSummary,
 ): Promise<FindingsView['gaps']> {
   const renderer = await open();
-  const faulty = new Set(findings.flatMap(({ severity, clusters = [] }) => (severity === 'error' ? clusters : [])));
+  const faulty = new Set(
+    findings.flatMap(({ code, severity, clusters = [] }) =>
+      code === 'undefined-variable' && severity === 'error' ? clusters : [],
+    ),
+  );
   const gaps: FindingsView['gaps'][number][] = [];
   for (const start of renderer.starts.filter(({ name }) => unseen.length > 0 || faulty.has(name))) {
     await pause();

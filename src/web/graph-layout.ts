@@ -30,6 +30,7 @@ export interface GraphLayout {
 
 const MARGIN = 28;
 const GAP = 14;
+const NARROW_ROOM = 640;
 const CAPTION_HEIGHT = 28;
 const CHARACTER_WIDTH = 7.2;
 /** More than these nodes without an order are set in rows, since one column of them would dwarf the rest. */
@@ -43,7 +44,7 @@ interface Point {
 /** Left to right, in the order that Flux applies them. Rows of loose nodes fill `room`, or the width of the rest. */
 export function layOut(nodes: readonly GraphNode[], room: number): GraphLayout {
   const longest = nodes.reduce((most, { name }) => Math.max(most, name.length), 0);
-  const nodeWidth = Math.min(220, Math.max(130, longest * CHARACTER_WIDTH + 32));
+  const nodeWidth = Math.min(room < NARROW_ROOM ? 160 : 220, Math.max(130, longest * CHARACTER_WIDTH + 32));
   const needed = new Set(nodes.flatMap(({ dependsOn, parent }) => [...dependsOn, parent]));
   const isLoose = ({ id, dependsOn }: GraphNode): boolean => dependsOn.length === 0 && !needed.has(id);
   const loose = nodes.filter(isLoose).sort((a, b) => a.name.localeCompare(b.name));

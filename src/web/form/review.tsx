@@ -61,7 +61,13 @@ interface DialogProps {
 function ReviewDialog({ edit, preview, busy, onConfirm, onClose }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const title = useId();
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const body = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    // The browser would go to the first link, which may lie below the dangers.
+    body.current?.focus();
+    body.current?.scrollTo(0, 0);
+  }, []);
   const verb = VERBS[edit.action];
   const { files, keyFiles, changes } = preview;
   const isBlind = changes.summary.incomplete.length > 0 || hasErrors(changes.diagnostics);
@@ -91,7 +97,7 @@ function ReviewDialog({ edit, preview, busy, onConfirm, onClose }: DialogProps):
           {verb} {preview.id} {edit.action === 'remove' ? 'from' : 'on'} {edit.cluster}
         </h2>
       </header>
-      <div class="dialog-body">
+      <div class="dialog-body" ref={body} tabIndex={-1}>
         <Changes view={changes} idle={idle} files={written} />
       </div>
       <footer>

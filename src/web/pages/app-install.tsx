@@ -17,7 +17,7 @@ export const APPS = { title: 'Apps', path: '/apps' };
 export function KeptNote(): VNode {
   return (
     <Banner tone="warning">
-      <p>Some files have errors, so the form shows what was last read. What you have typed is kept.</p>
+      <p>The form shows the files as they could last be read. What you have typed is kept.</p>
     </Banner>
   );
 }

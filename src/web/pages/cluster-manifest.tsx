@@ -7,7 +7,7 @@ import { useRemote } from '../client.js';
 import { Diagnostics, Place } from '../components/diagnostics.js';
 import { Icon } from '../components/icon.js';
 import { Loaded } from '../components/remote.js';
-import { href, objectHref, useParameter } from '../router.js';
+import { href, objectHref, setParameters, useParameter } from '../router.js';
 
 const YAML_KEY = /^(\s*(?:- )*)([\w./"-]+:)( .*|)$/;
 
@@ -16,7 +16,9 @@ export const nameOf = ({ kind, namespace, name }: ObjectRow): string =>
 
 export function Manifest({ cluster, row }: { cluster: string; row: ObjectRow }): VNode {
   const object = useRemote<ObjectView>(href(['clusters', cluster, 'object'], { id: row.id }));
-  const [field, setField] = useParameter('field');
+  const [field] = useParameter('field');
+  // The object may be on show only as the first of the list, and the address must not lead to another's field.
+  const setField = (chosen: string): void => setParameters({ object: row.id, field: chosen });
   return (
     <section class="manifest" aria-label="Manifest">
       <header>

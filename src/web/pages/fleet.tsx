@@ -108,7 +108,7 @@ function Fleet({ fleet, checked, heading }: Props): VNode {
       ) : (
         <>
           <FleetGrid view={view} {...shown} findings={findings} />
-          <Key />
+          {shown.columns.length > 0 && <Key />}
         </>
       )}
     </>
