@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { formatNumber } from '../../diagnostics/wording.js';
 import { useParameter } from '../router.js';
 import { Icon } from './icon.js';
@@ -43,7 +43,13 @@ export function Toggle({ label, on, onChange }: ToggleProps): VNode {
   );
 }
 
-export function Labels({ labels }: { labels: Readonly<Record<string, string>> }): VNode {
+export function Labels({
+  labels,
+  children,
+}: {
+  labels: Readonly<Record<string, string>>;
+  children?: ComponentChildren;
+}): VNode {
   return (
     <span class="labels">
       {Object.entries(labels).map(([key, value]) => (
@@ -51,6 +57,7 @@ export function Labels({ labels }: { labels: Readonly<Record<string, string>> })
           {key}=<b>{value}</b>
         </span>
       ))}
+      {children}
     </span>
   );
 }

@@ -108,7 +108,7 @@ function Nodes({ nodes }: { nodes: readonly NodeRow[] }): VNode {
       <table class="table stacks">
         <thead>
           <tr>
-            {['Node', 'Role', 'Address', 'Profile', 'Labels', 'Taints'].map((heading) => (
+            {['Node', 'Role', 'Address', 'Profile', 'Labels and taints'].map((heading) => (
               <th scope="col">{heading}</th>
             ))}
           </tr>
@@ -125,14 +125,11 @@ function Nodes({ nodes }: { nodes: readonly NodeRow[] }): VNode {
               </td>
               <td class="narrow">{profile}</td>
               <td>
-                <Labels labels={labels} />
-              </td>
-              <td>
-                <span class="labels">
+                <Labels labels={labels}>
                   {taints.map((taint) => (
                     <span class="badge warning">{taint}</span>
                   ))}
-                </span>
+                </Labels>
               </td>
             </tr>
           ))}
