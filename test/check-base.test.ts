@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { deployment, policy } from './support/admission.js';
 import { brief, folder } from './support/check.js';
-import { fleetwright, fleetwrightJson } from './support/cli.js';
+import { CLI, fleetwright, fleetwrightJson, ROOT, run } from './support/cli.js';
 import { cluster } from './support/diff.js';
 import { commitAll, tempFolder, writeTree } from './support/files.js';
 import { configMap, secret, yaml, yamlFiles } from './support/flux-repo.js';
@@ -168,6 +170,35 @@ describe('ignores in the settings', () => {
         expect(changes.includes(JSON.stringify(message)), message).toBe(severity === 'danger');
     });
   });
+});
+
+it('takes an old repository to a required check, by the commands of the manual', async () => {
+  const cwd = edited({
+    ...FLEET,
+    ...cluster('west', [folder('apps')]),
+    'apps/demo/login.yaml': secret('demo', { stringData: { password: 'sesame' } }),
+    'apps/old.yaml': deployment('old', { containers: [container('main', { image: 'old:latest' })] }),
+  });
+  const page = readFileSync(join(ROOT, 'docs/required-check.md'), 'utf8');
+  const results = [];
+  for (const [, language, body] of page.matchAll(/^```(\w+)\n(.*?)^```$/gms)) {
+    const script = language === 'sh' ? body : /^\$ (.*)/.exec(body)[1];
+    const define = `fleetwright() { '${process.execPath}' '${CLI}' "$@"; }`;
+    const { code, stderr } = await run('sh', ['-ec', `${define}\n${script}`], { cwd });
+    results.push([code, /: (\d+ errors?, .*)\.$/m.exec(stderr)?.[1]]);
+  }
+  expect(results).toEqual([
+    [1, '2 errors, 0 warnings'],
+    [0, '0 errors, 0 warnings, 2 already in the base'],
+    [0, undefined],
+    [0, '0 errors, 0 warnings, 1 ignored, 2 already in the base'],
+    [0, undefined],
+  ]);
+  expect(readFileSync(join(cwd, '.github/workflows/fleetwright.yaml'), 'utf8')).toMatch(/check .*--base/);
+
+  commitAll(cwd);
+  writeTree(cwd, { 'apps/new.yaml': deployment('new', { containers: [container('main', { image: 'new:latest' })] }) });
+  expect(brief(await fleetwrightJson(['check', '--base', 'main'], { cwd }))).toEqual(['error policy apps/new.yaml']);
 });
 
 describe('reports for code scanning', () => {
