@@ -111,6 +111,11 @@ describe('a policy', () => {
     expect(brief(await withPolicy(given))).toEqual(['error invalid-policy rules.yaml']);
   });
 
+  it('is quoted in whole characters', async () => {
+    const [{ message }] = (await withPolicy(policy('a', 'true 🙂'))).diagnostics;
+    expect([message, message.isWellFormed()]).toEqual([expect.stringContaining('does not compile'), true]);
+  });
+
   it('must be in every path that is given', async () => {
     const files = { 'app/a.yaml': deployment('web'), 'rules.yaml': policy('a', 'true'), 'more/notes.txt': 'a' };
     for (const path of ['more', 'nowhere'])

@@ -120,6 +120,10 @@ function codeOf(caught: unknown): string {
 }
 
 function summaryOf(caught: unknown): string {
-  const summary = (caught as { summary?: string }).summary ?? (caught as Error).message;
+  // The library may quote half of a character, which strict readers of JSON refuse.
+  const summary = ((caught as { summary?: string }).summary ?? (caught as Error).message).replace(
+    /\p{Surrogate}/gu,
+    '\uFFFD',
+  );
   return summary.replaceAll('k8s_', '').replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
 }
