@@ -78,9 +78,19 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
           isRead || ((gap.object !== undefined || gap.kind !== 'failed') && paths.some((path) => isWithin(path, file)))
         );
       },
-      mayUse: (object, offered) =>
-        (gap.object !== undefined && refersTo(gap.object.object, object)) ||
-        offered.some((name) => holders.includes(name) || (gap.kind !== 'source' && mentioned().words.has(name))),
+      mayUse(object, offered) {
+        const { namespace } = gap.object?.object.metadata ?? {};
+        // One of that name in another namespace matters only if it may be mirrored to where there is none.
+        const isHolder = (name: string): boolean =>
+          holders.includes(name) &&
+          (!namespace ||
+            (object.metadata.namespace ?? namespace) === namespace ||
+            !cluster.find(object.kind, namespace, name));
+        return (
+          refersTo(gap, object) ||
+          offered.some((name) => isHolder(name) || (gap.kind !== 'source' && mentioned().words.has(name)))
+        );
+      },
       packed() {
         if (release && gap.object) return localChartOf(gap.object.object, cluster)?.files() ?? [];
         const isHeld = (path: string): boolean =>
@@ -91,9 +101,12 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
   });
 }
 
-/** Whether a HelmRelease takes its chart from `other`, or a ResourceSet its inputs. */
-function refersTo(object: KubeObject, other: KubeObject): boolean {
+/** Whether a failed Kustomization takes its files from `other`, a HelmRelease its chart, or a ResourceSet its inputs. */
+function refersTo(gap: Gap, other: KubeObject): boolean {
+  if (!gap.object) return false;
+  const { object } = gap.object;
   const { kind, metadata } = other;
+  if (gap.kind === 'failed') return describeSource(readKustomization(gap.object).sourceRef) === describeObject(other);
   if (kind === 'HelmChart') return describeSource(readHelmRelease(object).source) === describeObject(other);
   if (kind !== 'ResourceSetInputProvider' || metadata.namespace !== object.metadata.namespace) return false;
   return listAt(object, ['spec', 'inputsFrom']).some((reference) => {

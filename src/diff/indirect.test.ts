@@ -224,3 +224,43 @@ it("lets an allowed file accept only the dangers that it causes, and not its nei
   };
   expect([await dangers(moved, 'app/c.yaml'), await dangers(moved, 'clusters/prod/apps.yaml')]).toEqual([2, 0]);
 });
+
+describe("a foreign Kustomization's variables", () => {
+  const foreign = (url = 'https://example.com/x') => [
+    gitRepository('other', { url }),
+    kustomization('db', { sourceRef: { kind: 'GitRepository', name: 'other' }, ...from('ConfigMap/v') }),
+  ];
+  const files = (own, namesake = {}) => ({
+    [FILE]: foreign(),
+    'app/own.yaml': configMap('v', { db_version: '1.0.0', name: 'a', ...own }),
+    'app/namesake.yaml': object('ConfigMap', 'v', { data: namesake }),
+  });
+
+  it.each([
+    [files({ name: 'b' }), ['app/own.yaml']],
+    [files({ db_version: '1.1.0' }), []],
+    [files({}, { name: 'b' }), []],
+  ])('are unseen only if they change in more than a version: %#', async (edits, expected) => {
+    expect(await verdict(files(), edits)).toEqual(expected);
+  });
+
+  it('and its source stay guarded under a filter for that Kustomization', async () => {
+    const options = { objects: { kustomizations: ['db'] } };
+    expect(await verdict(files(), { [FILE]: foreign('https://example.com/y') }, options)).toEqual(['content-replaced']);
+  });
+});
+
+it('takes a prune that is unknown offline for true', async () => {
+  const files = {
+    ...cluster('prod', [kustomization('outer', from('Secret/absent'))]),
+    'outer/a.yaml': kustomization('app', { prune: '${P}' }),
+  };
+  expect(await verdict(files, { 'app/all.yaml': configMap('a') })).toEqual(['deletes-data']);
+});
+
+it('lists a change to the source of a Kustomization that fails', async () => {
+  const own = (spec) => ({ [FILE]: gitRepository('flux-system', { url: 'https://example.com/a', ...spec }) });
+  const files = { ...own(), 'app/bad.yaml': 'a: [' };
+  expect(await verdict(files, own({ ignore: 'all.yaml' }))).toEqual(['yaml-syntax', FILE]);
+  expect(await verdict(files, own({ interval: '1h' }))).toEqual([]);
+});

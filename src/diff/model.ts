@@ -113,6 +113,8 @@ export interface VersionChange {
 }
 
 export interface Risk {
+  /** For a change to a source: the Kustomization or HelmRelease that is at risk. */
+  readonly affects?: string;
   readonly code: RiskCode;
   readonly severity: 'danger' | 'warning';
   /** The reason. */

@@ -57,12 +57,11 @@ export class Reach {
       ...(spot.isForeign ? [] : mayBeRead),
     ];
 
-    this.feeders ??= changedFeeders(this.sides);
-    for (const states of this.feeders) {
-      if (states.some(({ rendered: { object } }) => spot.mayUse(object, holderNames(object))))
-        files.push(...this.blame(states));
+    for (const states of this.feedersOf(spot)) {
+      if (isFailure(spot) || !bumpsVersions(states)) files.push(...this.blame(states));
     }
-    if (files.length === 0 && name === 'base') files.push(...this.unpacking(spot, [before, after]));
+    if (files.length === 0 && name === 'base' && !(spot.kind === 'chart' && this.files.helm))
+      files.push(...this.unpacking(spot, [before, after]));
     const isEdited = this.specChanges(spot).some((difference) => isFailure(spot) || !isVersionBump(difference));
     if (isEdited || (isOwn && isFailure(spot) && files.length === 0)) files.push(...this.blame([before, after]));
 
@@ -98,7 +97,10 @@ export class Reach {
       if (!after || isFailure(spot)) return [];
       const content = `the content of ${describeObject(after.object)}`;
       if (!before) return spot.kind === 'remote' ? [] : `${content}, which is new`;
-      const isBumped = this.specChanges(spot).some(isVersionBump) || movesVersion(after, before, spot, this.sides);
+      const isBumped =
+        this.specChanges(spot).some(isVersionBump) ||
+        this.feedersOf(spot).some(bumpsVersions) ||
+        movesVersion(after, before, spot, this.sides);
       return isBumped ? `${content}, at its new version` : [];
     });
   }
@@ -111,10 +113,17 @@ export class Reach {
     const keyOf = ({ object }: BlindSpot): string | undefined => object && identityOf(object.object);
     const remaining = this.spots.head.filter((other) => keyOf(other) === keyOf(spot));
     const kept = new Set(remaining.flatMap((other) => other.packed()));
-    const isGone = held.some((file) => !kept.has(file)) && (remaining.length > 0 || spot.kind === 'submodule');
-    if (!isGone) return [];
+    if (held.every((file) => kept.has(file))) return [];
     const rules = [...changed].filter((file) => file.endsWith(IGNORE_FILE));
     return rules.length > 0 ? rules : this.blame(states);
+  }
+
+  /** Both states of each changed object that the spot may use. */
+  private feedersOf(spot: BlindSpot): Member[][] {
+    this.feeders ??= changedFeeders(this.sides);
+    return this.feeders.filter((states) =>
+      states.some(({ rendered: { object } }) => spot.mayUse(object, holderNames(object))),
+    );
   }
 
   private statesOf({ object }: BlindSpot): { before?: Member; after?: Member } {
@@ -169,6 +178,10 @@ function isVersionBump({ path, before, after }: Difference): boolean {
   );
 }
 
+function bumpsVersions([before, after]: readonly Member[]): boolean {
+  return after !== undefined && compareValues(before && fedBy(before.object), fedBy(after.object)).every(isVersionBump);
+}
+
 /** Whether a Kustomization gets other images, or its source is at another ref. */
 function movesVersion(after: Member, before: Member, spot: BlindSpot, { base, head }: Sides): boolean {
   if (!isFluxKustomization(after.object)) return false;
@@ -179,9 +192,11 @@ function movesVersion(after: Member, before: Member, spot: BlindSpot, { base, he
   return !sameMeaning(versionOf(before, base), versionOf(after, head));
 }
 
-/** The fields of the spec that shape what a provider or a HelmChart gives to the objects that use it. */
+/** The fields of the spec that shape what a provider or a source gives to the objects that use it. */
 const FEEDING_FIELDS = new Map([
   ['ResourceSetInputProvider', ['type', 'url', 'filter', 'skip', 'defaultValues']],
+  ['GitRepository', ['url', 'ref', 'ignore', 'sparseCheckout', 'include', 'recurseSubmodules']],
+  ['OCIRepository', ['url', 'ref', 'ignore', 'layerSelector']],
   ['HelmChart', ['chart', 'sourceRef', 'valuesFiles']],
 ]);
 
@@ -196,7 +211,8 @@ const feeds = (object: KubeObject): boolean => FEEDING_FIELDS.has(object.kind) |
 function fedBy(object: KubeObject): unknown {
   const fields = FEEDING_FIELDS.get(object.kind)?.map((field) => [field, valueAt(object.spec, [field])]);
   if (!fields) return { ...withDataMerged(object), metadata: undefined };
-  return { ...Object.fromEntries(fields), labels: withoutNoise(object).metadata.labels };
+  const labels = object.kind === 'ResourceSetInputProvider' && withoutNoise(object).metadata.labels;
+  return { ...Object.fromEntries(fields), labels };
 }
 
 /** Both states of each object that feeds others, and does not give them the same on both sides. */

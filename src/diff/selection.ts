@@ -2,7 +2,7 @@ import type { Sides } from '../cluster/index.js';
 import { identityOf } from '../cluster/index.js';
 import type { RenderedKustomization } from '../cluster/model.js';
 import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.js';
-import { isFluxKustomization } from '../kubernetes/object.js';
+import { describeObject, isFluxKustomization } from '../kubernetes/object.js';
 import { type ObjectFilter, ObjectPicker } from '../render/filter.js';
 import type { RenderedCluster } from '../render/model.js';
 import type { ClusterChange } from './cluster.js';
@@ -21,8 +21,11 @@ export function selectionOf(filter: ObjectFilter = {}): Selection | undefined {
       const renders = [...base.renders, ...head.renders] as RenderedCluster[];
       const listed = renders.flatMap((render) => picker.of(withDefinitions(render)).kustomizations);
       const keys = new Set(listed.flatMap(({ objects }) => objects.map(({ object }) => identityOf(object))));
-      return changes.filter(({ apiVersion, kind, namespace, name }) =>
-        keys.has(identityOf({ apiVersion, kind, metadata: { namespace, name } })),
+      const names = new Set(listed.flatMap(({ objects }) => objects.map(({ object }) => describeObject(object))));
+      return changes.filter(
+        ({ apiVersion, kind, namespace, name, risks }) =>
+          keys.has(identityOf({ apiVersion, kind, metadata: { namespace, name } })) ||
+          risks.some(({ affects }) => affects !== undefined && names.has(affects)),
       );
     },
     // After a failure, what a filter asks for may be in the part that is missing.

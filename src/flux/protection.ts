@@ -31,8 +31,10 @@ export function declaredProtection(object: KubeObject): string | undefined {
   return skipSetting(object) ? undefined : fluxSetting(object, 'prune', 'disabled');
 }
 
+/** Text in place of true or false is a variable that is unknown offline, and is taken for whichever deletes more. */
 export function isSet(object: KubeObject, field: 'prune' | 'suspend' | 'force'): boolean {
-  return valueAt(object, ['spec', field]) === true;
+  const value = valueAt(object, ['spec', field]);
+  return value === true || (typeof value === 'string' && field !== 'suspend');
 }
 
 /** Why deleting this Kustomization, HelmRelease or ResourceSet leaves its objects in place, if it does. */

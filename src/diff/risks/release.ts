@@ -62,7 +62,10 @@ export function releaseRisks(before: KubeObject, after: KubeObject, { base, head
     if (!renamed) return [];
     return releasesOf(after, head)
       .filter((release) => reinstallsForNewChart(release) && base.placesOf(release).length > 0)
-      .map((release) => reinstallRisk(`for ${describeObject(release)}, the`, chartCause, isSet(release, 'suspend')));
+      .map((release) => {
+        const affects = describeObject(release);
+        return { ...reinstallRisk(`for ${affects}, the`, chartCause, isSet(release, 'suspend')), affects };
+      });
   }
   const [from, to] = [releaseTarget(before), releaseTarget(after)];
   const causes = Object.keys(from)

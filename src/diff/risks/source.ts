@@ -19,8 +19,8 @@ type Origin = Record<string, unknown>;
 
 /** The parts that say which repository is read, as opposed to which of its files. */
 const ADDRESS = ['source', 'branch', 'tag'];
-const GIVE_BOTH = 'Give both with --source or --fetch, or set';
-const PRUNE_OFF = 'prune: false in a change of its own, and let Flux apply that first.';
+const GIVE_BOTH =
+  'Give both with --source or --fetch, or set prune: false in a change of its own, and let Flux apply that first.';
 
 /** A tag with no number in it, such as `staging`, is followed as a branch is. */
 const unlessVersion = (tag: string | undefined): string | undefined => (tag && !/\d/.test(tag) ? tag : undefined);
@@ -127,8 +127,10 @@ export function sourceRisks(before: Member, after: Member, sides: Sides): Risk[]
       ...(isKustomization && isUnknown ? differingParts(targetOf(old), targetOf(current)) : []),
     ];
     const lost = parts.length > 0 && prunesOnEitherSide(old, sides) && lossInPruning(old.definition.object, sides);
-    const subject = isKustomization ? 'its' : `for ${describeObject(user.object)}, the`;
-    return lost ? [contentReplaced(subject, parts, lost, `${GIVE_BOTH} ${PRUNE_OFF}`)] : [];
+    if (!lost) return [];
+    if (isKustomization) return [contentReplaced('its', parts, lost, GIVE_BOTH)];
+    const affects = describeObject(user.object);
+    return [{ ...contentReplaced(`for ${affects}, the`, parts, lost, GIVE_BOTH), affects }];
   });
 }
 
