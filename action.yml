@@ -72,11 +72,8 @@ runs:
           BASE=$(git merge-base "$PULL_BASE" HEAD) || stop 'The target branch is missing. Give actions/checkout "fetch-depth: 0".'
         fi
 
-        if test -z "$EXECUTABLE"; then
-          EXECUTABLE="$GITHUB_ACTION_PATH/dist/cli/main.js"
-          test -x "$EXECUTABLE" ||
-            (cd "$GITHUB_ACTION_PATH" && npm ci --include=dev --ignore-scripts --no-audit --no-fund && node scripts/build.mjs)
-        fi
+        EXECUTABLE=${EXECUTABLE:-$GITHUB_ACTION_PATH/scripts/run-from-source.sh}
+        "$EXECUTABLE" --version
         {
           echo "executable=$EXECUTABLE"
           echo "base=$BASE"

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
@@ -205,14 +205,12 @@ describe.skipIf(lacks('curl'))("GitLab's job", () => {
 it('the pre-commit hook refuses only a commit that adds an error', async () => {
   const [{ entry, args }] = parse(read('.pre-commit-hooks.yaml'));
   const { cwd } = pullRequest(HARMLESS);
-  writeFileSync(join(cwd, '.git/hooks/pre-commit'), `#!/bin/sh\n${[entry, ...args].join(' ')}\n`, { mode: 0o755 });
-  const env = { PATH: `${join(cwd, 'node_modules/.bin')}${delimiter}${process.env.PATH}` };
+  writeFileSync(join(cwd, '.git/hooks/pre-commit'), `#!/bin/sh\n'${ROOT}'${[entry, ...args].join(' ')}\n`, {
+    mode: 0o755,
+  });
   const commit = (edits) => {
     writeTree(cwd, edits);
-    return run('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-am', 'a'], {
-      cwd,
-      env,
-    });
+    return run('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-am', 'a'], { cwd });
   };
   expect(await commit({ 'app/new.yaml': yaml(configMap('other')) })).toMatchObject({ code: 0 });
   expect(await commit(FAULT)).toMatchObject({ code: 1, stderr: expect.stringContaining('unknown-field') });

@@ -89,10 +89,15 @@ describe('the package, installed outside the checkout', { timeout: 600_000 }, ()
 
   describe('from a checkout', () => {
     let tarball;
+    let firstRun;
     beforeAll(async () => {
-      await npm(clone, 'ci', '--ignore-scripts');
+      // As the GitHub Action and the pre-commit hook do. It leaves the packages that the rest needs.
+      firstRun = await mustRun(join(clone, 'scripts/run-from-source.sh'), ['--version'], { cwd: tempFolder() });
       tarball = (await npm(clone, 'pack', '--silent')).trim().split('\n').at(-1);
     }, 600_000);
+
+    it('builds itself on the first run, and prints only its answer', () =>
+      expect(firstRun).toBe(`${PACKAGE.version}\n`));
 
     it('works from npm pack', () => use(join(clone, tarball)));
 
