@@ -1,4 +1,4 @@
-import { existsSync, type FSWatcher, readFileSync, realpathSync, statSync, watch } from 'node:fs';
+import { existsSync, type FSWatcher, readdirSync, readFileSync, realpathSync, statSync, watch } from 'node:fs';
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import { gitFolder } from '../workspace/git.js';
 import { pathFrom } from '../workspace/tree/folder.js';
@@ -27,7 +27,7 @@ export class WorkspaceWatcher {
   /** False once the system has refused a watch. */
   isComplete = true;
   private readonly folders = new Map<string, FSWatcher | undefined>();
-  private readonly others = new Map<string, (FSWatcher | undefined)[]>();
+  private readonly others = new Map<string, Map<string, FSWatcher | undefined>>();
   /** Every path that was asked about, and those of them that lie behind a symbolic link. */
   private readonly known = new Set<string>();
   private readonly linked = new Set<string>();
@@ -68,31 +68,45 @@ export class WorkspaceWatcher {
   /** Also follows a file or folder that is not read through the workspace. An edit there drops all the work done. */
   watchPath(path: string, matters = (_name: string): boolean => true, recursive = true): void {
     if (this.others.has(path)) return;
-    const edited = (): void => {
+    const watchers = new Map<string, FSWatcher | undefined>();
+    this.others.set(path, watchers);
+    const edited = (movesFolders: boolean): void => {
+      if (movesFolders) {
+        for (const watcher of watchers.values()) watcher?.close();
+        this.others.delete(path);
+        this.watchPath(path, matters, recursive);
+      }
       this.reset();
       this.notify();
     };
     // The path may not exist yet, and a watch of it would not outlive its being replaced, which is how editors save.
     let nearest = path;
     while (!existsSync(dirname(nearest))) nearest = dirname(nearest);
-    const above = this.start(dirname(nearest), false, (name) => {
-      if (name !== basename(nearest) && existsSync(dirname(nearest))) return;
-      for (const watcher of this.others.get(path) ?? []) watcher?.close();
-      this.others.delete(path);
-      edited();
-    });
-    const inside = statSync(path, { throwIfNoEntry: false })?.isDirectory()
-      ? this.start(path, recursive, (name) => {
-          if (matters(name) && !SCRATCH_FILE.test(name) && !/(?:^|\/)\.git\//.test(name)) edited();
-        })
-      : undefined;
-    this.others.set(path, [above, inside]);
+    const above = dirname(nearest);
+    watchers.set(
+      above,
+      this.start(above, (name) => {
+        if (name === basename(nearest) || !existsSync(above)) edited(true);
+      }),
+    );
+    // Node's own recursive watch follows each file on Linux, and so loses one that is replaced.
+    const visit = (folder: string): void => {
+      const onEvent = (name: string): void => {
+        const inside = join(folder, name);
+        if (matters(name) && !SCRATCH_FILE.test(inside))
+          edited(recursive && (watchers.has(inside) || isFolder(inside)));
+      };
+      watchers.set(folder, this.start(folder, onEvent));
+      for (const name of recursive ? foldersIn(folder) : []) visit(join(folder, name));
+    };
+    if (isFolder(path)) visit(path);
   }
 
   close(): void {
     this.isClosed = true;
     clearTimeout(this.settling);
-    for (const watcher of [...this.folders.values(), ...[...this.others.values()].flat()]) watcher?.close();
+    for (const watchers of [this.folders, ...this.others.values()])
+      for (const watcher of watchers.values()) watcher?.close();
   }
 
   /** A commit, a checkout or a fetch moves the base of a diff, and perhaps a pin. */
@@ -113,7 +127,7 @@ export class WorkspaceWatcher {
       if (posix.dirname(folder) !== folder) visit(posix.dirname(folder));
       this.folders.set(
         folder,
-        this.start(join(root, folder), false, (name) => this.noteEdit(joinPath(folder, name))),
+        this.start(join(root, folder), (name) => this.noteEdit(joinPath(folder, name))),
       );
     };
     const note = (given: string): string => {
@@ -160,18 +174,30 @@ export class WorkspaceWatcher {
     this.settling = setTimeout(this.onChange, SETTLE_MS);
   }
 
-  private start(folder: string, recursive: boolean, onEvent: (name: string) => void): FSWatcher | undefined {
+  private start(folder: string, onEvent: (name: string) => void): FSWatcher | undefined {
     if (this.isClosed) return undefined;
     try {
       // An error means that the folder has gone, which its parent's watch reports.
-      return watch(folder, { persistent: false, recursive }, (_event, name) => onEvent(name ?? '.')).on(
-        'error',
-        () => {},
-      );
+      return watch(folder, { persistent: false }, (_event, name) => onEvent(name ?? '.')).on('error', () => {});
     } catch (caught) {
       // A folder that is not there yet is seen to appear by its parent's watch.
       if (!['ENOENT', 'ENOTDIR'].includes((caught as NodeJS.ErrnoException).code ?? '')) this.isComplete = false;
       return undefined;
     }
+  }
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(`${path}/`) && Boolean(statSync(path, { throwIfNoEntry: false })?.isDirectory());
+}
+
+function foldersIn(folder: string): string[] {
+  try {
+    const entries = readdirSync(folder, { withFileTypes: true });
+    return entries.flatMap((entry) =>
+      entry.isDirectory() && !/^(?:\.git|node_modules)$/.test(entry.name) ? entry.name : [],
+    );
+  } catch {
+    return []; // It has just gone, which its parent's watch reports, or nothing in it can be read.
   }
 }
