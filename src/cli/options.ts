@@ -61,11 +61,16 @@ export interface ClusterOptions {
   readonly shard?: ClusterFilter['shard'];
 }
 
+/** The heading in the help of the options that belong to no other group. */
+export const OWN_OPTIONS = 'Options:';
+
 export function addClusterOptions(command: Command): Command {
   return command
+    .optionsGroup('Choosing clusters:')
     .option('-c, --cluster <name>', 'only these clusters, by name or glob (repeatable)', repeated)
     .option('-l, --selector <labels>', 'only clusters whose labels match, as in tier=prod', joinSelectors)
-    .option('--shard <i/n>', 'only part i of n, to split a fleet over machines', parseShard);
+    .option('--shard <i/n>', 'only part i of n, to split a fleet over machines', parseShard)
+    .optionsGroup(OWN_OPTIONS);
 }
 
 export function clusterFilter({ cluster, selector, shard }: ClusterOptions): ClusterFilter {

@@ -1,7 +1,7 @@
-import { Command } from 'commander';
+import { Command, Help } from 'commander';
 import { packageVersion } from '../tools/assets.js';
 import { loadCommand } from './load-command.js';
-import { examples } from './options.js';
+import { examples, OWN_OPTIONS } from './options.js';
 
 const COMMAND_GROUPS: Record<string, Record<string, string>> = {
   'Describe a fleet:': {
@@ -40,16 +40,22 @@ const COMMAND_GROUPS: Record<string, Record<string, string>> = {
   },
 };
 
+/** What is particular to a command comes before the options that it shares with others. */
+const ownOptionsFirst: Help['groupItems'] = (all, visible, groupOf) => {
+  const groups = [...new Help().groupItems(all, visible, groupOf)];
+  return new Map(groups.sort(([a], [b]) => Number(b === OWN_OPTIONS) - Number(a === OWN_OPTIONS)));
+};
+
 export function createProgram(): Command {
   const program = new Command('fleetwright')
     .description('Compile, render, check, diff and ship a fleet of Kubernetes clusters run by Flux.')
     .version(packageVersion())
     .option('-p, --project <dir>', 'the project or Flux repository (default: the current folder)')
     .helpCommand(false)
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, groupItems: ownOptionsFirst })
     .showHelpAfterError('Add --help for usage.')
     .exitOverride()
-    .addHelpText('after', examples('init my-fleet', 'check', 'diff --base main', 'help diff'))
+    .addHelpText('after', examples('check', 'diff --base main', 'why deploy/web image', 'init my-fleet', 'help diff'))
     .hook('preSubcommand', (_program, command) => loadCommand(command));
   for (const [heading, commands] of Object.entries(COMMAND_GROUPS)) {
     for (const [name, summary] of Object.entries(commands)) {

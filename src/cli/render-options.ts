@@ -8,7 +8,14 @@ import { withSettings } from '../render/with-settings.js';
 import { isUrlKey, SOURCE_KEY } from '../settings/source-key.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { entryOption, entryPaths, pathOnDisk } from './entry-option.js';
-import { addProjectOptions, loadOptions, type ProjectOptions, repeated } from './options.js';
+import {
+  addClusterOptions,
+  compatibilityOption,
+  loadOptions,
+  OWN_OPTIONS,
+  type ProjectOptions,
+  repeated,
+} from './options.js';
 import { progressLine } from './terminal.js';
 
 export interface RenderCliOptions extends ProjectOptions {
@@ -25,9 +32,12 @@ export interface RenderCliOptions extends ProjectOptions {
   readonly apiVersions?: readonly string[];
 }
 
+const RENDERING = 'Rendering:';
+
 /** The options that say where the clusters start, and what they read beside the repository. */
 export function addInputOptions(command: Command): Command {
   return command
+    .optionsGroup(RENDERING)
     .addOption(entryOption())
     .option(
       '--source <kind/namespace/name=dir>',
@@ -35,12 +45,14 @@ export function addInputOptions(command: Command): Command {
       mappedSource,
     )
     .option('--assume <file>', 'objects that the clusters hold, such as ConfigMaps and Secrets (repeatable)', repeated)
-    .option('--fetch', 'fetch what lies outside the repository: sources, remote bases and files');
+    .option('--fetch', 'fetch what lies outside the repository: sources, remote bases and files')
+    .optionsGroup(OWN_OPTIONS);
 }
 
 /** The options of every command that renders, with those that choose clusters. */
 export function addRenderOptions(command: Command): Command {
-  return addInputOptions(addProjectOptions(command))
+  return addInputOptions(addClusterOptions(command))
+    .optionsGroup(RENDERING)
     .option('--helm', 'expand HelmReleases with helm, fetching their charts')
     .option('--kube-version <version>', `the clusters' Kubernetes (default: ${DEFAULT_KUBE_VERSION})`, kubeVersion)
     .option('--api-versions <api>', 'more APIs that charts see, as GROUP/VERSION[/KIND] (repeatable)', apiVersions)
@@ -51,7 +63,9 @@ export function addRenderOptions(command: Command): Command {
     )
     .option('--strict-substitute', 'make an undefined variable an error, as Flux does from 2.9')
     .addOption(new Option('--engine <engine>', 'what builds kustomizations').choices(['builtin', 'kustomize']))
-    .option('--allow-remote', 'let kustomize fetch remote bases and files');
+    .option('--allow-remote', 'let kustomize fetch remote bases and files')
+    .addOption(compatibilityOption())
+    .optionsGroup(OWN_OPTIONS);
 }
 
 export interface ObjectOptions {
@@ -62,13 +76,15 @@ export interface ObjectOptions {
 
 export function addObjectOptions(command: Command): Command {
   return command
+    .optionsGroup('Choosing objects:')
     .option(
       '-k, --kustomization <name>',
       'only these Kustomizations, by [NAMESPACE/]NAME or glob (repeatable)',
       repeated,
     )
     .option('-n, --namespace <name>', 'only objects in these namespaces (repeatable)', repeated)
-    .option('--kind <kind>', 'only objects of these kinds (repeatable)', repeated);
+    .option('--kind <kind>', 'only objects of these kinds (repeatable)', repeated)
+    .optionsGroup(OWN_OPTIONS);
 }
 
 export function objectFilter({ kustomization, namespace, kind }: ObjectOptions): ObjectFilter {

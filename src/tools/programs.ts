@@ -13,7 +13,7 @@ export const PROGRAMS = {
     versionArguments: ['--version'],
   },
   kustomize: {
-    enables: 'rendering folders that use replacements, transformers or remote bases',
+    enables: 'rendering folders that use transformers, generators, vars or other rare features',
     install: 'https://kubectl.docs.kubernetes.io/installation/kustomize/',
     versionArguments: ['version'],
   },

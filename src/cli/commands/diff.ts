@@ -36,6 +36,14 @@ function planFile(text: string, previous: readonly PlanFile[] = []): PlanFile[] 
   throw new InvalidArgumentError('Give CLUSTER=FILE, as in prod=plan.json.');
 }
 
+const ACCEPTING = 'To accept a danger that is meant, add --allow KIND/NAMESPACE/NAME.';
+
+/** Names the flags, of those not given, that bring outside content into the comparison. */
+function seeingMore({ helm, fetch }: Options): string | undefined {
+  const flags = [!helm && '--helm for charts', !fetch && '--fetch for other sources'].filter(Boolean);
+  return flags.length > 0 ? `To compare more, add ${flags.join(' or ')}.` : undefined;
+}
+
 export function define(command: Command): void {
   command
     .option('--base <revision>', 'compare with this commit (default: the merge base with the default branch)')
@@ -121,9 +129,11 @@ export function define(command: Command): void {
           summary: [
             hasErrors(diagnostics) ? `Could not compare all with ${label}.` : `Compared with ${label}.`,
             verdict,
+            verdict && failOn === 'danger' && report.summary.dangers > 0 && ACCEPTING,
+            report.summary.notCompared.length > 0 && seeingMore(options),
           ]
-            .join(' ')
-            .trim(),
+            .filter(Boolean)
+            .join(' '),
         };
       }),
     );

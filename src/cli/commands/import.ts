@@ -39,23 +39,25 @@ export function define(command: Command): void {
           text: () =>
             plan.files.map(({ action, path }) => `${dryRun ? 'would be ' : ''}${action}: ${printableLine(path)}\n`),
           diagnostics,
-          summary: `${dryRun ? 'Dry run: nothing was written. ' : ''}${nextSteps(plan)}`,
+          summary: summaryOf(plan, dryRun),
         };
       }),
     );
 }
 
-function nextSteps({ step, kustomization, clusters, template }: Omit<ImportPlan, 'write' | 'diagnostics'>): string {
+function summaryOf(plan: Omit<ImportPlan, 'write' | 'diagnostics'>, dryRun: boolean): string {
+  const { step, kustomization, clusters, template, project } = plan;
   const where = `${kustomization} in ${listNames(clusters)}`;
-  if (step === 'hand-over') {
-    return [
-      `This moves ${where} to ${template}. The workloads are identical, and nothing is pruned.`,
-      'Commit all of it together. If an earlier merge protected the Kustomization, Flux must have applied that before this merges.',
-    ].join('\n');
-  }
-  return [
-    `This is the first of two merges: it protects ${where} from being pruned while it changes hands.`,
-    'Merge it. Flux must apply it before the second merges.',
-    `Once it is on the default branch, run "fleetwright import ${kustomization}" again for the second.`,
-  ].join('\n');
+  const [effect, ...next] =
+    step === 'hand-over'
+      ? [
+          `This moves ${where} to ${template}. The workloads are identical, and nothing is pruned.`,
+          'Commit all of it together. If an earlier merge protected the Kustomization, Flux must have applied that before this merges.',
+          `From now on, run "fleetwright build -p ${project}" after you edit the template or a cluster's file.`,
+        ]
+      : [
+          `This is the first of two merges: it protects ${where} from being pruned while it changes hands.`,
+          `Merge it, and wait until Flux has applied it. Then run "fleetwright import ${kustomization}" again.`,
+        ];
+  return dryRun ? `Dry run: nothing was written. ${effect}` : [effect, ...next].join('\n');
 }

@@ -18,7 +18,9 @@ export function define(command: Command): void {
         const settings = options.newProject ? undefined : await initSettings(folder, options.dryRun);
         const files = settings?.files ?? initProject(folder, options);
         const steps = settings ? repositorySteps(settings.clusters) : projectSteps(folder, files);
-        const last = '  3. For the pull request workflow, add fleetwright to a package.json and commit its lockfile.';
+        const last =
+          '  3. The pull request workflow runs the Fleetwright in your package.json. Add it with\n' +
+          '     "npm install --save-dev TARBALL_OR_GIT_URL", and commit package-lock.json.';
         return {
           json: () => ({ files, clusters: settings?.clusters }),
           text: () => files.map(({ action, path }) => `${options.dryRun ? 'would be ' : ''}${action}: ${path}\n`),

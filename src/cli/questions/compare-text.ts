@@ -96,7 +96,7 @@ function ownRows(groups: readonly OwnObjects[], full: boolean): string[][] {
     const runs = (object: string): boolean =>
       /^(?:HelmRelease|Deployment|StatefulSet|DaemonSet|CronJob)\//.test(object);
     const names = [...objects.filter(runs), ...objects.filter((object) => !runs(object))];
-    const owner = kustomization ? `${isWhole ? 'all of' : 'in'} ${kustomization}` : 'in the entry';
+    const owner = kustomization ? `${isWhole ? 'all of' : 'in'} ${kustomization}` : 'where Flux starts';
     return [owner, listNames(names, full ? Infinity : 2)];
   });
 }

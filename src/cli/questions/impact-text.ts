@@ -50,5 +50,7 @@ export function unusedSummary({ files, uncertain }: UnusedReport, full: boolean)
   );
   if (shown.length < uncertain.length)
     lines.push(`  and ${count(uncertain.length - shown.length, 'more reason')} (--full lists them)`);
-  return [`${found} A part that was not rendered may read ${count(total, 'more file')}:`, ...lines].join('\n');
+  return [`${found} Something out of sight may read ${count(total, 'more file')}, left off the list:`, ...lines].join(
+    '\n',
+  );
 }
