@@ -83,6 +83,23 @@ describe('commands that are shown', async () => {
     expect(texts.flatMap(faultsIn)).toEqual([]);
   });
 
+  it('include every command and flag, in docs/commands.md', () => {
+    const [lists, shared] = read('docs/commands.md').split('## Shared flags');
+    const missing = family(program).flatMap((command) => {
+      const name = lineage(command)
+        .slice(0, -1)
+        .map((each) => each.name())
+        .reverse()
+        .join(' ');
+      if (command.commands.length > 0 || name === 'complete') return [];
+      const row = new RegExp(`^\\| \\[?\`${name}[ \`].*`, 'm').exec(lists)?.[0];
+      if (!row) return [name];
+      const flags = command.options.map(({ long }) => long);
+      return flags.filter((flag) => !new RegExp(`\`${flag}[ \`]`).test(row + shared)).map((flag) => `${name} ${flag}`);
+    });
+    expect(missing).toEqual([]);
+  });
+
   it('in the help exist', () => {
     const examples = family(program).map((command) => {
       let help = '';

@@ -8,7 +8,10 @@ import { commitAll, editFile, tempCopy } from './support/files.js';
 const manual = readFileSync(join(ROOT, 'docs/library.md'), 'utf8');
 
 it('documents every export', () => {
-  expect(Object.keys(library).filter((name) => !new RegExp(`\`${name}[\`(]`).test(manual))).toEqual([]);
+  const index = readFileSync(join(ROOT, 'src/index.ts'), 'utf8');
+  const withTypes = [...index.matchAll(/\{([^}]*)\}/g)].flatMap(([, names]) => names.match(/\b(?!type\b)\w+/g));
+  expect(withTypes).toEqual(expect.arrayContaining(Object.keys(library)));
+  expect(withTypes.filter((name) => !new RegExp(`\`${name}[\`(]`).test(manual))).toEqual([]);
 });
 
 it.each([...manual.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code))(
