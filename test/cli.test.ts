@@ -54,6 +54,11 @@ it('exits 1 for a filter that matches nothing, and outside a project', async () 
     code: 1,
     diagnostics: [{ code: 'no-project' }],
   });
+  expect(
+    await fleetwrightJson(['build'], { cwd: tempFolder({ 'a.txt': '', 'fleet/kustodian.yaml': '' }) }),
+  ).toMatchObject({
+    diagnostics: [{ code: 'no-project', hint: expect.stringContaining('in its folder fleet') }],
+  });
 });
 
 it('ends quietly when its reader has gone', async () => {

@@ -10,6 +10,7 @@ import { listNames } from '../diagnostics/wording.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { IGNORE_FILE, withoutIgnored } from '../flux/ignore.js';
 import { describeObject } from '../kubernetes/object.js';
+import { isProject } from '../project/read/project.js';
 import { KUSTODIAN_API } from '../project/schema/common.js';
 import { GENERATED_FOLDER } from '../project/source.js';
 import { type FileTree, isWithin, joinPath, leavesRoot, subtree, walkFiles } from '../workspace/tree/tree.js';
@@ -21,10 +22,6 @@ import { cannotImport, type Importable, rootOf, type SurveyedCluster } from './s
 
 const USUAL_FOLDERS = ['fleet', 'fleetwright'];
 const ROOT_FILE = 'fleetwright-root.yaml';
-
-function isProject(tree: FileTree, folder: string): boolean {
-  return PROJECT_FILES.some((name) => tree.kind(joinPath(folder, name)) === 'file');
-}
 
 /** `wanted`, else the repository's only project, else a new one. */
 export function projectFolder(tree: FileTree, clusters: readonly SurveyedCluster[], wanted?: string): string {

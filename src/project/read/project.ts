@@ -1,6 +1,7 @@
 import { type Diagnostic, error, FleetwrightError } from '../../diagnostics/diagnostic.js';
-import type { FileTree } from '../../workspace/tree/tree.js';
-import type { Workspace } from '../../workspace/workspace.js';
+import { isFile } from '../../workspace/tree/compare.js';
+import { type FileTree, joinPath } from '../../workspace/tree/tree.js';
+import { PROJECT_FILES, type Workspace } from '../../workspace/workspace.js';
 import { below } from '../../yaml/locate.js';
 import { Report } from '../report.js';
 import { type ProjectResource, projectSchema } from '../schema/project.js';
@@ -18,8 +19,16 @@ export function readProjectFile(tree: FileTree): ResourceDocument<ProjectResourc
   return { ...document, diagnostics: report.diagnostics };
 }
 
-export function noProject({ root }: Workspace): Diagnostic {
-  const hint = 'Run this inside a project, name one with -p, or start one with "fleetwright init DIR".';
+export function isProject(tree: FileTree, folder: string): boolean {
+  return PROJECT_FILES.some((name) => isFile(tree, joinPath(folder, name)));
+}
+
+export function noProject({ root, tree }: Workspace): Diagnostic {
+  // `import` starts its project one folder down.
+  const nearby = tree.list('.').find(({ name }) => isProject(tree, name));
+  const hint = nearby
+    ? `There is one in its folder ${nearby.name}. Run this there, or name that folder with -p.`
+    : 'Run this inside a project, name one with -p, or start one with "fleetwright init DIR".';
   return error('no-project', `there is no kustodian.yaml at or above ${root}`, { hint });
 }
 
