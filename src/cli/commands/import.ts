@@ -56,8 +56,8 @@ function summaryOf(plan: Omit<ImportPlan, 'write' | 'diagnostics'>, dryRun: bool
           `From now on, run "fleetwright build -p ${project}" after you edit template.yaml or a cluster's file, and have CI run it with --check.`,
         ]
       : [
-          `This is the first of two merges: it protects ${where} from being pruned while it changes hands.`,
-          `Merge it, and wait until Flux has applied it. Then run "fleetwright import ${kustomization}" again.`,
+          `This is the first of two merges: it protects ${where} from being pruned while it changes hands.\nFlux must apply it before the second merges.`,
+          `Once it is on the default branch, run "fleetwright import ${kustomization}" again for the second.`,
         ];
   return dryRun ? `Dry run: nothing was written. ${effect}` : [effect, ...next].join('\n');
 }
