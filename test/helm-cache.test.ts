@@ -55,6 +55,7 @@ describe.skipIf(lacks('helm'))('the cache of rendered charts', () => {
       {
         'templates/a.yaml': template + hook('test') + hook('pre-install'),
         'note.txt': 'a',
+        'values.yaml': '',
         'crds/a.yaml': crd('Cart'),
       },
       more,

@@ -76,12 +76,16 @@ function keyOf({ apiVersion, kind, namespace, name }: ClusterChange): string {
 function crdPolicyAgainst(action: ClusterChange['action'], { base, head: [head] }: ReleasePair): string | undefined {
   if (!head || action === 'delete') return undefined;
   const step = base.length > 0 ? 'upgrade' : 'install';
-  const given = stringAt(head.manifest.object, ['spec', step, 'crds']);
-  const policy = given ?? 'Create';
-  const isApplied =
-    policy === 'CreateReplace' ||
-    (policy === 'Create' && (action === 'create' || head.releases.appliesOnServer(head.manifest)));
-  return isApplied ? undefined : `the release's ${step}.crds is ${policy}${given ? '' : ', the default'}`;
+  const policyOf = ({ manifest }: typeof head): string | undefined => stringAt(manifest.object, ['spec', step, 'crds']);
+  // A release may meet its new chart before or after its new spec, so either side's policy can act.
+  const isApplied = [...base, head].some((side) => {
+    const policy = policyOf(side) ?? 'Create';
+    return (
+      policy === 'CreateReplace' ||
+      (policy === 'Create' && (action === 'create' || side.releases.appliesOnServer(side.manifest)))
+    );
+  });
+  return isApplied ? undefined : `the release's ${step}.crds is ${policyOf(head) ?? 'Create, the default'}`;
 }
 
 interface KeptChart {

@@ -188,6 +188,8 @@ function withValuesFiles(
   const paths = valuesFiles(spec);
   if (paths.length === 0) return chart;
   return editedChart(chart, ['values', paths, inputs], (files) => {
+    if (!files.has('values.yaml'))
+      refuseChart('the chart has no values.yaml for valuesFiles to replace', 'Add one to the chart. It may be empty.');
     const layers = paths.map((path) => {
       const bytes = read(path, files);
       if (bytes || spec.ignoreMissingValuesFiles === true) return parseValues(textOf(bytes), path);

@@ -13,6 +13,7 @@ import { references } from './references.js';
 import { schemas } from './schemas.js';
 import { secrets } from './secrets.js';
 import { sops } from './sops.js';
+import { sparseCheckout } from './sparse-checkout.js';
 import { typeChanges } from './type-changes.js';
 import { undefinedVariables } from './undefined-variables.js';
 import { unmatchedPatches } from './unmatched-patches.js';
@@ -30,6 +31,7 @@ export const RULES: readonly Rule[] = [
   sops,
   ownership,
   references,
+  sparseCheckout,
   cycles,
   namespaces,
   crdOrder,
