@@ -2,9 +2,9 @@ import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { lacks } from '../support/programs.js';
 import { DIFFERENCES } from './differences.js';
-import { RECORDINGS, readRuns } from './recording.js';
+import { minorOf, RECORDINGS, readRuns } from './recording.js';
 import { replay } from './replay.js';
-import { SCENARIOS } from './scenarios/all.js';
+import { releasesOf, SCENARIOS } from './scenarios/all.js';
 import { startServers } from './servers.js';
 
 describe.skipIf(lacks('helm', 'docker-registry'))('as the controllers did', () => {
@@ -14,9 +14,12 @@ describe.skipIf(lacks('helm', 'docker-registry'))('as the controllers did', () =
   });
   afterAll(() => servers?.stop());
 
-  for (const scenario of SCENARIOS.filter((each) => readRuns(each).length > 0))
+  for (const scenario of SCENARIOS)
     it(scenario.name, async () => {
-      const { found, known } = await replay(scenario, readRuns(scenario), servers);
+      const runs = readRuns(scenario);
+      const recorded = runs.map(({ versions }) => minorOf(versions));
+      expect(recorded, 'the releases with a recording of the scenario as it is now').toEqual(releasesOf(scenario));
+      const { found, known } = await replay(scenario, runs, servers);
       expect(found).toEqual(known);
     });
 });

@@ -17,8 +17,15 @@ import { openRepository } from './repository.js';
  * Gives the disagreements that were `found` and those that are `known`.
  */
 export async function replay(scenario, runs, servers) {
+  // Each run has ciphertext of its own, so they cannot share a repository.
+  const groups = runs[0].sealed ? runs.map((run) => [run]) : [runs];
+  const results = [];
+  for (const group of groups) results.push(await replayTogether(scenario, group, servers));
+  return { found: results.flatMap(({ found }) => found), known: results.flatMap(({ known }) => known) };
+}
+
+async function replayTogether(scenario, runs, servers) {
   const home = scenario.name;
-  // Ciphertext is opaque to us, so that of one run serves for all.
   const sealed = [...(runs[0].sealed ?? [])];
   const repository = openRepository(scenario, servers, () => sealed.shift());
   const cursors = runs.map((run) => ({ run, base: undefined, heldBack: new Set() }));

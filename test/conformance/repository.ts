@@ -10,6 +10,7 @@ export function openRepository({ name }, servers, seal) {
   const words = Object.entries({ SCENARIO: name, ...servers.hosts });
   const fill = (text) => words.reduce((filled, [word, value]) => filled.replaceAll(word, value), text);
   const textOf = (content) => fill(yamlFiles({ content }).content);
+  rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
   git(folder, 'init', '-q', '-b', 'main');
   git(folder, 'remote', 'add', 'origin', `http://${servers.host}/git/${name}`);

@@ -83,8 +83,9 @@ it.concurrent('rolls out, stops at a failure, names its root cause, and rolls ba
   expect([stopped.code, errorCodes(stopped)]).toEqual([1, ['not-ready']]);
   expect([imageOf(await readDatabase('canary')), imageOf(await readDatabase('prod'))]).toEqual(['broken', '1.0.0']);
 
+  // The canary is outdated too, since `web` waits for `db` and has not applied the new revision.
   const status = await cli('status');
-  expect([status.code, ...states(status)]).toEqual([1, 'canary: failed, current', 'prod: ready, outdated']);
+  expect([status.code, ...states(status)]).toEqual([1, 'canary: failed, outdated', 'prod: ready, outdated']);
   const named = (name) => status.clusters[0].objects.find(({ object }) => object === `Kustomization/canary/${name}`);
   expect(named('db-app')).toMatchObject({
     state: 'failed',
@@ -101,9 +102,10 @@ it.concurrent('rolls out, stops at a failure, names its root cause, and rolls ba
 it.concurrent('runs a git cluster through generated/', async ({ expect }) => {
   const url = `http://${servers.host}/git/by-git`;
   const { folder, cli, deploy } = newProject('by-git', ['by-git'], { git: { url } });
+  // `flux bootstrap` names both after their namespace.
   const bootstrap = [
-    gitRepository('flux-system', { url, ref: { branch: 'main' } }),
-    kustomization('flux-system', './bootstrap'),
+    gitRepository('by-git', { url, ref: { branch: 'main' } }),
+    kustomization('by-git', './bootstrap', { sourceRef: { kind: 'GitRepository', name: 'by-git' } }),
   ].map((object) => ({ ...object, metadata: { ...object.metadata, namespace: 'by-git' } }));
   const ship = async () => {
     expect(await cli('build')).toMatchObject({ code: 0 });

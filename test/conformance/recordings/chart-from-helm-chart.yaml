@@ -2,6 +2,12 @@
 inputs: 4316c53a522b
 runs:
   - versions:
+      - flux: 2.8.8
+        source-controller: 1.8.0
+        kustomize-controller: 1.8.5
+        helm-controller: 1.5.5
+        source-watcher: 2.1.0
+        flux-operator: 0.58.0
       - flux: 2.9.4
         source-controller: 1.9.1
         kustomize-controller: 1.9.4

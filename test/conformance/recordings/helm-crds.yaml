@@ -1,7 +1,13 @@
 # Written by `npm run conformance:record`. Do not edit.
-inputs: 49ba6808ec5c
+inputs: 374c414d4ee1
 runs:
   - versions:
+      - flux: 2.8.8
+        source-controller: 1.8.0
+        kustomize-controller: 1.8.5
+        helm-controller: 1.5.5
+        source-watcher: 2.1.0
+        flux-operator: 0.58.0
       - flux: 2.9.4
         source-controller: 1.9.1
         kustomize-controller: 1.9.4
@@ -27,8 +33,16 @@ runs:
           ConfigMap/web-shown: {uid: 1, owners: [HelmRelease/web], manifest: {apiVersion: v1, data: {release: helm-crds/web, values: '{}', version: 1.2.0}, kind: ConfigMap, metadata: {namespace: helm-crds, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: helm-crds}, name: web-shown}}, release: helm-crds/web#1, held: cbdcb2c250ee}
           CustomResourceDefinition/probes.helm-crds.example.com: {uid: 1, owners: [HelmRelease/web], held: {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: probes.helm-crds.example.com, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: helm-crds}}, spec: {group: helm-crds.example.com, names: {kind: Probe, plural: probes}, scope: Namespaced, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {description: third, type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}}
           HelmRelease/web: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: web, namespace: helm-crds, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: helm-crds}}, spec: {chart: {spec: {chart: ./charts/web, sourceRef: {kind: GitRepository, name: flux-system}}}, install: {disableWait: true}, interval: 10h, uninstall: {disableWait: true}, upgrade: {crds: CreateReplace, disableWait: true}}}}
+      - step: change it, and set Skip too late
+        objects:
+          ConfigMap/web-shown: {uid: 1, owners: [HelmRelease/web], manifest: {apiVersion: v1, data: {release: helm-crds/web, values: '{}', version: 1.3.0}, kind: ConfigMap, metadata: {namespace: helm-crds, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: helm-crds}, name: web-shown}}, release: helm-crds/web#1, held: 33b4cc398f9d}
+          CustomResourceDefinition/probes.helm-crds.example.com: {uid: 1, owners: [HelmRelease/web], held: {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: probes.helm-crds.example.com, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: helm-crds}}, spec: {group: helm-crds.example.com, names: {kind: Probe, plural: probes}, scope: Namespaced, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {description: fourth, type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}}
+          HelmRelease/web: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: web, namespace: helm-crds, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: helm-crds}}, spec: {chart: {spec: {chart: ./charts/web, sourceRef: {kind: GitRepository, name: flux-system}}}, install: {disableWait: true}, interval: 10h, uninstall: {disableWait: true}, upgrade: {crds: Skip, disableWait: true}}}}
+      - step: change it under Skip
+        objects:
+          ConfigMap/web-shown: {uid: 1, owners: [HelmRelease/web], manifest: {apiVersion: v1, data: {release: helm-crds/web, values: '{}', version: 1.4.0}, kind: ConfigMap, metadata: {namespace: helm-crds, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: helm-crds}, name: web-shown}}, release: helm-crds/web#1, held: a835cae02402}
       - step: uninstall
         objects:
           ConfigMap/web-shown: null
-          CustomResourceDefinition/probes.helm-crds.example.com: {uid: 1, held: {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: probes.helm-crds.example.com, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: helm-crds}}, spec: {group: helm-crds.example.com, names: {kind: Probe, plural: probes}, scope: Namespaced, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {description: third, type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}}
+          CustomResourceDefinition/probes.helm-crds.example.com: {uid: 1, held: {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: probes.helm-crds.example.com, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: helm-crds}}, spec: {group: helm-crds.example.com, names: {kind: Probe, plural: probes}, scope: Namespaced, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {description: fourth, type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}}
           HelmRelease/web: null

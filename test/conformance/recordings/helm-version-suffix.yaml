@@ -1,7 +1,13 @@
 # Written by `npm run conformance:record`. Do not edit.
-inputs: 5a80fcd9cf43
+inputs: 0ce00b9833af
 runs:
   - versions:
+      - flux: 2.8.8
+        source-controller: 1.8.0
+        kustomize-controller: 1.8.5
+        helm-controller: 1.5.5
+        source-watcher: 2.1.0
+        flux-operator: 0.58.0
       - flux: 2.9.4
         source-controller: 1.9.1
         kustomize-controller: 1.9.4
@@ -10,11 +16,15 @@ runs:
         flux-operator: 0.58.0
     steps:
       - step: start
-        refused:
-          HelmRelease/web: 'SourceNotReady: HelmChart ''helm-version-suffix/helm-version-suffix-web'' is not ready: values files merge error: failed to locate values file: values.yaml'
         objects:
           ConfigMap/keep: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: v1, kind: ConfigMap, data: {a: one}, metadata: {name: keep, namespace: helm-version-suffix, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: helm-version-suffix}}}}
+          ConfigMap/web-shown: {uid: 1, owners: [HelmRelease/web], manifest: {apiVersion: v1, data: {release: helm-version-suffix/web, values: '{"b":"large"}', version: 1.0.0+1}, kind: ConfigMap, metadata: {namespace: helm-version-suffix, labels: {helm.toolkit.fluxcd.io/name: web, helm.toolkit.fluxcd.io/namespace: helm-version-suffix}, name: web-shown}}, release: helm-version-suffix/web#1, held: 96c6c044eda5}
           GitRepository/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: flux-system, namespace: helm-version-suffix, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: helm-version-suffix}}, spec: {interval: 10h, ref: {branch: main}, url: http://SERVER/git/helm-version-suffix}}}
           HelmRelease/web: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: web, namespace: helm-version-suffix, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: helm-version-suffix}}, spec: {chart: {spec: {chart: ./charts/web, sourceRef: {kind: GitRepository, name: flux-system}, valuesFiles: [./charts/web/large.yaml]}}, install: {disableWait: true}, interval: 10h, uninstall: {disableWait: true}, upgrade: {disableWait: true}}}}
           Kustomization/apps: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps, namespace: helm-version-suffix, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: helm-version-suffix}}, spec: {interval: 10h, path: ./apps, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
           Kustomization/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: flux-system, namespace: helm-version-suffix, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: helm-version-suffix}}, spec: {interval: 10h, path: ./clusters/lab, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
+      - step: remove the chart's own values
+        refused:
+          HelmChart/helm-version-suffix-web: 'ValuesFilesError: values files merge error: failed to locate values file: values.yaml'
+          HelmRelease/web: 'SourceNotReady: HelmChart ''helm-version-suffix/helm-version-suffix-web'' is not ready: values files merge error: failed to locate values file: values.yaml'
+        objects: {}

@@ -2,6 +2,29 @@
 inputs: 96c945ecfdad
 runs:
   - versions:
+      - flux: 2.8.8
+        source-controller: 1.8.0
+        kustomize-controller: 1.8.5
+        helm-controller: 1.5.5
+        source-watcher: 2.1.0
+        flux-operator: 0.58.0
+    sealed:
+      - |
+        TOKEN=ENC[AES256_GCM,data:hg/dsboY,iv:cCPrutLwOjkHmTATFLY3uigcWsgaIPWxati6ChtPd1A=,tag:X2CmXOPkFXY9/nXd/zoi1Q==,type:str]
+        sops_age__list_0__map_enc=-----BEGIN AGE ENCRYPTED FILE-----\nYWdlLWVuY3J5cHRpb24ub3JnL3YxCi0+IFgyNTUxOSBDNGovVDVDaG9qcitKYTht\nTHZML3RkMkFDUUlGTXNGRWkvaUgrVWgrN0NNCmUvd2VKWkZjMXd2bENtRC8yeTZW\neDVSbzdnSFJXT1FVcGR2MWdzVXY2RDQKLS0tIGs4dHdrVzVtZk9YMWRWOHJUUWFJ\nelRUU2g4bE55emVzdWlFN2VvZ2oxWXcKmclrnFhxQD26FNSRF3v/ncuuUw6jlMAc\nMf1/0EKmCO2O8UBATY5oI6D77WUGF+miWeBwKt66q7sHyhS0hzdjtw==\n-----END AGE ENCRYPTED FILE-----\n
+        sops_age__list_0__map_recipient=age1akcplaee7g54m3jldsd6a824axxhsg2fmgnmvadlw5hgega20f2s7gyrc2
+        sops_lastmodified=2026-12-30T03:24:49Z
+        sops_mac=ENC[AES256_GCM,data:AVMfW5QdlXsaG6g7bBtgoQKlh3i9r5kX3wFV1ARHr9aG1th5NMfMHpSZl2JGnIsU8iFCY/Tn5pT01roSzz0ShQIQPglsu5f8LBveL5KgEYmGrEgb1kKv34It9lG1WA/1VMBjulC2ebWZqMDcIbaTl2+iYyQI6nUXRwbmQLLqvr8=,iv:DqICWcUPfv5icDin5ZFQ3f4h6sBf/RFfzkYPzCdAcXE=,tag:kmp2y3ci+JbNPW6RzYAfug==,type:str]
+        sops_unencrypted_suffix=_unencrypted
+        sops_version=3.13.1
+    steps:
+      - step: start
+        objects:
+          GitRepository/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: flux-system, namespace: sops-secret-generator, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: sops-secret-generator}}, spec: {interval: 10h, ref: {branch: main}, url: http://SERVER/git/sops-secret-generator}}}
+          Kustomization/apps: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps, namespace: sops-secret-generator, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: sops-secret-generator}}, spec: {decryption: {provider: sops, secretRef: {name: age-key}}, interval: 10h, path: ./apps, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
+          Kustomization/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: flux-system, namespace: sops-secret-generator, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: sops-secret-generator}}, spec: {interval: 10h, path: ./clusters/lab, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
+          Secret/it: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: v1, kind: Secret, data: {TOKEN: c2VzYW1l}, metadata: {name: it, namespace: sops-secret-generator, annotations: {config.kubernetes.io/origin: "configuredIn: kustomization.yaml\nconfiguredBy:\n  apiVersion: builtin\n  kind: SecretGenerator\n"}, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: sops-secret-generator}}, type: Opaque}}
+  - versions:
       - flux: 2.9.4
         source-controller: 1.9.1
         kustomize-controller: 1.9.4

@@ -2,6 +2,132 @@
 inputs: 31137d15b297
 runs:
   - versions:
+      - flux: 2.8.8
+        source-controller: 1.8.0
+        kustomize-controller: 1.8.5
+        helm-controller: 1.5.5
+        source-watcher: 2.1.0
+        flux-operator: 0.58.0
+    sealed:
+      - |
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+            namespace: sops-without-decryption
+            name: it
+        data:
+            a: ENC[AES256_GCM,data:jFUX,iv:h/mWz83423Yl92v+8Mp16vU6loaokNupef1FlvqZ9SM=,tag:aO3WYqS5QlHcl3x8gUNPZQ==,type:str]
+        sops:
+            age:
+                - enc: |
+                    -----BEGIN AGE ENCRYPTED FILE-----
+                    YWdlLWVuY3J5cHRpb24ub3JnL3YxCi0+IFgyNTUxOSBsa0ZaKzdiT1crZTZLb00x
+                    VkM4VnI0MTZwRDlzQUNxNW1uT29DYjlsOVRvCjlaMmRNSnJVaU53dnJYNjdFNVhH
+                    M2dvVDBqYzY3a0NORGRaRzdJdzk1QmcKLS0tIGtmSWF1WW5hZTRVbnRnREppMm5H
+                    YWlJTVI4bFdVZFl0ekdlbmppZElYMW8Kh5G1qge+y9/YBwG2IAGC8kVNvgb3aFjN
+                    2FTucAIVAj9IZ5jigzDTPtTYC2Qzr7xEfhuBJSjY9t1EX2E7kQxlCA==
+                    -----END AGE ENCRYPTED FILE-----
+                  recipient: age1t84nywpgewv080q8dfja03c5rs9ydzfeduqnl5xlh0u55dselvas2jnqjh
+            encrypted_regex: ^(data|stringData)$
+            lastmodified: "2026-12-30T03:23:49Z"
+            mac: ENC[AES256_GCM,data:F4an6IV+N+2PLpVfjZG+72l4JN0cWjR5M1csf5hEZvZfvYctiCxj4T8yt/bfw+jOcQyanOXLe8rjrMnm2ikav2RBxH4cWNi/ONqzNIiYG/UKEPaW0Ws2qYAWpp7QBsH322jdnb8DcLcpWHI8hXgB5Gd5ltX1x9W7zxxeTfHDD+s=,iv:+tW3q0NqMJp9zsCYS0NqhCSrzL5P5ltZOiJzGt9WoXc=,tag:NVehRbb08pMakGhb3zi5XQ==,type:str]
+            version: 3.13.1
+      - |
+        apiVersion: source.toolkit.fluxcd.io/v1
+        kind: GitRepository
+        metadata:
+            namespace: sops-without-decryption
+            name: it
+        spec:
+            interval: 10h
+            url: http://127.0.0.1:33363/git/sops-without-decryption
+            ref:
+                branch: main
+            ignore: ENC[AES256_GCM,data:YYDTn6s=,iv:LDWm7SV5ABUTNQVOiL2wiCl7ZbIEi03/31p5LtJA/6c=,tag:OtuA360VjZ0tppKDaZrNkw==,type:str]
+        sops:
+            age:
+                - enc: |
+                    -----BEGIN AGE ENCRYPTED FILE-----
+                    YWdlLWVuY3J5cHRpb24ub3JnL3YxCi0+IFgyNTUxOSBqWTQrVW45dU9SUHN3all0
+                    UEl3UWlsZjdTT2hBMVpnUGpZM1dOUnJHVGc4CjRTVHozNlNjOXhvRVZiSTE2elFU
+                    Nys5VjJoek1qY1dWRWVsWWFSSE56YkEKLS0tIEFCUDhDTGhtcVNxMXlGUk9tN0h4
+                    SE1VZnhraHNMbkVjTjc2RThOZUFnenMKREE0/W4uAk/KqD3tD0UxGcwq+O5enShV
+                    xpiUuG4purQyrNpbpSAM4FJN91YyLtc9wtXJe9Hr/dG/TvIK7o5+Lw==
+                    -----END AGE ENCRYPTED FILE-----
+                  recipient: age1t84nywpgewv080q8dfja03c5rs9ydzfeduqnl5xlh0u55dselvas2jnqjh
+            encrypted_regex: ^ignore$
+            lastmodified: "2026-12-30T03:24:17Z"
+            mac: ENC[AES256_GCM,data:eD8OBs+5SEEe07ObilHItB0VTYFMqjoRCK3xb6kUMRrbrro5+p4W3efY2fQ4PskmTfOisg5Vdw4TA7Yj62auuVRyOU24YeRIYr0h5IGVM4fMJU1n/Q64BgE/h4oyytT5sD1KPEqed/Yc4C9Iyhv7TCRORRKUuEi0IksphyIeIYU=,iv:8tUJsXK3E2/fcf/iNlKpPbX6czj/4EM1pFUXWNfFK34=,tag:pFEhDnk0RY9aO/3Kpk0whQ==,type:str]
+            version: 3.13.1
+      - |
+        apiVersion: v1
+        kind: Secret
+        metadata:
+            namespace: sops-without-decryption
+            name: it
+        data:
+            token: ENC[AES256_GCM,data:VPm1liR1slOXKhnF,iv:t6r5xLkpGGccWCgh9EQkczMOrSPyHZBx8IJE6hZw/IE=,tag:jWS9deJmlESACb9J0YQ4kw==,type:str]
+        sops:
+            age:
+                - enc: |
+                    -----BEGIN AGE ENCRYPTED FILE-----
+                    YWdlLWVuY3J5cHRpb24ub3JnL3YxCi0+IFgyNTUxOSBUWklQZ2kyZzNMMGZhNWRM
+                    aU5STk93SWYrU29wbFYvbmlJMUNtOHV0alJvClNDanVOaHNmU2JxTWJianN6V3A2
+                    bGNrcUZOdkMzQ1VqS1N1YWJKQXo0TFEKLS0tIHFacHF2UDVSVkdFeEpqYjNpUVpO
+                    UXhxbzFKZUNLVDhGMFB6eTJPWEVQdjgKOw6Sh+eeFxvBVGIUYZ2UhWION6WsFPRo
+                    TkddOiAHHnTKODpK+oSEkVH+z7AVdijtvis0ubL7MN+SBa+9D/+5wg==
+                    -----END AGE ENCRYPTED FILE-----
+                  recipient: age1t84nywpgewv080q8dfja03c5rs9ydzfeduqnl5xlh0u55dselvas2jnqjh
+            encrypted_regex: ^(data|stringData)$
+            lastmodified: "2026-12-30T03:24:54Z"
+            mac: ENC[AES256_GCM,data:2rMEGKmCha3MHiJFZgHn8F4lH7CCaX0BlHyMdsOSdbPw3XYPEjdUfjDgg2tW4em63jtiGTWZH+0xA5OXZ6E1CqR4SIjuFzu8fP+1T+UJZO2D2PorNNXmYH96iiCZW8k9IYxXrfN+TK3DNpAgHljHAQu58MPn6+uOwmiGh/cTQH0=,iv:BEAH5pUiz1LZ3E/qHmTYNIi4asuxkDI4lw89I8ezLq0=,tag:9gv8O5pWPIfcJkSCdtaBUA==,type:str]
+            version: 3.13.1
+      - |
+        apiVersion: v1
+        kind: Secret
+        metadata:
+            namespace: sops-without-decryption
+            name: it
+        stringData:
+            token: ENC[AES256_GCM,data:3Ddpdy91DUiW,iv:lEXmw0j4VW0q6XzqY/wZNTg0Q8ky9B0Ui6ZZnJMToc0=,tag:FZiKYKyYMPz4BW8+Og2C8g==,type:str]
+        sops:
+            age:
+                - enc: |
+                    -----BEGIN AGE ENCRYPTED FILE-----
+                    YWdlLWVuY3J5cHRpb24ub3JnL3YxCi0+IFgyNTUxOSBmVTNNR2NWNUJxU3hwckZJ
+                    KzZkSzBKTlNZOFB2QlQ1cFhLTnJNNnV2UkM4Ck5tK1lTUDdVcU5BMVc4MWl4d2Fw
+                    UVJ0ZFFYRmtxNHlrV0dQT2FHRU5DU1EKLS0tIG93UFNwZm5wTHowOFBMWlZFSXdr
+                    QllqWWRXRE10RlB6L2swVWl5bWFrODgK3U7AqpOgfigGhB1RwVSyv3H43yM8y9CL
+                    0KHgQUIEP27OSPDzTy8jpDj9TZwuoEZ+HqWCrjkBr+9FAvjWk6+G4g==
+                    -----END AGE ENCRYPTED FILE-----
+                  recipient: age1t84nywpgewv080q8dfja03c5rs9ydzfeduqnl5xlh0u55dselvas2jnqjh
+            encrypted_regex: ^(data|stringData)$
+            lastmodified: "2026-12-30T03:25:45Z"
+            mac: ENC[AES256_GCM,data:ET8S5+mZTL8InqP9XtH+l5xyJ2p/yykWVq9qUKikjiJs0HBGyxFrrNfPyH2unWTX7nlY4F8uDdRyZXMBfrBrzYxEvUL0TjT6WexcVLIHCDQt+NS9vX8ds4c2NLa+yxNjVVikwjm3UYzlLIgWt0HFKxrc8zCwsU1k+QEtkatY4dQ=,iv:Hd4VNSVb+MU5ahKr/olIvHgYXi/6h9Na3OR4ag6oLRI=,tag:KURt7l5+iVZESqARm/B2ZA==,type:str]
+            version: 3.13.1
+    steps:
+      - step: start
+        objects:
+          ConfigMap/keep: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: v1, kind: ConfigMap, data: {a: one}, metadata: {name: keep, namespace: sops-without-decryption, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: sops-without-decryption}}}}
+          GitRepository/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: flux-system, namespace: sops-without-decryption, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: sops-without-decryption}}, spec: {interval: 10h, ref: {branch: main}, url: http://SERVER/git/sops-without-decryption}}}
+          Kustomization/apps: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps, namespace: sops-without-decryption, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: sops-without-decryption}}, spec: {interval: 10h, path: ./apps, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
+          Kustomization/flux-system: {uid: 1, owners: [Kustomization/flux-system], held: {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: flux-system, namespace: sops-without-decryption, labels: {kustomize.toolkit.fluxcd.io/name: flux-system, kustomize.toolkit.fluxcd.io/namespace: sops-without-decryption}}, spec: {interval: 10h, path: ./clusters/lab, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}}}
+      - step: a ConfigMap
+        objects:
+          ConfigMap/it: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: v1, kind: ConfigMap, data: {a: 'ENC[AES256_GCM,data:jFUX,iv:h/mWz83423Yl92v+8Mp16vU6loaokNupef1FlvqZ9SM=,tag:aO3WYqS5QlHcl3x8gUNPZQ==,type:str]'}, metadata: {name: it, namespace: sops-without-decryption, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: sops-without-decryption}}}}
+      - step: a custom resource
+        refused:
+          Kustomization/apps: 'ReconciliationFailed: GitRepository/sops-without-decryption/it dry-run failed: failed to create typed patch object (sops-without-decryption/it; source.toolkit.fluxcd.io/v1, Kind=GitRepository): .sops: field not declared in schema'
+        objects: {}
+      - step: a Secret's data
+        refused:
+          Kustomization/apps: 'ReconciliationFailed: Secret/sops-without-decryption/it is SOPS encrypted, configuring decryption is required for this secret to be reconciled'
+        objects: {}
+      - step: a Secret's stringData
+        objects:
+          ConfigMap/it: null
+          Secret/it: {uid: 1, owners: [Kustomization/apps], held: {apiVersion: v1, kind: Secret, data: {token: RU5DW0FFUzI1Nl9HQ00sZGF0YTozRGRwZHk5MURVaVcsaXY6bEVYbXcwajRWVzBxNlh6cVkvd1pOVGcwUThreTlCMFVpNlpabkpNVG9jMD0sdGFnOkZaaUtZS3lZTVB6NEJXOCtPZzJDOGc9PSx0eXBlOnN0cl0=}, metadata: {name: it, namespace: sops-without-decryption, labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: sops-without-decryption}}}}
+  - versions:
       - flux: 2.9.4
         source-controller: 1.9.1
         kustomize-controller: 1.9.4

@@ -89,7 +89,11 @@ export const HELM_RELEASES = [
       ...chart('web', '1.0.0', { 'values.yaml': { a: 'default' }, 'large.yaml': { b: 'large' } }),
       ...releasing(inGit('./charts/web', { valuesFiles: ['./charts/web/large.yaml'] })),
     }),
-    step("remove the chart's own values", { ...chart('web', '1.1.0'), 'charts/web/values.yaml': null }),
+    step(
+      "remove the chart's own values",
+      { ...chart('web', '1.1.0'), 'charts/web/values.yaml': null },
+      { error: 'invalid-chart' },
+    ),
   ]),
   helmScenario('helm-target-path', [
     start({
@@ -203,7 +207,12 @@ export const HELM_RELEASES = [
       ...withCrd('1.2.0', 'third'),
       ...releasing({ upgrade: { crds: 'CreateReplace' } }),
     }),
-    step('change it under Skip', { ...withCrd('1.3.0', 'fourth'), ...releasing({ upgrade: { crds: 'Skip' } }) }),
+    step(
+      'change it, and set Skip too late',
+      { ...withCrd('1.3.0', 'fourth'), ...releasing({ upgrade: { crds: 'Skip' } }) },
+      { filesFirst: true },
+    ),
+    step('change it under Skip', withCrd('1.4.0', 'fifth')),
     step('uninstall', { [RELEASE]: null }, LOSS),
   ]),
   helmScenario('helm-crds-skipped', [

@@ -139,7 +139,9 @@ export const SOURCES = [
     start({ ...named('apps/web/a.yaml', 'apps/web-2/b.yaml'), 'apps/db/data.yaml': claim('data') }),
     step('leave the claim out', bootstrap({ sparseCheckout: ['clusters', 'apps/web'] }), LOSS),
     step('write the folders with dots and slashes', bootstrap({ sparseCheckout: ['./clusters/', './apps/web/'] })),
-    step('name a folder that is not there', bootstrap({ sparseCheckout: ['clusters', 'apps/web', 'missing'] })),
+    step('name a folder that is not there', bootstrap({ sparseCheckout: ['clusters', 'apps/web', 'missing'] }), {
+      error: 'missing-sparse-folder',
+    }),
   ]),
   scenario('sparse-checkout-and-ignore', [
     start({
