@@ -22,9 +22,10 @@ const filename = `${__dirname}/bundle.js`;
 const source = read('bundle.js');
 const bundle = new Script(source.toString(), { filename, cachedData: usableBytecode(readBytecode(), source) });
 
-// A run lasts seconds, and Node 20's one optimising compiler spends as long as the work itself on inlining that
-// never pays back. The flags come after the bytecode, which V8 accepts only under the flags that it was saved with.
-if (process.versions.node.startsWith('20.')) {
+// A run lasts seconds, and the optimising compiler spends much of that on inlining that never pays back. V8 complains
+// of a flag that it has dropped, so they are set only for the releases that they were measured on. They come after
+// the bytecode, which V8 accepts only under the flags that it was saved with.
+if (/^2[04]\./.test(process.versions.node)) {
   (require('node:v8') as typeof import('node:v8')).setFlagsFromString(
     '--no-polymorphic-inlining --no-turbo-inline-array-builtins --no-turbo-loop-peeling ' +
       '--max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=400',
