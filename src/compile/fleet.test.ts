@@ -175,9 +175,15 @@ describe('namespace.create', () => {
 
   it('does not guess when manifests are broken', async () => {
     const { failed, diagnostics } = await compileFleet(
-      projectOf(asks('shop'), deploys(), { 'templates/web/app/x.yaml': 'a: [' }),
+      projectOf(asks('shop'), deploys(), { 'templates/web/app/x.yaml': 'kind: Namespace\nmetadata: {name: shop' }),
     );
     expect([failed, diagnostics.map(({ code }) => code)]).toEqual([['prod'], ['yaml-syntax', 'namespace-undecided']]);
+  });
+
+  it('is not held up by broken manifests that cannot hold it', async () => {
+    const broken = { ...templateFiles('db'), 'templates/db/app/x.yaml': 'kind: Namespace\nmetadata: {name: db' };
+    const both = clusterFile('prod', { templates: [{ name: 'web' }, { name: 'db' }] });
+    expect(await namespaces(asks('shop'), both, broken)).toHaveLength(1);
   });
 });
 

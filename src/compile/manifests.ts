@@ -1,13 +1,16 @@
 import { listAt, mapAt, stringAt, valueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
-import { type Diagnostic, FleetwrightError } from '../diagnostics/diagnostic.js';
+import { Mentions } from '../cluster/mentions.js';
+import { type Diagnostic, FleetwrightError, orNothing } from '../diagnostics/diagnostic.js';
 import { applyObject, isSubstituted } from '../flux/apply-object.js';
 import { buildKustomization } from '../flux/build.js';
+import { pathOf } from '../flux/kinds/kustomization.js';
 import type { Artifact, FluxBuild, FluxObject } from '../flux/model.js';
 import { planOf } from '../flux/plan.js';
 import { INLINE_VARIABLES, variableSources, variablesOf } from '../flux/variables.js';
 import type { Graph } from '../graph/graph.js';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
+import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
 import type { Cluster, Template, TemplatePart } from '../project/model.js';
 import { WORKLOAD_KINDS } from '../project/schema/scheduling.js';
 import { readText } from '../workspace/tree/tree.js';
@@ -24,6 +27,8 @@ export interface HeldNamespaces {
   readonly names: readonly string[];
   /** Why some manifests could not be read. They may hold others. */
   readonly faults: readonly Diagnostic[];
+  /** Whether those may hold this one. */
+  mayHold(name: string): boolean;
 }
 
 interface Held extends HeldNamespaces {
@@ -73,9 +78,9 @@ export class Manifests {
   namespaces(cluster: Cluster, compiled: CompiledObject): HeldNamespaces {
     const writtenAt = settingFinder(cluster, compiled);
     const definition = writtenAt ? { ...compiled, tree: this.graph.tree, writtenAt } : compiled;
-    const { builds, names, faults } = this.held(cluster, definition, []);
+    const { builds, ...held } = this.held(cluster, definition, []);
     for (const build of builds) this.graph.dependOn(build.dependsOn);
-    return { names, faults };
+    return held;
   }
 
   private held(cluster: Cluster, definition: FluxObject, above: readonly string[]): Held {
@@ -90,6 +95,7 @@ export class Manifests {
     const key = JSON.stringify([values === undefined, ...variables.map((name) => valueAt(values, [name]))]);
     return remember(held, key, () => {
       const [names, faults, builds] = [[] as string[], faultsOf(build), [build]];
+      const doubts = faults.length > 0 ? [(name: string): boolean => mayHold(build, definition, name)] : [];
       const trail = [...above, definition.object.metadata.name];
       const sources = [sourceRefOf(cluster), templateSourceRef(cluster, { isOwn: true })];
       for (const child of objects.flatMap((built) => substituted(built, definition))) {
@@ -104,9 +110,10 @@ export class Manifests {
           names.push(...nested.names);
           faults.push(...nested.faults);
           builds.push(...nested.builds);
+          doubts.push(nested.mayHold);
         }
       }
-      return { names, faults, builds };
+      return { names, faults, builds, mayHold: (name) => doubts.some((doubt) => doubt(name)) };
     });
   }
 }
@@ -115,6 +122,22 @@ export class Manifests {
 function faultsOf({ diagnostics, warnings }: FluxBuild): Diagnostic[] {
   const unread = warnings.filter(({ code }) => code === 'remote-base' || code === 'not-rendered');
   return [...diagnostics, ...unread.map((warning): Diagnostic => ({ ...warning, severity: 'error' }))];
+}
+
+/**
+ * Whether a build that failed or is not whole may hold a Namespace of some name. If only a file's syntax is at fault,
+ * each part of that name would be written in its files or its Kustomization.
+ */
+function mayHold({ diagnostics, artifact }: FluxBuild, definition: FluxObject, name: string): boolean {
+  const { object } = definition;
+  const isSlip = diagnostics.length > 0 && diagnostics.every(({ code }) => code === 'yaml-syntax');
+  if (!isSlip || valueAt(object, ['spec', 'components'])) return true;
+  const { paths, words } = new Mentions(artifact.tree).add(pathOf(object));
+  const hasRemote = [...paths]
+    .filter((path) => KUSTOMIZATION_FILE_NAMES.some((file) => path.endsWith(file)))
+    .some((path) => /^[^#\n]*(?::\/\/|github\.com|git@)/m.test(orNothing(() => readText(artifact.tree, path)) ?? ''));
+  const text = [...words, JSON.stringify(object.spec)].join(' ');
+  return hasRemote || (words.has('Namespace') && name.split('-').every((part) => text.includes(part)));
 }
 
 function isNamespace({ apiVersion, kind }: KubeObject): boolean {
