@@ -126,10 +126,9 @@ export async function render(workspace: Workspace, options: RenderOptions = {}):
 
 /** The faults that Flux or the API server would meet. */
 export async function check(workspace: Workspace, { base, ...options }: CheckOptions = {}): Promise<CheckResult> {
-  return checkFleet(workspace, {
-    ...options,
-    base: typeof base === 'string' ? sidesFromGit(workspace, base) : base && { base },
-  });
+  if (typeof base !== 'string') return checkFleet(workspace, { ...options, base: base && { base } });
+  const sides = sidesFromGit(workspace, base);
+  return checkFleet({ ...workspace, mergesInto: sides.head.mergesInto }, { ...options, base: sides });
 }
 
 /** What going from the base to `workspace` does to every cluster. */

@@ -189,7 +189,8 @@ export class Redactor {
       const stored = (value: unknown): unknown =>
         field === 'stringData' ? Buffer.from(String(value)).toString('base64') : value;
       // In `{key: a,b}`, the rest of the value is a key that has none.
-      const isCutOff = (key: string): boolean => data[key] === null && looksRandom(key);
+      const isCutOff = (key: string): boolean =>
+        (data[key] ?? '') === '' && /^[a-z\d]+$/i.test(key) && looksRandom(key);
       const entries = Object.keys(data).map((key, at) => [
         leaked.includes(key) || isCutOff(key) ? this.hide(key) : key,
         this.hide(stored(valueAt(object, [field, key]) ?? values[at])),

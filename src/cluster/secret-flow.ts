@@ -41,7 +41,7 @@ export function looksRandom(word: string): boolean {
  * Whether finding this text in a field shows that the secret was copied there. A domain, a name, a number or a word
  * may be in a Secret and in many unrelated fields too.
  */
-export function isDistinctive(value: string): boolean {
+function isDistinctive(value: string): boolean {
   if (value.length < 8 || value.includes('${')) return false;
   if (/:\/\/[^/\s]*:[^/\s]*@|PRIVATE KEY/.test(value) || value.split(/[-._/:@\s]/).some(looksRandom)) return true;
   return !/^[a-z\d\-._/:@\s]*$|^[A-Z][a-z]+(?:[A-Z/ ][A-Za-z]+)*$/.test(value);

@@ -58,16 +58,19 @@ export function define(command: Command): void {
             options.base === undefined
               ? undefined
               : (await import('../../diff/base.js')).sidesFromGit(files, options.base);
-          const { diagnostics, summary } = await checkFleet(files, {
-            ...given,
-            graph,
-            ignore: options.ignore,
-            crds,
-            policies,
-            schemas,
-            base,
-            onProgress: (cluster, done, total) => progress.show(`Checking ${cluster} (${done + 1} of ${total})`),
-          }).finally(progress.clear);
+          const { diagnostics, summary } = await checkFleet(
+            { ...files, mergesInto: base?.head.mergesInto },
+            {
+              ...given,
+              graph,
+              ignore: options.ignore,
+              crds,
+              policies,
+              schemas,
+              base,
+              onProgress: (cluster, done, total) => progress.show(`Checking ${cluster} (${done + 1} of ${total})`),
+            },
+          ).finally(progress.clear);
           return { diagnostics, json: () => ({ summary }), summary: describe(summary) };
         }
         if (!options.watch) return check(workspace());
