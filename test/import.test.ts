@@ -297,6 +297,24 @@ it('makes Flux read the project, in files as Windows saves them, and leaves a pa
   ]);
 });
 
+it('leaves a project whose unbuilt or broken edit fails the check of the repository', async () => {
+  const cwd = repository(SHOP);
+  const { template, files } = await importAll(cwd);
+  const file = `${template}/template.yaml`;
+  const errors = async () => {
+    const { diagnostics } = await fleetwrightJson(['check', '--base', 'HEAD'], { cwd });
+    return diagnostics.filter(({ severity }) => severity === 'error');
+  };
+  writeTree(cwd, {
+    [file]: files[file].replace(/prune: \w+/, (line) => (line.endsWith('true') ? 'prune: false' : 'prune: true')),
+  });
+  expect(await errors()).toMatchObject([{ code: 'stale-output', hint: expect.stringContaining('build -p fleet') }]);
+  await fleetwright(['build', '-p', 'fleet'], { cwd });
+  expect(await errors()).toEqual([]);
+  writeTree(cwd, { [file]: 'spec: [' });
+  expect(await errors()).toMatchObject([{ code: 'yaml-syntax', file }]);
+});
+
 describe('refuses, and changes no file,', () => {
   const definedAs = (...objects) => ({ 'clusters/prod/shop.yaml': objects });
   const project = (spec) => ({ apiVersion: 'kustodian.io/v1', kind: 'Project', metadata: { name: 'a' }, spec });

@@ -10,6 +10,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { toJson } from '../yaml/json.js';
 import { type Checker, type CheckerOptions, type CheckResult, createChecker } from './checker.js';
 import type { ClusterResult } from './examine.js';
+import { innerProjectFaults } from './inner-projects.js';
 import type { CheckSettings } from './model.js';
 
 export interface CheckOptions extends RenderOptions, CheckSettings {
@@ -106,6 +107,7 @@ async function examineFleet(
       return result;
     });
   }
+  if (workspace.kind === 'repository') faults.push(...(await innerProjectFaults(workspace)));
   const stale = hasOutput
     ? (await import('../compile/output.js')).checkCommittedOutput(
         workspace,

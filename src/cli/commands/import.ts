@@ -53,7 +53,7 @@ function summaryOf(plan: Omit<ImportPlan, 'write' | 'diagnostics'>, dryRun: bool
       ? [
           `This moves ${where} to ${template}. The workloads are identical, and nothing is pruned.`,
           'Commit all of it together. If an earlier merge protected the Kustomization, Flux must have applied that before this merges.',
-          `From now on, run "fleetwright build -p ${project}" after you edit template.yaml or a cluster's file, and have CI run it with --check.`,
+          `From now on, run "fleetwright build -p ${project}" after you edit template.yaml or a cluster's file. Until you do, "fleetwright check" fails.`,
         ]
       : [
           `This is the first of two merges: it protects ${where} from being pruned while it changes hands.\nFlux must apply it before the second merges.`,
