@@ -188,12 +188,14 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS))('check against a real API server'
       ...Object.fromEntries(cases.map(({ object }, index) => [`${index}/object.yaml`, object])),
     });
     const [{ diagnostics, summary }, objections] = await Promise.all([
-      fleetwrightJson(['check', '--entry', 'ks.yaml', '--crds', 'crd.yaml'], { cwd }),
+      fleetwrightJson(['check', '--entry', 'ks.yaml', '--crds', 'crd.yaml', '--flux-version', '2.8'], { cwd }),
       pLimit(4).map(cases, ({ object }) => objectionTo(object)),
     ]);
     expect(summary).toMatchObject({ clusters: 1 });
+    // Flux drops the labels that the server would refuse, so those get a warning.
     const isRefusal = ({ code, severity }, index) =>
-      severity === 'error' && (SCHEMA_CODES.test(code) || summary.notRendered.includes(`flux-system/case-${index}`));
+      code === 'labels-dropped' ||
+      (severity === 'error' && (SCHEMA_CODES.test(code) || summary.notRendered.includes(`flux-system/case-${index}`)));
     return cases.map(({ title }, index) => ({
       title,
       server: objections[index],
