@@ -2,7 +2,8 @@
 import { mapAt, stringAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
-import type { KubeObject } from '../../kubernetes/object.js';
+import { pathOf } from '../../flux/kinds/kustomization.js';
+import { isFluxKustomization, type KubeObject } from '../../kubernetes/object.js';
 import { findCommit } from '../../workspace/git.js';
 import { gitTree } from '../../workspace/tree/git.js';
 import type { FileTree } from '../../workspace/tree/tree.js';
@@ -63,4 +64,9 @@ export class FetchedFiles {
       return gitRoot && commit ? gitTree(gitRoot, commit) : undefined;
     });
   }
+}
+
+/** A Kustomization whose folder a source lacks cannot be running from it. Other objects need no folder. */
+export function holdsPathOf(files: FileTree, object: KubeObject): boolean {
+  return !isFluxKustomization(object) || files.kind(pathOf(object)) !== undefined;
 }

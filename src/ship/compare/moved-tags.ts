@@ -1,15 +1,13 @@
-import { stringAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import { compileFleet } from '../../compile/fleet.js';
 import type { CompiledCluster } from '../../compile/model.js';
 import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
 import type { DiffReport } from '../../diff/model.js';
-import { joinPath } from '../../workspace/tree/tree.js';
 import { openCheckout } from '../artifact/revision.js';
 import type { PlannedShipment } from '../artifact/shipment.js';
 import type { Allowed } from '../plan/dangers.js';
 import type { PreparedFleet, ShipOptions } from '../prepare.js';
-import { type Fetched, FetchedFiles } from './fetched.js';
+import { type Fetched, FetchedFiles, holdsPathOf } from './fetched.js';
 import { compareWorkloads, type Transition } from './workloads.js';
 
 /**
@@ -59,11 +57,7 @@ async function buildAt(
   }
 }
 
-/** A Kustomization whose folder the artifact lacks cannot have run from it. */
 function servedBy({ files }: Fetched, compiled: CompiledCluster): CompiledCluster {
-  const objects = compiled.objects.filter(
-    ({ role, object }) =>
-      !files || role !== 'kustomization' || files.kind(joinPath(stringAt(object, ['spec', 'path']) ?? '.')),
-  );
+  const objects = compiled.objects.filter(({ object }) => !files || holdsPathOf(files, object));
   return { ...compiled, objects };
 }

@@ -7,7 +7,7 @@ import { secretNeeds } from '../../secrets/needs.js';
 import type { SecretStore } from '../../secrets/store.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Shipment } from '../artifact/shipment.js';
-import type { FetchedFiles } from '../compare/fetched.js';
+import { type FetchedFiles, holdsPathOf } from '../compare/fetched.js';
 import { liveBuild, sourcesOf } from '../compare/live-build.js';
 import type { Running } from '../compare/workloads.js';
 import { type FluxObjects, indexObjects } from '../live/health.js';
@@ -112,7 +112,10 @@ async function runningOn(
   const missing = found.find((each) => each.missing !== undefined)?.missing;
   // Without the files, only the inventory can say what a deleted Kustomization takes along.
   if (missing !== undefined) return { missing, spared, compiled: liveBuild(built, { live, unchanged, prune: [] }) };
-  return { compiled, spared, files: found.flatMap(({ files }) => files ?? []) };
+  const files = found.flatMap((each) => each.files ?? []);
+  // The same goes for one whose folder has left the source already, as after an apply that stopped before pruning.
+  const readable = prune.filter((object) => files.some((tree) => holdsPathOf(tree, object)));
+  return { compiled: liveBuild(built, { live, unchanged, prune: readable }), spared, files };
 }
 
 function isPullSecret({ type }: SecretNeed): boolean {
