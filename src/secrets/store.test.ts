@@ -21,7 +21,7 @@ it('tries Doppler again after 429 and 5xx', async () => {
 it("passes on Doppler's message, but not the token or a page that is no answer", async () => {
   const answers = [{ status: 403, body: { messages: ['dp.st.test may not'] } }, { body: '<p>KEY=value</p>' }];
   use(await startFakeDoppler({}, () => answers.shift()));
-  expect((await secretStore()(KEY)).reason).toBe('Doppler answered 403: *** may not');
+  expect((await secretStore()(KEY)).reason).toBe('Doppler answered 403: **MASKED** may not');
   expect((await secretStore()(KEY)).reason).toBe('Doppler answered 200 with no secrets');
 });
 

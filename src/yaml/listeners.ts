@@ -17,7 +17,8 @@ const SPACE_IN_SYNTAX = /((?:[ \t\r\n]|#[^\r\n]*[\r\n])*)(?:-|[\w./-]+:)?[\u00a0
 export function correctedListener(text: string, file: string | undefined, listener: Listener): Listener {
   let corrected = text.endsWith('\n') ? listener : withoutFinalBreak(text, listener);
   if (text.includes('&') && /\*[\w-]+:/.test(text)) corrected = withAliasesAsKeys(corrected);
-  return NO_BREAK_SPACE.test(text) ? refusingNoBreakSpaces(file, corrected) : corrected;
+  // Text from no file, such as an object during substitution, was not pasted by anyone, and is read as Go reads it.
+  return file !== undefined && NO_BREAK_SPACE.test(text) ? refusingNoBreakSpaces(file, corrected) : corrected;
 }
 
 /** js-yaml adds a line break to text that lacks a final one. Go does not, which shows in a block scalar at the end. */
