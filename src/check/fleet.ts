@@ -2,7 +2,7 @@ import type { CompiledCluster } from '../compile/model.js';
 import { type Diagnostic, diagnosticsOf, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
 import { Graph } from '../graph/graph.js';
 import { GENERATED_FOLDER } from '../project/source.js';
-import type { RenderedCluster, RenderOptions } from '../render/model.js';
+import type { ClusterStart, RenderedCluster, RenderOptions } from '../render/model.js';
 import { compileStarts, openOnDemand } from '../render/on-demand.js';
 import { withSettings } from '../render/with-settings.js';
 import { differingFiles } from '../workspace/tree/compare.js';
@@ -19,6 +19,9 @@ export interface CheckOptions extends RenderOptions, CheckSettings {
   /** Only the findings that these files lack are reported. Outside `suspects`, they are known to be the same. */
   readonly base?: { readonly base: Workspace; readonly suspects?: readonly string[] };
 }
+
+/** Clusters go through each stage together. One at a time, the stages take turns at the processor's caches, and are slower. */
+const BATCH = 32;
 
 interface Examined {
   readonly checker: Checker;
@@ -77,35 +80,41 @@ async function examineFleet(
   const failed = [...renderer.failed];
   const compiled: CompiledCluster[] = [];
 
-  for (const [index, listed] of starts.entries()) {
+  function compile(listed: ClusterStart): ClusterStart | [] {
     const { starts: [start] = [], diagnostics } = compileStarts(opened, [listed]);
     faults.push(...diagnostics);
-    // To hold every cluster of a large fleet takes most of the memory, and much of the time.
+    // To hold every cluster of a large fleet would take most of the memory.
     if (!shared && !options.base) compiler?.forget(listed.name);
-    if (!start) {
-      failed.push(listed.name);
-      continue;
-    }
-    if (hasOutput && start.compiled) compiled.push(start.compiled);
-    const key = `check ${start.name}`;
-    const inputs = shared && [...shared, start.compiled ?? toJson(start)];
-    const known = inputs && graph.peek<ClusterResult>(key, inputs);
-    if (known) {
-      checker.reuse(known);
-      continue;
-    }
-    await options.onProgress?.(start.name, index, starts.length);
-    const cluster = await renderer.render(start);
+    if (!start) failed.push(listed.name);
+    if (hasOutput && start?.compiled) compiled.push(start.compiled);
+    return start ?? [];
+  }
+
+  const inputsOf = (start: ClusterStart): unknown[] => [...(shared ?? []), start.compiled ?? toJson(start)];
+  async function examine(start: ClusterStart, cluster: RenderedCluster): Promise<void> {
     await checker.prepare(cluster);
-    const result = checker.add({
-      ...cluster,
-      flux: { ...cluster.flux, strict: options.strictSubstitution ?? cluster.flux.strict },
-    });
-    if (!inputs) continue;
-    graph.node(key, inputs, () => {
+    const strict = options.strictSubstitution ?? cluster.flux.strict;
+    const result = checker.add({ ...cluster, flux: { ...cluster.flux, strict } });
+    if (!shared) return;
+    graph.node(`check ${start.name}`, inputsOf(start), () => {
       for (const dependsOn of dependenciesOf(cluster, options.helm)) graph.dependOn(dependsOn);
       return result;
     });
+  }
+
+  // A plain repository's clusters are few, and may be large.
+  const size = compiler ? BATCH : 1;
+  for (let done = 0; done < starts.length; done += size) {
+    const found = new Map<ClusterStart, ClusterResult | RenderedCluster>();
+    for (const start of starts.slice(done, done + size).flatMap(compile)) {
+      const known = shared && graph.peek<ClusterResult>(`check ${start.name}`, inputsOf(start));
+      if (!known) await options.onProgress?.(start.name, done + found.size, starts.length);
+      found.set(start, known ?? (await renderer.render(start)));
+    }
+    for (const [start, each] of found) {
+      if ('findings' in each) checker.reuse(each);
+      else await examine(start, each);
+    }
   }
   if (workspace.kind === 'repository') faults.push(...(await innerProjectFaults(workspace)));
   const stale = hasOutput

@@ -28,7 +28,9 @@ const bundle = new Script(source.toString(), { filename, cachedData: usableBytec
 if (/^2[04]\./.test(process.versions.node)) {
   (require('node:v8') as typeof import('node:v8')).setFlagsFromString(
     '--no-polymorphic-inlining --no-turbo-inline-array-builtins --no-turbo-loop-peeling ' +
-      '--max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=400',
+      '--max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=400 ' +
+      // Left alone, the heap grows to four times what is live before the clusters that are done with are collected.
+      '--heap-growing-percent=50',
   );
 }
 

@@ -66,9 +66,15 @@ export class Member {
     return this.owner ? `Kustomization ${nameOf(this.owner)}` : "the cluster's entry";
   }
 
+  /** Whether both have one `applier`. A large diff asks this too often to put them into words. */
+  hasApplierOf(other: Member): boolean {
+    if (this.maker || other.maker) return this.applier === other.applier;
+    return this.owner?.name === other.owner?.name && this.owner?.namespace === other.owner?.namespace;
+  }
+
   /** Whether two objects of one name are one object: a Kustomization with `kubeConfig` applies to another cluster. */
   isInClusterOf(other: Member): boolean {
-    return targetCluster(this.owner) === targetCluster(other.owner) || this.applier === other.applier;
+    return this.hasApplierOf(other) || targetCluster(this.owner) === targetCluster(other.owner);
   }
 }
 
@@ -119,7 +125,9 @@ export class ClusterIndex {
       this.kustomizations.set(nameOf(owner), owner);
       for (const rendered of owner.objects) {
         const member = new Member(rendered, owner, redactor, derive);
-        remember(this.objects, member.key, () => []).push(member);
+        const places = this.objects.get(member.key);
+        if (places) places.push(member);
+        else this.objects.set(member.key, [member]);
       }
     }
     // A bootstrap Kustomization applies the entry again, and what it applies is what the cluster holds.

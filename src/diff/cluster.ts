@@ -61,7 +61,8 @@ export function compareCluster(sides: Comparison): ClusterChange[] {
     if (withoutHash(key) !== key) generated.set(withoutHash(key), member);
   }
   for (const [key, after] of head.objects) {
-    const member = after.find((one) => !isAmong(one, base.objects.get(key) ?? []));
+    const before = base.objects.get(key) ?? [];
+    const member = after.find((one) => !isAmong(one, before));
     if (!member || !sides.isNew(member) || isAmong(member, base.placesOf(member.rendered.object))) continue;
     add(key, creation(member, generated.get(withoutHash(key)), sides));
   }
@@ -92,7 +93,7 @@ function isUntouched(before: readonly Member[], after: readonly Member[]): boole
     before.length === after.length &&
     before.every((member, index) => {
       const other = after[index];
-      return member.rendered.object === other?.rendered.object && member.applier === other?.applier;
+      return member.rendered.object === other?.rendered.object && member.hasApplierOf(other);
     })
   );
 }
@@ -107,8 +108,16 @@ export function identify(
   const { apiVersion, kind, metadata } = object;
   const { changed } = sides;
   return {
-    ...{ action, apiVersion, kind, namespace: metadata.namespace ?? '', name: metadata.name, risks: [] },
-    ...{ kustomization: owner && nameOf(owner), file: rendered.source.file, fields: [], images: [] },
+    action,
+    apiVersion,
+    kind,
+    namespace: metadata.namespace ?? '',
+    name: metadata.name,
+    risks: [],
+    kustomization: owner && nameOf(owner),
+    file: rendered.source.file,
+    fields: [],
+    images: [],
     editedFile: changed && before && (() => editedFile(before, member, changed)),
     causes: changed && (() => causesOf([before, member], sides, changed)),
   };
@@ -172,12 +181,12 @@ function deletion(member: Member, fate: Fate, sides: Comparison): ClusterChange 
 }
 
 function updates(before: readonly Member[], after: readonly Member[], sides: Comparison): ClusterChange[] {
-  const dropped = before.filter((old) => sides.isGone(old) && !after.some((to) => to.applier === old.applier));
+  const dropped = before.filter((old) => sides.isGone(old) && !after.some((to) => to.hasApplierOf(old)));
   const leaving = dropped.length > 0 ? worstFate(dropped, sides) : undefined;
-  const heir = after.find((to) => !before.some((old) => old.applier === to.applier)) ?? after[0];
+  const heir = after.find((to) => !before.some((old) => old.hasApplierOf(to))) ?? after[0];
   return after.flatMap((to) => {
     const handedOver = to === heir ? leaving : undefined;
-    const same = before.find((old) => old.applier === to.applier);
+    const same = before.find((old) => old.hasApplierOf(to));
     const from = same ?? handedOver?.member ?? before[0];
     const change = from && update(from, to, sides);
     // Who else applies it decides what it is compared with, and who takes it over.
