@@ -101,6 +101,9 @@ export interface Query {
   readonly name?: string;
 }
 
+/** The `kind` of a query for the releases that take values from the ConfigMap of its `name`. */
+export const VALUES_FROM = 'valuesFrom';
+
 /** The objects of one cluster, by identity, owner, namespace and kind. */
 export class ClusterIndex {
   /** By `identityOf`. An object is there several times if several Kustomizations apply it. */
@@ -159,6 +162,13 @@ export class ClusterIndex {
   ofKind(kind: string): readonly Member[] {
     this.asked.push({ kind });
     return this.grouped('kind', ({ rendered }) => rendered.object.kind, kind);
+  }
+
+  /** The HelmReleases that may take values from a ConfigMap. To ask for all would have the caller render them all. */
+  releasesBeside({ metadata: { namespace, name } }: KubeObject): readonly Member[] {
+    this.asked.push({ kind: VALUES_FROM, name });
+    const releases = this.grouped('kind', ({ rendered }) => rendered.object.kind, 'HelmRelease');
+    return releases.filter(({ rendered }) => rendered.object.metadata.namespace === namespace);
   }
 
   /** What a Kustomization or HelmRelease applies. */

@@ -44,7 +44,7 @@ export function sidesFromGit(workspace: Workspace, revision?: string): DiffSides
     });
   }
   const merging =
-    revision === undefined ? workspace : { ...workspace, mergesInto: branchesAt(gitRoot, revision, commit) };
+    revision === undefined ? workspace : { ...workspace, mergesInto: () => branchesAt(gitRoot, revision, commit) };
 
   const fromRoot = (path: string): string => posix.relative(`/${prefix}`, `/${path}`) || '.';
   const { untracked, ...paths } = changedPaths(gitRoot, commit);

@@ -1,5 +1,5 @@
 import { remember } from '../base/remember.js';
-import type { Query, Sides } from '../cluster/index.js';
+import { type Query, type Sides, VALUES_FROM } from '../cluster/index.js';
 import { looksLikeSecret } from '../cluster/secret-flow.js';
 import type { Narrowing } from '../compile/fleet.js';
 import { pathInSource } from '../compile/source.js';
@@ -7,6 +7,7 @@ import { buildKustomization } from '../flux/build.js';
 import { readHelmRelease } from '../flux/kinds/helm-release.js';
 import type { Artifact, FluxBuild, FluxObject } from '../flux/model.js';
 import { variableSources } from '../flux/variables.js';
+import { valuesSourcesOf } from '../images/running.js';
 import { isHelmRelease } from '../kubernetes/object.js';
 import type { KustomizeOptions } from '../kustomize/model.js';
 import type { Template, TemplatePart } from '../project/model.js';
@@ -41,7 +42,8 @@ export class TemplateNarrowing {
           );
           if (builds.includes(undefined)) return true;
           for (const { object } of builds.flatMap((build) => build?.objects ?? [])) {
-            for (const [kind, name] of [[object.kind, object.metadata.name], ...offeredBy(object)])
+            const takes = valuesSourcesOf(object).map((name) => [VALUES_FROM, name] as const);
+            for (const [kind, name] of [[object.kind, object.metadata.name], ...offeredBy(object), ...takes])
               remember(this.omitted, kind, () => new Set()).add(name);
           }
           return false;

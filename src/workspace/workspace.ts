@@ -18,8 +18,8 @@ export interface Workspace {
   readonly gitRoot?: string;
   /** The path from `gitRoot` to `root`; `.` if they are the same or there is no checkout. */
   readonly prefix: string;
-  /** The branches that these files would be merged into, where that is not the default one. */
-  readonly mergesInto?: readonly string[];
+  /** The branches that these files would be merged into, where that is not the default one. It asks git. */
+  readonly mergesInto?: () => readonly string[];
 }
 
 /** The nearest project at or above `folder`; else the git checkout that holds it; else the folder itself. */

@@ -43,8 +43,6 @@ const PRODUCT_VERSIONS: readonly (readonly [group: string, path: DataPath])[] = 
   ['k8ssandra.io', ['cassandra', 'serverVersion']],
 ];
 
-const VERSION_SIGN = /image|repository|tag|\d\.\d/i;
-
 const lastPart = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
 
 function versionedImage(found: ScannedImage): Versioned {
@@ -108,13 +106,8 @@ function swapsBetween(before: KubeObject, after: KubeObject, { base, head }: Sid
 
 /** A ConfigMap of values changes what its releases run. A release that is edited too reports that itself. */
 function swapsOf(before: KubeObject, after: KubeObject, sides: Sides): Swap[] {
-  const { namespace, name } = after.metadata;
-  // Asking for the releases may make the caller render more of the cluster.
-  const mayHoldVersions = after.kind === 'ConfigMap' && VERSION_SIGN.test(JSON.stringify([before.data, after.data]));
-  const readers = (mayHoldVersions ? sides.head.ofKind('HelmRelease') : [])
-    .filter(
-      ({ rendered: { object } }) => object.metadata.namespace === namespace && valuesSourcesOf(object).includes(name),
-    )
+  const readers = (after.kind === 'ConfigMap' ? sides.head.releasesBeside(after) : [])
+    .filter(({ rendered }) => valuesSourcesOf(rendered.object).includes(after.metadata.name))
     .map(({ object }) => object);
   if (readers.length === 0) return swapsBetween(before, after, sides);
   const swaps = readers

@@ -90,7 +90,7 @@ interface Clone {
 }
 
 export function cloneOf({ workspace, graph }: Pick<Artifacts, 'workspace' | 'graph'>): Clone {
-  const { gitRoot, mergesInto = [] } = workspace;
+  const { gitRoot, mergesInto } = workspace;
   return graph.own('clone', () => ({
     urls: gitRoot ? remoteUrls(gitRoot) : [],
     branches: [
@@ -98,7 +98,7 @@ export function cloneOf({ workspace, graph }: Pick<Artifacts, 'workspace' | 'gra
       'master',
       gitRoot && currentBranch(gitRoot),
       gitRoot && defaultBranchName(gitRoot),
-      ...mergesInto,
+      ...(mergesInto?.() ?? []),
     ].map((branch) => `refs/heads/${branch}`),
   }));
 }
