@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { workspaceOf } from '../../test/support/diff.js';
+import { diffOf, object, outline, workspaceOf } from '../../test/support/diff.js';
 import { PROJECT, REPOSITORY } from '../../test/support/entangled.js';
 import { diffFleet } from './fleet.js';
 
@@ -51,4 +51,35 @@ describe.each([
     ];
     expect([...seen]).toEqual(expect.arrayContaining(expected));
   }, 120_000);
+});
+
+it('judges a ConfigMap by a release of another template that takes values from it', async () => {
+  const resource = (kind, name, spec) => ({ apiVersion: 'kustodian.io/v1', kind, metadata: { name }, spec });
+  const template = (name) => resource('Template', name, { kustomizations: [{ name: 'main', path: './main' }] });
+  const values = (tag) => ({
+    'templates/values/main/map.yaml': object('ConfigMap', 'values', {
+      data: { 'values.yaml': `image: {tag: ${tag}}` },
+    }),
+  });
+  const chart = { spec: { chart: 'db', sourceRef: { kind: 'HelmRepository', name: 'charts' } } };
+  const files = {
+    'kustodian.yaml': resource('Project', 'p', { compatibility: '1.15' }),
+    'clusters/a/cluster.yaml': resource('Cluster', 'a', {
+      git: { owner: 'o', repository: 'r' },
+      templates: [{ name: 'values' }, { name: 'db' }],
+    }),
+    'templates/values/template.yaml': template('values'),
+    'templates/db/template.yaml': template('db'),
+    'templates/db/main/release.yaml': object('HelmRelease', 'db', {
+      spec: {
+        chart,
+        values: { image: { repository: 'example.com/db' } },
+        valuesFrom: [{ kind: 'ConfigMap', name: 'values' }],
+      },
+    }),
+    ...values('17.1.0'),
+  };
+  const report = await diffOf(files, values('16.4.0'), { suspects: Object.keys(values()) });
+  expect(outline(report)).toEqual(['update ConfigMap/values warning:downgrade']);
+  expect(report.summary.images).toMatchObject([{ before: 'example.com/db:17.1.0', after: 'example.com/db:16.4.0' }]);
 });
