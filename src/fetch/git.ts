@@ -143,6 +143,8 @@ class Remote {
         GIT_INDEX_FILE: undefined,
       },
       timeoutSeconds: seconds + 1,
+      // git's helpers do the download, and would go on with it, into a folder that is being removed.
+      endsChildren: true,
       signal: AbortSignal.any([this.deadline, stop.signal]),
     }).finally(() => clearInterval(timer));
     checkSize();

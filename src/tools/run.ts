@@ -11,6 +11,8 @@ export interface RunOptions {
   readonly timeoutSeconds?: number;
   /** Ends the program, whose result then has no exit code. Not for `runProgramSync`. */
   readonly signal?: AbortSignal;
+  /** When it is stopped, so are the programs that it started. It then has no terminal to ask on. */
+  readonly endsChildren?: boolean;
 }
 
 export interface RunResult {
@@ -26,11 +28,13 @@ const DEFAULT_TIMEOUT_SECONDS = 120;
 export function runProgram(name: ProgramName, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
   const { cwd, input, env, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = options;
   return new Promise((resolve, reject) => {
-    const child = spawn(programCommand(name), args, { cwd, env: { ...process.env, ...env } });
+    const detached = options.endsChildren === true && process.platform !== 'win32';
+    const child = spawn(programCommand(name), args, { cwd, env: { ...process.env, ...env }, detached });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     const end = (): void => {
-      child.kill('SIGKILL');
+      if (detached && child.pid) killGroup(child.pid);
+      else child.kill('SIGKILL');
       // A grandchild, such as a login plugin, may hold the pipes open.
       child.stdout.destroy();
       child.stderr.destroy();
@@ -49,6 +53,8 @@ export function runProgram(name: ProgramName, args: readonly string[], options: 
     });
     child.on('close', (exitCode) => {
       clearTimeout(timer);
+      // Its id may go to another process from here on.
+      options.signal?.removeEventListener('abort', end);
       resolve({
         ok: exitCode === 0,
         exitCode,
@@ -93,4 +99,12 @@ function startFailure(name: ProgramName, code: string | undefined, timeoutSecond
       hint: `Install it from ${install}, or set ${programSetting(name)} to its path.`,
     }),
   ]);
+}
+
+function killGroup(leader: number): void {
+  try {
+    process.kill(-leader, 'SIGKILL');
+  } catch {
+    // They have all ended.
+  }
 }
