@@ -44,7 +44,7 @@ export default async function suite({ repo, schemas, runs }) {
   const times = race(
     {
       check: { ...fleetwright('check', '-p', copy, ...(schemas ? ['--schemas', schemas] : [])), exitCodes: [0, 1] },
-      render: fleetwright('render', '-p', copy),
+      render: { ...fleetwright('render', '-p', copy), exitCodes: [0, 1] },
       ...Object.fromEntries(peers.filter(([program, peer]) => works(program, peer))),
     },
     runs,
