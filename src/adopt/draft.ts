@@ -1,7 +1,6 @@
-import { posix } from 'node:path';
 import type { FileChange } from '../workspace/tree/edit.js';
 import { overlayTree } from '../workspace/tree/memory.js';
-import { type FileTree, readText, walkFiles } from '../workspace/tree/tree.js';
+import { type FileTree, foldersOf, readText, walkFiles } from '../workspace/tree/tree.js';
 import { parseSpans, type SpannedYaml } from '../yaml/spans.js';
 
 /** Changes to a repository's files that are being worked out. Nothing is written. */
@@ -54,10 +53,7 @@ export class Draft {
   }
 
   #emptied(tree: FileTree): string[] {
-    const folders = new Set<string>();
-    for (const { file } of this.changes.filter(({ after }) => after === null)) {
-      for (let folder = posix.dirname(file); folder !== '.'; folder = posix.dirname(folder)) folders.add(folder);
-    }
+    const folders = foldersOf(this.changes.filter(({ after }) => after === null).map(({ file }) => file));
     return [...folders].filter((folder) => walkFiles(tree, folder).next().done).sort((a, b) => b.length - a.length);
   }
 }

@@ -4,12 +4,15 @@ import { realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
 import { listAt, stringAt } from '../base/data.js';
+import { allObjects } from '../cluster/model.js';
+import { pathOf } from '../flux/kinds/kustomization.js';
 import { describeObject } from '../kubernetes/object.js';
+import { isKustomizationFile } from '../kustomize/kustomization-file.js';
 import { type FileTree, isWithin, joinPath, readText, walkFiles } from '../workspace/tree/tree.js';
 import { parseYaml } from '../yaml/parse.js';
 import type { Draft } from './draft.js';
-import { isKustomizationFile, relativePath, withMovedPaths } from './references.js';
-import { cannotImport, type Importable, objectsOf, type SurveyedCluster } from './survey.js';
+import { relativePath, withMovedPaths } from './references.js';
+import { cannotImport, type Importable, type SurveyedCluster } from './survey.js';
 
 export interface Manifests {
   /** The Kustomization's own folders, and the bases that nothing else reads. None lies within another. */
@@ -54,10 +57,10 @@ function otherUses(tree: FileTree, occurrences: readonly Importable[], clusters:
   const built = [...others].flatMap(({ definition: { object }, build, status }) => {
     const files = [...(build?.inputs ?? [])].filter((path) => !path.startsWith('../') && tree.kind(path) === 'file');
     // One that is not rendered may still read its path in this repository.
-    const paths = status === 'rendered' ? files : [...files, joinPath(stringAt(object, ['spec', 'path']) ?? '.')];
+    const paths = status === 'rendered' ? files : [...files, pathOf(object)];
     return paths.map((path) => ({ path, by: describeObject(object) }));
   });
-  const charts = clusters.flatMap(objectsOf).flatMap(({ object }) => {
+  const charts = clusters.flatMap(allObjects).flatMap(({ object }) => {
     const spec = object.kind === 'HelmChart' ? ['spec'] : ['spec', 'chart', 'spec'];
     if (stringAt(object, [...spec, 'sourceRef', 'kind']) !== 'GitRepository') return [];
     const paths = [stringAt(object, [...spec, 'chart']), ...listAt(object, [...spec, 'valuesFiles'])];
@@ -77,7 +80,7 @@ function generatorLeftEmpty(
   folders: readonly string[],
   clusters: readonly SurveyedCluster[],
 ): string | undefined {
-  const generators = clusters.flatMap(objectsOf).filter(({ object }) => object.kind === 'ArtifactGenerator');
+  const generators = clusters.flatMap(allObjects).filter(({ object }) => object.kind === 'ArtifactGenerator');
   const losesAll = (rule: unknown): boolean => {
     const pattern = joinPath((stringAt(rule, ['from']) ?? '').replace(/^@[^/]*\//, ''));
     const { base } = picomatch.scan(pattern);

@@ -1,11 +1,11 @@
 // What an import leaves for the user to do, although the workloads stay the same.
 import { stringAt } from '../base/data.js';
+import { allObjects } from '../cluster/model.js';
 import { type Diagnostic, warning } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { describeObject } from '../kubernetes/object.js';
 import { isWithin, joinPath, readText } from '../workspace/tree/tree.js';
 import type { HandOver, Subject } from './hand-over.js';
-import { objectsOf } from './survey.js';
 
 const SOPS_RULES = '.sops.yaml';
 
@@ -31,7 +31,7 @@ export function notesOn(
     const hint = `See that a path_regex covers ${template}, or sops will find no key for new files there.`;
     notes.push(warning('moved-out-of-reach', 'encrypted files have a new path', { file: SOPS_RULES, hint }));
   }
-  for (const { object, source } of clusters.flatMap(objectsOf)) {
+  for (const { object, source } of clusters.flatMap(allObjects)) {
     if (object.kind !== 'ImageUpdateAutomation') continue;
     const path = joinPath(stringAt(object, ['spec', 'update', 'path']) ?? '.');
     if (isWithin(path, template) || !folders.some((folder) => isWithin(path, folder) || isWithin(folder, path)))

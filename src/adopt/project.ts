@@ -9,6 +9,7 @@ import { FleetwrightError, fail, hasErrors } from '../diagnostics/diagnostic.js'
 import { listNames } from '../diagnostics/wording.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import { IGNORE_FILE, withoutIgnored } from '../flux/ignore.js';
+import { pathOf } from '../flux/kinds/kustomization.js';
 import { describeObject } from '../kubernetes/object.js';
 import { isProject } from '../project/read/project.js';
 import { KUSTODIAN_API } from '../project/schema/common.js';
@@ -54,8 +55,7 @@ function obstacleAt(tree: FileTree, clusters: readonly SurveyedCluster[], folder
   for (const { name, start, kustomizations } of clusters) {
     if (start.entries.some(covers)) return `the cluster ${name} starts from a folder that holds it`;
     const reader = kustomizations.find(
-      ({ definition, build }) =>
-        build && !build.artifact.copiedFrom && covers(joinPath(stringAt(definition.object, ['spec', 'path']) ?? '.')),
+      ({ definition, build }) => build && !build.artifact.copiedFrom && covers(pathOf(definition.object)),
     );
     if (reader) return `${describeObject(reader.definition.object)} applies a folder that holds it`;
   }

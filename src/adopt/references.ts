@@ -11,10 +11,6 @@ import type { SpannedYaml } from '../yaml/spans.js';
 const PATH_FIELD =
   /^(?:(?:resources|bases|components|crds|configurations|generators|transformers|validators|patchesStrategicMerge)\.\d+|(?:patches|patchesJson6902|replacements)\.\d+\.path|(?:configMap|secret)Generator\.\d+\.(?:(?:files|envs)\.\d+|env)|openapi\.path)$/;
 
-export function isKustomizationFile(path: string): boolean {
-  return (KUSTOMIZATION_FILE_NAMES as readonly string[]).includes(posix.basename(path));
-}
-
 export function kustomizationFileIn(tree: FileTree, folder: string): string | undefined {
   return KUSTOMIZATION_FILE_NAMES.map((name) => joinPath(folder, name)).find((file) => tree.kind(file) === 'file');
 }

@@ -3,12 +3,13 @@ import { posix } from 'node:path';
 import { listAt, stringAt } from '../base/data.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import { repositoryFiles } from '../flux/ignore.js';
+import { pathOf } from '../flux/kinds/kustomization.js';
+import { isKustomizationFile } from '../kustomize/kustomization-file.js';
 import { isWithin, joinPath } from '../workspace/tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
 import { parseYaml } from '../yaml/parse.js';
 import { removeDocument, removeItem } from '../yaml/remove.js';
 import type { Draft } from './draft.js';
-import { isKustomizationFile } from './references.js';
 import { cannotImport, type Importable, type SurveyedCluster } from './survey.js';
 
 const PATCH_LISTS = ['patches', 'patchesStrategicMerge', 'patchesJson6902'];
@@ -41,7 +42,7 @@ export function retire(draft: Draft, occurrences: readonly Importable[], cluster
   for (const file of kustomizationFiles) {
     const text = draft.text(file) ?? '';
     if (![...removed].some((gone) => text.includes(posix.basename(gone)))) continue;
-    removeEntries(draft, file, LISTS, (entry) => removed.has(pathOf(file, entry) ?? ''));
+    removeEntries(draft, file, LISTS, (entry) => removed.has(fileNamedBy(file, entry) ?? ''));
   }
   keepParentFolders(draft, occurrences);
 }
@@ -52,7 +53,7 @@ function removeDocuments(draft: Draft, file: string, indexes: readonly number[])
 }
 
 /** The file that an entry of one of a kustomization's lists names. */
-function pathOf(kustomizationFile: string, entry: unknown): string | undefined {
+function fileNamedBy(kustomizationFile: string, entry: unknown): string | undefined {
   const written = typeof entry === 'string' ? entry : stringAt(entry, ['path']);
   return written === undefined || written.includes('\n')
     ? undefined
@@ -85,7 +86,7 @@ function removePatches(draft: Draft, file: string, name: string): void {
       patch?: string;
     };
     if (target) return isOurs(target, 'name');
-    const path = pathOf(file, entry);
+    const path = fileNamedBy(file, entry);
     const documents = documentsIn(path === undefined ? patch : draft.text(path));
     const ours = documents.flatMap((data, index) => (isOurs(data, 'metadata', 'name') ? index : []));
     if (path === undefined) return ours.length > 0 && ours.length === documents.filter(Boolean).length;
@@ -98,7 +99,7 @@ function removePatches(draft: Draft, file: string, name: string): void {
 function keepParentFolders(draft: Draft, occurrences: readonly Importable[]): void {
   const emptied = new Set(draft.emptiedFolders);
   for (const { parent } of occurrences.flatMap(({ declarations }) => declarations)) {
-    const folder = joinPath(stringAt(parent?.definition.object, ['spec', 'path']) ?? '.');
+    const folder = pathOf(parent?.definition.object);
     const empty = { apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources: [] };
     if (emptied.has(folder)) draft.write(`${folder}/kustomization.yaml`, emitYaml(empty));
   }

@@ -2,9 +2,10 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { listAt, mapAt, stringAt, valueAt } from '../base/data.js';
-import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
-import { FleetwrightError, fail, hasErrors } from '../diagnostics/diagnostic.js';
+import { allObjects, type RenderedKustomization, type RenderedObject } from '../cluster/model.js';
+import { errorsOf, FleetwrightError, fail, hasErrors } from '../diagnostics/diagnostic.js';
 import { listNames, suggest } from '../diagnostics/wording.js';
+import { pathOf } from '../flux/kinds/kustomization.js';
 import { describeSource, type SourceName, sourceName } from '../flux/kinds/source.js';
 import type { FluxBuild } from '../flux/model.js';
 import { isSet, skipSetting } from '../flux/protection.js';
@@ -54,10 +55,6 @@ export async function survey(workspace: Workspace, options: RenderOptions): Prom
   return clusters;
 }
 
-export function objectsOf({ entry, kustomizations }: RenderedCluster): RenderedObject[] {
-  return [...entry, ...kustomizations.flatMap(({ objects }) => objects)];
-}
-
 /** The one Kustomization that `[NAMESPACE/]NAME` stands for. */
 export function identify(wanted: string, clusters: readonly RenderedCluster[]): string {
   const all = clusters.flatMap(({ kustomizations }) => kustomizations);
@@ -68,7 +65,7 @@ export function identify(wanted: string, clusters: readonly RenderedCluster[]): 
     all.filter((each) => [each.name, qualified(each)].includes(spelled)).map(qualified),
   );
   if (only === undefined) {
-    const faults = clusters.flatMap(({ diagnostics }) => diagnostics).filter(({ severity }) => severity === 'error');
+    const faults = errorsOf(clusters.flatMap(({ diagnostics }) => diagnostics));
     const hidden = faults.length > 0 ? ' A part of the repository does not render: run "fleetwright check".' : '';
     const names = new Set(all.map((each) => (spelled.includes('/') ? qualified(each) : each.name)));
     return fail('unknown-kustomization', `no cluster has a Kustomization "${wanted}"`, {
@@ -147,7 +144,7 @@ export function requireImportable(occurrence: Occurrence): Importable {
     );
   }
   if (status === 'failed') {
-    throw new FleetwrightError(cluster.diagnostics.filter(({ severity }) => severity === 'error'));
+    throw new FleetwrightError(errorsOf(cluster.diagnostics));
   }
   const sync = syncOf(occurrence);
   const source = sourceOf(object);
@@ -166,7 +163,7 @@ export function requireImportable(occurrence: Occurrence): Importable {
       'If the cluster allows that, point its sourceRef there first.',
     );
   }
-  const path = joinPath(stringAt(object, ['spec', 'path']) ?? '.');
+  const path = pathOf(object);
   const folder = originOf(build, path) ?? refuse(`${path} holds no file`, 'Give it a manifest first.');
   if (folder === '.') refuse('its path is the whole repository', 'Move its manifests into a folder first.');
   const components = listAt(object, ['spec', 'components']).map(
@@ -204,7 +201,7 @@ function syncOf({ cluster: { kustomizations, start }, object, kustomization }: O
 function followsSync(source: SourceName, sync: Sync, cluster: RenderedCluster): boolean {
   const isSync = (other: SourceName): boolean => describeSource(other) === describeSource(sync.source);
   if (isSync(source)) return true;
-  const objects = objectsOf(cluster).map(({ object }) => object);
+  const objects = allObjects(cluster).map(({ object }) => object);
   if (source.kind === 'ExternalArtifact') {
     const generator = objects.find(
       ({ kind, metadata, spec }) =>

@@ -1,7 +1,7 @@
 // An import is written only if it changes nothing but who applies the Kustomization, and from where.
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../base/group-by.js';
-import { error, FleetwrightError } from '../diagnostics/diagnostic.js';
+import { error, errorsOf, FleetwrightError } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { diffFleet } from '../diff/fleet.js';
 import { objectName } from '../diff/format/present.js';
@@ -53,7 +53,7 @@ export async function requireSameWorkloads(
     change.action === 'update'
       ? objectName(change) === name
       : change.action === 'create' && change.kind === 'Kustomization' && change.name === ROOT_KUSTOMIZATION;
-  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  const errors = errorsOf(diagnostics);
   // diff suspects any file that Flux does not read of feeding an outside artifact. We know what these are for.
   const written = new Set(after.changes.flatMap((change) => (change.after === null ? [] : change.file)));
   const hasGap = occurrences.some(({ cluster, kustomization }) =>

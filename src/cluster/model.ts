@@ -72,3 +72,11 @@ export interface ClusterContent {
   /** The files of a source, if they are at hand. `definedBy` stands in for the source's object in the cluster. */
   artifact(source: SourceName, definedBy?: RenderedObject): Artifact | undefined;
 }
+
+/** The objects that a cluster starts from, then those of each Kustomization. */
+export function allObjects({
+  entry,
+  kustomizations,
+}: Pick<ClusterContent, 'entry' | 'kustomizations'>): RenderedObject[] {
+  return [...entry, ...kustomizations.flatMap(({ objects }) => objects)];
+}

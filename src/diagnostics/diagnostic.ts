@@ -37,6 +37,15 @@ export function placeKey({ file, line, column }: Location): string {
   return `${file}:${line}:${column}`;
 }
 
+/** As in `apps/web.yaml:12 at v1.4.0`. */
+export function placeText({ file = '', line, revision }: Location): string {
+  return `${file}${line ? `:${line}` : ''}${revision ? ` at ${revision}` : ''}`;
+}
+
+export function errorsOf<Fault extends Diagnostic>(diagnostics: readonly Fault[]): Fault[] {
+  return diagnostics.filter((diagnostic) => diagnostic.severity === 'error');
+}
+
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
   return diagnostics.some((diagnostic) => diagnostic.severity === 'error');
 }

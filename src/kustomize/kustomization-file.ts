@@ -10,6 +10,10 @@ import { type Decoding, decode, type Shape } from './shape.js';
 
 export const KUSTOMIZATION_FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'] as const;
 
+export function isKustomizationFile(path: string): boolean {
+  return (KUSTOMIZATION_FILE_NAMES as readonly string[]).includes(path.slice(path.lastIndexOf('/') + 1));
+}
+
 /** One folder's kustomization. */
 export interface Layer {
   readonly folder: string;

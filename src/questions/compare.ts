@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { withValueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import type { ClusterIndex, Member, Sides } from '../cluster/index.js';
-import { FleetwrightError, fail, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { errorsOf, FleetwrightError, fail, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { compareValues, type Difference, withDataMerged } from '../diff/compare.js';
 import { fieldChanges } from '../diff/fields.js';
@@ -99,12 +99,7 @@ export async function compareIn(
     new Set(settings.allow),
   );
   // Warnings say what was not seen, which the summary does too.
-  const errors = [before, after].flatMap(({ name, diagnostics }) =>
-    inClusters(
-      [name],
-      diagnostics.filter(({ severity }) => severity === 'error'),
-    ),
-  );
+  const errors = [before, after].flatMap(({ name, diagnostics }) => inClusters([name], errorsOf(diagnostics)));
   const diagnostics = mergeDiagnostics([...errors, ...(selection?.faults(errors) ?? [])]);
   return { from, to, ...conceal({ summary, changes }), diagnostics };
 }

@@ -3,7 +3,7 @@ import { compareText } from '../base/compare-text.js';
 import { remember } from '../base/remember.js';
 import { blindSpots } from '../cluster/coverage.js';
 import type { Gap } from '../cluster/model.js';
-import { error, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { error, errorsOf, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
 import { isFiltered } from '../project/select.js';
@@ -66,7 +66,7 @@ export async function impactIn(
   }
 
   let unapplied: Map<string, ReadonlySet<string>> | undefined;
-  const diagnostics = renderer.diagnostics.filter(({ severity }) => severity === 'error');
+  const diagnostics = errorsOf(renderer.diagnostics);
   const files = tallies.map(({ given, clusters, kustomizations, objects, unseen }): FileImpact => {
     const isUnreached = clusters.size + unseen.size === 0;
     if (isUnreached && given.isNew) diagnostics.push(missing(tree, given.path));

@@ -4,8 +4,8 @@ import { posix } from 'node:path';
 import { groupsByKey } from '../base/group-by.js';
 import { Mentions } from '../cluster/mentions.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
-import { findKustomizationFile, KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
-import { type FileTree, isWithin, joinPath, readText } from '../workspace/tree/tree.js';
+import { findKustomizationFile, isKustomizationFile } from '../kustomize/kustomization-file.js';
+import { type FileTree, foldersOf, isWithin, joinPath, readText } from '../workspace/tree/tree.js';
 
 /** These name files without reading them: prose, and lists of what to pass over or who owns it. */
 const ONLY_NAMES = /\.(?:mdx?|rst|adoc|html|svg|lock|baseline)$|(?:ignore|attributes|CODEOWNERS|-lock\.json)$/;
@@ -44,7 +44,7 @@ export function otherReaders(survey: Survey): Map<string, ReadonlySet<string>> {
 
   const readers = new Map<string, ReadonlySet<string>>();
   for (const file of files) {
-    if (ONLY_NAMES.test(file) || KUSTOMIZATION_FILE_NAMES.some((name) => name === posix.basename(file))) continue;
+    if (ONLY_NAMES.test(file) || isKustomizationFile(file)) continue;
     const text = orNothing(() => readText(tree, file)) ?? '';
     // An object is full of words that happen to be names of folders, so only a whole path counts there.
     const isManifest = unread.has(file) || survey.read.has(file);
@@ -62,14 +62,6 @@ export function otherReaders(survey: Survey): Map<string, ReadonlySet<string>> {
 
 /** The unread files, and their folders. One that Flux reads from is named for that reason, and is left out. */
 function targetsOf({ tree, unread, read }: Survey): string[] {
-  const foldersOf = (files: Iterable<string>): Set<string> => {
-    const folders = new Set<string>();
-    for (const file of files) {
-      let folder = posix.dirname(file);
-      for (; folder !== '.' && !folders.has(folder); folder = posix.dirname(folder)) folders.add(folder);
-    }
-    return folders;
-  };
   const inUse = foldersOf(read);
   const isUnread = (folder: string): boolean =>
     !inUse.has(folder) || unread.has(orNothing(() => findKustomizationFile(tree, folder)) ?? '');

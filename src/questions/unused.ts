@@ -3,14 +3,14 @@ import { listAt, stringAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { type BlindSpot, blindSpots, localChartOf } from '../cluster/coverage.js';
 import { Mentions } from '../cluster/mentions.js';
-import { error, hasErrors, mergeDiagnostics, orNothing } from '../diagnostics/diagnostic.js';
+import { error, errorsOf, hasErrors, mergeDiagnostics, orNothing } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { repositoryFiles } from '../flux/ignore.js';
 import { readHelmRelease } from '../flux/kinds/helm-release.js';
 import { pathOf } from '../flux/kinds/kustomization.js';
 import type { FluxBuild } from '../flux/model.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
-import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
+import { isKustomizationFile } from '../kustomize/kustomization-file.js';
 import { printableUrl } from '../kustomize/remotes.js';
 import type { ClusterStart, RenderedCluster, Renderer, RenderOptions } from '../render/model.js';
 import { type FileTree, isWithin, joinPath, readText, subtree } from '../workspace/tree/tree.js';
@@ -108,7 +108,7 @@ export async function unusedIn(
 ): Promise<UnusedReport> {
   const { tree } = renderer.workspace;
   const usage = new Usage(tree);
-  const diagnostics = renderer.diagnostics.filter(({ severity }) => severity === 'error');
+  const diagnostics = errorsOf(renderer.diagnostics);
   const unknown = [...renderer.failed];
   for (const start of renderer.starts) {
     const cluster = await renderer.render(start);
@@ -190,10 +190,9 @@ function unreadFiles(tree: FileTree, files: string[], usage: Usage, isProject: b
     }
     if (usage.files.has(file) || folders.some((folder) => isWithin(folder, file))) continue;
     const chart = charts.filter((folder) => isWithin(folder, file)).sort()[0];
-    const name = posix.basename(file);
     if (chart !== undefined) {
       if (file === joinPath(chart, 'Chart.yaml')) unread.set(file, 'chart');
-    } else if (KUSTOMIZATION_FILE_NAMES.some((known) => known === name)) unread.set(file, 'kustomization');
+    } else if (isKustomizationFile(file)) unread.set(file, 'kustomization');
     else if (isYamlFile(file) || file.endsWith('.json')) {
       const text = orNothing(() => readText(tree, file)) ?? '';
       const type = OWN_FORMAT.test(text) ? undefined : typeOf(text);

@@ -1,10 +1,7 @@
 // The words for the parts of an answer of `why`, which the command and the web page share.
 
-import type { ChainLink, FieldWrite, Place } from './model.js';
-
-export function placeText({ file = '', line, revision }: Place): string {
-  return `${file}${line ? `:${line}` : ''}${revision === undefined ? '' : ` at ${revision}`}`;
-}
+import { placeText } from '../diagnostics/diagnostic.js';
+import type { ChainLink, FieldWrite } from './model.js';
 
 export function linkText({ role, object, path }: ChainLink): string {
   if (role === 'applies') return `${object} applies ${path}`;

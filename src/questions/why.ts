@@ -3,7 +3,7 @@ import { remember } from '../base/remember.js';
 import { describeGaps } from '../cluster/coverage.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { stepsOf } from '../cluster/provenance.js';
-import { type Diagnostic, error, inClusters, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, error, errorsOf, inClusters, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
 import { listNames, suggest } from '../diagnostics/wording.js';
 import { formatSteps } from '../diff/compare.js';
 import { placeOfField } from '../flux/writes.js';
@@ -22,7 +22,7 @@ export async function whyIn(renderer: Renderer, object: string, field?: string):
   const name = new ObjectName(object);
   const words = field === undefined ? undefined : parseField(field);
   const answers = new Map<string, WhyAnswer & { clusters: string[] }>();
-  const diagnostics = renderer.diagnostics.filter(({ severity }) => severity === 'error');
+  const diagnostics = errorsOf(renderer.diagnostics);
   const absent: string[] = [];
   const [known, ambiguous, fields] = [new Set<string>(), new Set<string>(), new Set<string>()];
   let hasCharts = false;

@@ -1,6 +1,6 @@
 import { compileFleet } from '../compile/fleet.js';
 import type { CompiledCluster } from '../compile/model.js';
-import { type Diagnostic, FleetwrightError, hasErrors } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, errorsOf, FleetwrightError, hasErrors } from '../diagnostics/diagnostic.js';
 import type { LoadOptions } from '../project/load.js';
 import type { RenderedCluster } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
@@ -37,9 +37,9 @@ export async function findSecrets(workspace: Workspace, options: LoadOptions): P
     const rendered = await renderer.render(start, (reader) => needs.some((need) => substitutesFrom(reader, need)));
     clusters.push({ name, compiled, needs, rendered });
   }
-  const renderFaults = clusters
-    .flatMap(({ needs, rendered }) => (needs.length > 0 ? rendered.diagnostics : []))
-    .filter(({ severity }) => severity === 'error');
+  const renderFaults = errorsOf(
+    clusters.flatMap(({ needs, rendered }) => (needs.length > 0 ? rendered.diagnostics : [])),
+  );
   if (renderFaults.length > 0) throw new FleetwrightError([...fleet.diagnostics, ...renderFaults]);
   return { project: fleet.project.name, clusters, diagnostics: fleet.diagnostics };
 }

@@ -2,6 +2,7 @@ import { diffLines } from 'diff';
 import { chooseCluster } from '../apps/manage/clusters.js';
 import type { InstancePlan } from '../apps/manage/plan.js';
 import type { InputType } from '../apps/model.js';
+import { errorsOf } from '../diagnostics/diagnostic.js';
 import { diffFleet } from '../diff/fleet.js';
 import type { Line, RiskGroup } from '../diff/format/present.js';
 import type { DiffReport } from '../diff/model.js';
@@ -82,7 +83,7 @@ async function brokenFiles(snapshot: Snapshot, cluster: string): Promise<string[
   const [{ instances }, { diagnostics }] = await Promise.all([instancesOf(snapshot), snapshot.renderer()]);
   const faulty = new Set([
     ...instances.filter(({ result }) => !result).map(({ file }) => file),
-    ...diagnostics.filter(({ severity }) => severity === 'error').map(({ file }) => file),
+    ...errorsOf(diagnostics).map(({ file }) => file),
   ]);
   const apps = chooseCluster(snapshot.workspace, { ...snapshot.options, cluster });
   return [...apps.environments, ...apps.instances].map(({ source }) => source.file).filter((file) => faulty.has(file));

@@ -2,7 +2,7 @@ import { groupBy } from '../base/group-by.js';
 import { remember } from '../base/remember.js';
 import { Redactor } from '../cluster/redact.js';
 import type { CompiledCluster } from '../compile/model.js';
-import { type Diagnostic, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, errorsOf, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
 import { findImages } from '../images/find/images.js';
 import { missingTag } from '../images/model.js';
@@ -37,7 +37,7 @@ export async function fleetView(snapshot: Snapshot): Promise<FleetView> {
   for (const start of renderer.fleet ? [] : renderer.starts) {
     const cluster = await renderer.render(start);
     applied.push(cluster.complete ? appliedIn(cluster) : undefined);
-    const errors = cluster.complete ? [] : cluster.diagnostics.filter(({ severity }) => severity === 'error');
+    const errors = cluster.complete ? [] : errorsOf(cluster.diagnostics);
     diagnostics.push(...inClusters([start.name], errors));
   }
   const running = renderer.fleet

@@ -1,10 +1,10 @@
 // What a view does not cover, laid out for the page.
 
 import { groupBy } from '../base/group-by.js';
-import type { Gap, RenderedKustomization } from '../cluster/model.js';
+import { allObjects, type Gap, type RenderedKustomization } from '../cluster/model.js';
 import { maskObject, Redactor } from '../cluster/redact.js';
+import { errorsOf, hasErrors, placeText } from '../diagnostics/diagnostic.js';
 import { describeObject, isHelmRelease, objectKey } from '../kubernetes/object.js';
-import { placeText } from '../questions/why-wording.js';
 import type { RenderedCluster } from '../render/model.js';
 import type { CellGap, UnseenPart } from './api.js';
 
@@ -19,12 +19,12 @@ function grouped(parts: readonly (Omit<UnseenPart, 'subjects' | 'noun'> & { subj
 
 /** For a part that failed, the reason is its first error. */
 function reasonOf({ reason, faults = [] }: Gap, redactor: Redactor): string {
-  const [fault] = redactor.diagnostics(faults.filter(({ severity }) => severity === 'error'));
+  const [fault] = redactor.diagnostics(errorsOf(faults));
   if (!fault) return redactor.text(reason);
   return `${redactor.text(reason)}: ${fault.message}${fault.file ? ` (${placeText(fault)})` : ''}`;
 }
 
-const isFault = ({ faults = [] }: Gap): boolean => faults.some(({ severity }) => severity === 'error');
+const isFault = ({ faults = [] }: Gap): boolean => hasErrors(faults);
 
 export function gapsOf(cluster: RenderedCluster): UnseenPart[] {
   const redactor = new Redactor([cluster]);
@@ -49,9 +49,7 @@ export function describedGaps(sentences: readonly string[]): UnseenPart[] {
 
 /** Without `--helm` a chart is no gap, but whoever looks for a Deployment must learn why it is not there. */
 export function chartsOf(clusters: readonly RenderedCluster[]): UnseenPart[] {
-  const releases = clusters
-    .flatMap(({ entry, kustomizations }) => [...entry, ...kustomizations.flatMap(({ objects }) => objects)])
-    .filter(({ object }) => isHelmRelease(object));
+  const releases = clusters.flatMap(allObjects).filter(({ object }) => isHelmRelease(object));
   if (releases.length === 0) return [];
   const subjects = [...new Set(releases.map((release) => describeObject(maskObject(release))))];
   const remedy = 'Start "fleetwright ui" with --helm.';

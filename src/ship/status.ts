@@ -1,5 +1,11 @@
 import { compileFleet } from '../compile/fleet.js';
-import { type Diagnostic, FleetwrightError, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import {
+  type Diagnostic,
+  errorsOf,
+  FleetwrightError,
+  inClusters,
+  mergeDiagnostics,
+} from '../diagnostics/diagnostic.js';
 import { isDigest } from '../oci/reference.js';
 import { openRenderer } from '../render/renderer.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -116,7 +122,7 @@ async function clusterStatus(
   );
 
   const { revision } = healthOf(source, live.get(source));
-  const renderFaults = rendered.diagnostics.filter(({ severity }) => severity === 'error');
+  const renderFaults = errorsOf(rendered.diagnostics);
   const files = await attempt([name], async () =>
     revision && renderFaults.length === 0 ? matchFiles(cluster, revision) : undefined,
   );

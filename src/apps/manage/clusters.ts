@@ -1,4 +1,4 @@
-import { type Diagnostic, FleetwrightError, fail } from '../../diagnostics/diagnostic.js';
+import { type Diagnostic, errorsOf, FleetwrightError, fail } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { type LoadOptions, loadProject } from '../../project/load.js';
 import type { Dialect } from '../../project/model.js';
@@ -25,7 +25,7 @@ export function openClusters(workspace: Workspace, options: LoadOptions): OpenCl
   return {
     clusters: project.clusters.map((cluster) => readClusterApps(workspace.tree, cluster)),
     incomplete: project.failed.length > 0,
-    errors: diagnostics.filter(({ severity }) => severity === 'error'),
+    errors: errorsOf(diagnostics),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { error } from '../../diagnostics/diagnostic.js';
+import { error, placeText } from '../../diagnostics/diagnostic.js';
 import { suggest } from '../../diagnostics/wording.js';
 import { type ExplainedValue, explainCluster, type ValueOrigin } from '../../project/explain.js';
 import { type ExplainedSetting, explainSettings, type SettingOrigin } from '../../project/explain-settings.js';
@@ -81,7 +81,7 @@ function rowsOf({ kustomization, instance, name, overrides, ...winner }: Explain
   const cells = ({ value, layer, via, priority, file, line, revision }: ValueOrigin | SettingOrigin): string[] => [
     value === undefined ? '(secret)' : value || '""',
     [layers[layer], via, priority && `(priority ${priority})`].filter(Boolean).join(' '),
-    `${file}:${line}${revision ? ` at ${revision}` : ''}`,
+    placeText({ file, line, revision }),
   ];
   return [
     [kustomization ?? `(all${instance ? ` of ${instance}` : ''})`, name, ...cells(winner)],

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { type Diagnostic, placeText } from '../../diagnostics/diagnostic.js';
 import type { Style } from '../../diagnostics/format.js';
 import { markdownText } from '../../diagnostics/markdown.js';
 import { count, listNames } from '../../diagnostics/wording.js';
@@ -7,10 +7,7 @@ import { table } from '../terminal.js';
 
 export type Column<Row> = readonly [heading: string, cell: (row: Row) => string | undefined];
 
-export const WHERE: Column<ListedImage> = [
-  'FILE',
-  ({ file, line, revision }) => `${file}:${line}${revision ? ` at ${revision}` : ''}`,
-];
+export const WHERE: Column<ListedImage> = ['FILE', placeText];
 export const CLUSTERS: Column<Pick<ListedImage, 'clusters'>> = [
   'CLUSTERS',
   ({ clusters = [] }) => listNames(clusters, 3),
@@ -36,7 +33,7 @@ export function markdownReport(
   diagnostics: readonly Diagnostic[],
 ): string {
   const notes = diagnostics.map(({ severity, message, file, line }) => {
-    const place = file === undefined ? '' : ` (${file}${line === undefined ? '' : `:${line}`})`;
+    const place = file === undefined ? '' : ` (${placeText({ file, line })})`;
     return `- **${severity}**: ${markdownText(message + place)}\n`;
   });
   return [`### ${title}\n`, `${markdownText(summary)}\n`, body, notes.join('')].filter(Boolean).join('\n');

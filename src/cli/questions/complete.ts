@@ -1,3 +1,4 @@
+import { allObjects } from '../../cluster/model.js';
 import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
 import { kindWords } from '../../questions/object-name.js';
 import { openRenderer } from '../../render/renderer.js';
@@ -22,8 +23,7 @@ export async function namesToOffer(
     const renderer = await openRenderer(openWorkspace(folder), { filter: { clusters: cluster ? [cluster] : [] } });
     const objects = new Set<string>();
     for (const start of typed === undefined ? [] : renderer.starts) {
-      const { entry, kustomizations } = await renderer.render(start);
-      for (const { object, secretPaths = [] } of [...entry, ...kustomizations.flatMap((owner) => owner.objects)]) {
+      for (const { object, secretPaths = [] } of allObjects(await renderer.render(start))) {
         if (secretPaths.some((path) => path[0] === 'metadata' && path.length === 2)) continue;
         const { name, namespace } = object.metadata;
         const word = [...kindWords(object.kind), object.kind].find((kind) =>

@@ -1,9 +1,10 @@
 import { groupBy } from '../../base/group-by.js';
+import { placeText } from '../../diagnostics/diagnostic.js';
 import type { Style } from '../../diagnostics/format.js';
 import { count, listNames, printableLine } from '../../diagnostics/wording.js';
 import { clusterList } from '../../diff/format/present.js';
 import type { FieldWrite, WhyAnswer, WhyReport } from '../../questions/model.js';
-import { causeText, linkText, placeText } from '../../questions/why-wording.js';
+import { causeText, linkText } from '../../questions/why-wording.js';
 import { columns, shortValue } from './layout.js';
 
 /** Writes that only say where the object comes from, which the chain has said. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupsByKey } from '../../base/group-by.js';
+import { isKustomizationFile } from '../../kustomize/kustomization-file.js';
 import { isWithin, joinPath } from '../../workspace/tree/tree.js';
-import { isKustomizationFile } from './layout.js';
 import type { Repository } from './repository.js';
 import { CLUSTER_FOLDER, type Root } from './roots.js';
 

@@ -4,18 +4,12 @@ import { remember } from '../../base/remember.js';
 import { orNothing } from '../../diagnostics/diagnostic.js';
 import { repositoryFiles } from '../../flux/ignore.js';
 import { documentsIn } from '../../flux/locate.js';
-import { KUSTOMIZATION_FILE_NAMES } from '../../kustomize/kustomization-file.js';
+import { isKustomizationFile } from '../../kustomize/kustomization-file.js';
 import { type FileTree, joinPath } from '../../workspace/tree/tree.js';
 import { isYamlFile } from '../../yaml/file-name.js';
 
 /** A Flux variable, or an expression of a ResourceSet. */
 export const VARIABLE = /\$\{[^}]*\}|<<.*?>>/;
-
-const KUSTOMIZATION_FILES: ReadonlySet<string> = new Set(KUSTOMIZATION_FILE_NAMES);
-
-export function isKustomizationFile(path: string): boolean {
-  return KUSTOMIZATION_FILES.has(path.slice(path.lastIndexOf('/') + 1));
-}
 
 export function isHidden(path: string): boolean {
   return /(?:^|\/)\.[^./][^/]*\//.test(path);

@@ -1,12 +1,12 @@
 import { stringAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import { compileFleet } from '../../compile/fleet.js';
+import { pathOf } from '../../flux/kinds/kustomization.js';
 import type { FluxBuild } from '../../flux/model.js';
 import type { Cluster } from '../../project/model.js';
 import { readClusterFiles } from '../../project/read/clusters.js';
 import type { RenderedCluster } from '../../render/model.js';
 import { openRenderer } from '../../render/renderer.js';
-import { joinPath } from '../../workspace/tree/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { PreparedCluster, PreparedFleet } from '../prepare.js';
 import type { FleetOptions } from '../target.js';
@@ -93,7 +93,7 @@ export async function findBundles(
 function readersIn({ kustomizations }: RenderedCluster): Reader[] {
   return kustomizations.flatMap(({ definition: { object }, build }) => {
     if (!build || stringAt(object, ['spec', 'sourceRef', 'kind']) === 'GitRepository') return [];
-    return { build, folder: build.artifact.origin(joinPath(stringAt(object, ['spec', 'path']) ?? '.')) };
+    return { build, folder: build.artifact.origin(pathOf(object)) };
   });
 }
 

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { packTar } from 'modern-tar';
 import { compareText } from '../../base/compare-text.js';
@@ -6,7 +5,7 @@ import { stringAt } from '../../base/data.js';
 import { IGNORE_FILE, withoutIgnored } from '../../flux/ignore.js';
 import { digestOf, MANIFEST_TYPE } from '../../oci/push.js';
 import { memoryTree } from '../../workspace/tree/memory.js';
-import type { FileTree } from '../../workspace/tree/tree.js';
+import { type FileTree, foldersOf } from '../../workspace/tree/tree.js';
 
 const CONFIG_TYPE = 'application/vnd.cncf.flux.config.v1+json';
 const LAYER_TYPE = 'application/vnd.cncf.flux.content.v1.tar+gzip';
@@ -55,14 +54,6 @@ export function readContents(tree: FileTree, paths: ReadonlySet<string>): Conten
   const sorted = [...files].sort(([left], [right]) => compareText(left, right));
   const pieces = sorted.flatMap(([path, body]) => [Buffer.from(`${path}\0${body.length}\0`), body]);
   return { files: sorted, digest: digestOf(Buffer.concat(pieces)) };
-}
-
-function foldersOf(files: Iterable<string>): Set<string> {
-  const folders = new Set<string>();
-  for (const file of files) {
-    for (let folder = posix.dirname(file); folder !== '.'; folder = posix.dirname(folder)) folders.add(folder);
-  }
-  return folders;
 }
 
 /** The artifact's bytes depend on nothing but these arguments. */

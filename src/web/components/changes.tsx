@@ -1,5 +1,6 @@
 // These components also draw `diff --format html`, outside a browser, so they use no hooks and no handlers.
 import type { ComponentChildren, VNode } from 'preact';
+import { errorsOf } from '../../diagnostics/diagnostic.js';
 import { count, formatNumber, printable } from '../../diagnostics/wording.js';
 import type { RiskGroup, Section, UnseenGroup } from '../../diff/format/present.js';
 import type { DiffSummary } from '../../diff/model.js';
@@ -35,7 +36,7 @@ interface Props {
 export function Changes({ view, tools, files, idle, isOpen, renderedAt, ...props }: Props): VNode {
   const { linkTo = (object) => `#${encodeURIComponent(sectionId(object))}` } = props;
   const { summary, risks, unseen, versions, sections, plans, diagnostics } = view;
-  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  const errors = errorsOf(diagnostics);
   const isWhole = errors.length + summary.incomplete.length + unseen.length === 0;
   const isIdle = summary.reached.length + summary.added.length + summary.removed.length + sections.length === 0;
   return (

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Diagnostic, Location } from '../../diagnostics/diagnostic.js';
+import { type Diagnostic, type Location, placeText } from '../../diagnostics/diagnostic.js';
 import { count, printable } from '../../diagnostics/wording.js';
 import { Icon } from './icon.js';
 
@@ -28,7 +28,7 @@ export function Names({ names, noun, most = MOST_NAMED, linkTo }: NamesProps): V
 
 export function Place({ file, line, revision }: Location): VNode | null {
   if (file === undefined) return null;
-  return <code class="place">{printable(`${file}${line ? `:${line}` : ''}${revision ? ` at ${revision}` : ''}`)}</code>;
+  return <code class="place">{printable(placeText({ file, line, revision }))}</code>;
 }
 
 interface Props<Fault> {

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { errorsOf } from '../../diagnostics/diagnostic.js';
 import type { AppsView, CatalogApp, Failure, InstallTarget } from '../../server/api.js';
 import { useLast } from '../client.js';
 import { AppAbout } from '../components/app-about.js';
@@ -35,7 +36,7 @@ export function InstallPage({ apps, name, failure }: { apps: AppsView; name: str
       </Page>
     );
   }
-  const faults = failure?.diagnostics ?? apps.diagnostics.filter(({ severity }) => severity === 'error');
+  const faults = failure?.diagnostics ?? errorsOf(apps.diagnostics);
   return (
     <Page title={app.title} parent={APPS} mark={<AppIcon app={app} />} summary={app.description}>
       {first && (failure || !current || !targets[0]) && <KeptNote />}

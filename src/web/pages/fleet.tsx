@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { groupBy } from '../../base/group-by.js';
-import { hasErrors } from '../../diagnostics/diagnostic.js';
+import { hasErrors, placeText } from '../../diagnostics/diagnostic.js';
 import { count, formatNumber, listNames, printable } from '../../diagnostics/wording.js';
-import { placeText } from '../../questions/why-wording.js';
 import type { FindingsView, FleetRow, FleetView } from '../../server/api.js';
 import type { Remote } from '../client.js';
 import { Chip, Search, Toggle } from '../components/controls.js';

@@ -51,6 +51,16 @@ export function isWithin(folder: string, path: string): boolean {
   return folder === '.' ? !leavesRoot(path) : path === folder || path.startsWith(`${folder}/`);
 }
 
+/** Every folder that these files lie in, at any depth, but not the root. */
+export function foldersOf(files: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const file of files) {
+    let folder = posix.dirname(file);
+    for (; folder !== '.' && !folders.has(folder); folder = posix.dirname(folder)) folders.add(folder);
+  }
+  return folders;
+}
+
 export function refuseOutside(path: string): never {
   return fail('path-outside-root', `${path} leads outside the repository`, {
     hint: 'Flux sees only what is inside its source. Move the file in, or correct the path or link.',
