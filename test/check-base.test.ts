@@ -179,7 +179,9 @@ it('takes an old repository to a required check, by the commands of the manual',
     'apps/demo/login.yaml': secret('demo', { stringData: { password: 'sesame' } }),
     'apps/old.yaml': deployment('old', { containers: [container('main', { image: 'old:latest' })] }),
   });
-  const page = readFileSync(join(ROOT, 'docs/required-check.md'), 'utf8');
+  const page = readFileSync(join(ROOT, 'docs/ci.md'), 'utf8')
+    .split(/^## /m)
+    .find((section) => section.startsWith('Starting in'));
   const results = [];
   for (const [, language, body] of page.matchAll(/^```(\w+)\n(.*?)^```$/gms)) {
     const script = language === 'sh' ? body : /^\$ (.*)/.exec(body)[1];
@@ -190,7 +192,6 @@ it('takes an old repository to a required check, by the commands of the manual',
   expect(results).toEqual([
     [1, '2 errors, 0 warnings'],
     [0, '0 errors, 0 warnings, 2 already in the base'],
-    [0, undefined],
     [0, '0 errors, 0 warnings, 1 ignored, 2 already in the base'],
     [0, undefined],
   ]);

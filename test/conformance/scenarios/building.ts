@@ -1,4 +1,4 @@
-// The steps of "What Flux does to a Kustomization" in docs/render.md, and files that it refuses.
+// The steps by which kustomize-controller builds a path, and files that it refuses.
 import {
   applies,
   clusterWide,

@@ -1,4 +1,4 @@
-// Where charts come from: the table "Charts" in docs/helm.md.
+// Where charts come from.
 import { GIT_LOGIN } from '../../support/git-server.js';
 import { CHART_LAYER, REGISTRY_AUTH } from '../servers.js';
 import { chart, chartFiles, helmScenario, inGit, releasing, showing } from './helm-parts.js';

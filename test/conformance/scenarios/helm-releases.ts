@@ -1,4 +1,4 @@
-// The table "What is rendered" in docs/helm.md, and what Helm does when a release changes.
+// What helm-controller renders for a release, and what Helm does when one changes.
 import {
   below,
   chart,

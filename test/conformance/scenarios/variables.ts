@@ -1,4 +1,4 @@
-// The rules under "Variables" in docs/render.md.
+// Where variables come from, and what substitution makes of them.
 import { applies, configMap, marked, SPEC_FIRST, sample, scenario, secret, start, step } from './parts.js';
 
 const FILE = 'apps/it.yaml';
