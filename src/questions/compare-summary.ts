@@ -121,7 +121,13 @@ function setsVariable(object: KubeObject, { path }: Difference): boolean {
 
 function isVersion({ path, before, after }: Difference, versions: readonly VersionChange[]): boolean {
   if (!/(?:image|tag|version|digest|semver|repository|imageName)$/i.test(String(path.at(-1)))) return false;
-  return versions.some((version) => version.before.includes(String(before)) && version.after.includes(String(after)));
+  return versions.some((version) => hasPart(version.before, before) && hasPart(version.after, after));
+}
+
+/** Whether a value is a whole part of a reference, such as its tag. `1` is no part of `web:1.2.0`. */
+function hasPart(reference: string, value: unknown): boolean {
+  const delimited = (text: unknown): string => `/${String(text).replace(/[:@]/g, '/')}/`;
+  return delimited(reference).includes(delimited(value));
 }
 
 /** A generated object's name, and each reference to it, differs only because its content does. */
