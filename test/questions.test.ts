@@ -17,6 +17,7 @@ import { fleetwright, fleetwrightJson, ROOT } from './support/cli.js';
 import { tempFolder } from './support/files.js';
 import { configMap, from, gitRepository, kustomization, secret, yamlFiles } from './support/flux-repo.js';
 import { kustomizeTree } from './support/kustomize-trees.js';
+import { clusterFile, groupFile, projectOf, templateFiles } from './support/project.js';
 
 const WEB = `apiVersion: apps/v1
 kind: Deployment
@@ -285,6 +286,21 @@ describe('compare', () => {
     expect((await compare(fleet, 'a', 'c')).summary.settings.map(({ field }) => field)).toContain('data.zone');
   });
 
+  it("lists a setting whose values only happen to be within an image's versions", async () => {
+    const web = (major) =>
+      WEB.replace('web:1.0.0', `web:${major}.0.0`).replace('  replicas: 1', `  schemaVersion: ${major}`);
+    const fleet = withFiles({
+      ...bootstrap('a'),
+      ...bootstrap('b'),
+      'clusters/a/web.yaml': web(1),
+      'clusters/b/web.yaml': web(2),
+    });
+    expect((await compare(fleet, 'a', 'b')).summary).toMatchObject({
+      versions: [{ after: 'example.com/web:2.0.0' }],
+      settings: [{ field: 'spec.schemaVersion', before: 1, after: 2 }],
+    });
+  });
+
   it('says once that many URLs were not fetched', async () => {
     const resources = ['../base', 'https://127.0.0.1/a.yaml', 'https://127.0.0.1/b.yaml'];
     const folder = tempFolder(yamlFiles({ ...FILES, 'apps/test/kustomization.yaml': { resources } }));
@@ -322,6 +338,25 @@ describe('impact', () => {
     const [file] = (await impact(workspace, [path])).files;
     expect([file.clusters, file.objects.map(({ object }) => object)]).toEqual([clusters, objects]);
     expect(file.kustomizations).not.toEqual([]);
+  });
+
+  it("follows a project's folder of patches, and a group that only turns a template off", async () => {
+    const project = projectOf(
+      templateFiles('web'),
+      clusterFile('a', { templates: [{ name: 'web', flux: { patches: [{ path: '../../patches/one.yaml' }] } }] }),
+      clusterFile('b', {}, { labels: { tier: 'edge' } }),
+      groupFile('edge', { selector: { tier: 'edge' }, templates: [{ name: 'web', enabled: false }] }),
+      yamlFiles({
+        'patches/one.yaml': { ...configMap('web-app'), metadata: { name: 'web-app' } },
+        'patches/two.yaml': configMap('other'),
+      }),
+    );
+    const { files, diagnostics } = await impact(project, ['patches', 'groups/edge.yaml']);
+    expect(diagnostics).toEqual([]);
+    expect(files).toMatchObject([
+      { clusters: ['a'], kustomizations: ['flux-system/web-app'] },
+      { clusters: ['b'], kustomizations: [] },
+    ]);
   });
 
   it('says that a file may feed what failed', async () => {

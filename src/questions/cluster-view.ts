@@ -1,6 +1,6 @@
 import { remember } from '../base/remember.js';
 import { ClusterIndex, type Member } from '../cluster/index.js';
-import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
+import type { Gap, RenderedKustomization, RenderedObject } from '../cluster/model.js';
 import type { Surroundings } from '../cluster/provenance.js';
 import { Redactor } from '../cluster/redact.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
@@ -51,6 +51,10 @@ export class ClusterView {
   /** `KIND/NAMESPACE/NAME`, with any secret that went into the name masked. */
   nameOf(rendered: RenderedObject): string {
     return describeObject(rendered.secretPaths?.length ? this.redactor.object(rendered) : rendered.object);
+  }
+
+  describeGap({ object, reason }: Gap): string {
+    return `${object ? this.nameOf(object) : 'the cluster'}: ${reason}`;
   }
 }
 

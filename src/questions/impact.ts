@@ -2,14 +2,13 @@ import { posix } from 'node:path';
 import { compareText } from '../base/compare-text.js';
 import { remember } from '../base/remember.js';
 import { blindSpots } from '../cluster/coverage.js';
-import type { Gap } from '../cluster/model.js';
-import { error, errorsOf, mergeDiagnostics } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, error, errorsOf, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
 import { isFiltered } from '../project/select.js';
 import type { Renderer, RenderOptions } from '../render/model.js';
 import { type FileTree, joinPath, walkFiles } from '../workspace/tree/tree.js';
-import { type ClusterView, viewOf } from './cluster-view.js';
+import { viewOf } from './cluster-view.js';
 import type { FileImpact, ImpactReport } from './model.js';
 import { type FileSet, reachIn } from './reach.js';
 
@@ -33,26 +32,30 @@ export async function impactIn(
   options: Pick<RenderOptions, 'filter'> = {},
 ): Promise<ImpactReport> {
   const { tree } = renderer.workspace;
-  const tallies = paths.map((path) => ({
-    given: fileSet(tree, joinPath(path)),
-    clusters: new Set<string>(),
-    kustomizations: new Set<string>(),
-    objects: new ByCluster(),
-    unseen: new ByCluster(),
-  }));
-  const applied = new Set<string>();
   const project = renderer.fleet?.project;
   // A plain Flux repository does not pay for loading the project format.
-  const compiledFrom = project && (await import('./project-reach.js')).compiledFrom;
+  const projectReach = project && (await import('./project-reach.js')).projectReach;
+  const tallies = paths.map((path) => {
+    const given = fileSet(tree, joinPath(path));
+    return {
+      given,
+      compiledFrom: project && projectReach?.(project, tree, given),
+      clusters: new Set<string>(),
+      kustomizations: new Set<string>(),
+      objects: new ByCluster(),
+      unseen: new ByCluster(),
+    };
+  });
+  const applied = new Set<string>();
 
   for (const start of renderer.starts) {
     const view = await viewOf(await renderer.render(start), renderer);
     const { cluster } = view;
     const spots = blindSpots(cluster, tree, true);
     for (const { definition } of cluster.kustomizations) applied.add(definition.source.file);
-    for (const { given, ...tally } of tallies) {
-      const compiled = project && start.compiled && compiledFrom?.(start.compiled, project, given, tree);
-      const { kustomizations, objects, isEntry } = reachIn(cluster, given, compiled || new Set());
+    for (const { given, compiledFrom, ...tally } of tallies) {
+      const compiled = start.compiled && compiledFrom?.(start.compiled);
+      const { kustomizations, objects, isEntry } = reachIn(cluster, given, compiled);
       if (isEntry || kustomizations.size + objects.size > 0) tally.clusters.add(start.name);
       for (const owner of kustomizations) tally.kustomizations.add(view.redactor.text(nameOf(owner)));
       for (const object of objects) tally.objects.add(view.nameOf(object), start.name);
@@ -60,7 +63,7 @@ export async function impactIn(
         const isFed =
           spot.object &&
           (objects.has(spot.object) || [...kustomizations].some(({ definition }) => definition === spot.object));
-        if (isFed || [...given.files].some(spot.mayRead)) tally.unseen.add(describeGap(spot, view), start.name);
+        if (isFed || [...given.files].some(spot.mayRead)) tally.unseen.add(view.describeGap(spot), start.name);
       }
     }
   }
@@ -88,16 +91,12 @@ export async function impactIn(
   return { files, diagnostics: mergeDiagnostics(diagnostics) };
 }
 
-export function describeGap({ object, reason }: Gap, view: ClusterView): string {
-  return `${object ? view.nameOf(object) : 'the cluster'}: ${reason}`;
-}
-
 function fileSet(tree: FileTree, path: string): FileSet {
   const kind = tree.kind(path);
   return { path, files: new Set(kind === 'directory' ? walkFiles(tree, path) : [path]), isNew: kind === undefined };
 }
 
-function missing(tree: FileTree, path: string): ReturnType<typeof error> {
+function missing(tree: FileTree, path: string): Diagnostic {
   const siblings = tree.list(posix.dirname(path)).map(({ name }) => name);
   return error('missing-path', `${path} does not exist`, {
     hint: suggest(posix.basename(path), siblings, 'files in its folder'),

@@ -1,48 +1,59 @@
+// Which of a project's Flux objects the compiler makes from some of its own files.
+
+import { appAt } from '../apps/definition/catalog.js';
+import { readClusterApps } from '../apps/install/cluster-apps.js';
 import { listAt, stringAt } from '../base/data.js';
 import type { CompiledCluster, CompiledObject } from '../compile/model.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
-import type { Project, Value } from '../project/model.js';
-import { type FileTree, isWithin, readText } from '../workspace/tree/tree.js';
+import type { Cluster, Project, Value } from '../project/model.js';
+import { type FileTree, readText } from '../workspace/tree/tree.js';
 import { isYamlFile } from '../yaml/file-name.js';
-import type { FileSet } from './reach.js';
+import type { CompiledReach, FileSet } from './reach.js';
 
-/** The objects that the compiler makes from some of a project's own files. */
-export function compiledFrom(
-  { cluster, objects }: CompiledCluster,
+export function projectReach(
   project: Project,
-  given: FileSet,
   tree: FileTree,
-): Set<object> {
-  const has = (source: { readonly file: string } | undefined): boolean =>
-    source !== undefined && given.files.has(source.file);
-  const shapesAll = [
-    project.source,
-    cluster.source,
-    ...[...cluster.fluxBlocks, ...cluster.sourceBlocks].map(({ source }) => source),
-  ].some(has);
-  const isPatch = (patch: unknown): boolean =>
-    given.files.size === 1 &&
-    isYamlFile(given.path) &&
-    stringAt(patch, ['patch']) === orNothing(() => readText(tree, given.path));
+  { files }: FileSet,
+): (compiled: CompiledCluster) => CompiledReach {
+  const isGiven = (source: { readonly file: string } | undefined): boolean =>
+    source !== undefined && files.has(source.file);
   const setsValue = (value: Value | undefined): boolean =>
-    value !== undefined && !value.source.tree && has(value.source);
-
-  const isMade = ({ object, role, source, instance, part }: CompiledObject): boolean => {
-    if (has(source) && (!cluster.pin || !instance)) return true;
-    // An app's definition lies in a folder of `apps/`.
-    if (role === 'app')
-      return [...given.files].some((file) => isWithin('apps', file) && usesApp(tree, source.file, file));
-    const isWritten = instance?.written.some((entry) => has(entry.source));
-    return (
-      isWritten ||
-      [...(part?.values.values() ?? [])].some(setsValue) ||
-      listAt(object, ['spec', 'patches']).some(isPatch)
-    );
+    value !== undefined && !value.source.tree && isGiven(value.source);
+  // The compiler copies a patch's file into the Kustomization, so only its text leads back there.
+  let texts: ReadonlySet<string | undefined> | undefined;
+  const isPatch = (patch: unknown): boolean => {
+    texts ??= new Set([...files].filter(isYamlFile).flatMap((file) => orNothing(() => readText(tree, file)) ?? []));
+    return texts.has(stringAt(patch, ['patch']));
   };
-  return new Set(objects.filter((made) => shapesAll || isMade(made)).map(({ object }) => object));
-}
+  const apps = new Set([...files].flatMap((file) => appAt(file) ?? []));
 
-function usesApp(tree: FileTree, instanceFile: string, file: string): boolean {
-  const app = file.split('/')[1] ?? '';
-  return (orNothing(() => readText(tree, instanceFile)) ?? '').split(/[^\w-]+/).includes(app);
+  /** The files of the instances whose app or environment is given. A pinned cluster has the apps of its pin. */
+  function instanceFiles(cluster: Cluster): Set<string> {
+    const { environments, instances } = readClusterApps(tree, cluster);
+    const given = new Set(environments.filter(({ source }) => isGiven(source)).map(({ id }) => id));
+    const reached = instances.filter(
+      ({ spec }) => spec && ((!cluster.pin && apps.has(spec.app)) || given.has(spec.environment ?? '')),
+    );
+    return new Set(reached.map(({ source }) => source.file));
+  }
+
+  return ({ cluster, objects }) => {
+    const blocks = [...cluster.fluxBlocks, ...cluster.sourceBlocks];
+    const shapesAll = [project, cluster, ...blocks].some(({ source }) => isGiven(source));
+    const instances = objects.some(({ role }) => role === 'app') ? instanceFiles(cluster) : undefined;
+    const isMade = ({ object, role, source, instance, part }: CompiledObject): boolean => {
+      if (isGiven(source) && (!cluster.pin || !instance)) return true;
+      if (role === 'app') return instances?.has(source.file) ?? false;
+      return (
+        instance?.written.some((entry) => isGiven(entry.source)) ||
+        [...(part?.values.values() ?? [])].some(setsValue) ||
+        listAt(object, ['spec', 'patches']).some(isPatch)
+      );
+    };
+    return {
+      objects: new Set(objects.filter((made) => shapesAll || isMade(made)).map(({ object }) => object)),
+      // An entry that turns a template off makes no object, and an edit to it would.
+      isRead: shapesAll || cluster.entries.some(({ written }) => written.some(({ source }) => isGiven(source))),
+    };
+  };
 }

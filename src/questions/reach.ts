@@ -3,7 +3,7 @@
 import { listAt, mapAt, stringAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { localChartOf } from '../cluster/coverage.js';
-import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
+import { allObjects, type RenderedKustomization, type RenderedObject } from '../cluster/model.js';
 import { filesBehind } from '../cluster/provenance.js';
 import { IGNORE_FILE } from '../flux/ignore.js';
 import { readHelmRelease } from '../flux/kinds/helm-release.js';
@@ -11,7 +11,7 @@ import { readKustomization } from '../flux/kinds/kustomization.js';
 import type { SourceName } from '../flux/kinds/source.js';
 import type { FluxBuild } from '../flux/model.js';
 import { INLINE_VARIABLES, variablesIn } from '../flux/variables.js';
-import { isHelmRelease, objectKey } from '../kubernetes/object.js';
+import { isHelmRelease, type KubeObject, objectKey } from '../kubernetes/object.js';
 import type { RenderedCluster } from '../render/model.js';
 import { isWithin } from '../workspace/tree/tree.js';
 
@@ -30,8 +30,14 @@ export interface FileSet {
   readonly isNew: boolean;
 }
 
-/** `compiled` are the objects that a project's compiler makes from the files. */
-export function reachIn(cluster: RenderedCluster, given: FileSet, compiled: ReadonlySet<object>): Reach {
+/** What a project's compiler makes of the files, for one cluster. */
+export interface CompiledReach {
+  readonly objects: ReadonlySet<KubeObject>;
+  /** They say something of the cluster, even if they make no object. */
+  readonly isRead: boolean;
+}
+
+export function reachIn(cluster: RenderedCluster, given: FileSet, compiled?: CompiledReach): Reach {
   const { files } = given;
   const kustomizations = new Set<RenderedKustomization>();
   const objects = new Set<RenderedObject>();
@@ -44,21 +50,21 @@ export function reachIn(cluster: RenderedCluster, given: FileSet, compiled: Read
     }
   };
 
-  const isEntry = isRead(cluster.entryBuild);
+  const isEntry = isRead(cluster.entryBuild) || compiled?.isRead === true;
   const definitions = cluster.kustomizations.map(({ definition }) => definition);
   if (isRead(cluster.entryBuild)) addWritten(cluster.entryBuild, cluster.entryBuild.objects);
   for (const object of [...cluster.entry, ...definitions]) {
-    if (compiled.has(object.object) || (!object.trace && files.has(object.source.file))) objects.add(object);
+    if (compiled?.objects.has(object.object) || (!object.trace && files.has(object.source.file))) objects.add(object);
   }
   for (const owner of cluster.kustomizations) {
     if (isRead(owner.build)) {
       kustomizations.add(owner);
       addWritten(owner.build, [...owner.objects, ...owner.build.deleted()]);
     }
-    for (const release of owner.objects.filter(({ object }) => isHelmRelease(object))) {
-      const paths = localChartOf(release.object, cluster)?.paths ?? [];
-      if (paths.some((path) => isWithin(path, given.path) || isWithin(given.path, path))) objects.add(release);
-    }
+  }
+  for (const release of allObjects(cluster).filter(({ object }) => isHelmRelease(object))) {
+    const paths = localChartOf(release.object, cluster)?.paths ?? [];
+    if (paths.some((path) => isWithin(path, given.path) || isWithin(given.path, path))) objects.add(release);
   }
   if (objects.size > 0) spread(cluster, objects, kustomizations);
   return { kustomizations, objects, isEntry };
@@ -107,16 +113,17 @@ function spread(
         if (owner.status !== 'rendered' || owner.objects.some(uses)) addAll(uses);
       });
     }
-    for (const rendered of owner.objects) {
-      owners.set(rendered, owner);
-      const add = (): void => void objects.add(rendered);
-      on(rendered.release ?? rendered.madeBy, add);
-      if (!isHelmRelease(rendered.object)) continue;
-      on(find(readHelmRelease(rendered.object).source), add);
-      for (const entry of listAt(rendered.object, ['spec', 'valuesFrom'])) {
-        const [kind = '', name = ''] = ['kind', 'name'].map((field) => stringAt(entry, [field]));
-        on(find({ kind, namespace: rendered.object.metadata.namespace ?? '', name }), add);
-      }
+    for (const rendered of owner.objects) owners.set(rendered, owner);
+  }
+  // The releases of a project's apps are in the cluster's entry, and have no owner.
+  for (const rendered of allObjects(cluster)) {
+    const add = (): void => void objects.add(rendered);
+    on(rendered.release ?? rendered.madeBy, add);
+    if (!isHelmRelease(rendered.object)) continue;
+    on(find(readHelmRelease(rendered.object).source), add);
+    for (const entry of listAt(rendered.object, ['spec', 'valuesFrom'])) {
+      const [kind = '', name = ''] = ['kind', 'name'].map((field) => stringAt(entry, [field]));
+      on(find({ kind, namespace: rendered.object.metadata.namespace ?? '', name }), add);
     }
   }
   // A set's loop also visits what is added during it.

@@ -24,6 +24,13 @@ export function catalogNames(tree: FileTree): string[] {
   return [...new Set(names)].sort();
 }
 
+/** The name of the catalog's app that a file of the project is, or would be, a part of. */
+export function appAt(file: string): string | undefined {
+  const [top, name = '', inner, deeper] = file.split('/');
+  if (top !== CATALOG || deeper !== undefined || !isAppFile(inner ?? name)) return undefined;
+  return inner === undefined ? posix.basename(name, '.cue') : name;
+}
+
 /** `apps/NAME.cue`, or the files of `apps/NAME/`. */
 export function readCatalogApp(tree: FileTree, name: string): AppSource {
   const names = catalogNames(tree);
