@@ -146,6 +146,32 @@ describe.skipIf(lacks('cue'))('app', () => {
     expect(git(cwd, 'status', '--short', '--ignored')).toBe('');
   });
 
+  it.each(['show team-notes', 'list', 'remove team-notes --dry-run'])(
+    'masks a secret in clear, in app %s',
+    async (line) => {
+      const { cwd, json } = example();
+      editFile(
+        cwd,
+        'clusters/home/apps/team-notes.yaml',
+        'subdomain: notes',
+        'subdomain: notes\n    smtpPassword: CANARY',
+      );
+      const printed = JSON.stringify(await json(`app ${line}`));
+      expect(printed).toContain('"subdomain":"notes","smtpPassword":"**MASKED**"');
+      expect(printed).not.toContain('CANARY');
+    },
+  );
+
+  it.each([
+    ['apps/node-metrics.cue', ['node-metrics']],
+    ['apps/dropbox/help.cue', ['dropbox']],
+    ['charts/notes/values.yaml', ['notes']],
+    ['clusters/home/environments/acme.yaml', ['dropbox', 'auth-proxy', 'ingress', 'notes']],
+  ])('gives the releases that %s reaches', async (path, releases) => {
+    const [{ objects }] = (await example().json(`impact ${path}`)).files;
+    expect(objects.flatMap(({ object }) => /^HelmRelease\/.*\/(.*)/.exec(object)?.[1] ?? [])).toEqual(releases);
+  });
+
   it('removes an instance whose app is gone', async () => {
     const { cwd, json } = example();
     writeTree(cwd, { 'apps/notes.cue': null });

@@ -2,18 +2,9 @@ import { type DataMap, withValueAt } from '../base/data.js';
 import { redactQuoted } from '../cluster/redact.js';
 import { emitYaml } from '../yaml/emit.js';
 import { loadApp } from './definition/evaluator.js';
-import { isSecretField } from './definition/faults.js';
+import { takesSecrets } from './definition/faults.js';
 import { checkValues } from './definition/input.js';
-import type {
-  AppSource,
-  AppType,
-  EvaluatedApp,
-  HelmRelease,
-  HelpDocument,
-  InputType,
-  PortForward,
-  Release,
-} from './model.js';
+import type { AppSource, AppType, EvaluatedApp, HelmRelease, HelpDocument, PortForward, Release } from './model.js';
 import type { AppRequest } from './schema.js';
 import { generateSshKey } from './secrets/ssh-key.js';
 import { envSetting, infraSetting } from './setting.js';
@@ -77,12 +68,4 @@ export async function renderApp(source: AppSource, request: AppRequest): Promise
   const files = Object.fromEntries(Object.entries(output).map(([name, object]) => [`${name}.yaml`, emitYaml(object)]));
   const record = { app: source.name, type, environment: global, release, values, input: value.input };
   return { output, files, readme, url, portForward, help, record, value };
-}
-
-function takesSecrets({ kind, fields = [], items }: InputType): boolean {
-  return (
-    kind === 'ssh-key' ||
-    fields.some((field) => isSecretField(field) || takesSecrets(field)) ||
-    (items !== undefined && takesSecrets(items))
-  );
 }

@@ -12,7 +12,7 @@ import { withTree } from '../workspace/workspace.js';
 import type { AppEdit, ChangesView, EditPreview, FilePreview } from './api.js';
 import { catalogOf, instancesOf } from './apps-view.js';
 import { changesView } from './changes-view.js';
-import { maskedFile } from './instance-secrets.js';
+import { maskedFile } from './instance-file.js';
 import type { Snapshot } from './session.js';
 
 export async function previewOf(

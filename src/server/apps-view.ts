@@ -2,9 +2,10 @@ import type { AppDescription } from '../apps/definition/describe.js';
 import { errorsIn } from '../apps/manage/clusters.js';
 import { type InstanceSummary, listApps, listEnvironments, listInstances } from '../apps/manage/list.js';
 import { findInstance } from '../apps/manage/plan.js';
+import { withSecretsMasked } from '../apps/secrets/clear-values.js';
 import { FleetwrightError, fail, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import type { AppsView, CatalogApp, InstalledApp, InstanceView } from './api.js';
-import { withoutSecrets } from './instance-secrets.js';
+import { withoutMasked } from './instance-file.js';
 import type { Snapshot } from './session.js';
 
 export function catalogOf({ workspace, cached }: Snapshot): ReturnType<typeof listApps> {
@@ -76,7 +77,7 @@ export async function instanceView(snapshot: Snapshot, cluster: string, id: stri
   return {
     ...installedApp(instance),
     ...{ file, input, readme, help, hosts, ports, needsSecrets },
-    values: input ? withoutSecrets(input, values) : {},
+    values: input ? withoutMasked(withSecretsMasked(input, values)) : {},
     diagnostics: result || own.length > 0 ? own : others,
   };
 }

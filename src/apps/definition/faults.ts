@@ -54,8 +54,17 @@ export function wrongValue(
 }
 
 /** Marked as a secret, or named like one. */
-export function isSecretField({ secret, name = '' }: Field): boolean {
+function isSecretField({ secret, name = '' }: Field): boolean {
   return secret === true || SECRET_NAME.test(name);
+}
+
+/** Whether any field within this type is a secret. */
+export function takesSecrets({ kind, fields = [], items }: InputType): boolean {
+  return (
+    kind === 'ssh-key' ||
+    fields.some((field) => isSecretField(field) || takesSecrets(field)) ||
+    (items !== undefined && takesSecrets(items))
+  );
 }
 
 function mayBeSecret(field: Field, given: unknown, path: DataPath): boolean {

@@ -1,16 +1,17 @@
 import type { DataMap } from '../../base/data.js';
 import { redactDifferences } from '../../cluster/redact.js';
-import { type Diagnostic, diagnosticsOf } from '../../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnosticsOf, inClusters } from '../../diagnostics/diagnostic.js';
 import type { LoadOptions } from '../../project/load.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { catalogNames, readCatalogApp } from '../definition/catalog.js';
 import { type AppDescription, describeApp } from '../definition/describe.js';
 import { hostsOf, networkOf } from '../install/claims.js';
 import { type ClusterApps, type InstanceEntry, isSound, type Sound } from '../install/cluster-apps.js';
-import { type EvaluatedInstance, evaluateInstances, openCatalog } from '../install/instance.js';
+import { type Catalog, type EvaluatedInstance, evaluateInstances, openCatalog } from '../install/instance.js';
 import { environmentSetting } from '../install/placement.js';
 import { subnetOf } from '../install/subnet.js';
 import type { AppType, HelpDocument, Network, PortForward } from '../model.js';
+import { withSecretsMasked } from '../secrets/clear-values.js';
 import { openClusters } from './clusters.js';
 
 export interface InstanceSummary {
@@ -20,7 +21,7 @@ export interface InstanceSummary {
   readonly app: string;
   readonly environment?: string;
   readonly namespace: string;
-  /** As its file has them: a secret is its reference, and a generated key its public half. */
+  /** As its file has them: a secret is its reference, and a generated key its public half. A secret in clear is masked. */
   readonly values: Readonly<DataMap>;
   /** Missing if the instance does not evaluate. */
   readonly result?: InstanceResult;
@@ -69,12 +70,13 @@ export async function listInstances(
     clusters.map(async (apps) => {
       const { instances, diagnostics } = await evaluateInstances(workspace.tree, catalog, apps);
       const evaluated = new Map(instances.map((instance) => [instance.source, instance]));
+      const summaries = apps.instances.filter(isSound).map((entry) => {
+        const instance = evaluated.get(entry.source);
+        return instance ? summarize(apps, instance) : summarizeFailed(catalog, apps, entry);
+      });
       return {
-        summaries: apps.instances.filter(isSound).map((entry) => summarize(apps, entry, evaluated.get(entry.source))),
-        diagnostics: [...apps.diagnostics, ...diagnostics].map((fault) => ({
-          ...fault,
-          clusters: [apps.cluster.name],
-        })),
+        summaries: await Promise.all(summaries),
+        diagnostics: inClusters([apps.cluster.name], [...apps.diagnostics, ...diagnostics]),
       };
     }),
   );
@@ -84,23 +86,26 @@ export async function listInstances(
   };
 }
 
-export function summarize(
+export function summarize(apps: ClusterApps, instance: EvaluatedInstance): InstanceSummary {
+  return { ...summaryOf(apps, instance, instance.request.checked.values), result: resultOf(instance) };
+}
+
+/** An instance that does not evaluate may hold a secret in clear, and only its app can tell which value that is. */
+export async function summarizeFailed(
+  catalog: Catalog,
+  apps: ClusterApps,
+  entry: Sound<InstanceEntry>,
+): Promise<InstanceSummary> {
+  const app = await catalog(entry.spec.app, apps.cluster).catch((caught) => void diagnosticsOf(caught));
+  return summaryOf(apps, entry, withSecretsMasked(app?.input, entry.spec.values ?? {}));
+}
+
+function summaryOf(
   { cluster }: ClusterApps,
-  { id, source, spec }: Sound<InstanceEntry>,
-  evaluated?: EvaluatedInstance,
+  { id, source, spec: { app, environment, namespace } }: Sound<InstanceEntry>,
+  values: Readonly<DataMap>,
 ): InstanceSummary {
-  const { app, environment, namespace } = spec;
-  const values = evaluated?.request.checked.values ?? spec.values ?? {};
-  return {
-    id,
-    cluster: cluster.name,
-    file: source.file,
-    app,
-    environment,
-    namespace,
-    values,
-    result: evaluated && resultOf(evaluated),
-  };
+  return { id, cluster: cluster.name, file: source.file, app, environment, namespace, values };
 }
 
 function resultOf(instance: EvaluatedInstance): InstanceResult {

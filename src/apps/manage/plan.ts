@@ -13,7 +13,7 @@ import { mergeValues } from '../values.js';
 import { type ClusterChoice, chooseCluster, errorsIn } from './clusters.js';
 import { plannedEdit, withNewValues } from './edit.js';
 import { formFor, type InstanceForm, type InstancePlan } from './form.js';
-import { summarize } from './list.js';
+import { summarize, summarizeFailed } from './list.js';
 import { nameInstance, requireLabel } from './naming.js';
 import { review, strandedDependents } from './review.js';
 
@@ -97,10 +97,15 @@ export async function planRemove(workspace: Workspace, choice: InstanceChoice): 
   const several = errorsIn(apps, file).filter(({ code }) => code === 'several-documents');
   if (several.length > 0) throw new FleetwrightError(several);
   const before = tree.read(file);
-  const { instances } = await evaluateInstances(tree, openCatalog(tree), apps);
+  const catalog = openCatalog(tree);
+  const { instances } = await evaluateInstances(tree, catalog, apps);
   const removed = instances.find(({ source }) => source === entry.source);
   const diagnostics = removed ? strandedDependents(removed, instances) : [];
-  const instance = isSound(entry) ? summarize(apps, entry, removed) : undefined;
+  const instance = removed
+    ? summarize(apps, removed)
+    : isSound(entry)
+      ? await summarizeFailed(catalog, apps, entry)
+      : undefined;
   return { instance, diagnostics, ...plannedEdit(workspace, [{ file, before, after: null }]) };
 }
 

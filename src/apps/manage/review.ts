@@ -25,7 +25,7 @@ export async function review(
     const message = `host names and ports were not compared with the instances that have errors: ${listNames(broken)}`;
     diagnostics.push(warning('unchecked-conflicts', message, { hint: 'Run "fleetwright check" to see those errors.' }));
   }
-  return { instance: summarize(apps, instance, instance), diagnostics };
+  return { instance: summarize(apps, instance), diagnostics };
 }
 
 function undeclaredSources({ cluster, environments }: ClusterApps, { spec, value }: EvaluatedInstance): Diagnostic[] {

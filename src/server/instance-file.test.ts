@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { maskedFile } from './instance-secrets.js';
+import { maskedFile } from './instance-file.js';
 
 const text = { kind: 'string', required: false };
 const input = {
@@ -7,6 +7,7 @@ const input = {
   fields: [
     { ...text, name: 'title' },
     { ...text, name: 'password', secret: true },
+    { kind: 'struct', name: 'db', fields: [{ ...text, name: 'pin', secret: true }] },
   ],
 };
 
@@ -16,6 +17,8 @@ it.each([
   ['in a flow map', ' {password: CANARY, title: shown}\n'],
   ['as a block', '\n    password: |\n      CANARY\n      CANARY\n    title: shown\n'],
   ['behind an alias', '\n    other: &a CANARY\n    password: *a\n    title: shown\n'],
+  ['within a map that is written as text', '\n    db: "{pin: CANARY}"\n    title: shown\n'],
+  ['behind a merge key', '\n    <<: {password: CANARY}\n    title: shown\n'],
   ['under a name that the app lacks', '\n    pasword: [CANARY, {a: CANARY}]\n    title: shown\n'],
 ])('masks a secret that is written %s', (_how, values) => {
   const masked = maskedFile(input, `---\nspec:\n  values:${values}`);
