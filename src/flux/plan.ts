@@ -40,7 +40,7 @@ export function forEachText(root: unknown, visit: (text: string, path: DataPath,
 }
 
 function slotOf(text: string, path: DataPath, inKey: boolean): Slot {
-  const slot = { path, text, style: scalarStyle(text), ...(inKey && { inKey }) };
+  const slot = { path, text, style: scalarStyle(text, true), ...(inKey && { inKey }) };
   try {
     const template = parseTemplate(text);
     const expressions = expressionsOf(template);

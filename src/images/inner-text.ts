@@ -147,7 +147,8 @@ function innerText(outer: SpannedYaml, span: Span): InnerText {
     const twin = ESCAPED_SPACE.test(character) ? undefined : inner.next().value;
     if (twin) [starts[twin.index], ends[twin.index]] = [body + index, body + index + character.length];
   }
-  return { yaml: parseSpans(value, outer.file), starts, ends };
+  // With no file, as in `openTexts`: what was accepted there must not be refused here.
+  return { yaml: parseSpans(value, undefined), starts, ends };
 }
 
 /** Within white space, an offset is counted on from the character before it. */

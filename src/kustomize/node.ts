@@ -145,7 +145,7 @@ export function fromData(data: unknown): unknown {
   if (Array.isArray(data)) return data.map(fromData);
   if (isMap(data)) return mapValues(data, fromData);
   if (typeof data === 'string') {
-    return scalarStyle(data) === 'plain' ? data : new StyledScalar(data, 'quoted');
+    return scalarStyle(data, true) === 'plain' ? data : new StyledScalar(data, 'quoted');
   }
   if (typeof data !== 'number' && typeof data !== 'bigint') return new StyledScalar(String(data), 'plain', data);
   const float = Number(data);

@@ -1,4 +1,5 @@
-import { scalarReaders } from './scalars.js';
+import { readsAsPastedSyntax } from './listeners.js';
+import { isYamlWord, scalarReaders } from './scalars.js';
 
 /** Go's emitter breaks a line at the first space past this column. */
 const FOLD_WIDTH = 80;
@@ -19,16 +20,29 @@ const SIGNED_BINARY = /^0_*b_*[-+][01_]+$/;
 // The upper bound keeps a huge word from overflowing the stack of the regular expression.
 const SURELY_PLAIN = /^[A-Za-z/][\w./-]{5,250}$/;
 
+/** A word of ASCII letters that needs no quotes, as nearly every key is. A loop finds that sooner than a pattern. */
+export function isPlainWord(text: string): boolean {
+  for (let at = 0; at < text.length; at++) {
+    const lowerCase = text.charCodeAt(at) | 0x20;
+    if (lowerCase < 0x61 || lowerCase > 0x7a) return false;
+  }
+  return !isYamlWord(text);
+}
+
 export type ScalarStyle = 'plain' | 'single' | 'double' | 'literal';
 
-/** The style in which Go's YAML library writes a string. */
-export function scalarStyle(text: string): ScalarStyle {
-  if (SURELY_PLAIN.test(text)) return 'plain';
+/**
+ * The style in which Go's YAML library writes a string. Unless `likeGo`, text that our own reader of files would take
+ * for a slip with a no-break space is quoted too.
+ */
+export function scalarStyle(text: string, likeGo = false): ScalarStyle {
+  if (isPlainWord(text) || SURELY_PLAIN.test(text)) return 'plain';
   if (NEEDS_ESCAPE.test(text)) return 'double';
   if (text.includes('\n')) return text.endsWith(' ') || text.includes(' \n') ? 'double' : 'literal';
   if (scalarReaders.kubernetes(text) !== text || text === '<<') return 'double';
   if (DATE_OR_BASE_60.test(text) || SIGNED_BINARY.test(text)) return 'double';
-  return breaksPlainScalar(text) ? 'single' : 'plain';
+  if (breaksPlainScalar(text)) return 'single';
+  return !likeGo && readsAsPastedSyntax(text) ? 'double' : 'plain';
 }
 
 /** Whether a line of printable text would, unquoted, be read as something other than one scalar. */
@@ -39,19 +53,19 @@ export function breaksPlainScalar(text: string): boolean {
 /**
  * A string, number, boolean or null as it stands after `key: ` or `- `, with no final line break.
  * `indent` is that of its further lines: the column of its key or dash, plus 2.
- * With `column`, where it starts on its line, long text is folded as Go folds it.
+ * With `column`, where it starts on its line, the text is Go's to the letter, and long text is folded.
  */
 export function emitScalar(value: unknown, indent: number, column?: number): string {
   if (typeof value !== 'string') return emitNonString(value);
-  const style = scalarStyle(value);
+  const style = scalarStyle(value, column !== undefined);
   if (style === 'literal') return literalBlock(value, indent);
   const line = oneLine(value, style);
   return column === undefined || column + line.length <= FOLD_WIDTH ? line : fold(line, style, indent, column);
 }
 
 /** A string on one line, as a key must be. */
-export function emitInline(text: string): string {
-  return oneLine(text, scalarStyle(text));
+export function emitInline(text: string, likeGo = false): string {
+  return oneLine(text, scalarStyle(text, likeGo));
 }
 
 function emitNonString(value: unknown): string {

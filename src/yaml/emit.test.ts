@@ -29,9 +29,15 @@ describe('emitYaml', () => {
     expect(emitYaml({ value })).toBe(`value: "${value}"\n`);
   });
 
+  it.each(['\xa0a', '-\u202fa', 'a:\u2007b'])('quotes %j, which a file may not hold bare', (text) => {
+    const value = { [text]: [text] };
+    expect(parseYaml(emitYaml(value), 'a.yaml')).toEqual([value]);
+    expect(emitYaml(value, { likeGo: true })).toBe(`${text}:\n- ${text}\n`);
+  });
+
   it.each([false, true])('gives text that reads back the same (likeGo: %s)', (likeGo) => {
     const readsBack = fc.property(data, (value) => {
-      const [read] = parseYaml(emitYaml(value, { likeGo }), undefined, 'kubernetes');
+      const [read] = parseYaml(emitYaml(value, { likeGo }), likeGo ? undefined : 'a.yaml', 'kubernetes');
       expect(JSON.parse(JSON.stringify(read))).toEqual(value);
     });
     fc.assert(readsBack, { seed: 1, numRuns: 3000 });

@@ -1,5 +1,5 @@
 import type { DataMap } from '../base/data.js';
-import { emitInline, emitScalar } from './emit-scalar.js';
+import { emitInline, emitScalar, isPlainWord } from './emit-scalar.js';
 
 export { emitScalar };
 
@@ -16,7 +16,7 @@ const MAX_SIMPLE_KEY_BYTES = 128;
  * tool reads the same data back. Keys keep their order, and fields that are `undefined` are left out.
  */
 export function emitYaml(value: unknown, { likeGo = false }: EmitOptions = {}): string {
-  if (typeof value === 'string') return `${emitInline(value)}\n`;
+  if (typeof value === 'string') return `${emitInline(value, likeGo)}\n`;
   return emitAfterIndicator(value, 0, likeGo);
 }
 
@@ -44,19 +44,19 @@ function emitMap(map: DataMap, indent: number, likeGo: boolean): string {
 }
 
 function emitField(key: string, value: unknown, indent: number, likeGo: boolean): string {
-  const head = simpleKey(key);
-  if (head === undefined) {
-    const [name, content] = [key, value].map((part) => emitAfterIndicator(part, indent + 2, likeGo));
-    return `? ${name}${margin(indent)}: ${content}`;
+  const name = simpleKey(key, likeGo);
+  if (name === undefined) {
+    const [long, content] = [key, value].map((part) => emitAfterIndicator(part, indent + 2, likeGo));
+    return `? ${long}${margin(indent)}: ${content}`;
   }
   if (typeof value !== 'object' || value === null) {
-    return `${head} ${emitScalar(value, indent + 2, likeGo ? indent + head.length + 1 : undefined)}\n`;
+    return `${name}: ${emitScalar(value, indent + 2, likeGo ? indent + name.length + 2 : undefined)}\n`;
   }
   if (Array.isArray(value)) {
-    return value.length > 0 ? `${head}\n${margin(indent)}${emitList(value, indent, likeGo)}` : `${head} []\n`;
+    return value.length > 0 ? `${name}:\n${margin(indent)}${emitList(value, indent, likeGo)}` : `${name}: []\n`;
   }
   const block = emitMap(value as DataMap, indent + 2, likeGo);
-  return block ? `${head}\n${margin(indent + 2)}${block}` : `${head} {}\n`;
+  return block ? `${name}:\n${margin(indent + 2)}${block}` : `${name}: {}\n`;
 }
 
 const margins: string[] = [];
@@ -66,18 +66,11 @@ function margin(indent: number): string {
   return margins[indent];
 }
 
-// Manifests use the same few hundred keys over and over.
-const knownKeys = new Map<string, string>();
-const MAX_KNOWN_KEYS = 10_000;
-
-/** The key with its colon, unless it needs the explicit form. */
-function simpleKey(key: string): string | undefined {
-  const known = knownKeys.get(key);
-  if (known !== undefined) return known;
+/** The key as it stands before its colon, unless it needs the explicit form. */
+function simpleKey(key: string, likeGo: boolean): string | undefined {
+  if (key.length <= MAX_SIMPLE_KEY_BYTES && isPlainWord(key)) return key;
   if (/[\n\r]/.test(key) || Buffer.byteLength(key) > MAX_SIMPLE_KEY_BYTES) return undefined;
-  const head = `${emitInline(key)}:`;
-  if (knownKeys.size < MAX_KNOWN_KEYS) knownKeys.set(key, head);
-  return head;
+  return emitInline(key, likeGo);
 }
 
 /** Go's order of keys: letters after all other characters, and runs of digits by their value. */

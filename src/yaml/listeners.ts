@@ -11,6 +11,7 @@ interface ParserState extends State {
 
 export const NO_BREAK_SPACE = /[\u00a0\u2007\u202f]/;
 const ALIAS_AS_KEY = /\*([\w-]+):(?=\s)/y;
+/** Blanks and comments, then a no-break space where a node starts, or right after its dash or its key's colon. */
 const SPACE_IN_SYNTAX = /((?:[ \t\r\n]|#[^\r\n]*[\r\n])*)(?:-|[\w./-]+:)?[\u00a0\u2007\u202f]/y;
 
 /** `listener`, behind the corrections that this text needs. Most texts need none, and so pay for none. */
@@ -55,7 +56,7 @@ function withAliasesAsKeys(next: Listener): Listener {
  * Text pasted from a web page has these in its indentation, or after a key's colon or a list's dash. YAML takes them
  * for letters, so the file either fails on a later line or silently gets another shape.
  */
-function refusingNoBreakSpaces(file: string | undefined, next: Listener): Listener {
+function refusingNoBreakSpaces(file: string, next: Listener): Listener {
   return (event, state) => {
     const { input, position } = state;
     SPACE_IN_SYNTAX.lastIndex = position;
@@ -67,6 +68,12 @@ function refusingNoBreakSpaces(file: string | undefined, next: Listener): Listen
     }
     next?.call(state, event, state);
   };
+}
+
+/** Whether a file in which this text stands unquoted could be refused for a no-break space. */
+export function readsAsPastedSyntax(text: string): boolean {
+  SPACE_IN_SYNTAX.lastIndex = 0;
+  return SPACE_IN_SYNTAX.test(text);
 }
 
 /** Names the first no-break space in the text of a line. */

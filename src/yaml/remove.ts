@@ -3,6 +3,9 @@ import { contentEnd, endOfLine, isBlock } from './layout.js';
 import { replaceValue } from './replace.js';
 import { parseSpans, placeOf, rangeOf, type SpannedYaml } from './spans.js';
 
+/** The line break before a dash that only blanks and lines of comment follow. */
+const LAST_DASH = /(?:\r\n?|\n) *-(?:\s|#.*[\r\n])*$/;
+
 /** Takes an item out of a list that is a map's value. In a block, the other items keep their text and comments. */
 export function removeItem(yaml: SpannedYaml, list: DocumentPath, index: number): SpannedYaml {
   const place = placeOf(yaml, list.document, list.path);
@@ -12,7 +15,7 @@ export function removeItem(yaml: SpannedYaml, list: DocumentPath, index: number)
   const rest = items.toSpliced(index, 1);
   const item = place.span.children[index];
   if (rest.length === 0 || !item || !isBlock(yaml, place.span)) return replaceValue(yaml, list, rest);
-  const start = yaml.text.slice(0, item.from).search(/(?:\r\n?|\n) *-[ \t]*(?:#.*)?\s*(?:#.*\s*)*$/);
+  const start = yaml.text.slice(0, item.from).search(LAST_DASH);
   if (start < 0) refuseUnsafe(yaml);
   return spliceValue(yaml, { start, end: endOfLine(yaml, contentEnd(yaml, item)), text: '' }, list, rest);
 }

@@ -10,6 +10,13 @@ const YAML_1_1_BOOLEANS = new Map([
   ...spellings(false, 'n N no No NO off Off OFF'),
 ]);
 
+const WORDS = new Set([...NULLS, ...YAML_1_1_BOOLEANS.keys()]);
+
+/** Whether YAML 1.1 reads the text as null or a boolean. */
+export function isYamlWord(text: string): boolean {
+  return text.length <= 5 && WORDS.has(text);
+}
+
 const INTEGER = /^([-+]?)(0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+|0[0-7]*|[1-9][0-9]*)$/;
 const FLOAT = /^[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?$/;
 

@@ -213,3 +213,9 @@ it('edits a patch in single quotes, and one that is folded', () => {
     `patches:\n- patch: >-\n    ${patch(tag).replaceAll("''", '"').replace(' value', '\n    value')}\n`;
   for (const text of [quoted, folded]) expect(set(text('1'), 'patches.0:containers.0', 'web:2.0')).toBe(text('2.0'));
 });
+
+it('lists and edits an image in a text that has a no-break space before another key', () => {
+  const text = (tag) => `kind: ConfigMap\ndata:\n  v.yaml: |\n    image: web:${tag}\n    \xa0note: a\n`;
+  expect(found(text('1'))).toEqual(['v.yaml:chart-image web:1']);
+  expect(set(text('1'), 'v.yaml:chart-image', 'web:2')).toBe(text('2'));
+});
