@@ -6,9 +6,10 @@ import type { Program } from '../cel/program.js';
 export type SchemaType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'any';
 
 const TYPES: readonly unknown[] = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
-const BOUNDS = [
+export const BOUNDS = [
   'minimum',
   'maximum',
+  'multipleOf',
   'minLength',
   'maxLength',
   'minItems',

@@ -116,6 +116,15 @@ function checkBounds({ source }: Schema, value: unknown, report: Report): void {
     ) {
       report('invalid-value', 'may not equal its limit', 'Correct the value.');
     }
+    // The server allows for rounding in fractions, so only whole numbers are judged.
+    const { multipleOf } = source;
+    if (
+      Number.isInteger(multipleOf) &&
+      Number.isSafeInteger(value) &&
+      Math.abs(Number(value) % Number(multipleOf)) > 0
+    ) {
+      report('invalid-value', `must be a multiple of ${multipleOf}`, 'Correct the value.');
+    }
   }
 }
 
