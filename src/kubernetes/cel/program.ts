@@ -1,11 +1,12 @@
 import type { Environment } from '@marcbachmann/cel-js';
 import type { DataPath } from '../../base/data.js';
+import type { GoPattern } from '../../base/go-pattern.js';
 import { formatNumber } from '../../diagnostics/wording.js';
 import { COLLECTIONS } from './functions/collections.js';
 import { FORMATS } from './functions/formats.js';
 import { NETWORK } from './functions/network.js';
 import { ORDERED } from './functions/ordered.js';
-import { textFunctions } from './functions/text.js';
+import { TEXT } from './functions/text.js';
 import { celLibrary, extend } from './library.js';
 import { rewrite } from './rewrite.js';
 import { CelError, MAX_STEPS, meetUnknown, run, Unknown } from './run.js';
@@ -22,6 +23,7 @@ export type Outcome =
 
 const MAX_STOPS = 3;
 export const TOO_LONG = `was stopped after ${formatNumber(MAX_STEPS)} steps`;
+const STOPPED: Outcome = { is: 'not-evaluated', reason: TOO_LONG };
 
 /** The library's codes for errors that cel-go raises too. Any other may be a gap in the library. */
 const SHARED_ERRORS = new Set([
@@ -37,6 +39,7 @@ const SHARED_ERRORS = new Set([
 /** Optional items in a literal, and field names in backquotes: valid CEL that the library cannot parse. */
 const UNPARSED_SYNTAX = /(?:(?<![\w)\]])\[|[{,])\s*\?|\.`/;
 
+/** It holds only declarations, so it is a constant that is made on first use. */
 let shared: Environment | undefined;
 
 function kubernetesEnvironment(): Environment {
@@ -48,7 +51,7 @@ function kubernetesEnvironment(): Environment {
   });
   for (const name of 'self oldSelf object oldObject request params namespaceObject authorizer variables'.split(' '))
     shared.registerVariable(name, 'dyn');
-  for (const extension of [COLLECTIONS, textFunctions(), NETWORK, ORDERED, FORMATS]) extend(shared, extension);
+  for (const extension of [COLLECTIONS, TEXT, NETWORK, ORDERED, FORMATS]) extend(shared, extension);
   return shared;
 }
 
@@ -57,6 +60,8 @@ export class Program {
   /** Why it cannot run here. `isInvalid` if the server would not compile it either. */
   readonly fault: { readonly problem: string; readonly isInvalid: boolean } | undefined;
   readonly #evaluate: (variables: Variables) => unknown;
+  readonly #patterns = new Map<string, GoPattern>();
+  /** How often it has run out of steps. */
   #stops = 0;
 
   constructor(readonly source: string) {
@@ -80,16 +85,17 @@ export class Program {
 
   evaluate(variables: Variables): Outcome {
     // An expression that is too slow for a few objects would hold up a run over thousands.
-    run.steps = this.#stops < MAX_STOPS ? 0 : Infinity;
-    if (run.steps > MAX_STEPS) return failure(undefined);
-    run.unknown = run.lastMap = undefined;
+    if (this.#stops >= MAX_STOPS) return STOPPED;
+    run.steps = 0;
+    run.patterns = this.#patterns;
     try {
       const value = this.#evaluate(variables);
-      return run.steps > MAX_STEPS ? failure(undefined) : { is: 'value', value, lastRead: lastRead() };
+      return run.steps > MAX_STEPS ? STOPPED : { is: 'value', value, lastRead: lastRead() };
     } catch (caught) {
       return failure(caught);
     } finally {
       if (run.steps > MAX_STEPS) this.#stops++;
+      run.unknown = run.lastMap = run.lastKey = run.patterns = undefined;
     }
   }
 
@@ -100,7 +106,7 @@ export class Program {
 }
 
 function failure(caught: unknown): Outcome {
-  if (run.steps > MAX_STEPS) return { is: 'not-evaluated', reason: TOO_LONG };
+  if (run.steps > MAX_STEPS) return STOPPED;
   if (run.unknown) return { is: 'not-evaluated', reason: `needs ${run.unknown.what}` };
   if (caught instanceof CelError || SHARED_ERRORS.has(codeOf(caught)))
     return { is: 'error', message: summaryOf(caught), lastRead: lastRead() };

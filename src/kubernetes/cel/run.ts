@@ -1,4 +1,5 @@
 import type { DataPath } from '../../base/data.js';
+import type { GoPattern } from '../../base/go-pattern.js';
 
 /** The API server allows an expression a million units of cost, and each of our steps costs it at least one. */
 export const MAX_STEPS = 1_000_000;
@@ -21,7 +22,15 @@ export interface Placed {
  * What the expression that is running has done. The library hands no context to functions and maps, and evaluation is
  * synchronous, so they all write here.
  */
-export const run: { steps: number; unknown?: Unknown; lastMap?: Placed; lastKey?: string } = { steps: 0 };
+export const run: {
+  steps: number;
+  unknown?: Unknown;
+  /** The field of a traced view that it read last. */
+  lastMap?: Placed;
+  lastKey?: string;
+  /** The regular expressions that its program has compiled. */
+  patterns?: Map<string, GoPattern>;
+} = { steps: 0 };
 
 // `&&`, `||`, `all` and `exists` pass over an error where the other operands decide, which is right for unknowns too.
 const INTERRUPTION = new Error('interrupted');

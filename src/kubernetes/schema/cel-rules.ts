@@ -1,6 +1,7 @@
 import { type DataPath, listAt, stringAt, valueAt } from '../../base/data.js';
 import { oneLine } from '../../diagnostics/wording.js';
 import { bindings } from '../cel/lazy-map.js';
+import { celLibrary } from '../cel/library.js';
 import { Program } from '../cel/program.js';
 import { Unknown } from '../cel/run.js';
 import { plainScalar, type Reading, viewOf, withUnknowns } from '../cel/view.js';
@@ -23,11 +24,18 @@ const TYPED: Reading = {
     if (typeof value !== 'string') return schema?.type === 'number' ? Number(value) : plainScalar(value);
     if (schema?.format === 'date' || schema?.format === 'date-time') return new Date(value);
     if (schema?.format === 'byte') return new Uint8Array(Buffer.from(value, 'base64'));
-    if (schema?.format !== 'duration') return value;
-    const duration = new Program('duration(self)').evaluate(new Map([['self', value]]));
-    return duration.is === 'value' ? duration.value : new Unknown('a duration in another form than 1h30m');
+    return schema?.format === 'duration' ? durationOf(value) : value;
   },
 };
+
+/** Values are converted while a rule runs, so this must not start a `Program` of its own. */
+function durationOf(text: string): unknown {
+  try {
+    return celLibrary().evaluate('duration(text)', { text });
+  } catch {
+    return new Unknown('a duration in another form than 1h30m');
+  }
+}
 
 /** Runs a schema's `x-kubernetes-validations` on a value, some of whose fields may be unknown. */
 export function checkCelRules(

@@ -98,6 +98,21 @@ describe('CEL rules', () => {
     const schema = { type: 'object', properties, 'x-kubernetes-validations': [{ rule }] };
     expect(customFaults(schema, spec)).toHaveLength(passes ? 0 : 1);
   });
+
+  it('reads a duration without forgetting what the rule has met before it', () => {
+    const reasons = [];
+    const judge = (rule) => {
+      const wait = { type: 'string', format: 'duration' };
+      const spec = { type: 'object', properties: { wait }, 'x-kubernetes-validations': [{ rule }] };
+      const object = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'a' }, spec: { wait: '1h30m' } };
+      const onNotEvaluated = ({ reason }) => reasons.push(reason);
+      return validateObject(object, new Schema({ type: 'object', properties: { spec } }), { onNotEvaluated });
+    };
+    expect(judge("self.wait > duration('1h')")).toEqual([]);
+    expect(judge("self.wait > duration('2h')")).toHaveLength(1);
+    expect(judge("has(oldSelf.wait) || self.wait > duration('2h')")).toEqual([]);
+    expect(reasons).toEqual(['needs the live object']);
+  });
 });
 
 describe('describeKind', () => {

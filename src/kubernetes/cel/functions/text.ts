@@ -1,50 +1,49 @@
 import { compareText } from '../../../base/compare-text.js';
 import { type GoPattern, goPattern } from '../../../base/go-pattern.js';
+import { remember } from '../../../base/remember.js';
 import type { Extension } from '../library.js';
-import { metered, refuse, spend } from '../run.js';
+import { metered, refuse, run, spend } from '../run.js';
 import { pairsOf } from './collections.js';
 
 /** Patterns can come from data, so only so many are kept compiled. */
 const MAX_PATTERNS = 1000;
 const COMPILE_STEPS = 1000;
 
-/** CEL's string extensions, and regular expressions as Go reads them. */
-export function textFunctions(): Extension {
-  const patterns = new Map<string, GoPattern>();
-  const pattern = (expression: string): GoPattern => {
-    let compiled = patterns.get(expression);
-    if (compiled) return compiled;
+function pattern(expression: string): GoPattern {
+  const { patterns = new Map<string, GoPattern>() } = run;
+  return remember(patterns, expression, () => {
     spend(COMPILE_STEPS);
-    compiled = goPattern(expression) ?? refuse('error parsing regexp');
     if (patterns.size === MAX_PATTERNS) patterns.clear();
-    patterns.set(expression, compiled);
-    return compiled;
-  };
-  const findAll = (text: string, expression: string, limit = -1n): string[] => {
-    const matcher = pattern(expression).matcher(metered(text));
-    const found: string[] = [];
-    while (BigInt(found.length) !== limit && matcher.find()) found.push(matcher.group() ?? '');
-    return found;
-  };
-  return {
-    functions: {
-      'string.k8s_matches(string): bool': (text: string, expression: string) => pattern(expression).test(metered(text)),
-      'string.find(string): string': (text: string, expression: string) => findAll(text, expression, 1n)[0] ?? '',
-      'string.findAll(string): list<string>': findAll,
-      'string.findAll(string, int): list<string>': findAll,
-      'string.charAt(int): string': (text: string, index: bigint) =>
-        [...metered(text), ''][Number(index)] ?? refuse('index out of range'),
-      'string.replace(string, string): string': replace,
-      'string.replace(string, string, int): string': replace,
-      'string.format(list): string': format,
-      'strings_quote(string): string': (text: string) => JSON.stringify(text),
-      'int(uint): int': (value: object) => value.valueOf(),
-      'int(google.protobuf.Timestamp): int': (time: Date) => BigInt(Math.floor(time.getTime() / 1000)),
-      'string(google.protobuf.Timestamp): string': show,
-      'string(google.protobuf.Duration): string': (duration: object) => `${Number(duration) / 1000}s`,
-    },
-  };
+    return goPattern(expression) ?? refuse('error parsing regexp');
+  });
 }
+
+function findAll(text: string, expression: string, limit = -1n): string[] {
+  const matcher = pattern(expression).matcher(metered(text));
+  const found: string[] = [];
+  while (BigInt(found.length) !== limit && matcher.find()) found.push(matcher.group() ?? '');
+  return found;
+}
+
+/** CEL's string extensions, and regular expressions as Go reads them. */
+export const TEXT: Extension = {
+  functions: {
+    'string.k8s_matches(string): bool': (text: string, expression: string) => pattern(expression).test(metered(text)),
+    'string.find(string): string': (text: string, expression: string) => findAll(text, expression, 1n)[0] ?? '',
+    'string.findAll(string): list<string>': findAll,
+    'string.findAll(string, int): list<string>': findAll,
+    'string.charAt(int): string': (text: string, index: bigint) =>
+      [...metered(text), ''][Number(index)] ?? refuse('index out of range'),
+    'string.replace(string, string): string': replace,
+    'string.replace(string, string, int): string': replace,
+    'string.format(list): string': format,
+    'strings_quote(string): string': (text: string) => JSON.stringify(text),
+    'int(uint): int': (value: object) => value.valueOf(),
+    'int(google.protobuf.Timestamp): int': (time: Date) => BigInt(Math.floor(time.getTime() / 1000)),
+    'string(google.protobuf.Timestamp): string': show,
+    'string(google.protobuf.Duration): string': (duration: object) => `${Number(duration) / 1000}s`,
+  },
+};
 
 function replace(text: string, old: string, replacement: string, limit = -1n): string {
   let seen = 0n;
