@@ -4,7 +4,8 @@ import { type DataPath, isCollection } from '../base/data.js';
 import type { BuiltResource } from './model.js';
 import type { CopiedSecret, Resource } from './resource.js';
 
-function* scalarsOf(data: unknown, path: DataPath): Generator<[DataPath, string]> {
+/** Every single value in `data`, which lies at `path`, as text. */
+export function* scalarsOf(data: unknown, path: DataPath): Generator<[DataPath, string]> {
   if (!isCollection(data)) yield [path, String(data ?? '')];
   else {
     for (const [key, item] of Object.entries(data))

@@ -1,13 +1,14 @@
 import { join, sep } from 'node:path';
 import { type DataMap, isMap } from '../base/data.js';
 import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
-import type { KubeObject } from '../kubernetes/object.js';
+import { isSecret, type KubeObject } from '../kubernetes/object.js';
 import { type RunResult, runProgramSync } from '../tools/run.js';
 import { ScratchFolder } from '../workspace/tree/scratch.js';
 import { emitYaml } from '../yaml/emit.js';
 import { parseYaml } from '../yaml/parse.js';
 import type { Files } from './files.js';
 import type { Finished } from './finish.js';
+import { copiedValues, marksOfCopies } from './hand-off-secrets.js';
 import type { Layer } from './kustomization-file.js';
 import { fromData } from './node.js';
 import { type Reach, reachOf } from './reach.js';
@@ -36,15 +37,17 @@ export function handOff(files: Files, layer: Layer, reason: string): Finished[] 
         },
       );
     }
-    return parseYaml(stdout.toString(), undefined, 'kubernetes')
-      .filter(isMap)
-      .map((data) => {
-        const object = { apiVersion: '', ...data } as KubeObject;
-        const { source = layer.source(), node } = likelySource(object, reach) ?? {};
-        const last: Step = { kind: 'kustomize', source: layer.source(), node: fromData(data) as DataMap, writes: [] };
-        const first: Step = node ? firstStep({ node, source }) : { ...last, kind: 'generator', source };
-        return { object, source, patches: [], lastStep: { ...last, previous: first } };
-      });
+    const documents = parseYaml(stdout.toString(), undefined, 'kubernetes').filter(isMap);
+    const objects = documents.map((data) => ({ apiVersion: '', ...data }) as KubeObject);
+    const copied = copiedValues(files, reach, objects);
+    return objects.map((object, index) => {
+      const { source = layer.source(), node } = likelySource(object, reach) ?? {};
+      const built = fromData(documents[index]) as DataMap;
+      const last: Step = { kind: 'kustomize', source: layer.source(), node: built, writes: [] };
+      const first: Step = node ? firstStep({ node, source }) : { ...last, kind: 'generator', source };
+      const marks = isSecret(object) ? {} : marksOfCopies(object, node, copied);
+      return { object, source, patches: [], ...marks, lastStep: { ...last, previous: first } };
+    });
   } finally {
     copy.remove();
   }

@@ -1,8 +1,9 @@
 import { type DataMap, isMap, listAt, stringAt, valueAt } from '../base/data.js';
 import { sha256 } from '../base/sha256.js';
-import { fail } from '../diagnostics/diagnostic.js';
+import { fail, orNothing } from '../diagnostics/diagnostic.js';
 import { joinPath } from '../workspace/tree/tree.js';
 import type { SourceRef } from '../yaml/locate.js';
+import { parseLenientYaml } from '../yaml/parse.js';
 import { accumulate, enter, type Trail } from './accumulate.js';
 import { fileResources, inlineResources } from './documents.js';
 import { eachReporting, type Files, NeedsKustomize } from './files.js';
@@ -12,11 +13,15 @@ import type { RemoteEdit } from './model.js';
 import { toData } from './node.js';
 import { isRemote, printableUrl, remoteEdit } from './remotes.js';
 import type { Resource } from './resource.js';
+import { type SecretRead, secretReadsIn } from './secret-reads.js';
 import { withoutStrayEntries, withoutUrls } from './without-urls.js';
 
 /** All that the real kustomize will read for a build. */
 export interface Reach {
   readonly files: Set<string>;
+  /** The kustomizations, by folder. */
+  readonly layers: Map<string, Layer>;
+  readonly secretReads: SecretRead[];
   /** Every setting, patch and plugin that could change an object. */
   readonly edits: RemoteEdit[];
   /** The kustomizations that name URLs, as the real kustomize is to get them. */
@@ -55,8 +60,14 @@ function withKnownCase(settings: unknown): unknown {
  * no load restrictions, as under Flux, so this is what keeps it inside the repository.
  */
 export function reachOf(files: Files, top: Layer): Reach {
-  const reach: Reach = { files: new Set(), sources: [], edits: [], rewritten: new Map() };
-  const visited = new Map<string, Layer>();
+  const reach: Reach = {
+    files: new Set(),
+    layers: new Map(),
+    secretReads: [],
+    sources: [],
+    edits: [],
+    rewritten: new Map(),
+  };
 
   const local = (folder: string, reference: string): string | undefined => {
     const joined = joinPath(folder, reference);
@@ -77,7 +88,7 @@ export function reachOf(files: Files, top: Layer): Reach {
     if (path === undefined) return;
     if (files.kind(path) === 'directory') {
       const inner = enter(trail, path, reference);
-      if (!visited.has(path)) addLayer(readLayer(files, path), inner);
+      if (!reach.layers.has(path)) addLayer(readLayer(files, path), inner);
       return;
     }
     addFile(folder, reference);
@@ -104,15 +115,19 @@ export function reachOf(files: Files, top: Layer): Reach {
     const rewritten = withoutUrls(files, layer);
     const kustomization = rewritten ?? layer.kustomization;
     if (rewritten) reach.rewritten.set(layer.file, rewritten);
-    visited.set(folder, layer);
+    reach.layers.set(folder, layer);
     if (layer !== top) reach.files.add(layer.file);
     eachReporting(Object.entries(kustomization), ([name, value]) => {
       const add = (settings: unknown): void => {
         const named = namedFiles(settings);
         eachReporting(named, (file) => addFile(folder, file));
         if (/^(?:apiVersion|kind|images|imageTags)$/.test(name)) return;
-        const contents = named.flatMap((file) => local(folder, file) ?? []).map((path) => sha256(files.bytes(path)));
+        const paths = named.flatMap((file) => local(folder, file) ?? []);
+        const contents = paths.map((path) => sha256(files.bytes(path)));
         reach.edits.push(remoteEdit(layer.source(name), settings, contents));
+        if (!/^(?:replacements|vars|transformers)$/.test(name)) return;
+        const inFiles = paths.map((path) => orNothing(() => parseLenientYaml(files.text(path), path)));
+        reach.secretReads.push(...secretReadsIn(withKnownCase([settings, ...inFiles])));
       };
       if (!Array.isArray(value)) return files.at(layer.source(name), () => add({ [name]: value }));
       eachReporting(listAt(kustomization, [name]), (entry, index) => {
@@ -132,7 +147,7 @@ export function reachOf(files: Files, top: Layer): Reach {
   addLayer(top, { folders: [top.folder] });
   if ([...files.remotes].some(({ path }) => path === undefined)) {
     const names = new Set(reach.sources.map(({ name }) => name));
-    for (const layer of visited.values()) {
+    for (const layer of reach.layers.values()) {
       const given = reach.rewritten.get(layer.file) ?? { ...layer.kustomization };
       reach.rewritten.set(layer.file, withoutStrayEntries(files, layer, given, names));
     }
