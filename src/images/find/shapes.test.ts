@@ -15,6 +15,19 @@ const line = ({ container, image, tagSetBy }) => [container, image, tagSetBy].fi
 const found = (text) => findImagesInText(text).images.map(line);
 const set = (text, container, image) => setImageInText(text, { container, image }).text;
 
+/** Gives each image that has a tag another one, and then its own again. */
+function expectRestored(text) {
+  for (const { container, image } of findImagesInText(text).images) {
+    const [, name, tag] = /^(.*):([\w.-]+)$/.exec(image.replace(/@.*/, '')) ?? [];
+    if (!tag) continue;
+    // A tag of the same form, since a number would gain quotes and keep them.
+    const other = `${name}:${tag.replace(/\d/, '9')}`;
+    const changed = set(text, container, other);
+    expect(findImagesInText(changed).images).toMatchObject([{ container, image: other }]);
+    expect(set(changed, container, image)).toBe(text);
+  }
+}
+
 describe('in Helm values', () => {
   it.each([
     ['{workerImage: {repository: x.io/worker, tag: 1.2.0}}', 'workerImage x.io/worker:1.2.0'],
@@ -30,6 +43,10 @@ describe('in Helm values', () => {
     ['{extraContainers: "- name: proxy\\n  image: acme/proxy:v7"}', 'extraContainers:0 acme/proxy:v7'],
     ['{extraObjects: ["kind: Pod\\nimage: job:1"]}', 'extraObjects.0:image job:1'],
     ['{cache: {repository: acme/redis, tag: 7.2.0, pullPolicy: Always}}', 'cache acme/redis:7.2.0'],
+    ['{cache: {repository: acme/redis, tag: 7.2.0}}', 'cache acme/redis:7.2.0'],
+    ['{workers: [{name: a, repository: redis, tag: v7-alpine}]}', 'workers.0 redis:v7-alpine'],
+    ['{driver: {registry: x.io, repository: acme, image: driver, tag: v1}}', 'driver x.io/acme/driver:v1'],
+    ['{INIT_IMAGE: init, INIT_IMAGE_TAG: v1, INIT_IMAGE_REGISTRY: x.io}', 'INIT_IMAGE x.io/init:v1'],
     ['{image: web, imageTag: v1}', 'chart-image web:v1'],
     ['{image: "web:1", version: "2"}', 'chart-image web:1'],
     ['{api: {imageRepository: x.io/api, version: 1.7.2}}', 'api.imageRepository x.io/api:1.7.2'],
@@ -40,12 +57,16 @@ describe('in Helm values', () => {
     ['{image: {repository: x.io/web}}', 'chart-image x.io/web chart'],
   ])('finds %s', (values, expected) => {
     expect(found(release(values))).toEqual([expected]);
+    expectRestored(release(values));
   });
 
   it.each([
     '{image: logo.png, backgroundImage: "https://x.io/a.png", imagePullPolicy: Always, imageFormat: "2"}',
     '{imageRegistry: x.io, diskImage: ubuntu, ratioImage: "16:9", imagePullSecrets: [{name: pull}]}',
     '{git: {repository: acme/web, tag: v1}, code: {repository: github.com/acme/web, tag: v1}}',
+    '{docs: {repository: acme/docs, tag: v1, path: site}, sources: [{repository: acme/web, tag: v1}]}',
+    '{a: {repository: acme/web, tag: main}, b: {repository: "https://x.io/a.git", tag: v1}, c: {repository: A/B, tag: v1}}',
+    '{files: {a.yaml: "site: {repository: acme/web, tag: v1}"}}',
     '{udp: {"53": "dns/core:53"}, url: "db.svc.local/app:5432", podLabels: {image: web}}',
     '{persistence: {images: {type: nfs, server: nas.internal, path: /mnt/images}}}',
   ])('finds nothing in %s', (values) => {
@@ -66,6 +87,7 @@ describe("in an operator's resource", () => {
     ['{image: ubuntu, version: "22.04", imageName: ami-0abc, dns: {imageRepository: x.io/k8s, imageTag: v1}}', []],
   ])('reads %s', (spec, expected) => {
     expect(found(resource(spec))).toEqual(expected);
+    expectRestored(resource(spec));
   });
 
   it.each(['ImageRepository', 'Secret', 'CustomResourceDefinition'])('passes over a %s', (kind) => {

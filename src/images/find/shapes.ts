@@ -1,5 +1,7 @@
 import { type DataMap, type DataPath, isCollection, isMap, stringAt, valueAt } from '../../base/data.js';
 import { type ImageReference, isTag, parseReference } from '../../oci/reference.js';
+import { parseVersion } from '../../oci/version.js';
+import { IN_TEXT } from './embedded.js';
 import { type ImageFields, joinFields } from './image-fields.js';
 
 /** Fields that are laid out as an image's are, in data whose schema we do not know. */
@@ -26,6 +28,9 @@ const QUALIFIED = /^((?:oci|docker):\/\/)?[\w.:-]+\/[\w./-]+(?::v?\d+\.\d|(?::[\
 // A `registry` with a path of two parts leaves the chart nothing to add, save on Google's, whose paths have three.
 const WHOLE_NAME = /^(?![^/]*\.pkg\.dev\/)(?:[^/]+\/)?[\w-]+\/[^/]/;
 const PICTURE = /\.(?:png|jpe?g|gif|svg|webp|avif|ico|iso|img|qcow2)$/i;
+// The keys above, and the fields beside, a `repository` of code, charts, models or backups.
+const OTHER_REPOSITORY_KEY = /git|source|repo|code|chart|helm|plugin|theme|dashboard|release|backup|restic|models?$/i;
+const GIT_FIELD = /^(?:branch|ref|revision|commit|(?:sub)?path|dir(?:ectory)?|url|owner|org|token|chart|assets?)$/i;
 const CODE_HOST = /^(?:www\.)?(?:github\.com|gitlab\.com|bitbucket\.org|huggingface\.co)$/i;
 
 /** The shapes at any depth of `root`, with paths from it. Helm values follow conventions that other data may not. */
@@ -132,12 +137,28 @@ function mapShape(map: Readonly<DataMap>, at: DataPath, isImageKey: boolean, isV
   }
   const isConventional = isValues && name === 'repository' && /image$/i.test(String(at.at(-1)));
   const isPulled = Object.keys(map).some((key) => PULL_KEY.test(key));
-  const keys = isConventional ? 'sure' : isImageKey || isPulled ? 'likely' : 'any';
+  const keys = isConventional
+    ? 'sure'
+    : isImageKey || isPulled || (isValues && isBareImage(map, at))
+      ? 'likely'
+      : 'any';
   if (name !== 'name' && tag && isFolder(map, name)) {
     const fields = { registry, folder: below(name), name: [...at, 'name'], tag, digest, cannot: ['rename'] as const };
     return { label, fields, keys };
   }
   return { label, fields: { name: [...at, name], registry, tag, digest }, keys };
+}
+
+/** Whether a chart's `{repository, tag}` under a key such as `cache` is an image. Charts name git repositories so too. */
+function isBareImage(map: Readonly<DataMap>, at: DataPath): boolean {
+  const reference = parseReference(joinFields(map, { name: ['repository'], tag: ['tag'] }));
+  const isVersioned = reference?.digest !== undefined || parseVersion(reference?.tag ?? '') !== undefined;
+  return (
+    isVersioned &&
+    // A file within the values is some program's own, and follows no chart's conventions.
+    !at.some((key) => key === IN_TEXT || OTHER_REPOSITORY_KEY.test(String(key))) &&
+    !Object.keys(map).some((key) => GIT_FIELD.test(key))
+  );
 }
 
 /** Whether `repository` holds only an owner, as in Strimzi's `{registry: quay.io, repository: strimzi, name: kafka}`. */
