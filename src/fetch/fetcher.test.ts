@@ -82,6 +82,19 @@ describe('git', () => {
     expect(readdirSync(join(cache, 'git-v1'))).toEqual([]);
   });
 
+  it('stops git when this process is interrupted', async () => {
+    const listeners = process.listenerCount('SIGINT');
+    // While another listener is there, the signal does not end the test.
+    const stay = () => {};
+    process.on('SIGINT', stay);
+    const fetching = codeOf(online().git(`${server.url}/silent-until-interrupted`, {}));
+    await vi.waitFor(() => expect(server.requests.join()).toContain('until-interrupted'), 20_000);
+    process.emit('SIGINT', 'SIGINT');
+    expect(await fetching).toBe('fetch-failed');
+    process.off('SIGINT', stay);
+    expect(process.listenerCount('SIGINT')).toBe(listeners);
+  });
+
   it('refuses other protocols', async () => {
     const { folder, url } = server.commit('local', { 'a.txt': 'one' });
     for (const address of [folder, `file://${folder}`, url.replace('http', 'git'), 'ext::true', '--version']) {

@@ -8,7 +8,7 @@ export interface Program {
 /** The outside programs that some features run. */
 export const PROGRAMS = {
   git: {
-    enables: 'diff, pinned clusters, push and rollback',
+    enables: 'diff, check --base, import, --fetch, pinned clusters, push and rollback',
     install: 'https://git-scm.com/downloads',
     versionArguments: ['--version'],
   },

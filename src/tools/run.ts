@@ -23,6 +23,7 @@ export interface RunResult {
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Runs a program without a shell. Throws only if it is missing or too slow; the caller judges its exit code. */
 export function runProgram(name: ProgramName, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
@@ -39,6 +40,7 @@ export function runProgram(name: ProgramName, args: readonly string[], options: 
       child.stdout.destroy();
       child.stderr.destroy();
     };
+    if (detached) child.on('close', endWithThisProcess(end));
     if (options.signal?.aborted) end();
     options.signal?.addEventListener('abort', end);
     const timer = setTimeout(() => {
@@ -99,6 +101,24 @@ function startFailure(name: ProgramName, code: string | undefined, timeoutSecond
       hint: `Install it from ${install}, or set ${programSetting(name)} to its path.`,
     }),
   ]);
+}
+
+/**
+ * Ctrl-C reaches only the terminal's own process group, so a program in a group of its own would go on without us and
+ * without its limits. Gives the function that takes the listeners off again.
+ */
+function endWithThisProcess(end: () => void): () => void {
+  const release = (): void => {
+    for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
+  };
+  const onSignal = (signal: NodeJS.Signals): void => {
+    release();
+    end();
+    // Listening has replaced the signal's own effect, which is to end this process.
+    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+  };
+  for (const signal of ENDING_SIGNALS) process.on(signal, onSignal);
+  return release;
 }
 
 function killGroup(leader: number): void {
