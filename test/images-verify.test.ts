@@ -14,6 +14,7 @@ import { sha256, startRegistry } from './support/registry.js';
 const repo = (objects, spec?) => ({ ...cluster('prod', [kustomization('app', spec)]), 'app/all.yaml': objects });
 const release = (spec) => object('HelmRelease', 'web', { spec });
 const source = (kind, spec) => ({ ...object(kind, 'charts', { spec }), apiVersion: 'source.toolkit.fluxcd.io/v1' });
+const CHART = { mediaType: 'application/vnd.cncf.helm.chart.content.v1.tar+gzip' };
 const charted = (url, version) => [
   source('HelmRepository', { url }),
   release({ chart: { spec: { chart: 'bell', version, sourceRef: { kind: 'HelmRepository', name: 'charts' } } } }),
@@ -98,7 +99,20 @@ describe.skipIf(lacks('docker-registry'))('against docker-registry', () => {
       const url = `oci://${registry.host}/charts`;
       expect(statuses(await verify(charted(url, '2.0.0+up7'), charted(url, version)))).toEqual([status]);
       const ref = /[x^]/.test(version) ? { semver: version } : { tag: version.replace('+', '_') };
-      expect(statuses(await verify([], [source('OCIRepository', { url: `${url}/bell`, ref })]))).toEqual([status]);
+      const spec = { url: `${url}/bell`, ref, layerSelector: CHART };
+      expect(statuses(await verify([], [source('OCIRepository', spec)]))).toEqual([status]);
+    });
+
+    it.each([
+      [{ layerSelector: CHART }, '', 'found 2.1.0+up8', '2.1.0_up8'],
+      [{ layerSelector: CHART }, 'up7$', 'found 2.0.0+up7', '2.0.0_up7'],
+      // Without that, "_" makes a tag no version to Flux.
+      [{}, '', 'missing', undefined],
+    ])("resolves an OCIRepository's range with %j and the filter %j", async (more, semverFilter, status, tag) => {
+      const spec = { url: `oci://${registry.host}/charts/bell`, ref: { semver: '2.x', semverFilter }, ...more };
+      expect(statuses(await verify([], [source('OCIRepository', spec)]))).toEqual([status]);
+      const { images } = await findOutdated(workspaceOf({ 'a.yaml': source('OCIRepository', spec) }));
+      expect(images.map(({ allowed }) => allowed)).toEqual([tag]);
     });
 
     it('blames a HelmRepository that moves to where its chart is not', async () => {

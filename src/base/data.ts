@@ -57,6 +57,19 @@ export function withValueAt<Target>(target: Target, path: DataPath, value: unkno
   return copy as Target;
 }
 
+/** Whether `path` is `start`, or leads below it. */
+export function startsWithPath(path: DataPath, start: DataPath): boolean {
+  return start.every((step, depth) => step === path[depth]);
+}
+
+/** The keys of a JSON pointer such as `/metadata/labels/example.com~1tier`. */
+export function pointerKeys(pointer: string): string[] {
+  return pointer
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
 /** `spec.containers[0].name`, with odd keys quoted. */
 export function formatPath(path: DataPath): string {
   return path.map(formatStep).join('');

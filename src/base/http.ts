@@ -8,6 +8,7 @@ import {
   type HttpResponse,
 } from './http-exchange.js';
 import { proxyFor } from './http-proxy.js';
+import { jsonOrNothing } from './json.js';
 
 export type { Certificates, HttpRequest, HttpResponse };
 
@@ -47,11 +48,7 @@ export function followLink(from: URL, link: string): URL {
 
 /** The body as JSON, or undefined if it is not JSON. */
 export function jsonBody({ body }: HttpResponse): unknown {
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    return undefined;
-  }
+  return jsonOrNothing(body.toString());
 }
 
 export function basicAuthorization(username: string, password: string): string {

@@ -1,11 +1,11 @@
 import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../base/sha256.js';
+import { printableUrl } from '../base/url.js';
 import { type Diagnostic, diagnosticsOf, error, warning } from '../diagnostics/diagnostic.js';
 import type { Fetcher } from '../fetch/fetcher.js';
 import { parsePublished, publishedPath } from '../kubernetes/schema/published.js';
 import type { Schema } from '../kubernetes/schema/schema.js';
-import { printableUrl } from '../kustomize/remotes.js';
 import { cacheFolder } from '../tools/cache.js';
 import { joinPath, readText } from '../workspace/tree/tree.js';
 import type { InputPath } from './inputs.js';

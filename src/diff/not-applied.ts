@@ -1,4 +1,4 @@
-import { listAt, mapAt, valueAt, withValueAt } from '../base/data.js';
+import { listAt, mapAt, pointerKeys, valueAt, withValueAt } from '../base/data.js';
 import type { Member, Sides } from '../cluster/index.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import { exclusion, skipSetting } from '../flux/protection.js';
@@ -25,10 +25,7 @@ export function withIgnoredFieldsKept(before: KubeObject, after: Member, { head 
       : [],
   );
   return pointers.reduce<KubeObject>((object, pointer) => {
-    const path = String(pointer)
-      .split('/')
-      .slice(1)
-      .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+    const path = pointerKeys(String(pointer));
     const live = valueAt(before, path);
     return live === undefined && valueAt(object, path) === undefined ? object : withValueAt(object, path, live);
   }, after.object);

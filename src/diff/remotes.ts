@@ -1,8 +1,8 @@
+import { printableUrl } from '../base/url.js';
 import type { ClusterIndex, Sides } from '../cluster/index.js';
 import type { RenderedKustomization } from '../cluster/model.js';
 import { isSet } from '../flux/protection.js';
 import { describeObject } from '../kubernetes/object.js';
-import { printableUrl } from '../kustomize/remotes.js';
 import type { Unseen } from './model.js';
 
 /** A URL, tag or image with each version, commit and digest in it blanked. */

@@ -125,7 +125,7 @@ async function pullsIn(workspace: Workspace, options: RenderOptions): Promise<(c
 const keyOf = ({ kind, namespace, name }: Pick<Change, 'kind' | 'namespace' | 'name'>): string =>
   `${kind}/${namespace}/${name}`;
 const ownerOf = ({ workload }: Pull): string => describeObject(workload.rendered.object);
-const askedFor = ({ image, target }: Pull): string => JSON.stringify([image, target?.origin, target?.semverFilter]);
+const askedFor = ({ image, target }: Pull): string => JSON.stringify([image, target?.origin, target?.range]);
 
 /** A report leaves out the namespace that kustomize put on a kind that has none. */
 function changeOf(

@@ -1,6 +1,6 @@
 import { isLoopback } from '../base/http-proxy.js';
+import { printableUrl } from '../base/url.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { printableUrl } from '../kustomize/remotes.js';
 
 const SCP_LIKE = /^\w[\w.-]*@\w[\w.-]*:(?!:)/;
 

@@ -137,7 +137,7 @@ describe.skipIf(lacks('docker-registry', 'flux'))('OCI', () => {
     const registry = await startRegistry({ password });
     try {
       const url = `oci://${registry.host}/acme/apps`;
-      for (const tag of ['1.0.0', '1.1.0', 'latest']) {
+      for (const tag of ['1.0.0', '1.1.0', '1.2.0_b1', 'latest']) {
         const origin = [`--path=${tempFolder({ 'a.txt': tag })}`, '--source=test', '--revision=main@sha1:0'];
         await mustRun('flux', ['push', 'artifact', `${url}:${tag}`, ...origin], { env: registry.env });
       }

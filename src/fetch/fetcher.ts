@@ -1,15 +1,15 @@
-import querystring from 'node:querystring';
 import pLimit from 'p-limit';
 import { basicAuthorization, httpRequest } from '../base/http.js';
 import { remember } from '../base/remember.js';
+import { printableUrl, splitLogin } from '../base/url.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import type { RemoteContent } from '../kustomize/model.js';
-import { printableUrl } from '../kustomize/remotes.js';
 import { type RegistryClient, registryClient } from '../oci/client.js';
+import type { OciRef } from '../oci/source.js';
 import { confinedPath } from '../workspace/tree/tree.js';
 import { protocolOf, refuseAddress } from './address.js';
 import { cachedCommit, fetchGit } from './git.js';
-import { DEFAULT_LIMITS, type Fetched, type FetchLimits, type GitRef, type OciRef } from './model.js';
+import { DEFAULT_LIMITS, type Fetched, type FetchLimits, type GitRef } from './model.js';
 import { fetchOci } from './oci.js';
 import { parseRemoteBase } from './remote-base.js';
 
@@ -80,10 +80,8 @@ export class Fetcher {
     return this.once(['file', address], async () => {
       if (!this.options.online) return undefined;
       if (protocolOf(address) === 'ssh') refuseAddress(address);
-      const url = new URL(address);
-      const [username = '', password = ''] = [url.username, url.password].map((part) => querystring.unescape(part));
-      const authorization = username ? basicAuthorization(username, password) : undefined;
-      Object.assign(url, { username: '', password: '' });
+      const { url, login } = splitLogin(address);
+      const authorization = login && basicAuthorization(login.username, login.password);
       const response = await httpRequest(url, { authorization, timeoutSeconds: this.limits.seconds });
       const { ok, status, body } = response;
       protocolOf(response.url.href);

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../base/sha256.js';
+import { printableUrl } from '../base/url.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { repositoryId } from '../flux/kinds/source.js';
-import { printableUrl } from '../kustomize/remotes.js';
-import { isSemver, newestInRange, parseRange } from '../oci/range.js';
+import { newestInRange, parseRange } from '../oci/range.js';
 import { cacheFolder } from '../tools/cache.js';
 import { type RunResult, runProgram } from '../tools/run.js';
 import { gitTree } from '../workspace/tree/git.js';
@@ -158,14 +158,9 @@ class Remote {
 
 function newestTag(refs: Iterable<string>, range: string): string | undefined {
   const allows = parseRange(range);
-  // Flux passes over a tag that lacks one of the three numbers.
-  const tags = [...refs].map((ref) => ref.slice('refs/tags/'.length)).filter((tag) => isFullVersion(tag));
+  const tags = [...refs].map((ref) => ref.slice('refs/tags/'.length));
   const newest = allows && newestInRange(tags, allows);
   return newest && `refs/tags/${newest}`;
-}
-
-export function isFullVersion(tag: string): boolean {
-  return /^v?\d+\.\d+\.\d/.test(tag) && isSemver(tag);
 }
 
 function bytesIn(folder: string): number {

@@ -10,16 +10,6 @@ export interface GitRef {
   readonly branch?: string;
 }
 
-/** An OCIRepository's `spec.ref`. The first field that is set wins; with none, it is the tag `latest`. */
-export interface OciRef {
-  readonly digest?: string;
-  readonly semver?: string;
-  readonly semverFilter?: string;
-  readonly tag?: string;
-  /** The layer to take, in place of the first. */
-  readonly mediaType?: string;
-}
-
 export interface Fetched {
   readonly tree: FileTree;
   /** The commit, or the manifest's digest. */

@@ -1,21 +1,19 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listAt, stringAt } from '../base/data.js';
-import { goPattern } from '../base/go-pattern.js';
+import { jsonOrNothing } from '../base/json.js';
 import { fail, orNothing } from '../diagnostics/diagnostic.js';
 import { type RegistryClient, unexpectedStatus } from '../oci/client.js';
-import { digestOf } from '../oci/push.js';
+import { ARTIFACT_MANIFEST, digestOf } from '../oci/manifest.js';
 import { newestInRange, parseRange } from '../oci/range.js';
-import { isDigest, isTag, parseReference, type Repository, repositoryOf } from '../oci/reference.js';
+import { isDigest, isTag, type Repository } from '../oci/reference.js';
+import { type OciRef, repositoryAt, versionsOfTags } from '../oci/source.js';
 import { listTags } from '../oci/tags.js';
 import { cacheFolder } from '../tools/cache.js';
 import { writeFiles, writing } from '../workspace/tree/write.js';
 import { refuseAddress, refuseRef } from './address.js';
 import { unpackArchive } from './archive.js';
-import { isFullVersion } from './git.js';
-import type { Fetched, FetchLimits, OciRef } from './model.js';
-
-const MANIFESTS = 'application/vnd.oci.image.manifest.v1+json, application/vnd.docker.distribution.manifest.v2+json';
+import type { Fetched, FetchLimits } from './model.js';
 
 /** Pulls an artifact. With no `client`, only one that is pinned by digest and was pulled before. */
 export async function fetchOci(
@@ -24,15 +22,14 @@ export async function fetchOci(
   ref: OciRef,
   { mebibytes }: FetchLimits,
 ): Promise<Fetched | undefined> {
-  const reference = url.startsWith('oci://') ? parseReference(url.slice('oci://'.length)) : undefined;
-  if (!reference || reference.tag || reference.digest) return client && refuseAddress(url);
-  const repository = repositoryOf(reference);
+  const repository = repositoryAt(url);
+  if (!repository) return client && refuseAddress(url);
 
-  async function read(kind: 'manifests' | 'blobs', target: string): Promise<Buffer | undefined> {
+  const read = async (kind: 'manifests' | 'blobs', target: string): Promise<Buffer | undefined> => {
     const known = isDigest(target) ? readCached(target) : undefined;
     if (known || !client) return known;
     if (!isDigest(target) && !isTag(target)) refuseRef(url, `"${target}"`);
-    const response = await client.request(repository, `${kind}/${target}`, { headers: { accept: MANIFESTS } });
+    const response = await client.request(repository, `${kind}/${target}`, { headers: { accept: ARTIFACT_MANIFEST } });
     if (response.status === 404 && kind === 'manifests') refuseRef(url, `artifact ${target}`);
     if (!response.ok) unexpectedStatus(repository, `read ${target} of`, response);
     if (isDigest(target) && digestOf(response.body) !== target) {
@@ -40,7 +37,7 @@ export async function fetchOci(
     }
     keep(response.body);
     return response.body;
-  }
+  };
 
   const target = ref.digest || (client && (await tagOf(client, repository, url, ref)));
   const manifest = target && (await read('manifests', target));
@@ -51,21 +48,13 @@ export async function fetchOci(
 
 async function tagOf(client: RegistryClient, repository: Repository, url: string, ref: OciRef): Promise<string> {
   if (!ref.semver) return ref.tag || 'latest';
-  const [allows, filter] = [parseRange(ref.semver), goPattern(ref.semverFilter ?? '')];
-  const tags = (await listTags(client, repository)).filter((tag) => filter?.matcher(tag).find());
-  // A tag cannot hold the "+" of a version, so it is written "_".
-  const versions = tags.map((tag) => tag.replace('_', '+')).filter(isFullVersion);
-  const newest = allows && newestInRange(versions, allows);
+  const [allows, versions] = [parseRange(ref.semver), versionsOfTags(await listTags(client, repository), ref)];
+  const newest = allows && versions && newestInRange(versions, allows);
   return newest?.replace('+', '_') ?? refuseRef(url, `tag in the range "${ref.semver}"`);
 }
 
 function layerOf(manifest: Buffer, url: string, mediaType: string | undefined): string {
-  let layers: readonly unknown[] = [];
-  try {
-    layers = listAt(JSON.parse(manifest.toString()), ['layers']);
-  } catch {
-    // What is not JSON has no layer either.
-  }
+  const layers = listAt(jsonOrNothing(manifest.toString()), ['layers']);
   const layer = mediaType ? layers.find((it) => stringAt(it, ['mediaType']) === mediaType) : layers[0];
   const digest = stringAt(layer, ['digest']) ?? '';
   if (isDigest(digest)) return digest;

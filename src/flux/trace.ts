@@ -1,11 +1,11 @@
 /** Turns the places that the kustomize engine reports into the files and fields that users know. */
 
 import type { DataPath } from '../base/data.js';
+import { printableUrl } from '../base/url.js';
 import { warning } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { BuildResult, Trace } from '../kustomize/model.js';
 import { looseData } from '../kustomize/node.js';
-import { printableUrl } from '../kustomize/remotes.js';
 import type { Step } from '../kustomize/step.js';
 import { below, locate, type SourceRef } from '../yaml/locate.js';
 import type { Artifact, FluxBuild, FluxObject, ObjectTrace } from './model.js';

@@ -1,4 +1,4 @@
-import { type DataPath, listAt, mapAt, stringAt, valueAt } from '../base/data.js';
+import { type DataPath, listAt, mapAt, startsWithPath, stringAt, valueAt } from '../base/data.js';
 import { isSecret } from '../kubernetes/object.js';
 import type { FluxObject, Variable, Variables } from './model.js';
 
@@ -63,5 +63,5 @@ function readValues(
 
 /** Whether `path` is one of `paths`, or lies below one. */
 export function covers(paths: readonly DataPath[], path: DataPath): boolean {
-  return paths.some((above) => above.every((step, depth) => step === path[depth]));
+  return paths.some((above) => startsWithPath(path, above));
 }

@@ -1,29 +1,23 @@
 import pLimit from 'p-limit';
 import { listAt, stringAt } from '../base/data.js';
-import { goPattern } from '../base/go-pattern.js';
 import { jsonBody } from '../base/http.js';
 import { remember } from '../base/remember.js';
 import { sha256 } from '../base/sha256.js';
+import { withoutLogin } from '../base/url.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { type RegistryClient, registryClient, unexpectedStatus } from '../oci/client.js';
 import { pullSecretCredentials } from '../oci/credentials.js';
 import { type HelmIndex, readHelmIndex } from '../oci/helm-index.js';
+import { ARTIFACT_MANIFEST } from '../oci/manifest.js';
 import { isFluxVersion, newestInRange, parseRange } from '../oci/range.js';
-import { isDigest, isTag, parseReference, type Repository, repositoryOf } from '../oci/reference.js';
+import { isDigest, isTag, type Repository } from '../oci/reference.js';
+import { CHART_LAYER, type OciRef, repositoryAt, versionsOfTags } from '../oci/source.js';
 import { listTags } from '../oci/tags.js';
 import { readCached, writeCached } from './cache.js';
 import { packedChart, refuseChart } from './chart.js';
 import type { Chart } from './model.js';
 import type { Remote } from './remote.js';
-
-/** An OCIRepository's `spec.ref`. The first of `digest`, `semver` and `tag` counts. */
-export interface OciRef {
-  readonly digest?: string;
-  readonly semver?: string;
-  readonly semverFilter?: string;
-  readonly tag?: string;
-}
 
 export interface Download {
   readonly chart: Chart;
@@ -38,8 +32,6 @@ interface Stored {
 }
 
 const MAX_DOWNLOADS = 8;
-const CHART_LAYER = 'application/vnd.cncf.helm.chart.content.v1.tar+gzip';
-const MANIFEST = 'application/vnd.oci.image.manifest.v1+json, application/vnd.docker.distribution.manifest.v2+json';
 /** `ui` and `--watch` run for hours, in which a range moves on and a failed download may come to work. */
 const FRESH_MS = 5 * 60_000;
 
@@ -54,7 +46,7 @@ export class Downloads {
     if (remote.url.startsWith('oci://')) {
       const url = `${remote.url.replace(/\/+$/, '')}/${name}`;
       const ref = exact ? { tag: range } : { semver: range };
-      return (await this.fromRegistry({ ...remote, url }, ref, CHART_LAYER)).chart;
+      return (await this.fromRegistry({ ...remote, url }, { ...ref, mediaType: CHART_LAYER })).chart;
     }
     const index = (): Promise<HelmIndex> =>
       this.#once(['index', remote], () => this.#limit(() => readHelmIndex(remote.url, remote.timeoutSeconds, remote)));
@@ -73,16 +65,18 @@ export class Downloads {
     return chart;
   }
 
-  /** The layer of that type, or with none the first layer. */
-  async fromRegistry(remote: Remote, ref: OciRef, layerType = ''): Promise<Download> {
-    const repository = ociRepository(remote.url);
+  async fromRegistry(remote: Remote, ref: OciRef): Promise<Download> {
+    const { mediaType: layerType = '' } = ref;
+    const repository =
+      repositoryAt(remote.url) ??
+      refuseChart("the source's url is not an OCI repository", 'Write oci://HOST/PATH, with no tag.');
     const client = this.#clientFor(remote, repository);
     let tag = ref.digest ? undefined : ref.tag || 'latest';
     if (!ref.digest && ref.semver) {
       const listed = await this.#once(['tags', remote], () => this.#limit(() => listTags(client, repository)));
-      const tags = filtered(listed, ref.semverFilter);
-      // A tag cannot hold the "+" of a version, so Helm writes "_". Flux reads it back only if told to take a chart.
-      const versions = layerType === CHART_LAYER ? tags.map((candidate) => candidate.replaceAll('_', '+')) : tags;
+      const versions =
+        versionsOfTags(listed, ref) ??
+        refuseChart(`semverFilter "${ref.semverFilter}" is not a regular expression`, 'Correct or remove it.');
       tag = newestVersion(repository.path, versions, ref.semver);
     }
     const target = tag?.replaceAll('+', '_') ?? ref.digest ?? '';
@@ -119,7 +113,7 @@ export class Downloads {
   #cached(remote: Remote, name: string[], lasting: boolean, fetch: () => Promise<Stored>): Promise<Download> {
     return this.#once(['chart', remote, name], async () => {
       // A login in the address is a secret, and says nothing of the chart.
-      const key = JSON.stringify([remote.url.replace(/(?<=\/\/)[^/]*@/, ''), name]);
+      const key = JSON.stringify([withoutLogin(remote.url), name]);
       const stored = lasting ? readCached<Stored>('charts-v2', key) : undefined;
       const { archive, digest } = stored ?? (await fetch());
       const chart = packedChart(archive);
@@ -133,23 +127,10 @@ export class Downloads {
   }
 }
 
-function ociRepository(url: string): Repository {
-  const reference = url.startsWith('oci://') ? parseReference(url.slice('oci://'.length)) : undefined;
-  if (reference && !reference.tag && !reference.digest) return repositoryOf(reference);
-  return refuseChart("the source's url is not an OCI repository", 'Write oci://HOST/PATH, with no tag.');
-}
-
-function filtered(tags: readonly string[], filter: string | undefined): readonly string[] {
-  if (!filter) return tags;
-  const pattern =
-    goPattern(filter) ?? refuseChart(`semverFilter "${filter}" is not a regular expression`, 'Correct or remove it.');
-  return tags.filter((tag) => pattern.matcher(tag).find());
-}
-
 function newestVersion(chart: string, versions: readonly string[], range: string): string {
   const allows = parseRange(range) ?? refuseChart(`"${range}" is not a version or range`, 'Write 1.2.3 or ">=1.2".');
   return (
-    newestInRange(versions, (version) => isFluxVersion(version) && allows(version)) ??
+    newestInRange(versions, allows) ??
     fail('unknown-chart', `no version of ${chart} matches "${range}"`, { hint: `There are: ${listNames(versions)}.` })
   );
 }
@@ -161,7 +142,7 @@ function verified(content: Uint8Array, expected: string | undefined): string {
 }
 
 async function pull(client: RegistryClient, repository: Repository, target: string, type: string): Promise<Stored> {
-  const manifest = await client.request(repository, `manifests/${target}`, { headers: { accept: MANIFEST } });
+  const manifest = await client.request(repository, `manifests/${target}`, { headers: { accept: ARTIFACT_MANIFEST } });
   if (!manifest.ok) unexpectedStatus(repository, `read ${target} of`, manifest);
   const digest = verified(manifest.body, isDigest(target) ? target : undefined);
   const layer = stringAt(chosenLayer(listAt(jsonBody(manifest), ['layers']), type), ['digest']) ?? '';

@@ -119,7 +119,7 @@ export class ChartSources {
     const layerType = stringAt(source.object, ['spec', 'layerSelector', 'mediaType']);
     const remote = remoteOf(source, cluster);
     const fetch = async (): Promise<Chart> => {
-      const download = this.#downloads.fromRegistry(remote, Object.fromEntries(ref), layerType);
+      const download = this.#downloads.fromRegistry(remote, { ...Object.fromEntries(ref), mediaType: layerType });
       const { chart, digest, tag } = await excusingRefusals(remote, download);
       const suffix = tracksDigests ? digest.slice(0, 12) : undefined;
       return editedChart(chart, ['artifact', tag, suffix], (files) => {

@@ -1,5 +1,13 @@
 // Reads helm's report on values.schema.json, to name each key, and to let pass what is not known offline.
-import { type DataMap, type DataPath, formatPath, isCollection, valueAt } from '../base/data.js';
+import {
+  type DataMap,
+  type DataPath,
+  formatPath,
+  isCollection,
+  pointerKeys,
+  startsWithPath,
+  valueAt,
+} from '../base/data.js';
 import { error } from '../diagnostics/diagnostic.js';
 import type { ChartFault } from './model.js';
 
@@ -58,13 +66,7 @@ function violationsIn(report: string): Violation[] {
       chart = /^(\S+):$/.exec(line)?.[1] ?? chart;
       continue;
     }
-    const steps =
-      pointer === undefined
-        ? dotted.split('.').filter((step) => step !== '(root)')
-        : pointer
-            .split('/')
-            .slice(1)
-            .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+    const steps = pointer === undefined ? dotted.split('.').filter((step) => step !== '(root)') : pointerKeys(pointer);
     const violation = { chart, steps, problem, causes: [] };
     const depth = Math.min(indent.length >> 1, levels.length - 1);
     levels[depth]?.push(violation);
@@ -84,7 +86,7 @@ function placesOf({ chart, steps }: Violation, root: string, values: DataMap): D
 
 function isCertain({ problem }: Violation, places: readonly DataPath[], { paths, fixed }: Gaps): boolean {
   if (UNKNOWN_KEY.test(problem)) return !problem.includes('${');
-  const holdsGap = (place: DataPath): boolean => paths.some((gap) => place.every((step, at) => step === gap[at]));
+  const holdsGap = (place: DataPath): boolean => paths.some((gap) => startsWithPath(gap, place));
   const isFixed = (place: DataPath): boolean => {
     const value = valueAt(fixed, place);
     return value !== undefined && !isCollection(value);

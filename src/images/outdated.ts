@@ -1,11 +1,13 @@
 import { compareText } from '../base/compare-text.js';
-import { stringAt } from '../base/data.js';
+import { groupBy } from '../base/group-by.js';
 import { type Diagnostic, diagnosticsOf, warning } from '../diagnostics/diagnostic.js';
 import { isFluxVersion, newestInRange, parseRange } from '../oci/range.js';
 import { imageName } from '../oci/reference.js';
+import { CHART_LAYER, versionsOfTags } from '../oci/source.js';
 import { parseVersion, type Step } from '../oci/version.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { insecureHostsOf, judgeMarked, type Marked, otherMarked, unknownPolicy } from './automated.js';
+import { rangeSettingsOf } from './find/known-fields.js';
 import { type ImageScope, takeInventory } from './inventory.js';
 import { type ImageUse, type ListedImage, placeOfUse } from './model.js';
 import { nameMatcher } from './names.js';
@@ -76,14 +78,15 @@ function compare(use: ImageUse, current: string, published: readonly string[], s
   const read = (tag: string): string =>
     kind !== 'image' && isFluxVersion(tag.replace('_', '+')) ? tag.replace('_', '+') : tag;
   const written = (version: string): string => (kind === 'artifact' ? version.replace('+', '_') : version);
-  const versions = published.map(read);
+  const source = kind === 'artifact' && use.in === 'manifest' ? rangeSettingsOf(use.owner.data) : undefined;
+  const versions = source && isRange(use) ? (versionsOfTags(published, source) ?? []) : published.map(read);
   // To Flux, a chart's exact version is a range too, so `1.2.3` finds `v1.2.3`.
   const range = isRange(use) || kind === 'chart' ? parseRange(current) : undefined;
-  const found = range ? newestInRange(versions.filter(isFluxVersion), range) : published.find((tag) => tag === current);
+  const found = range ? newestInRange(versions, range) : published.find((tag) => tag === current);
   const running = parseVersion(isRange(use) ? (found ?? '') : read(current));
   if (!running) return undefined;
 
-  const isChart = kind === 'chart' || running.text.includes('+') || isChartSource(use);
+  const isChart = kind === 'chart' || running.text.includes('+') || source?.mediaType === CHART_LAYER;
   const choice = chooseVersion(running, versions, { ...use.rules, step, isChart });
   // Flux itself keeps up with a range.
   const [allowed, latest] = [written(isRange(use) ? running.text : choice.allowed), written(choice.latest)];
@@ -91,12 +94,6 @@ function compare(use: ImageUse, current: string, published: readonly string[], s
     return { use, verdict: { current, allowed, latest, status: 'outdated' }, diagnostics: [] };
   const status = latest === allowed ? 'current' : 'limited';
   return { use, verdict: { current, allowed, latest, status }, diagnostics: found ? [] : [notPublished(use)] };
-}
-
-/** Flux reads `_` as `+` for an OCIRepository that selects the layer of a chart. */
-function isChartSource(use: ImageUse): boolean {
-  const layer = use.in === 'manifest' && stringAt(use.owner.data, ['spec', 'layerSelector', 'mediaType']);
-  return layer === 'application/vnd.cncf.helm.chart.content.v1.tar+gzip';
 }
 
 /** Whether the version is a range that Flux resolves. To Flux, a chart's `6.5` is the range `6.5.x`. */
@@ -111,8 +108,7 @@ export function failureAt(use: ImageUse, caught: unknown): Diagnostic[] {
 
 /** A registry that is down fails every image on it. That is one fault, shown at the first. */
 export function oncePerFault(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const seen = new Set<string>();
-  return diagnostics.filter(({ message }) => !seen.has(message) && seen.add(message));
+  return groupBy(diagnostics, ({ message }) => message).map(([first]) => first);
 }
 
 function unknownOrigin(use: ImageUse): Diagnostic {

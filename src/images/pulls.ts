@@ -3,10 +3,12 @@ import type { RenderedObject } from '../cluster/model.js';
 import { MASK } from '../cluster/redact.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
 import { type ImageReference, repositoryOf } from '../oci/reference.js';
+import type { OciRef } from '../oci/source.js';
 import type { RenderedCluster } from '../render/model.js';
 import { chartOrigin } from './find/charts.js';
 import { isLoneTag, type ScannedImage, textAt } from './find/image-fields.js';
 import { UNFILLED } from './find/images.js';
+import { rangeSettingsOf } from './find/known-fields.js';
 import { type ListedImage, missingTag, type Origin } from './model.js';
 import { objectsOf, shown, type Workload, type Workloads, workloadsOf } from './running.js';
 
@@ -14,8 +16,8 @@ import { objectsOf, shown, type Workload, type Workloads, workloadsOf } from './
 export interface Target {
   readonly origin: Origin;
   readonly reference: ImageReference;
-  /** For an OCIRepository whose `reference` has a range: the pattern that its tags must match, or the empty text. */
-  readonly semverFilter?: string;
+  /** For an OCIRepository whose `reference` has a range: what else decides the tag. */
+  readonly range?: OciRef;
   readonly isInsecure?: boolean;
 }
 
@@ -73,8 +75,7 @@ function imagePull(found: ScannedImage, object: KubeObject): Part {
   const target = {
     origin: { type: 'registry', repository: repositoryOf(reference) },
     reference,
-    semverFilter:
-      isSource && fields.tag?.at(-1) === 'semver' ? textAt(object, ['spec', 'ref', 'semverFilter']) : undefined,
+    range: isSource && fields.tag?.at(-1) === 'semver' ? rangeSettingsOf(object) : undefined,
     isInsecure: isSource && valueAt(object, ['spec', 'insecure']) === true,
   } as const;
   return { ...pull, target, isAssembled: inValues && fields.tag !== undefined };

@@ -1,7 +1,8 @@
-import { goPattern } from '../base/go-pattern.js';
+import { withoutLogin } from '../base/url.js';
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
 import { isFluxVersion, newestInRange, parseRange } from '../oci/range.js';
 import { imageName, type Repository } from '../oci/reference.js';
+import { CHART_LAYER, versionsOfTags } from '../oci/source.js';
 import type { Pull, Target } from './pulls.js';
 import type { Lookup } from './versions/lookup.js';
 
@@ -42,16 +43,18 @@ export async function verifyPull(pull: Pull, previous: Pull | undefined, lookup:
 }
 
 async function findTarget({ kind, image }: Pull, target: Target, lookup: Lookup): Promise<Finding> {
-  const { origin, reference, semverFilter } = target;
+  const { origin, reference, range } = target;
   const { tag = '' } = reference;
-  const place = origin.type === 'registry' ? imageName(origin.repository) : withoutLogin(origin.url);
+  // A Helm repository's address may hold a login or a signature.
+  const place =
+    origin.type === 'registry' ? imageName(origin.repository) : withoutLogin(origin.url).replace(/\?.*/, '');
   const missing = (cause: string): Finding => ({
     status: 'missing',
     reason: `the ${kind} ${image} does not exist: ${cause}`,
   });
   try {
     // Flux takes an exact version of an OCI chart for a tag, and looks no further.
-    const isTagged = kind === 'chart' ? isFluxVersion(tag) : semverFilter === undefined;
+    const isTagged = kind === 'chart' ? isFluxVersion(tag) : range === undefined;
     if (origin.type === 'registry' && isTagged) {
       const found = await findStored(origin.repository, tag.replace('+', '_') || undefined, reference.digest, lookup);
       return found ?? missing(`${place} has no ${reference.digest ? 'such digest' : `tag ${tag || 'latest'}`}`);
@@ -79,17 +82,9 @@ async function findStored(
   return { status: 'found', platforms: stored.platforms, hasOtherTag };
 }
 
-function resolveRange({ origin, reference, semverFilter }: Target, published: readonly string[]): string | undefined {
+function resolveRange({ origin, reference, range }: Target, published: readonly string[]): string | undefined {
   const { tag = '' } = reference;
   if (origin.type === 'helm' && published.includes(tag)) return tag;
-  const [range, filter] = [parseRange(tag), semverFilter ? goPattern(semverFilter) : undefined];
-  const versions = published
-    .filter((version) => !semverFilter || filter?.matcher(version).find())
-    .map((version) => version.replaceAll('_', '+'));
-  return range && newestInRange(versions.filter(isFluxVersion), range);
-}
-
-/** A Helm repository's address may hold a login or a signature. */
-function withoutLogin(url: string): string {
-  return url.replace(/\/\/[^/]*@/, '//').replace(/\?.*/, '');
+  const [allows, versions] = [parseRange(tag), versionsOfTags(published, range ?? { mediaType: CHART_LAYER })];
+  return allows && versions && newestInRange(versions, allows);
 }

@@ -1,10 +1,10 @@
 import { listAt, stringAt } from '../base/data.js';
+import { jsonOrNothing } from '../base/json.js';
 import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { runProgram } from '../tools/run.js';
 import { toJson } from '../yaml/json.js';
 import { kubectlFaults, kubectlTimeout } from './kubectl-faults.js';
 import type { KubeObject } from './object.js';
-import { storedJson } from './stored-json.js';
 
 const FIELD_MANAGER = 'fleetwright';
 const DEFAULT_TIMEOUT_SECONDS = 30;
@@ -92,7 +92,7 @@ function itemsOf(output: string): KubeObject[] {
   if (output.trim() === '') return [];
   // The parser's own message would quote the output, which may hold a Secret.
   const parsed =
-    storedJson(output) ??
+    jsonOrNothing(output) ??
     fail('cluster-refused', 'kubectl did not answer in JSON', {
       hint: 'Check that no wrapper of it prints to standard output.',
     });

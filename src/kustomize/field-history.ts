@@ -1,6 +1,6 @@
 /** Follows one field back through the steps of a traced build. */
 
-import type { DataPath } from '../base/data.js';
+import { type DataPath, startsWithPath } from '../base/data.js';
 import { field, isMapNode, isScalarNode, looseData, spelling } from './node.js';
 import type { FieldWrite, Step, TextRef } from './step.js';
 import { within } from './trace.js';
@@ -69,14 +69,14 @@ function childOf(node: unknown, key: string | number): unknown {
 function eventOf(step: Step, after: Found, before: Found | undefined): FieldEvent | undefined {
   if (after.node === undefined) {
     if (before?.node === undefined) return undefined;
-    const removal = step.writes.findLast(({ path }) => startsWith(before.path, path));
+    const removal = step.writes.findLast(({ path }) => startsWithPath(before.path, path));
     const source = removal ? placeIn(removal, step.previous?.node, before.path).source : step.source;
     return { step, source, value: undefined };
   }
-  const stayed = before?.node !== undefined && isCollection(before.node) && isCollection(after.node);
+  const stayed = before?.node !== undefined && isMapOrList(before.node) && isMapOrList(after.node);
   for (let index = step.writes.length - 1; index >= 0; index--) {
     const write = step.writes[index] as FieldWrite;
-    if (!startsWith(after.path, write.path)) continue;
+    if (!startsWithPath(after.path, write.path)) continue;
     const { source, node } = placeIn(write, step.node, after.path);
     if (write.node !== undefined && node === undefined) continue;
     const replacesList = Array.isArray(node) && Array.isArray(after.node) && node.length === after.node.length;
@@ -87,7 +87,7 @@ function eventOf(step: Step, after: Found, before: Found | undefined): FieldEven
   }
   if (stayed || (before?.node !== undefined && isSame(before.node, after.node))) return undefined;
   // The step changed the field on its way to another, as when it makes the map that a new label goes into.
-  const inner = step.writes.find(({ path }) => startsWith(path, after.path));
+  const inner = step.writes.find(({ path }) => startsWithPath(path, after.path));
   return { step, source: inner?.source ?? step.source, value: looseData(after.node) };
 }
 
@@ -151,7 +151,7 @@ function matchingItem(list: readonly unknown[], index: number, other: readonly u
   return list.length === other.length && !list.some(stillThere) ? index : -1;
 }
 
-function isCollection(node: unknown): boolean {
+function isMapOrList(node: unknown): boolean {
   return Array.isArray(node) || isMapNode(node);
 }
 
@@ -166,11 +166,7 @@ function isSame(left: unknown, right: unknown): boolean {
     const sameSize = isMapNode(right) && keys.length === Object.keys(right).length;
     return sameSize && keys.every((key) => isSame(left[key], field(right, key)));
   }
-  if (right === undefined || isCollection(right)) return false;
+  if (right === undefined || isMapOrList(right)) return false;
   if (isScalarNode(left) && isScalarNode(right) && spelling(left) === spelling(right)) return true;
   return String(looseData(left)) === String(looseData(right));
-}
-
-function startsWith(path: DataPath, start: DataPath): boolean {
-  return start.length <= path.length && start.every((step, depth) => step === path[depth]);
 }

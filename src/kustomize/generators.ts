@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import type { DataMap, DataPath } from '../base/data.js';
+import { printableUrl } from '../base/url.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import type { Files } from './files.js';
@@ -9,7 +10,7 @@ import type { Layer } from './kustomization-file.js';
 import type { RemoteEdit } from './model.js';
 import { field, fromData, isMapNode, looseData, mapValues, stringNode, textOf, withField } from './node.js';
 import { annotateOrigin, ORIGIN_ANNOTATION } from './origin.js';
-import { printableUrl, remoteEdit } from './remotes.js';
+import { remoteEdit } from './remotes.js';
 import {
   describeResource,
   findById,

@@ -1,6 +1,6 @@
 /** JSON patches as kustomize's Go library applies them: looser than RFC 6902, so no npm library gives its answers. */
 import { isDeepStrictEqual } from 'node:util';
-import { type DataMap, type DataPath, isMap, setKey, stringAt, valueAt } from '../base/data.js';
+import { type DataMap, type DataPath, isMap, pointerKeys, setKey, stringAt, valueAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { NeedsKustomize } from './files.js';
 import { cloneNode } from './node.js';
@@ -32,14 +32,10 @@ function get(place: Place): unknown {
   return Array.isArray(parent) ? parent[indexIn(parent.length, place)] : valueAt(parent, [key]);
 }
 
-function keysOf(pointer: string): string[] {
-  return pointer.split('/').map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~'));
-}
-
 /** The field that an operation has just set at `pointer`. */
 export function pathOf(document: DataMap, pointer: string): DataPath {
   const path: (string | number)[] = [];
-  for (const key of keysOf(pointer).slice(1)) {
+  for (const key of pointerKeys(pointer)) {
     const parent = valueAt(document, path);
     const index = key === '-' ? -1 : Number(key);
     path.push(Array.isArray(parent) ? (index + parent.length) % parent.length : key);
@@ -50,9 +46,9 @@ export function pathOf(document: DataMap, pointer: string): DataPath {
 function find(document: DataMap, operation: DataMap, member: 'path' | 'from'): Place {
   const pointer = stringAt(operation, [member]) ?? refuse(`an operation has no ${member}`, `Add "${member}: /...".`);
   if (pointer === '') throw new NeedsKustomize('a JSON patch of a whole object');
-  const keys = keysOf(pointer);
-  let place: Place = { parent: document, key: keys[1] ?? refuseMissing(pointer), pointer };
-  for (const key of keys.slice(2)) {
+  const keys = pointerKeys(pointer);
+  let place: Place = { parent: document, key: keys[0] ?? refuseMissing(pointer), pointer };
+  for (const key of keys.slice(1)) {
     const parent = get(place);
     place = isMap(parent) || Array.isArray(parent) ? { parent, key, pointer } : refuseMissing(pointer);
   }

@@ -1,3 +1,4 @@
+import { printableUrl } from '../base/url.js';
 import { type Diagnostic, diagnosticsOf, orNothing } from '../diagnostics/diagnostic.js';
 import { confinedPath, type FileTree } from '../workspace/tree/tree.js';
 import { locate } from '../yaml/locate.js';
@@ -7,7 +8,7 @@ import { type Finished, finish } from './finish.js';
 import { handOff } from './hand-off.js';
 import { givenLayer, type Layer, readLayer } from './kustomization-file.js';
 import type { BuildOptions, BuildResult, BuiltResource, KustomizeOptions, Kustomizer, Remote, Trace } from './model.js';
-import { mountOf, printableUrl } from './remotes.js';
+import { mountOf } from './remotes.js';
 import type { TextRef } from './step.js';
 
 /** kustomize as Flux calls it: any file of the tree may be read, order is kept, and only built-in plugins run. */

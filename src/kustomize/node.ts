@@ -7,7 +7,7 @@ import { type DataMap, isMap, setKey } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { scalarStyle } from '../yaml/emit-scalar.js';
-import { readGoNumber, scalarReaders } from '../yaml/scalars.js';
+import { goFloat, readGoNumber, scalarReaders } from '../yaml/scalars.js';
 import { BLANK_IN_FLOW, NON_STRING_KEY, readPlainScalar, StyledScalar } from '../yaml/styled.js';
 
 export function isMapNode(node: unknown): node is DataMap {
@@ -150,13 +150,6 @@ export function fromData(data: unknown): unknown {
   if (typeof data !== 'number' && typeof data !== 'bigint') return new StyledScalar(String(data), 'plain', data);
   const float = Number(data);
   return new StyledScalar(goFloat(float), 'plain', readGoNumber(String(float)));
-}
-
-/** A float as Go's `%g` prints it. */
-export function goFloat(value: number): string {
-  const [digits, exponent = '0'] = value.toExponential().split('e');
-  if (Number(exponent) >= -4 && Number(exponent) < 6) return String(value);
-  return `${digits}e${exponent[0]}${exponent.slice(1).padStart(2, '0')}`;
 }
 
 /** The data of a node at any stage of a build, when it may still hold what JSON cannot. */

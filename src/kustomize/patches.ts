@@ -1,4 +1,5 @@
 import { type DataMap, isMap } from '../base/data.js';
+import { jsonOrNothing } from '../base/json.js';
 import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { below, type SourceRef } from '../yaml/locate.js';
@@ -67,7 +68,12 @@ function loadPatch(
   const placed = (document: number): TextRef =>
     inline ? { ...source, inline: { text: inline, document, path: [] } } : source;
   if (STARTS_A_LIST.test(text)) {
-    if (text.startsWith('[')) requireJson(text);
+    if (text.startsWith('[') && jsonOrNothing(text) === undefined) {
+      refuse(
+        'a patch that starts with "[" must be strict JSON',
+        'Quote its keys and texts, or write "- op: ..." items.',
+      );
+    }
     const operations = files.once(`operations ${file} ${text}`, () => parseLenientYaml(text, file));
     if (Array.isArray(operations) && operations.every(isMap)) return { operations, source: placed(0) };
     refuse('each item of a JSON patch must be a map', 'Write items such as "- {op: add, path: /a, value: b}".');
@@ -77,14 +83,6 @@ function loadPatch(
   return {
     documents: inline ? documents.map((document, index) => ({ ...document, source: placed(index) })) : documents,
   };
-}
-
-function requireJson(text: string): void {
-  try {
-    JSON.parse(text);
-  } catch {
-    refuse('a patch that starts with "[" must be strict JSON', 'Quote its keys and texts, or write "- op: ..." items.');
-  }
 }
 
 /** An entry of `patches`. */

@@ -1,5 +1,6 @@
 import { type DataMap, isMap, listAt, stringAt, valueAt } from '../base/data.js';
 import { sha256 } from '../base/sha256.js';
+import { printableUrl } from '../base/url.js';
 import { fail, orNothing } from '../diagnostics/diagnostic.js';
 import { joinPath } from '../workspace/tree/tree.js';
 import type { SourceRef } from '../yaml/locate.js';
@@ -11,7 +12,7 @@ import { isInline } from './kustomization.js';
 import { type Layer, readLayer } from './kustomization-file.js';
 import type { RemoteEdit } from './model.js';
 import { toData } from './node.js';
-import { isRemote, printableUrl, remoteEdit } from './remotes.js';
+import { isRemote, remoteEdit } from './remotes.js';
 import type { Resource } from './resource.js';
 import { type SecretRead, secretReadsIn } from './secret-reads.js';
 import { withoutStrayEntries, withoutUrls } from './without-urls.js';

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { lacks } from '../../test/support/programs.js';
+import { printableUrl } from '../base/url.js';
 import { memoryTree } from '../workspace/tree/memory.js';
 import { createKustomizer } from './kustomizer.js';
-import { printableUrl } from './remotes.js';
 
 const BASE = 'https://example.invalid/acme/lib//app?ref=v1';
 const FILE = 'https://example.invalid/board.json';

@@ -10,13 +10,6 @@ export function isRemote(reference: string): boolean {
   return /^(?:git::)?(?:(?:https?|ssh|file):\/\/|github\.com[/:]|[a-z][a-z\d-]*@[^/:]+[/:].)/i.test(reference);
 }
 
-/** A URL as it may be printed: without its login, or the value of a parameter that could be a token. */
-export function printableUrl(url: string): string {
-  return url
-    .replace(/\/\/[^/]*@/, '//')
-    .replace(/([?&][\w-]*(?:token|key|sig|secret|password|credential)[\w-]*=)[^&]*/gi, '$1***');
-}
-
 export function remoteEdit(source: SourceRef, ...content: unknown[]): RemoteEdit {
   return { source, text: sha256(toJson(content)) };
 }

@@ -1,6 +1,7 @@
 import { type DataMap, type DataPath, formatPath, isMap, setKey } from '../base/data.js';
 import { suggest } from '../diagnostics/wording.js';
-import { goFloat, mapValues } from './node.js';
+import { goFloat } from '../yaml/scalars.js';
+import { mapValues } from './node.js';
 
 /** The Go type that a setting is decoded into. `pairs` is a map of strings, and `[shape]` a list. */
 export type Shape = 'string' | 'boolean' | 'integer' | 'pairs' | 'any' | readonly [Shape] | Fields;

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { DataMap, DataPath } from '../base/data.js';
+import { printableUrl } from '../base/url.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import { joinPath } from '../workspace/tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
@@ -8,7 +9,7 @@ import type { Files } from './files.js';
 import { isInline, type Kustomization, type PatchEntry } from './kustomization.js';
 import type { Layer } from './kustomization-file.js';
 import { looseData } from './node.js';
-import { isRemote, printableUrl } from './remotes.js';
+import { isRemote } from './remotes.js';
 
 const PATH_LISTS = ['resources', 'bases', 'components', 'configurations', 'crds', 'patchesStrategicMerge'] as const;
 const PLUGIN_LISTS = ['generators', 'transformers', 'validators'] as const;

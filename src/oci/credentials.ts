@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { mapAt, stringAt, valueAt } from '../base/data.js';
+import { jsonOrNothing } from '../base/json.js';
 import { helmRegistryConfig } from './helm-logins.js';
 import { DOCKER_HUB, normalizeHost } from './reference.js';
 
@@ -27,12 +28,7 @@ export async function dockerLogin(host: string): Promise<Login> {
 
 /** The credentials for a normalised host in the text of a pull Secret's `.dockerconfigjson` or `.dockercfg`. */
 export function pullSecretCredentials(text: string, host: string, path: string): Credentials | undefined {
-  let config: unknown;
-  try {
-    config = JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  const config = jsonOrNothing(text);
   // As for a pod's image, a key may hold wildcards in its host and end in a path, and the longest that fits counts.
   const [, entry] =
     Object.entries(mapAt(config, valueAt(config, ['auths']) ? ['auths'] : []))
@@ -97,12 +93,8 @@ function askHelper(helper: string, host: string): Promise<Login> | Login {
 }
 
 function readHelperAnswer(program: string, text: string): Login {
-  let answer: unknown;
-  try {
-    answer = JSON.parse(text);
-  } catch {
-    return { obstacle: `${program} did not answer in JSON` };
-  }
+  const answer = jsonOrNothing(text);
+  if (answer === undefined) return { obstacle: `${program} did not answer in JSON` };
   const [username = '', secret] = [stringAt(answer, ['Username']), stringAt(answer, ['Secret'])];
   if (!secret) return {};
   return { credentials: username === '<token>' ? { identityToken: secret } : { username, password: secret } };

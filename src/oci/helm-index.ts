@@ -1,6 +1,6 @@
-import { unescape as decode } from 'node:querystring';
 import { isMap, listAt, stringAt, valueAt } from '../base/data.js';
 import { badAnswer, basicAuthorization, followLink, type HttpResponse, httpRequest } from '../base/http.js';
+import { splitLogin } from '../base/url.js';
 import { diagnosticsOf, fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { parseYaml } from '../yaml/parse.js';
@@ -36,15 +36,14 @@ export async function readHelmIndex(
       hint: 'Write it in full, as in https://charts.example.com.',
     });
   }
-  const url = new URL(repository);
-  const inUrl = url.username ? { username: decode(url.username), password: decode(url.password) } : undefined;
+  const { url, login: inUrl } = splitLogin(repository);
   const stored = access.login || inUrl ? {} : helmRepositoryAccess(repository);
   const login = access.login ?? inUrl ?? stored.login;
   const authorization = login && basicAuthorization(login.username, login.password);
   // A repository's files may send their own login to other hosts, but not the one that the user gave to Helm.
   const passCredentials = stored.login ? stored.passCredentials : access.passCredentials;
   const request = { timeoutSeconds, tls: access.tls ?? stored.tls };
-  Object.assign(url, { username: '', password: '', pathname: `${url.pathname.replace(/\/+$/, '')}/index.yaml` });
+  url.pathname = `${url.pathname.replace(/\/+$/, '')}/index.yaml`;
   const shown = url.origin + url.pathname;
 
   const response = await httpRequest(url, { ...request, authorization, compressed: true });

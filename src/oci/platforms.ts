@@ -2,7 +2,7 @@ import { isMap, listAt, stringAt, valueAt } from '../base/data.js';
 import { jsonBody } from '../base/http.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { type RegistryClient, unexpectedStatus } from './client.js';
-import { findManifest } from './push.js';
+import { findManifest } from './manifest.js';
 import { imageName, isDigest, type Repository } from './reference.js';
 
 /** What a registry holds under a tag or a digest. */

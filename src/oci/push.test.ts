@@ -1,7 +1,8 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { startServer } from '../../test/support/fake-registry.js';
 import { registryClient } from './client.js';
-import { digestOf, pushBlob } from './push.js';
+import { digestOf } from './manifest.js';
+import { pushBlob } from './push.js';
 
 it.each([
   ['/up', '?'],

@@ -1,34 +1,7 @@
-import { badAnswer, followLink, jsonBody } from '../base/http.js';
-import { sha256 } from '../base/sha256.js';
+import { badAnswer, followLink } from '../base/http.js';
 import { type RegistryClient, unexpectedStatus } from './client.js';
+import { digestOf, MANIFEST_TYPE } from './manifest.js';
 import type { Repository } from './reference.js';
-
-export const MANIFEST_TYPE = 'application/vnd.oci.image.manifest.v1+json';
-// A registry answers 404 for a tag whose type was not asked for, and that tag must not pass for a free one.
-const ANY_MANIFEST = [
-  MANIFEST_TYPE,
-  'application/vnd.oci.image.index.v1+json',
-  'application/vnd.docker.distribution.manifest.v2+json',
-  'application/vnd.docker.distribution.manifest.list.v2+json',
-].join(', ');
-
-export function digestOf(content: Uint8Array | string): string {
-  return `sha256:${sha256(content)}`;
-}
-
-/** The manifest that a tag or digest names, if the registry has it. */
-export async function findManifest(
-  client: RegistryClient,
-  repository: Repository,
-  reference: string,
-  access: 'pull' | 'push',
-): Promise<{ readonly digest: string; readonly manifest: unknown } | undefined> {
-  const headers = { accept: ANY_MANIFEST };
-  const response = await client.request(repository, `manifests/${reference}`, { headers, access });
-  if (response.status === 404) return undefined;
-  if (!response.ok) unexpectedStatus(repository, `read ${reference} of`, response);
-  return { digest: digestOf(response.body), manifest: jsonBody(response) };
-}
 
 /** Uploads a blob unless the repository holds it. Says whether it did. */
 export async function pushBlob(client: RegistryClient, repository: Repository, body: Uint8Array): Promise<boolean> {

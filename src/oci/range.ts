@@ -89,11 +89,11 @@ export function isFluxVersion(text: string): boolean {
   return /^v?\d+\.\d+\.\d/.test(text) && isSemver(text);
 }
 
-/** The version that Flux or Helm would choose for `range`. */
+/** The version that Flux would choose for `range`. It passes over one that lacks any of the three numbers. */
 export function newestInRange(versions: Iterable<string>, range: VersionRange): string | undefined {
   let newest: { text: string; version: Semver } | undefined;
   for (const text of versions) {
-    const version = range(text) && parseSemver(text);
+    const version = isFluxVersion(text) && range(text) && parseSemver(text);
     if (version && (!newest || compare(version, newest.version) > 0)) newest = { text, version };
   }
   return newest?.text;

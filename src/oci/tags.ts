@@ -1,18 +1,12 @@
 import { isMap } from '../base/data.js';
 import { badAnswer, followLink, type HttpResponse, jsonBody } from '../base/http.js';
 import { type RegistryClient, unexpectedStatus } from './client.js';
-import { digestOf } from './push.js';
+import { ANY_MANIFEST, digestOf } from './manifest.js';
 import { isDigest, isTag, type Repository } from './reference.js';
 
 // The most that ECR and GHCR allow; others send fewer, with a link.
 const PAGE_SIZE = 1000;
 const MAX_PAGES = 5000;
-const MANIFEST_TYPES = [
-  'application/vnd.oci.image.index.v1+json',
-  'application/vnd.docker.distribution.manifest.list.v2+json',
-  'application/vnd.oci.image.manifest.v1+json',
-  'application/vnd.docker.distribution.manifest.v2+json',
-].join(', ');
 
 /** Every tag of a repository. Only the lack of a link ends the list: a short or empty page does not. */
 export async function listTags(client: RegistryClient, repository: Repository): Promise<string[]> {
@@ -34,7 +28,7 @@ export async function resolveDigest(client: RegistryClient, repository: Reposito
   const ask = async (method: string): Promise<HttpResponse> => {
     const response = await client.request(repository, `manifests/${tag}`, {
       method,
-      headers: { accept: MANIFEST_TYPES },
+      headers: { accept: ANY_MANIFEST },
     });
     return response.ok ? response : unexpectedStatus(repository, `read the tag ${tag} of`, response);
   };

@@ -1,6 +1,6 @@
 /** Fields as people name them: as `diff` prints them, as a JSON pointer, or by their last keys alone. */
 
-import { type DataPath, isCollection, isMap, stringAt, valueAt } from '../base/data.js';
+import { type DataPath, isCollection, isMap, pointerKeys, stringAt, valueAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import type { Step } from '../diff/compare.js';
 
@@ -8,12 +8,7 @@ const STEP = /\.?(?:\["((?:[^"\\]|\\.)*)"\]|\['([^']*)'\]|\[(?:name=)?([^\]]+)\]
 
 /** The keys, indexes and item names of a field. Which of these a word is depends on the object. */
 export function parseField(text: string): string[] {
-  if (text.startsWith('/')) {
-    return text
-      .slice(1)
-      .split('/')
-      .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
-  }
+  if (text.startsWith('/')) return pointerKeys(text);
   const words: string[] = [];
   for (let at = 0; at < text.length || words.length === 0; at = STEP.lastIndex) {
     STEP.lastIndex = at;

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { listAt, stringAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
+import { printableUrl } from '../base/url.js';
 import { localChartOf } from '../cluster/coverage.js';
 import { Mentions } from '../cluster/mentions.js';
 import { allObjects } from '../cluster/model.js';
@@ -9,7 +10,6 @@ import { readHelmRelease } from '../flux/kinds/helm-release.js';
 import { pathOf } from '../flux/kinds/kustomization.js';
 import type { FluxBuild } from '../flux/model.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
-import { printableUrl } from '../kustomize/remotes.js';
 import type { ClusterStart, RenderedCluster } from '../render/model.js';
 import { type FileTree, joinPath } from '../workspace/tree/tree.js';
 

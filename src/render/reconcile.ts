@@ -1,4 +1,5 @@
 import type { DataPath } from '../base/data.js';
+import { printableUrl } from '../base/url.js';
 import type { Gap, RenderedKustomization, RenderedObject } from '../cluster/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { error, warning } from '../diagnostics/diagnostic.js';
@@ -16,7 +17,6 @@ import { covers, variableSources, variablesIn, variablesOf } from '../flux/varia
 import { installsFlux } from '../flux/version.js';
 import type { Graph } from '../graph/graph.js';
 import { isFluxKustomization } from '../kubernetes/object.js';
-import { printableUrl } from '../kustomize/remotes.js';
 import { isWithin, joinPath } from '../workspace/tree/tree.js';
 import type { PathVariables } from './discover/bootstrap.js';
 import { expanderOf } from './expanders/index.js';

@@ -1,8 +1,8 @@
 import { mapAt, stringAt } from '../base/data.js';
+import { jsonOrNothing } from '../base/json.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import { storedJson } from '../kubernetes/stored-json.js';
 import type { Cluster } from '../project/model.js';
 import { below } from '../yaml/locate.js';
 import type { SecretNeed } from './model.js';
@@ -51,5 +51,5 @@ export function pullSecretNeed(cluster: Cluster): SecretNeed | undefined {
 
 /** The Secret may serve other registries too. */
 function loginsIn(held: KubeObject | undefined): object {
-  return mapAt(storedJson(Buffer.from(stringAt(held, ['data', KEY]) ?? '', 'base64').toString()), ['auths']);
+  return mapAt(jsonOrNothing(Buffer.from(stringAt(held, ['data', KEY]) ?? '', 'base64').toString()), ['auths']);
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type DataPath, formatPath, isCollection, valueAt } from '../base/data.js';
+import { type DataPath, formatPath, isCollection, startsWithPath, valueAt } from '../base/data.js';
 import { diagnosticsOf, fail, type Location } from '../diagnostics/diagnostic.js';
 import { emitInline, scalarStyle } from './emit-scalar.js';
 import { toJson } from './json.js';
@@ -69,8 +69,7 @@ export function replaceRange(yaml: SpannedYaml, start: number, end: number, text
 export function spliceValue(yaml: SpannedYaml, splice: Splice, target: DocumentPath, value: unknown): SpannedYaml {
   const after = applySplices(yaml, [splice]);
   const isOnPath = ({ document, path }: DocumentPath): boolean =>
-    document === target.document &&
-    path.slice(0, target.path.length).every((step, index) => step === target.path[index]);
+    document === target.document && (startsWithPath(path, target.path) || startsWithPath(target.path, path));
   const expected = value === undefined ? undefined : parseYaml(toJson(value), undefined, 'verbatim')[0];
   const holds = isDeepStrictEqual(valueAt(after.documents[target.document], target.path), expected);
   return holds && differences(yaml, after).every(isOnPath)

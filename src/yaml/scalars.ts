@@ -38,6 +38,14 @@ export function readGoNumber(text: string): number | bigint | undefined {
   return FLOAT.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : undefined;
 }
 
+/** A float as Go's `%g` or `%v` prints it. */
+export function goFloat(value: number): string {
+  if (!Number.isFinite(value)) return String(value);
+  const [digits, exponent = '0'] = value.toExponential().split('e');
+  if (Number(exponent) >= -4 && Number(exponent) < 6) return String(value);
+  return `${digits}e${exponent[0]}${exponent.slice(1).padStart(2, '0')}`;
+}
+
 /** Most text starts with a letter and is longer than any of YAML's words, and needs no look-up. */
 function isOrdinary(text: string): boolean {
   return text.length > 5 && text.charCodeAt(0) > 57;

@@ -1,4 +1,4 @@
-import { type DataPath, withValueAt } from '../../base/data.js';
+import { type DataPath, startsWithPath, withValueAt } from '../../base/data.js';
 import { fail } from '../../diagnostics/diagnostic.js';
 import { listNames, nearest } from '../../diagnostics/wording.js';
 import { isSemver, parseRange } from '../../oci/range.js';
@@ -35,7 +35,7 @@ export function withImage<Parsed>(object: Parsed, container: string, image: stri
 /** Where a HelmRelease's values hold the parts of a container's image. */
 export function imageMapping(release: unknown, container: string): ImageMapping {
   const { name, registry, tag, digest } = containerOf(release, container).fields;
-  if (!VALUES.every((step, index) => name[index] === step)) {
+  if (!startsWithPath(name, VALUES)) {
     fail('not-in-values', `"${container}" is not written in a HelmRelease's values`, {
       hint: 'Only an image under spec.values has a mapping.',
     });

@@ -1,4 +1,4 @@
-import { type DataMap, type DataPath, isMap, setKey, stringAt, valueAt } from '../../base/data.js';
+import { type DataMap, type DataPath, isMap, pointerKeys, setKey, stringAt, valueAt } from '../../base/data.js';
 
 /** What the operations of a JSON patch write, put together as the part of an object that they make. */
 export interface PatchedPart {
@@ -17,10 +17,7 @@ export function patchedPart(operations: readonly unknown[]): PatchedPart {
   const writers = new Map<string, number>();
   for (const [index, operation] of operations.entries()) {
     if (!['add', 'replace'].includes(stringAt(operation, ['op']) ?? '')) continue;
-    const steps = (stringAt(operation, ['path']) ?? '')
-      .split('/')
-      .slice(1)
-      .map((step) => (step === '-' ? `+${index}` : step.replaceAll('~1', '/').replaceAll('~0', '~')));
+    const steps = pointerKeys(stringAt(operation, ['path']) ?? '').map((key) => (key === '-' ? `+${index}` : key));
     let owner = data;
     for (const step of steps.slice(0, -1)) {
       const child = valueAt(owner, [step]);

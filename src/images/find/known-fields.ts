@@ -1,6 +1,7 @@
 // The fields that Kubernetes, kustomize and Flux define as images, charts and artifacts.
 import { type DataPath, listAt, stringAt, valueAt } from '../../base/data.js';
 import { formatReference, hasPlaceholder } from '../../oci/reference.js';
+import type { OciRef } from '../../oci/source.js';
 import type { NamedFields } from './helm-values.js';
 import { type FoundImage, textAt } from './image-fields.js';
 
@@ -66,6 +67,14 @@ export function asArtifact(source: unknown, found: FoundImage): FoundImage {
     image: formatReference(reference),
     reference,
     fields: { ...found.fields, tag: path },
+  };
+}
+
+/** What an OCIRepository says of the tags that its range chooses among. */
+export function rangeSettingsOf(source: unknown): OciRef {
+  return {
+    semverFilter: textAt(source, ['spec', 'ref', 'semverFilter']),
+    mediaType: stringAt(source, ['spec', 'layerSelector', 'mediaType']),
   };
 }
 

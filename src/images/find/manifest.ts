@@ -1,7 +1,7 @@
 import { type DataPath, listAt, stringAt, valueAt } from '../../base/data.js';
 import { type Diagnostic, warning } from '../../diagnostics/diagnostic.js';
 import { repositoryOf } from '../../oci/reference.js';
-import { scalarReaders } from '../../yaml/scalars.js';
+import { goFloat, scalarReaders } from '../../yaml/scalars.js';
 import type { SpannedYaml } from '../../yaml/spans.js';
 import { type DeepPlace, deepLocationOf, deepPlaceOf, type InnerTexts } from '../inner-text.js';
 import type { ListedImage, ManifestObject, ManifestUse } from '../model.js';
@@ -110,17 +110,10 @@ function warnOfUnquotedTag(use: ManifestUse): Diagnostic[] {
   const place = tag !== '' && read !== tag && versionPlace(use);
   if (!place || /["'|>]|!!str/.test(place.yaml.text.slice(place.span.from, place.span.to).replace(/#.*/g, '')))
     return [];
-  const isHelmValue = found.inValues;
-  const printed = typeof read === 'number' || typeof read === 'bigint' ? asGoPrints(Number(read)) : String(read);
-  if (isHelmValue && printed === tag) return [];
-  const effect = isHelmValue ? `Helm turns it into ${printed}` : 'it is not read as text';
+  // Helm holds every number as a float.
+  const printed = typeof read === 'number' || typeof read === 'bigint' ? goFloat(Number(read)) : String(read);
+  if (found.inValues && printed === tag) return [];
+  const effect = found.inValues ? `Helm turns it into ${printed}` : 'it is not read as text';
   const details = { ...deepLocationOf(yaml, place), hint: `Write "${tag}", with the quotes.` };
   return [warning('unquoted-tag', `the tag ${tag} has no quotes, so ${effect}`, details)];
-}
-
-/** Helm holds every number as a float, and a template prints that with Go's `%v`. */
-function asGoPrints(number: number): string {
-  const size = Math.abs(number);
-  if (size === 0 || (size >= 1e-4 && size < 1e6)) return String(number);
-  return number.toExponential().replace(/(?<=e[+-])\d$/, '0$&');
 }

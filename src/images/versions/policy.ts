@@ -3,7 +3,7 @@ import { compareText } from '../../base/compare-text.js';
 import { listAt, stringAt, valueAt } from '../../base/data.js';
 import { type GoPattern, goPattern } from '../../base/go-pattern.js';
 import { fail } from '../../diagnostics/diagnostic.js';
-import { isFluxVersion, newestInRange, parseRange } from '../../oci/range.js';
+import { newestInRange, parseRange } from '../../oci/range.js';
 import { textAt } from '../find/image-fields.js';
 
 /** The `spec` of an ImagePolicy, and that of the ImageRepository that it names. */
@@ -55,7 +55,7 @@ function bestOf(policy: unknown, keys: readonly string[], refuse: (cause: string
   if (valueAt(policy, ['semver'])) {
     const text = textAt(policy, ['semver', 'range']) ?? '';
     const range = parseRange(text) ?? refuse(`"${text}" is not a version range`);
-    const best = newestInRange(keys.filter(isFluxVersion), range) ?? refuse(`no tag is within ${text}`);
+    const best = newestInRange(keys, range) ?? refuse(`no tag is within ${text}`);
     const bare = (key: string): string => key.replace(/^v|\+.*/g, '');
     return (key) => bare(key) === bare(best);
   }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { listAt, stringAt, valueAt } from '../../base/data.js';
-import { printableUrl } from '../../kustomize/remotes.js';
+import { printableUrl } from '../../base/url.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
 import { schemaFaults } from '../read/issues.js';
 import type { ResourceDocument } from '../read/resource.js';

@@ -3,7 +3,7 @@ import { packTar } from 'modern-tar';
 import { compareText } from '../../base/compare-text.js';
 import { stringAt } from '../../base/data.js';
 import { IGNORE_FILE, withoutIgnored } from '../../flux/ignore.js';
-import { digestOf, MANIFEST_TYPE } from '../../oci/push.js';
+import { digestOf, MANIFEST_TYPE } from '../../oci/manifest.js';
 import { memoryTree } from '../../workspace/tree/memory.js';
 import { type FileTree, foldersOf } from '../../workspace/tree/tree.js';
 

@@ -2,7 +2,7 @@ import { stringAt } from '../../base/data.js';
 import { fail } from '../../diagnostics/diagnostic.js';
 import { unpackArchive } from '../../fetch/archive.js';
 import { type RegistryClient, unexpectedStatus } from '../../oci/client.js';
-import { digestOf, findManifest } from '../../oci/push.js';
+import { digestOf, findManifest } from '../../oci/manifest.js';
 import type { Repository } from '../../oci/reference.js';
 import type { FileTree } from '../../workspace/tree/tree.js';
 import { describeManifest } from './pack.js';

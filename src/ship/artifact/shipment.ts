@@ -4,7 +4,8 @@ import { type Diagnostic, fail, warning } from '../../diagnostics/diagnostic.js'
 import { listNames } from '../../diagnostics/wording.js';
 import { type RegistryClient, registryClient } from '../../oci/client.js';
 import { dockerLogin } from '../../oci/credentials.js';
-import { digestOf, findManifest, pushBlob, pushManifest } from '../../oci/push.js';
+import { digestOf, findManifest } from '../../oci/manifest.js';
+import { pushBlob, pushManifest } from '../../oci/push.js';
 import { normalizeHost, parseReference, type Repository } from '../../oci/reference.js';
 import { pullLogin } from '../../secrets/pull-secret.js';
 import { ignoredPaths } from '../../workspace/git.js';

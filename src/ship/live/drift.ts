@@ -4,7 +4,7 @@ import { mapAt, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import type { CompiledCluster } from '../../compile/model.js';
 import { isFluxKustomization, type KubeObject } from '../../kubernetes/object.js';
-import { findManifest } from '../../oci/push.js';
+import { findManifest } from '../../oci/manifest.js';
 import { changedPaths, findCommit } from '../../workspace/git.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Bundle } from '../artifact/bundles.js';

@@ -1,8 +1,8 @@
 import { listAt, stringAt, valueAt } from '../../base/data.js';
+import { jsonOrNothing } from '../../base/json.js';
 import { fail } from '../../diagnostics/diagnostic.js';
 import { describeObject, type KubeObject } from '../../kubernetes/object.js';
-import { storedJson } from '../../kubernetes/stored-json.js';
-import { digestOf } from '../../oci/push.js';
+import { digestOf } from '../../oci/manifest.js';
 import { OWNER } from './ownership.js';
 
 const API_VERSION = 'fleetwright/v1';
@@ -33,7 +33,7 @@ export function withInventory(object: KubeObject, inventory: Inventory): KubeObj
 
 export function readInventory(live: KubeObject | undefined): Inventory {
   if (!live) return new Map();
-  const stored = storedJson(stringAt(live, ['data', KEY]));
+  const stored = jsonOrNothing(stringAt(live, ['data', KEY]));
   if (stringAt(stored, ['apiVersion']) !== API_VERSION || !Array.isArray(valueAt(stored, ['objects']))) {
     fail('bad-inventory', `the inventory in ${describeObject(live)} is damaged, or from a newer Fleetwright`, {
       hint: 'Upgrade Fleetwright. Or delete that ConfigMap: the next apply writes it again, and prunes nothing.',

@@ -1,7 +1,7 @@
 import { listAt, mapAt, stringAt } from '../../base/data.js';
+import { jsonOrNothing } from '../../base/json.js';
 import { fail } from '../../diagnostics/diagnostic.js';
 import type { KubeObject } from '../../kubernetes/object.js';
-import { storedJson } from '../../kubernetes/stored-json.js';
 import type { Node } from '../../project/schema/node.js';
 
 /** On each Node: who synced it, and the marks that they set. It is written with the marks, in one request. */
@@ -37,12 +37,12 @@ function marksOf(maps: Pick<Node, 'labels' | 'annotations'> = {}, taints: readon
 }
 
 export function markOwner(live: KubeObject): string | undefined {
-  return stringAt(storedJson(live.metadata.annotations?.[RECORD]), ['owner']);
+  return stringAt(jsonOrNothing(live.metadata.annotations?.[RECORD]), ['owner']);
 }
 
 function recordOf({ metadata }: KubeObject): unknown {
   const text = metadata.annotations?.[RECORD];
-  const record = storedJson(text);
+  const record = jsonOrNothing(text);
   if (text === undefined || stringAt(record, ['apiVersion']) === API_VERSION) return record;
   return fail('bad-inventory', `${RECORD} on Node/${metadata.name} is damaged, or from a newer Fleetwright`, {
     hint: 'Upgrade Fleetwright. Or remove that annotation: the marks that it lists then stay on the node.',

@@ -3,7 +3,7 @@ import { remember } from '../../base/remember.js';
 import { type Diagnostic, error } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { describeObject, type KubeObject } from '../../kubernetes/object.js';
-import { digestOf } from '../../oci/push.js';
+import { digestOf } from '../../oci/manifest.js';
 import { toJson } from '../../yaml/json.js';
 import { fluxOwner } from './health.js';
 
