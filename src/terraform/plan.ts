@@ -1,5 +1,6 @@
 import { type DataMap, type DataPath, isMap, listAt, mapAt, stringAt, valueAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
+import { type Derive, newDerive } from '../graph/derive.js';
 import {
   checkFormatVersion,
   type InputOrigin,
@@ -25,6 +26,15 @@ const KINDS_BY_ACTIONS = new Map<string | undefined, ChangeKind>([
   ['create,delete', 'replace'],
 ]);
 
+/** The key under which a plan's document keeps what is worked out from it. No listing, copy or comparison sees it. */
+const DERIVE = Symbol('derive');
+
+/** `from(plan)`, worked out only once for a plan that `parsePlan` gave, or for a shallow copy of one. */
+export function derived<Value>(from: (plan: Plan) => Value, plan: Plan): Value {
+  const derive: Derive | undefined = Reflect.get(plan.document, DERIVE);
+  return derive ? derive(from, plan) : from(plan);
+}
+
 /** Reads the output of `show -json PLAN` from a file, or from standard input for `-`. */
 export async function readPlan(path: string): Promise<Plan> {
   return parsePlan(await readInput(path), inputFile(path));
@@ -42,6 +52,7 @@ export function parsePlan(input: string | Uint8Array, file?: string): Plan {
       hint: 'Fix the errors that "plan" printed, and plan again.',
     });
   }
+  Object.defineProperty(document, DERIVE, { value: newDerive() });
   return {
     file,
     formatVersion,

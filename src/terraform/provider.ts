@@ -7,6 +7,7 @@ import { parseResourceAddress } from './address.js';
 import { type Certainty, type Evaluation, evaluate, isExpression, moduleConfiguration } from './expressions.js';
 import { refuseDeepNesting } from './input.js';
 import { type Plan, SENSITIVE_TEXT } from './model.js';
+import { derived } from './plan.js';
 import { certainSecrets, isCredential, type SecretTest, scrub } from './secrets.js';
 
 export interface ProviderSetting {
@@ -37,17 +38,17 @@ interface Lookups {
   /** By module, then by the resource's address within it. */
   readonly providerKeys: Map<string, ReadonlyMap<string, string | undefined>>;
   readonly settings: Map<string, ProviderSettings>;
-  isSecret?: SecretTest;
 }
 
-const lookupsByPlan = new WeakMap<Plan, Lookups>();
+/** A program may ask about each of a plan's resources in turn, so the answers are kept. */
+const newLookups = (): Lookups => ({ providerKeys: new Map(), settings: new Map() });
 
 /** The settings of the provider that manages a resource, given by address, or by type and name in the root module. */
 export function providerSettings(
   plan: Plan,
   resource: string | { readonly type: string; readonly name: string },
 ): ProviderSettings {
-  const lookups = remember(lookupsByPlan, plan, () => ({ providerKeys: new Map(), settings: new Map() }));
+  const lookups = derived(newLookups, plan);
   const address = typeof resource === 'string' ? resource : `${resource.type}.${resource.name}`;
   const key = providerKey(plan, address, lookups) ?? '';
   return remember(lookups.settings, key, () => {
@@ -59,9 +60,10 @@ export function providerSettings(
       });
     }
     refuseDeepNesting([configuration, plan.document.variables], plan.file);
+    let isSecret: SecretTest | undefined;
     return describeProvider(plan, configuration, (text) => {
-      lookups.isSecret ??= certainSecrets(plan);
-      return lookups.isSecret(text);
+      isSecret ??= derived(certainSecrets, plan);
+      return isSecret(text);
     });
   });
 }

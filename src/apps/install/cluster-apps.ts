@@ -7,6 +7,7 @@ import { type FileTree, walkFiles } from '../../workspace/tree/tree.js';
 import { isYamlFile } from '../../yaml/file-name.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
 import { type AppInstanceResource, appInstanceSchema, type EnvironmentResource, environmentSchema } from '../schema.js';
+import type { Setting } from '../setting.js';
 import { addressClash } from './subnet.js';
 
 export interface Entry<Resource extends { spec: unknown }> {
@@ -26,6 +27,8 @@ export interface ClusterApps {
   readonly environments: readonly EnvironmentEntry[];
   readonly instances: readonly InstanceEntry[];
   readonly diagnostics: readonly Diagnostic[];
+  /** Filled by `settingOf`, by environment. Its instances share one, so that it is written out for `cue` only once. */
+  readonly settings: Map<string, Setting>;
 }
 
 export function isSound<Item extends Entry<{ spec: unknown }>>(entry: Item): entry is Sound<Item> {
@@ -41,7 +44,7 @@ export function readClusterApps(tree: FileTree, cluster: Cluster): ClusterApps {
     if (clash)
       report.error('address-conflict', clash.message, { at: below(source, 'spec', 'network'), hint: clash.hint });
   }
-  return { cluster, environments, instances, diagnostics: report.diagnostics };
+  return { cluster, environments, instances, diagnostics: report.diagnostics, settings: new Map() };
 }
 
 function readEntries<Resource extends { spec: unknown }>(

@@ -41,11 +41,9 @@ function clusterSetting(cluster: Cluster): Setting {
   return infraSetting({ pcloudEnvName: infraName(cluster), ...own }, ingressPublic);
 }
 
-const settings = new WeakMap<EnvironmentEntry, Setting>();
-
 /** Where an app of this type runs. If the environment's own file is broken, this throws with no further diagnostic. */
 export function settingOf(
-  { cluster, environments }: ClusterApps,
+  { cluster, environments, settings }: ClusterApps,
   type: AppType,
   environment: string | undefined,
 ): Setting {
@@ -74,5 +72,5 @@ export function settingOf(
     return refuse('unknown-environment', `cluster "${cluster.name}" has no environment "${environment}"`, hint);
   }
   if (!isSound(entry)) throw new FleetwrightError([]);
-  return remember(settings, entry, () => environmentSetting(cluster, entry));
+  return remember(settings, environment, () => environmentSetting(cluster, entry));
 }
