@@ -1,9 +1,8 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { brief, checkRepository, folder } from './support/check.js';
 import { fleetwrightJson } from './support/cli.js';
 import { cluster } from './support/diff.js';
+import { startServer, untilTestEnds } from './support/fake-registry.js';
 import { tempFolder } from './support/files.js';
 import { gitRepository, yamlFiles } from './support/flux-repo.js';
 
@@ -66,15 +65,15 @@ describe('a catalogue in a folder', () => {
 describe('a catalogue at a URL', () => {
   async function serve(answer) {
     const requests = [];
-    const server = createServer(({ url }, response) => {
-      requests.push(url);
-      const [status, body] = answer(url);
-      response.writeHead(status).end(body);
-    }).listen(0, '127.0.0.1');
-    onTestFinished(() => void server.close());
-    await once(server, 'listening');
+    const server = await untilTestEnds(
+      startServer(({ url: { pathname } }) => {
+        requests.push(pathname);
+        const [status, body] = answer(pathname);
+        return { status, body };
+      }),
+    );
     const options = { cwd: tempFolder(yamlFiles(app({ size: 'big' }))), env: { FLEETWRIGHT_CACHE_DIR: tempFolder() } };
-    const url = `http://127.0.0.1:${server.address().port}/main`;
+    const url = `${server.url}/main`;
     const check = (...args) => fleetwrightJson(['check', '--entry', 'ks.yaml', '--schemas', url, ...args], options);
     return { requests, codes: async (...args) => (await check(...args)).diagnostics.map(({ code }) => code) };
   }

@@ -1,13 +1,11 @@
-import { once } from 'node:events';
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { folder } from './support/check.js';
 import { CLI, mustRun, ROOT, run } from './support/cli.js';
 import { cluster } from './support/diff.js';
+import { startServer, untilTestEnds } from './support/fake-registry.js';
 import { commitAll, git, tempFolder, writeTree } from './support/files.js';
 import { configMap, yaml, yamlFiles } from './support/flux-repo.js';
 import { fakeGitHub, runSteps } from './support/github.js';
@@ -164,24 +162,24 @@ describe.skipIf(lacks('gh'))('the action', () => {
 describe.skipIf(lacks('curl'))("GitLab's job", () => {
   it('fails on a new fault or a danger, writes the report, and keeps one note up to date', async () => {
     const notes = [{ id: 1, body: 'Looks good' }];
-    const server = createServer(async (request, response) => {
-      const route = `${request.method} ${request.url.split('?')[0].replace('/projects/3/merge_requests/7', '')}`;
-      const body = new URLSearchParams(await text(request)).get('body');
-      const edited = notes.find(({ id }) => route === `PUT /notes/${id}`);
-      if (request.headers['private-token'] !== 'writer') return response.writeHead(401).end();
-      if (edited) edited.body = body;
-      else if (route === 'POST /notes') notes.push({ id: notes.length + 1, body });
-      response.end(JSON.stringify(notes));
-    }).listen(0, '127.0.0.1');
-    onTestFinished(() => void server.close());
-    await once(server, 'listening');
+    const server = await untilTestEnds(
+      startServer(({ method, url, headers, body: form }) => {
+        const route = `${method} ${url.pathname.replace('/projects/3/merge_requests/7', '')}`;
+        const body = new URLSearchParams(form).get('body');
+        const edited = notes.find(({ id }) => route === `PUT /notes/${id}`);
+        if (headers['private-token'] !== 'writer') return { status: 401 };
+        if (edited) edited.body = body;
+        else if (route === 'POST /notes') notes.push({ id: notes.length + 1, body });
+        return { body: notes };
+      }),
+    );
 
     async function review(edits) {
       const { cwd, start, head } = pullRequest(edits);
       git(cwd, 'checkout', '-q', head);
       const env = {
         ...GITLAB.variables,
-        CI_API_V4_URL: `http://127.0.0.1:${server.address().port}`,
+        CI_API_V4_URL: server.url,
         CI_JOB_NAME: 'fleetwright',
         CI_MERGE_REQUEST_DIFF_BASE_SHA: start,
         CI_MERGE_REQUEST_IID: '7',

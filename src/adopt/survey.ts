@@ -5,7 +5,7 @@ import { listAt, mapAt, stringAt, valueAt } from '../base/data.js';
 import { allObjects, type RenderedKustomization, type RenderedObject } from '../cluster/model.js';
 import { errorsOf, FleetwrightError, fail, hasErrors } from '../diagnostics/diagnostic.js';
 import { listNames, suggest } from '../diagnostics/wording.js';
-import { pathOf } from '../flux/kinds/kustomization.js';
+import { nameOf, pathOf } from '../flux/kinds/kustomization.js';
 import { describeSource, type SourceName, sourceName } from '../flux/kinds/source.js';
 import type { FluxBuild } from '../flux/model.js';
 import { isSet, skipSetting } from '../flux/protection.js';
@@ -58,16 +58,13 @@ export async function survey(workspace: Workspace, options: RenderOptions): Prom
 /** The one Kustomization that `[NAMESPACE/]NAME` stands for. */
 export function identify(wanted: string, clusters: readonly RenderedCluster[]): string {
   const all = clusters.flatMap(({ kustomizations }) => kustomizations);
-  const qualified = ({ namespace, name }: RenderedKustomization): string => `${namespace}/${name}`;
-  const isExact = all.some((each) => qualified(each) === wanted);
+  const isExact = all.some((each) => nameOf(each) === wanted);
   const spelled = isExact ? wanted : wanted.replace(/^(?:kustomizations?|ks)\//i, '');
-  const [only, ...others] = new Set(
-    all.filter((each) => [each.name, qualified(each)].includes(spelled)).map(qualified),
-  );
+  const [only, ...others] = new Set(all.filter((each) => [each.name, nameOf(each)].includes(spelled)).map(nameOf));
   if (only === undefined) {
     const faults = errorsOf(clusters.flatMap(({ diagnostics }) => diagnostics));
     const hidden = faults.length > 0 ? ' A part of the repository does not render: run "fleetwright check".' : '';
-    const names = new Set(all.map((each) => (spelled.includes('/') ? qualified(each) : each.name)));
+    const names = new Set(all.map((each) => (spelled.includes('/') ? nameOf(each) : each.name)));
     return fail('unknown-kustomization', `no cluster has a Kustomization "${wanted}"`, {
       hint: suggest(spelled, names, 'Kustomizations') + hidden,
     });
@@ -84,9 +81,7 @@ export function identify(wanted: string, clusters: readonly RenderedCluster[]): 
 
 export function occurrencesOf(qualifiedName: string, clusters: readonly SurveyedCluster[]): Occurrence[] {
   return clusters.flatMap((cluster) => {
-    const kustomization = cluster.kustomizations.find(
-      ({ namespace, name }) => `${namespace}/${name}` === qualifiedName,
-    );
+    const kustomization = cluster.kustomizations.find((each) => nameOf(each) === qualifiedName);
     if (!kustomization) return [];
     const { object } = kustomization.definition;
     const within = (objects: readonly RenderedObject[], parent?: RenderedKustomization): Occurrence['declarations'] =>

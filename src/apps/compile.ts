@@ -6,8 +6,8 @@ import type { Cluster } from '../project/model.js';
 import { Report } from '../project/report.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { below, locate, type SourceRef } from '../yaml/locate.js';
-import { checkClaims } from './install/claims.js';
+import { below, type SourceRef } from '../yaml/locate.js';
+import { placedClaimFaults } from './install/claims.js';
 import { type ClusterApps, isSound, readClusterApps } from './install/cluster-apps.js';
 import { type Catalog, evaluateInstances, openCatalog } from './install/instance.js';
 import { releaseObjects, sourceObject } from './install/objects.js';
@@ -54,9 +54,7 @@ async function compileCluster(
   if (instances.length < apps.instances.length && !hasErrors(report.diagnostics)) {
     throw new Error(`an instance of cluster "${cluster.name}" gave neither objects nor an error`);
   }
-  for (const { instance, fault } of checkClaims(instances)) {
-    report.add({ ...fault, ...locate(tree, below(instance.source, 'spec', 'values', ...(fault.field ?? []))) });
-  }
+  report.add(...placedClaimFaults(tree, instances));
 
   const sources = compileSources(apps, report);
   const releases = instances.flatMap((instance) =>

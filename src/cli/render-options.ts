@@ -10,6 +10,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { entryOption, entryPaths, pathOnDisk } from './entry-option.js';
 import {
   addClusterOptions,
+  commaList,
   compatibilityOption,
   loadOptions,
   OWN_OPTIONS,
@@ -140,7 +141,7 @@ function kubeVersion(text: string): string {
 
 /** Commas separate entries, as in helm's flag of the same name. */
 function apiVersions(text: string, previous: readonly string[] = []): string[] {
-  const apis = text.split(',').map((api) => api.trim());
+  const apis = commaList(text);
   if (apis.every(isApiName)) return [...previous, ...apis];
   throw new InvalidArgumentError('Give GROUP/VERSION or GROUP/VERSION/KIND, as in monitoring.coreos.com/v1.');
 }

@@ -49,19 +49,27 @@ export function progressLine(): ProgressLine {
   };
 }
 
-/** Aligned columns under a heading row. Cells are users' text, so they are made printable here. */
+/** Each row as a line, in aligned columns. Cells are users' text, so they are made printable here. */
+export function alignedLines(
+  rows: readonly (readonly string[])[],
+  paint: (cell: string, column: number) => string = (cell) => cell,
+): string[] {
+  const cells = rows.map((row) => row.map(printableLine));
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
+  const padded = (cell: string, column: number): string =>
+    paint(cell, column) + ' '.repeat(Math.max(0, (widths[column] ?? 0) - cell.length));
+  return cells.map((row) => row.map(padded).join('  ').trimEnd());
+}
+
+/** Aligned columns under a heading row. */
 export function table(
   headings: readonly string[],
   rows: readonly (readonly string[])[],
   style: Style = plainStyle,
 ): string {
-  const cells = [headings, ...rows].map((row) => row.map(printableLine));
-  const widths = headings.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  const lines = cells.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join('  ')
-      .trimEnd(),
-  );
-  return lines.map((line, index) => `${index === 0 ? style('dim', line) : line}\n`).join('');
+  return alignedLines([headings, ...rows])
+    .map((line, index) => `${index === 0 ? style('dim', line) : line}\n`)
+    .join('');
 }

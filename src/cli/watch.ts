@@ -1,8 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import type { WatchedState } from '../graph/watch.js';
-import { WorkspaceWatcher } from '../graph/watch.js';
-import type { Outcome } from './action.js';
-import { faultsOf, report } from './action.js';
+import { type WatchedState, WorkspaceWatcher } from '../graph/watch.js';
+import { faultsOf, type Outcome, report } from './action.js';
 
 /** Prints the outcome of `run` now, and again after each edit, until the process is stopped. */
 export async function watchCommand(

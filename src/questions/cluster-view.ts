@@ -3,10 +3,12 @@ import { ClusterIndex, type Member } from '../cluster/index.js';
 import type { Gap, RenderedKustomization, RenderedObject } from '../cluster/model.js';
 import type { Surroundings } from '../cluster/provenance.js';
 import { Redactor } from '../cluster/redact.js';
+import { errorsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
+import { suggest } from '../diagnostics/wording.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
 import type { FluxObject } from '../flux/model.js';
 import { describeObject } from '../kubernetes/object.js';
-import type { RenderedCluster, Renderer } from '../render/model.js';
+import type { ClusterStart, RenderedCluster, Renderer } from '../render/model.js';
 
 /** A rendered cluster, with what every question asks of it. */
 export class ClusterView {
@@ -65,4 +67,14 @@ export async function viewOf(cluster: RenderedCluster, { workspace, fleet }: Ren
   const { projectVariables } = await import('./project-variables.js');
   const variableOf = projectVariables(tree, cluster.compiled, fleet?.project?.dialect ?? '1.15');
   return new ClusterView(cluster, { tree, variableOf });
+}
+
+/** Throws the errors that keep the cluster from being known or, if there are none, that there is no such cluster. */
+export function startNamed({ starts, diagnostics }: Renderer, name: string): ClusterStart {
+  const start = starts.find((each) => each.name === name);
+  if (start) return start;
+  const causes = errorsOf(diagnostics).filter(({ clusters }) => clusters?.includes(name) ?? true);
+  if (causes.length > 0) throw new FleetwrightError(causes);
+  const names = starts.map((each) => each.name);
+  return fail('no-match', `no cluster is named "${name}"`, { hint: suggest(name, names, 'clusters') });
 }

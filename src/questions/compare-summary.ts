@@ -83,7 +83,7 @@ export function summarise(comparison: Comparison, allowed: ReadonlySet<string>):
   }
   for (const [pair, difference] of rest) {
     const { path, before, after } = difference;
-    // Where a variable is set, the clusters differ too, and that is the same difference.
+    // The ConfigMap or Kustomization that sets a variable differs too. That is listed already, as the variable.
     const texts = pair.to.object.kind === 'Secret' ? [before && MASK, after && MASK] : [before, after];
     if (setsVariable(pair.to.object, difference) && explained.has(toJson([path.at(-1), ...texts]))) continue;
     // What the patches do is listed at the objects that they change, so here they are only counted.

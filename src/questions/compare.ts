@@ -2,8 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { withValueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import type { ClusterIndex, Member, Sides } from '../cluster/index.js';
-import { errorsOf, FleetwrightError, fail, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
-import { suggest } from '../diagnostics/wording.js';
+import { errorsOf, inClusters, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { compareValues, type Difference, withDataMerged } from '../diff/compare.js';
 import { fieldChanges } from '../diff/fields.js';
 import type { Change, VersionChange } from '../diff/model.js';
@@ -15,9 +14,10 @@ import { nameOf } from '../flux/kinds/kustomization.js';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import { withoutNameHash } from '../kustomize/name-hash.js';
 import type { ObjectFilter } from '../render/filter.js';
-import type { RenderedCluster, Renderer, RenderOptions } from '../render/model.js';
+import type { Renderer, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { startNamed } from './cluster-view.js';
 import { type Pair, summarise } from './compare-summary.js';
 import type { CompareReport } from './model.js';
 
@@ -45,7 +45,10 @@ export async function compareIn(
   to: string,
   settings: CompareSettings = {},
 ): Promise<CompareReport> {
-  const [before, after] = [await renderNamed(renderer, from), await renderNamed(renderer, to)];
+  const [before, after] = [
+    await renderer.render(startNamed(renderer, from)),
+    await renderer.render(startNamed(renderer, to)),
+  ];
   const sides = indexSides([before], [after]);
   const { pairs, onlyInFrom, onlyInTo } = match(sides);
   const selection = selectionOf(settings.objects);
@@ -102,22 +105,6 @@ export async function compareIn(
   const errors = [before, after].flatMap(({ name, diagnostics }) => inClusters([name], errorsOf(diagnostics)));
   const diagnostics = mergeDiagnostics([...errors, ...(selection?.faults(errors) ?? [])]);
   return { from, to, ...conceal({ summary, changes }), diagnostics };
-}
-
-async function renderNamed(renderer: Renderer, name: string): Promise<RenderedCluster> {
-  const start = renderer.starts.find((candidate) => candidate.name === name);
-  if (start) return renderer.render(start);
-  const errors = renderer.diagnostics.filter(
-    ({ severity, clusters }) => severity === 'error' && (clusters?.includes(name) ?? true),
-  );
-  if (errors.length > 0) throw new FleetwrightError(errors);
-  return fail('no-match', `no cluster is named "${name}"`, {
-    hint: suggest(
-      name,
-      renderer.starts.map((known) => known.name),
-      'clusters',
-    ),
-  });
 }
 
 /** Pairs the objects of the two clusters. One that lies where the other cluster did not render is left out. */

@@ -183,6 +183,7 @@ export class ObjectWrites {
     const inlineWins = inline !== undefined && (winner === undefined || sameMeaning(winner, inline));
     // A later list replaces an earlier one whole, so an item that only a layer has may be in no value at all.
     const isDropped = winner === undefined && inline === undefined && layered.some(({ clear }) => clear !== undefined);
+    // Writes are sorted oldest first, so this puts the layers before or after all of the release's own.
     const age = inlineWins ? Number.MAX_SAFE_INTEGER : Number.MIN_SAFE_INTEGER;
     const writes = [...own, ...layered.map(({ clear: _clear, ...write }) => ({ ...write, age }))];
     if (!isDropped) return writes;

@@ -1,10 +1,9 @@
 import type { RenderedObject } from '../cluster/model.js';
 import { maskObject } from '../cluster/redact.js';
-import { FleetwrightError, fail } from '../diagnostics/diagnostic.js';
-import { suggest } from '../diagnostics/wording.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
 import { describeObject, objectKey } from '../kubernetes/object.js';
 import type { Node } from '../project/schema/node.js';
+import { startNamed } from '../questions/cluster-view.js';
 import type { ClusterStart, RenderedCluster } from '../render/model.js';
 import type { ClusterView, NodeRow, ObjectRow } from './api.js';
 import { appColumn, columnsOf } from './columns.js';
@@ -13,17 +12,7 @@ import type { Snapshot } from './session.js';
 import { chartsOf, gapsOf } from './unseen.js';
 
 export async function startOf(snapshot: Snapshot, name: string): Promise<ClusterStart> {
-  const { starts, failed, diagnostics } = await snapshot.renderer();
-  const start = starts.find((each) => each.name === name);
-  if (start) return start;
-  if (failed.includes(name)) {
-    const causes = diagnostics.filter(
-      ({ severity, clusters }) => severity === 'error' && (clusters?.includes(name) ?? true),
-    );
-    throw new FleetwrightError(causes);
-  }
-  const names = starts.map((each) => each.name);
-  return fail('no-match', `there is no cluster "${name}"`, { hint: suggest(name, names, 'clusters') });
+  return startNamed(await snapshot.renderer(), name);
 }
 
 export function renderedCluster(snapshot: Snapshot, name: string): Promise<RenderedCluster> {

@@ -30,14 +30,14 @@ export function variantsOf(cells: readonly (Cell | undefined)[]): {
     group.clusters++;
     return group.index;
   });
-  const usual = usualVersions([...groups.values()]);
+  const spreads = spreadsByName([...groups.values()]);
   const variants = [...groups.values()].map(({ versions, clusters, gap }): FleetVariant => {
-    const judged = versions.map((version) => withDrift(version, usual.get(version.name) ?? []));
+    const judged = versions.map((version) => withDrift(version, spreads.get(version.name)?.usual ?? []));
     const [drift, other] = new Set(judged.flatMap((version) => version.drift ?? []));
     // A cell has room for one version: that which drifts, else one that drifts in another cluster. Words that stand
     // for a missing tag come last.
     const interest = ({ name, text, drift }: Version): number =>
-      drift ? 2 : text.includes(' ') ? -1 : Number(usual.isMixed(name));
+      drift ? 2 : text.includes(' ') ? -1 : Number(spreads.get(name)?.isMixed);
     return {
       versions: judged.sort((a, b) => interest(b) - interest(a)),
       clusters,
@@ -48,22 +48,25 @@ export function variantsOf(cells: readonly (Cell | undefined)[]): {
   return { variants, indexes };
 }
 
-/** For each image or value, the texts that more than half of the clusters which have it run. */
-function usualVersions(groups: readonly (Cell & { clusters: number })[]): {
-  get(name: string): string[] | undefined;
-  isMixed(name: string): boolean;
-} {
+/** How the clusters that have one image or value run it. */
+interface Spread {
+  /** The texts that more than half of them run. */
+  readonly usual: readonly string[];
+  /** Some of them run another. */
+  readonly isMixed: boolean;
+}
+
+function spreadsByName(groups: readonly (Cell & { clusters: number })[]): Map<string, Spread> {
   const uses = groups.flatMap((group) => group.versions.map((version) => ({ ...version, group })));
   const total = (list: typeof uses): number =>
     [...new Set(list.map(({ group }) => group))].reduce((sum, { clusters }) => sum + clusters, 0);
-  const byName = new Map(
+  return new Map(
     [...groupsByKey(uses, ({ name }) => name)].map(([name, all]) => {
       const [texts, half] = [groupBy(all, ({ text }) => text), total(all) / 2];
       const usual = texts.filter((same) => total(same) > half).map(([{ text }]) => text);
       return [name, { usual, isMixed: usual.length < texts.length }];
     }),
   );
-  return { get: (name) => byName.get(name)?.usual, isMixed: (name) => byName.get(name)?.isMixed ?? false };
 }
 
 function withDrift(version: Version, usual: readonly string[]): Version {

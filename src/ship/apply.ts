@@ -15,7 +15,7 @@ import { type Allowed, DATA_LOSS, dangerFaults } from './plan/dangers.js';
 import type { Guards } from './plan/objects.js';
 import { collisions } from './plan/secrets.js';
 import { sharedTagFaults } from './plan/shared-tag.js';
-import { assignWaves, type Pace } from './plan/waves.js';
+import { assignWaves, type WaveOptions } from './plan/waves.js';
 import { type PreparedCluster, type PreparedFleet, prepareFleet, type ShipOptions } from './prepare.js';
 import { planShipments } from './push.js';
 import {
@@ -28,7 +28,7 @@ import {
   type WriteOptions,
 } from './target.js';
 
-export interface ApplyOptions extends ShipOptions, WriteOptions, Omit<Guards, 'dataKinds'>, Allowed, Pace {
+export interface ApplyOptions extends ShipOptions, WriteOptions, Omit<Guards, 'dataKinds'>, Allowed, WaveOptions {
   /** Leave the clusters' Secrets as they are, and ask no store. */
   readonly skipSecrets?: boolean;
   /** Clusters under which a shared tag may move although they cannot be read, and so cannot be guarded. */

@@ -90,7 +90,7 @@ export async function pushFleet(workspace: Workspace, options: PushOptions = {})
 }
 
 function gateFaults(gate: Gate, report: DiffReport): Diagnostic[] {
-  // No allowance can name what was not compared at all.
+  // --allow names objects, so it cannot accept a cluster that was not compared. That fails the gate too.
   const { incomplete } = report.summary;
   const unseen = incomplete.length > 0 && `--fail-on ${gate} could not compare all of ${listNames(incomplete)}.`;
   const verdict = gateVerdict(gate, report) ?? unseen;

@@ -4,12 +4,10 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { packTar } from 'modern-tar';
 import { startGitServer } from '../support/git-server.js';
-import { REGISTRY_PASSWORD, REGISTRY_USER, sha256, startRegistry } from '../support/registry.js';
+import { sha256, startRegistry } from '../support/registry.js';
 
 export const CHART_LAYER = 'application/vnd.cncf.helm.chart.content.v1.tar+gzip';
-const MANIFEST = 'application/vnd.oci.image.manifest.v1+json';
 const GZIP_SYSTEM_OFFSET = 9;
-export const REGISTRY_AUTH = btoa(`${REGISTRY_USER}:${REGISTRY_PASSWORD}`);
 
 /**
  * Each repository in the folder `repositories` is served at `http://SERVER/git/NAME`, where SERVER is `host`.
@@ -31,27 +29,12 @@ export async function startServers() {
     server.publish(`${repository}/index.yaml`, JSON.stringify({ apiVersion: 'v1', entries: indexes[repository] }));
   }
 
-  async function push({ url }, repository, tag, config, layers) {
-    const authorization = `Basic ${REGISTRY_AUTH}`;
-    const put = async (address, body, type) => {
-      const response = await fetch(address, { method: 'PUT', body, headers: { authorization, 'content-type': type } });
-      if (!response.ok) throw new Error(`PUT ${address}: ${await response.text()}`);
-    };
-    const upload = async ([mediaType, blob]) => {
-      const { headers } = await fetch(`${url}/v2/${repository}/blobs/uploads/`, {
-        method: 'POST',
-        headers: { authorization },
-      });
-      await put(`${headers.get('location')}&digest=${sha256(blob)}`, blob, 'application/octet-stream');
-      return { mediaType, digest: sha256(blob), size: blob.length };
-    };
-    const manifest = {
-      schemaVersion: 2,
-      mediaType: MANIFEST,
+  async function push({ pushBlob, pushManifest }, repository, tag, config, layers) {
+    const upload = ([mediaType, blob]) => pushBlob(repository, mediaType, blob);
+    await pushManifest(repository, tag, {
       config: await upload(config),
       layers: await Promise.all(layers.map(upload)),
-    };
-    await put(`${url}/v2/${repository}/manifests/${tag}`, JSON.stringify(manifest), MANIFEST);
+    });
   }
 
   return {

@@ -7,7 +7,7 @@ import { findProgram } from './programs.js';
 const hook = (name, event) =>
   `---\napiVersion: batch/v1\nkind: Job\nmetadata: {name: ${name}, annotations: {helm.sh/hook: ${event}}}\n`;
 
-export const chartFiles = (version, at = '') => ({
+const chartFiles = (version, at = '') => ({
   [`${at}Chart.yaml`]: `apiVersion: v2\nname: shop\nversion: ${version}\n`,
   [`${at}values.yaml`]: 'image: shop:1\n',
   [`${at}values-big.yaml`]: 'size: big\n',

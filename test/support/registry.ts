@@ -6,11 +6,12 @@ import { tempFolder, writeTree } from './files.js';
 
 export const REGISTRY_USER = 'tester';
 export const REGISTRY_PASSWORD = 'correct:horse battery';
+export const REGISTRY_AUTH = btoa(`${REGISTRY_USER}:${REGISTRY_PASSWORD}`);
 // The cheapest bcrypt hash of that password, so that no test needs the htpasswd program.
 const HTPASSWD = 'tester:$2y$04$s7MtQfz1gfImlnj2Hqu3..edSNgcXL0akaSLg3nDOkRntDbYbB3LS\n';
 const MANIFEST_TYPE = 'application/vnd.oci.image.manifest.v1+json';
 const INDEX_TYPE = 'application/vnd.oci.image.index.v1+json';
-const basic = Buffer.from(`${REGISTRY_USER}:${REGISTRY_PASSWORD}`).toString('base64');
+const CONFIG_TYPE = 'application/vnd.oci.image.config.v1+json';
 
 export const sha256 = (content) => `sha256:${createHash('sha256').update(content).digest('hex')}`;
 
@@ -23,7 +24,7 @@ export function dockerEnv(config) {
 
 /**
  * Starts a real registry on a free loopback port; use under `describe.skipIf(lacks('docker-registry'))`.
- * Gives `host` (with the port), `url`, `env` (signed in to it), `pushImage`, `pushPlatforms`, `log` and `stop`.
+ * Gives `host` (with the port), `url`, `env` (signed in to it), the `push` functions, `log` and `stop`.
  */
 export async function startRegistry({ password = false } = {}) {
   const folder = tempFolder({ htpasswd: HTPASSWD });
@@ -51,37 +52,40 @@ export async function startRegistry({ password = false } = {}) {
   const url = `http://${host}`;
 
   async function send(method, address, body, type = 'application/octet-stream') {
-    const headers = { authorization: `Basic ${basic}`, 'content-type': type };
+    const headers = { authorization: `Basic ${REGISTRY_AUTH}`, 'content-type': type };
     const response = await fetch(new URL(address, url), { method, body, headers });
     const text = await response.text();
     if (!response.ok) throw new Error(`${method} ${address} gave ${response.status}: ${text}`);
     return response;
   }
 
+  /** Gives the blob's descriptor. */
+  async function pushBlob(repository, mediaType, content) {
+    const upload = await send('POST', `/v2/${repository}/blobs/uploads/`);
+    await send('PUT', `${upload.headers.get('location')}&digest=${sha256(content)}`, content);
+    return described(mediaType, content);
+  }
+
+  /** `fields` are those of an image's manifest, unless they give another `mediaType`. Gives its descriptor. */
+  async function pushManifest(repository, tag, fields) {
+    const manifest = { schemaVersion: 2, mediaType: MANIFEST_TYPE, ...fields };
+    await send('PUT', `/v2/${repository}/manifests/${tag}`, JSON.stringify(manifest), manifest.mediaType);
+    return described(manifest.mediaType, JSON.stringify(manifest));
+  }
+
   return {
     host,
     url,
-    env: dockerEnv({ auths: password ? { [host]: { auth: basic } } : {} }),
+    env: dockerEnv({ auths: password ? { [host]: { auth: REGISTRY_AUTH } } : {} }),
+    pushBlob,
+    pushManifest,
     /** Pushes a tiny image under each tag, all different. Gives their digests by tag. */
     async pushImage(repository, ...tags) {
-      const config = '{}';
-      const upload = await send('POST', `/v2/${repository}/blobs/uploads/`);
-      await send('PUT', `${upload.headers.get('location')}&digest=${sha256(config)}`, config);
+      const config = await pushBlob(repository, CONFIG_TYPE, '{}');
       const digests = {};
       for (const tag of tags) {
-        const manifest = JSON.stringify({
-          schemaVersion: 2,
-          mediaType: MANIFEST_TYPE,
-          config: {
-            mediaType: 'application/vnd.oci.image.config.v1+json',
-            digest: sha256(config),
-            size: config.length,
-          },
-          layers: [],
-          annotations: { name: `${repository}:${tag}` },
-        });
-        await send('PUT', `/v2/${repository}/manifests/${tag}`, manifest, MANIFEST_TYPE);
-        digests[tag] = sha256(manifest);
+        const annotations = { name: `${repository}:${tag}` };
+        digests[tag] = (await pushManifest(repository, tag, { config, layers: [], annotations })).digest;
       }
       return digests;
     },
@@ -90,16 +94,10 @@ export async function startRegistry({ password = false } = {}) {
       const manifests = [];
       for (const [os, architecture, variant] of platforms.map((platform) => platform.split('/'))) {
         const platform = { os, architecture, variant };
-        const content = JSON.stringify(platform);
-        const upload = await send('POST', `/v2/${repository}/blobs/uploads/`);
-        await send('PUT', `${upload.headers.get('location')}&digest=${sha256(content)}`, content);
-        const config = described('application/vnd.oci.image.config.v1+json', content);
-        const manifest = JSON.stringify({ schemaVersion: 2, mediaType: MANIFEST_TYPE, config, layers: [] });
-        await send('PUT', `/v2/${repository}/manifests/${tag}`, manifest, MANIFEST_TYPE);
-        manifests.push({ ...described(MANIFEST_TYPE, manifest), platform });
+        const config = await pushBlob(repository, CONFIG_TYPE, JSON.stringify(platform));
+        manifests.push({ ...(await pushManifest(repository, tag, { config, layers: [] })), platform });
       }
-      const index = JSON.stringify({ schemaVersion: 2, mediaType: INDEX_TYPE, manifests });
-      if (manifests.length > 1) await send('PUT', `/v2/${repository}/manifests/${tag}`, index, INDEX_TYPE);
+      if (manifests.length > 1) await pushManifest(repository, tag, { mediaType: INDEX_TYPE, manifests });
     },
     /** All that it has logged, with a line for each request. */
     log: () => log,

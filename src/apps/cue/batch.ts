@@ -12,6 +12,7 @@ import { type CueModule, runCue } from './run.js';
 const SMALLEST_BATCH = 16;
 const LARGEST_BATCH = 125;
 const SECONDS_PER_EXTRA_REQUEST = 0.2;
+/** Once this many single requests have timed out, the app is taken to be too slow for the others too. */
 const MOST_TIMEOUTS = 2;
 
 /** The data that an app is unified with. */

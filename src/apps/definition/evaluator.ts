@@ -57,6 +57,7 @@ function explain(
 ): AppDiagnostic[] {
   const { checked, redact } = request;
   const errors = redact ? reported.map((fault) => ({ ...fault, message: redact(fault.message) })) : reported;
+  // Two faults overlap if the field of one is, or lies within, that of the other.
   const overlaps = (left: AppDiagnostic, right: AppDiagnostic): boolean =>
     (left.field ?? []).every((key, index) => index >= (right.field?.length ?? 0) || key === right.field?.[index]);
   const found = inputFaults(outline.input, checked.values, errors).filter(

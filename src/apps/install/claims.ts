@@ -1,6 +1,8 @@
 import { type DataPath, isMap } from '../../base/data.js';
 import { type Diagnostic, error } from '../../diagnostics/diagnostic.js';
 import { DNS_SUBDOMAIN } from '../../project/schema/common.js';
+import type { FileTree } from '../../workspace/tree/tree.js';
+import { below, locate } from '../../yaml/locate.js';
 import type { AppDiagnostic, Ingress, PortForward } from '../model.js';
 import type { EvaluatedInstance } from './instance.js';
 
@@ -116,4 +118,12 @@ export function checkClaims(instances: readonly EvaluatedInstance[]): ClaimFault
       return fault ? [{ instance, fault: { ...fault, field: inputHolding(instance, claim.chosen) } }] : [];
     }),
   );
+}
+
+/** The same faults, each pointing at the input in its instance's file. */
+export function placedClaimFaults(tree: FileTree, instances: readonly EvaluatedInstance[]): AppDiagnostic[] {
+  return checkClaims(instances).map(({ instance, fault }) => ({
+    ...fault,
+    ...locate(tree, below(instance.source, 'spec', 'values', ...(fault.field ?? []))),
+  }));
 }

@@ -33,7 +33,7 @@ export interface InstanceForm {
 }
 
 /** The cluster that an edit is being made to. */
-export interface Draft {
+export interface EditedCluster {
   readonly tree: FileTree;
   readonly catalog: Catalog;
   readonly apps: ClusterApps;
@@ -41,7 +41,7 @@ export interface Draft {
 
 /** `finish` gets the evaluated instance, the keys that were generated for it, and the values before those were added. */
 export async function formFor(
-  { catalog, apps }: Draft,
+  { catalog, apps }: EditedCluster,
   entry: Sound<InstanceEntry>,
   finish: (instance: EvaluatedInstance, keys: readonly SshKey[], given: DataMap) => Promise<InstancePlan>,
 ): Promise<InstanceForm> {

@@ -37,23 +37,23 @@ export async function prepareInstall(workspace: Workspace, request: InstallReque
   const fits = ({ environments }: ClusterApps): boolean =>
     request.environment === undefined || environments.some(({ id }) => id === request.environment);
   const apps = chooseCluster(workspace, request, fits);
-  const draft = { tree, catalog: openCatalog(tree), apps };
+  const edited = { tree, catalog: openCatalog(tree), apps };
   if (request.id !== undefined) requireFreeId(apps, requireLabel('instance id', request.id));
-  const type = request.type ?? (await draft.catalog(request.app, apps.cluster)).type;
+  const type = request.type ?? (await edited.catalog(request.app, apps.cluster)).type;
   const [only, other] = apps.environments;
   const environment = request.environment ?? (type === 'env' && !other ? only?.id : undefined);
   const { app, id = 'new', namespace = 'new' } = request;
   const unnamed = newEntry(apps, id, { app, type: request.type, environment, namespace });
 
   // The app's `namespace` may depend on its input, so the names are chosen after a first evaluation.
-  return formFor(draft, unnamed, async (trial, keys, given) => {
+  return formFor(edited, unnamed, async (trial, keys, given) => {
     const prefix = trial.request.setting.global.namespacePrefix ?? '';
     const namespaceStem = `${prefix}${trial.value.namespace || app.toLowerCase()}`;
     const names = nameInstance(apps, { ...request, namespaceStem, seed: toJson([app, environment, given]) });
     const entry = newEntry(apps, names.id, { ...trial.spec, namespace: names.namespace });
     const { file } = entry.source;
     if (tree.kind(file)) fail('duplicate-name', `${file} already exists`, { hint: 'Choose another id with --id.' });
-    const instance = await evaluateInstance(draft.catalog, apps, entry);
+    const instance = await evaluateInstance(edited.catalog, apps, entry);
     const resource = {
       apiVersion: FLEETWRIGHT_API,
       kind: 'AppInstance',
@@ -61,7 +61,7 @@ export async function prepareInstall(workspace: Workspace, request: InstallReque
       spec: entry.spec,
     };
     const created = { file, before: undefined, after: emitYaml(resource) };
-    return { ...(await review(draft, instance)), ...plannedEdit(workspace, [created], keys) };
+    return { ...(await review(edited, instance)), ...plannedEdit(workspace, [created], keys) };
   });
 }
 
@@ -74,16 +74,16 @@ export async function prepareUpdate(workspace: Workspace, choice: InstanceChoice
   const { apps, entry } = findInstance(workspace, choice);
   const { file } = entry.source;
   if (!isSound(entry)) throw new FleetwrightError(errorsIn(apps, file));
-  const draft = { tree, catalog: openCatalog(tree), apps };
+  const edited = { tree, catalog: openCatalog(tree), apps };
   const before = readText(tree, file) ?? '';
-  return formFor(draft, entry, async (instance, keys) => {
+  return formFor(edited, entry, async (instance, keys) => {
     const { input } = instance.app;
     const stored = entry.spec.values ?? {};
     // A value that only reads as another kind, such as an unquoted 1.10 for a string, is not a change.
     const read = checkValues(input, stored, { networks: instance.request.setting.networks, stored: true }).values;
     const after = withNewValues(before, file, mergeValues(stored, read), instance.spec.values ?? {});
     return {
-      ...(await review(draft, instance)),
+      ...(await review(edited, instance)),
       ...plannedEdit(workspace, after === before ? [] : [{ file, before, after }], keys),
     };
   });

@@ -2,8 +2,7 @@ import { compareText } from '../../base/compare-text.js';
 import { type Diagnostic, inClusters } from '../../diagnostics/diagnostic.js';
 import type { Cluster } from '../../project/model.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { below, locate } from '../../yaml/locate.js';
-import { checkClaims } from '../install/claims.js';
+import { placedClaimFaults } from '../install/claims.js';
 import { isSound, readClusterApps } from '../install/cluster-apps.js';
 import { evaluateInstances, openCatalog } from '../install/instance.js';
 import { settingOf } from '../install/placement.js';
@@ -37,10 +36,7 @@ export async function listPorts({ tree }: Workspace, cluster: Cluster): Promise<
     }),
   );
   ports.sort((left, right) => compareText(left.protocol, right.protocol) || left.sourcePort - right.sourcePort);
-  const conflicts = checkClaims(instances).map(({ instance, fault }) => ({
-    ...fault,
-    ...locate(tree, below(instance.source, 'spec', 'values', ...(fault.field ?? []))),
-  }));
+  const conflicts = placedClaimFaults(tree, instances);
   return {
     ports,
     classes: new Set([...networks, ...ports].map(({ ingressClass }) => ingressClass)),

@@ -5,12 +5,12 @@ import { checkClaims } from '../install/claims.js';
 import { type ClusterApps, isSound } from '../install/cluster-apps.js';
 import { type EvaluatedInstance, evaluateInstances } from '../install/instance.js';
 import { chartSources } from '../install/placement.js';
-import type { Draft, InstancePlan } from './form.js';
+import type { EditedCluster, InstancePlan } from './form.js';
 import { summarize } from './list.js';
 
 /** Sets an instance among the others of its cluster. Throws if it takes what another has. */
 export async function review(
-  { tree, catalog, apps }: Draft,
+  { tree, catalog, apps }: EditedCluster,
   instance: EvaluatedInstance,
 ): Promise<Pick<InstancePlan, 'instance' | 'diagnostics'>> {
   const others = apps.instances.filter(({ id }) => id !== instance.id);

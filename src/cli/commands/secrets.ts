@@ -4,7 +4,7 @@ import { checkSecrets } from '../../secrets/check.js';
 import { syncSecrets } from '../../ship/secrets.js';
 import { action, type Context, type Outcome } from '../action.js';
 import { dryRunOption, examples } from '../options.js';
-import { formatChanges, tally } from '../ship/changes.js';
+import { countChanges, formatChanges } from '../ship/changes.js';
 import {
   addAccessOptions,
   addFleetOptions,
@@ -51,7 +51,7 @@ async function sync(context: Context<ShipCliOptions>): Promise<Outcome> {
     json: () => ({ clusters }),
     text: () =>
       clusters.flatMap(({ name, changes }) => [
-        `${style('bold', name)}: ${tally(changes)}\n`,
+        `${style('bold', name)}: ${countChanges(changes)}\n`,
         ...formatChanges(changes, style),
       ]),
     diagnostics,

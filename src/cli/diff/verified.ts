@@ -8,6 +8,7 @@ import type { Workspace } from '../../workspace/workspace.js';
 import type { Context } from '../action.js';
 import { CLUSTERS, type Column, columns, shortDigest } from '../images/format.js';
 import { repeated, requestTimeoutOption } from '../options.js';
+import { tally } from '../tally.js';
 
 export interface VerifyCliOptions {
   readonly verifyImages?: boolean;
@@ -68,11 +69,11 @@ export async function withVerified(
 
 /** Rows past `maxBytes` are left out, and those that were found come last. */
 function formatVerified(verified: readonly VerifiedImage[], style: Style | 'markdown', maxBytes = Infinity): string {
-  const counts = ['missing', 'unseen', 'found'].flatMap((status) => {
-    const amount = verified.filter((image) => image.status === status).length;
-    return amount > 0 ? `${amount} ${status}` : [];
-  });
-  const title = `\nAsked the registries for ${count(verified.length, 'new version')}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}.\n`;
+  const counts = tally(
+    verified.map(({ status }) => status),
+    ['missing', 'unseen', 'found'],
+  );
+  const title = `\nAsked the registries for ${count(verified.length, 'new version')}${counts && `: ${counts}`}.\n`;
   for (let shown = verified.length; shown > 0; shown = Math.floor(shown / 2)) {
     const rest = shown < verified.length ? `\n${verified.length - shown} more are in the JSON report.\n` : '';
     const text = `${title}\n${columns(verified.slice(0, shown), COLUMNS, style)}${rest}`;

@@ -1,7 +1,7 @@
-import { remember } from '../../base/remember.js';
+import { groupBy } from '../../base/group-by.js';
 import type { GraphNode } from '../../compile/graph.js';
 import type { Style } from '../../diagnostics/format.js';
-import { listNames } from '../../diagnostics/wording.js';
+import { listNames, printableLine } from '../../diagnostics/wording.js';
 import { table } from '../terminal.js';
 
 export interface ClusterGraph {
@@ -18,13 +18,9 @@ const isKnown = ({ instance, file }: GraphNode): boolean => instance !== undefin
 
 /** Clusters with the same graph are shown once. */
 function distinct(graphs: readonly ClusterGraph[]): SharedGraph[] {
-  const shared = new Map<string, SharedGraph>();
-  for (const { name, nodes } of graphs)
-    remember(shared, JSON.stringify(nodes.map((node) => ({ ...node, file: isKnown(node) }))), () => ({
-      clusters: [],
-      nodes,
-    })).clusters.push(name);
-  return [...shared.values()];
+  const keyOf = ({ nodes }: ClusterGraph): string =>
+    JSON.stringify(nodes.map((node) => ({ ...node, file: isKnown(node) })));
+  return groupBy(graphs, keyOf).map((same) => ({ clusters: same.map(({ name }) => name), nodes: same[0].nodes }));
 }
 
 export function graphText(graphs: readonly ClusterGraph[], style: Style): string {
@@ -38,7 +34,7 @@ export function graphText(graphs: readonly ClusterGraph[], style: Style): string
       node.dependsOn.join(', '),
     ]);
     const headings = ['STEP', 'KIND', 'NAME', ...(isPlain ? ['APPLIED BY'] : []), 'WAITS FOR'];
-    return `${style('bold', listNames(clusters))}\n${table(headings, rows, style)}`;
+    return `${style('bold', printableLine(listNames(clusters)))}\n${table(headings, rows, style)}`;
   });
   return sections.join('\n');
 }

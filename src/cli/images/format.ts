@@ -3,6 +3,7 @@ import type { Style } from '../../diagnostics/format.js';
 import { markdownText } from '../../diagnostics/markdown.js';
 import { count, listNames } from '../../diagnostics/wording.js';
 import type { ListedImage } from '../../images/model.js';
+import { tally } from '../tally.js';
 import { table } from '../terminal.js';
 
 export type Column<Row> = readonly [heading: string, cell: (row: Row) => string | undefined];
@@ -49,9 +50,6 @@ export function nameOf({ image }: ListedImage): string {
 }
 
 export function countKinds(images: readonly Pick<ListedImage, 'kind'>[]): string {
-  const counts = ['image', 'chart', 'artifact'].flatMap((kind) => {
-    const amount = images.filter((image) => image.kind === kind).length;
-    return amount > 0 ? count(amount, kind) : [];
-  });
-  return counts.join(', ') || 'No images';
+  const kinds = images.map(({ kind }) => kind);
+  return tally(kinds, ['image', 'chart', 'artifact'], count) || 'No images';
 }

@@ -5,6 +5,7 @@ import type { OutdatedReport } from '../../images/outdated.js';
 import type { Verdict } from '../../images/versions/verdict.js';
 import { action } from '../action.js';
 import { examples, formatOption } from '../options.js';
+import { tally } from '../tally.js';
 import { CLUSTERS, type Column, columns, markdownReport, nameOf, WHERE } from './format.js';
 import { addRegistryOptions, type RegistryCliOptions, registryRequest } from './options.js';
 
@@ -52,9 +53,7 @@ export function defineOutdated(command: Command): void {
 }
 
 function summaryOf({ images, diagnostics }: OutdatedReport): string {
-  const counts = Object.entries(STATUS_WORDS).flatMap(([status, words]) => {
-    const amount = images.filter((image) => image.status === status).length;
-    return amount > 0 ? `${amount} ${words}` : [];
-  });
-  return `${counts.join(', ') || 'No images'}.${hasErrors(diagnostics) ? ' The check is incomplete.' : ''}`;
+  const statuses = images.map(({ status }) => STATUS_WORDS[status]);
+  const counts = tally(statuses, Object.values(STATUS_WORDS));
+  return `${counts || 'No images'}.${hasErrors(diagnostics) ? ' The check is incomplete.' : ''}`;
 }

@@ -1,24 +1,16 @@
 import type { Paint, Style } from '../../diagnostics/format.js';
-import { formatNumber, printableLine } from '../../diagnostics/wording.js';
+import { formatNumber } from '../../diagnostics/wording.js';
 import { toJson } from '../../yaml/json.js';
+import { alignedLines } from '../terminal.js';
 
-/** Indented rows in aligned columns. Cells are users' text, so they are made printable here. */
+/** Indented rows in aligned columns. */
 export function columns(
   rows: readonly (readonly string[])[],
   style: Style,
   paints: readonly (Paint | undefined)[] = [],
 ): string {
-  const cells = rows.map((row) => row.map(printableLine));
-  const widths = (cells[0] ?? []).map((_cell, column) =>
-    cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
-  );
-  const lines = cells.map((row) =>
-    row.map((cell, column) => {
-      const paint = paints[column];
-      return (paint ? style(paint, cell) : cell) + ' '.repeat((widths[column] ?? 0) - cell.length);
-    }),
-  );
-  return lines.map((line) => `  ${line.join('  ').trimEnd()}\n`).join('');
+  const lines = alignedLines(rows, (cell, column) => (paints[column] ? style(paints[column], cell) : cell));
+  return lines.map((line) => `  ${line}\n`).join('');
 }
 
 /** A value on one line. Text is quoted only where it could be taken for another type. */

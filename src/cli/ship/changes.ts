@@ -5,6 +5,7 @@ import type { ApplyResult, ClusterResult } from '../../ship/apply.js';
 import type { Shipment } from '../../ship/artifact/shipment.js';
 import type { Workloads } from '../../ship/compare/workloads.js';
 import { type Action, describeChange, type ObjectChange } from '../../ship/plan/changes.js';
+import { tally } from '../tally.js';
 
 const PAINTS: Record<Action, Paint> = {
   created: 'green',
@@ -19,12 +20,9 @@ export function formatShipment({ url, action, digest, files }: Shipment): string
 }
 
 /** As in `2 created, 7 unchanged`. */
-export function tally(changes: readonly ObjectChange[]): string {
-  const amounts = Object.keys(PAINTS).map((action) => [
-    changes.filter((change) => change.action === action).length,
-    action,
-  ]);
-  return amounts.flatMap(([amount, action]) => (amount ? `${amount} ${action}` : [])).join(', ');
+export function countChanges(changes: readonly ObjectChange[]): string {
+  const actions = changes.map(({ action }) => action);
+  return tally(actions, Object.keys(PAINTS));
 }
 
 /** A line for each object that is not unchanged, and below a deletion what it takes with it. */
@@ -67,7 +65,7 @@ export function formatPlan({ artifacts, clusters, workloads }: ApplyResult, styl
     ...clusters.flatMap((cluster) => {
       const { state, changes } = cluster;
       const verdict = state === 'planned' ? '' : style('red', 'will not be applied');
-      const summary = [tally(changes), verdict].filter(Boolean).join('; ');
+      const summary = [countChanges(changes), verdict].filter(Boolean).join('; ');
       return [`${heading(cluster, style)}: ${summary}\n`, ...formatChanges(changes, style)];
     }),
     ...formatWorkloads(workloads, style, full),

@@ -13,7 +13,7 @@ import type { FleetOptions } from '../target.js';
 import { namesCommit, type OciSettings, tagger } from './revision.js';
 
 /** A cluster that was not selected, but reads the same tag or, if its file is broken, may. */
-export interface Bystander {
+export interface UnselectedReader {
   readonly name: string;
   /** It goes to a new tag only when it is applied, so making the tag does not move it. */
   readonly followsCommits: boolean;
@@ -27,7 +27,7 @@ export interface Bundle {
   /** None if the strategy finds no commit or git tag. */
   readonly tag?: string;
   readonly selected: readonly string[];
-  readonly bystanders: readonly Bystander[];
+  readonly unselectedReaders: readonly UnselectedReader[];
   /** Files, and folders that must exist even if they are empty. */
   readonly paths: ReadonlySet<string>;
 }
@@ -67,14 +67,14 @@ export async function findBundles(
   const readersOfSharers = await readersOf(workspace, sharers, options);
 
   return [...groups].map(([address, { cluster, oci, members }]) => {
-    const bystanders = others.flatMap(({ name, resource }): Bystander[] => {
+    const unselectedReaders = others.flatMap(({ name, resource }): UnselectedReader[] => {
       if (!resource) return oci.tag_strategy === 'cluster' ? [] : [{ name, followsCommits: namesCommit(oci) }];
       const theirs = resource.spec.oci;
       return theirs && addressOf(name, theirs) === address ? [{ name, followsCommits: namesCommit(theirs) }] : [];
     });
     const readers = [
       ...members.flatMap(({ rendered }) => readersIn(rendered)),
-      ...bystanders.flatMap(({ name }) => readersOfSharers.get(name) ?? []),
+      ...unselectedReaders.flatMap(({ name }) => readersOfSharers.get(name) ?? []),
     ];
     const folders = new Map(readers.map(({ build, folder }) => [build, folder]));
     const paths = new Set([...folders].flatMap(([{ inputs }, folder]) => [folder, ...inputs]));
@@ -83,7 +83,7 @@ export async function findBundles(
       oci,
       tag: tagOf(cluster.name, oci),
       selected: members.map(({ name }) => name),
-      bystanders,
+      unselectedReaders,
       paths: new Set([...paths].filter((path) => workspace.tree.kind(path) !== undefined)),
     };
   });

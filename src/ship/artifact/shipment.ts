@@ -68,7 +68,7 @@ export async function planShipment(
   options: FleetOptions,
 ): Promise<PlannedShipment> {
   const { tree } = checkout.workspace;
-  const { cluster, oci, paths, bystanders, selected } = bundle;
+  const { cluster, oci, paths, unselectedReaders, selected } = bundle;
   const tag = requireTag(checkout, cluster, bundle.tag);
   const url = `oci://${oci.registry}/${oci.repository}:${tag}`;
   refuseUnpackable(tree, bundle);
@@ -83,11 +83,11 @@ export async function planShipment(
   const known = { url, tag, clusters: selected, files: contents.files.length };
   // The same files are pushed again only to record a new commit, and never where a tag is expected to stay put.
   const isSameCommit = held.revision?.split('@').at(-1) === provenance.revision.split('@').at(-1);
-  if (found && !movesClusters && (isSameCommit || namesCommit(oci) || bystanders.length > 0)) {
+  if (found && !movesClusters && (isSameCommit || namesCommit(oci) || unselectedReaders.length > 0)) {
     return { shipment: { ...known, digest: found.digest, action: 'unchanged' }, movesClusters, push: async () => {} };
   }
 
-  const moved = bystanders.filter(({ followsCommits }) => found || !followsCommits).map(({ name }) => name);
+  const moved = unselectedReaders.filter(({ followsCommits }) => found || !followsCommits).map(({ name }) => name);
   if (moved.length > 0) {
     fail(
       'shared-tag',

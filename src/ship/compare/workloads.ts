@@ -4,6 +4,7 @@ import type { CompiledCluster } from '../../compile/model.js';
 import { type Diagnostic, warning } from '../../diagnostics/diagnostic.js';
 import { diffRenders, type RenderedPair } from '../../diff/fleet.js';
 import type { DiffReport } from '../../diff/model.js';
+import { NEVER_PRUNE } from '../../kubernetes/namespace.js';
 import { describeObject } from '../../kubernetes/object.js';
 import type { RenderedCluster } from '../../render/model.js';
 import { openRenderer } from '../../render/renderer.js';
@@ -23,7 +24,7 @@ export interface Running extends Pick<Fetched, 'missing'> {
   /** What each of `sourcesOf(compiled)` has fetched. */
   readonly files?: readonly FileTree[];
   /** The objects, by `describeObject`, that the cluster protects from pruning whatever their manifests say. */
-  readonly spared?: ReadonlySet<string>;
+  readonly notPruned?: ReadonlySet<string>;
 }
 
 export interface Transition {
@@ -80,7 +81,7 @@ async function renderRunning(
   const pairs: RenderedPair[] = [];
   for (const { cluster, running } of group) {
     const start = starts.get(cluster.name);
-    const base = start && withProtection(await renderer.render(start), running.spared);
+    const base = start && withProtection(await renderer.render(start), running.notPruned);
     pairs.push({ name: cluster.name, base, head: cluster.rendered });
   }
   return pairs;
@@ -106,13 +107,12 @@ function mounted(first: FileTree, others: readonly FileTree[]): FileTree {
 }
 
 /** Flux reads protection from the live object, where someone may have set it by hand. */
-function withProtection(cluster: RenderedCluster, spared: ReadonlySet<string> | undefined): RenderedCluster {
-  if (!spared?.size) return cluster;
-  const protection = { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' };
+function withProtection(cluster: RenderedCluster, notPruned: ReadonlySet<string> | undefined): RenderedCluster {
+  if (!notPruned?.size) return cluster;
   const kustomizations = cluster.kustomizations.map((kustomization) => ({
     ...kustomization,
     objects: kustomization.objects.map((each) =>
-      spared.has(describeObject(each.object)) ? { ...each, object: annotated(each.object, protection) } : each,
+      notPruned.has(describeObject(each.object)) ? { ...each, object: annotated(each.object, NEVER_PRUNE) } : each,
     ),
   }));
   return { ...cluster, kustomizations };

@@ -44,11 +44,12 @@ export function judgeRollout(roots: readonly string[], source: string, live: Flu
   const readsSource = (name: string): boolean => isReaderOf(source, live.get(name));
 
   function isDone({ object, state, revision }: ObjectHealth): boolean {
-    // What has applied the artifact proves that its source fetched it.
+    // If a Kustomization has applied the pushed artifact, the source has fetched it, whatever its status says.
     if (object === source && digest && roots.some((name) => isPushed(field(name, 'lastAppliedRevision')))) return true;
     return state === 'ready' && (!(object === source || readsSource(object)) || isPushed(revision));
   }
 
+  /** Whether it has failed on this rollout, so that waiting will not mend it. */
   function isFinal({ object, state, reason }: ObjectHealth): boolean {
     if (object === source) {
       const requested = live.get(source)?.metadata.annotations?.[REQUESTED_AT];

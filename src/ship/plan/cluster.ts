@@ -53,10 +53,10 @@ export async function planCluster(cluster: PreparedCluster, scope: PlanScope): P
   const { name, compiled, rendered } = cluster;
   const { workspace, kubectl, owner, store, guards } = scope;
   const needs = store ? await secretNeeds(workspace, compiled) : [];
-  const ledger = inventoryObject(owner, name, compiled.cluster.defaults.flux_namespace);
+  const inventoryConfigMap = inventoryObject(owner, name, compiled.cluster.defaults.flux_namespace);
   const built = fluxObjectsOf(compiled);
   const namespaces = compiled.objects.map(({ object }) => object).filter(({ kind }) => kind === 'Namespace');
-  const named = prerequisites(needs, [ledger, ...namespaces], built);
+  const named = prerequisites(needs, [inventoryConfigMap, ...namespaces], built);
   const live = indexObjects((await Promise.all([listFluxObjects(kubectl, built), kubectl.get(named)])).flat());
 
   const { tree } = workspace;
@@ -67,7 +67,7 @@ export async function planCluster(cluster: PreparedCluster, scope: PlanScope): P
   const isFluxManaged = isAppliedByFlux(compiled, live);
   const objects = isFluxManaged
     ? leftToFlux(built)
-    : await planObjects(kubectl, { compiled, rendered, owner, source, ledger, live }, guards);
+    : await planObjects(kubectl, { compiled, rendered, owner, source, inventoryConfigMap, live }, guards);
 
   const contents = [...objects.merges, ...secretMerges];
   const placed = [...contents.map(({ object }) => object), ...objects.apply];
@@ -101,7 +101,7 @@ export async function planCluster(cluster: PreparedCluster, scope: PlanScope): P
 async function runningOn(
   built: CompiledCluster,
   live: FluxObjects,
-  { changes, prune, spared }: ObjectPlan,
+  { changes, prune, notPruned }: ObjectPlan,
   fetched: FetchedFiles,
 ): Promise<Running> {
   const unchanged = new Set(changes.filter(({ action }) => action === 'unchanged').map(describeChange));
@@ -111,18 +111,18 @@ async function runningOn(
   const found = await Promise.all(sourcesOf(compiled).map((name) => fetched.of(live.get(name), oci)));
   const missing = found.find((each) => each.missing !== undefined)?.missing;
   // Without the files, only the inventory can say what a deleted Kustomization takes along.
-  if (missing !== undefined) return { missing, spared, compiled: liveBuild(built, { live, unchanged, prune: [] }) };
+  if (missing !== undefined) return { missing, notPruned, compiled: liveBuild(built, { live, unchanged, prune: [] }) };
   const files = found.flatMap((each) => each.files ?? []);
   // The same goes for one whose folder has left the source already, as after an apply that stopped before pruning.
   const readable = prune.filter((object) => files.some((tree) => holdsPathOf(tree, object)));
-  return { compiled: liveBuild(built, { live, unchanged, prune: readable }), spared, files };
+  return { compiled: liveBuild(built, { live, unchanged, prune: readable }), notPruned, files };
 }
 
 function isPullSecret({ type }: SecretNeed): boolean {
   return type === 'kubernetes.io/dockerconfigjson';
 }
 
-/** Of two with one name, the later is kept. */
+/** Where two Namespaces have one name, the later one is written. */
 function namespaceMerges(namespaces: readonly KubeObject[], live: FluxObjects): Merge[] {
   return [...indexObjects(namespaces)].map(([name, namespace]) => mergeInto(live.get(name), namespace));
 }

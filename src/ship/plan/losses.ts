@@ -54,7 +54,7 @@ export function isProtected(object: KubeObject): boolean {
 }
 
 /** For the inventory: the ids of what would be lost with this Kustomization. */
-export function holdingsOf({ objects }: RenderedKustomization, dataKinds: Evidence['dataKinds']): string[] {
+export function dataIdsOf({ objects }: RenderedKustomization, dataKinds: Evidence['dataKinds']): string[] {
   return objects.flatMap(({ object }) =>
     holdsData(object, dataKinds) && !declaredProtection(object) ? idOf(object) : [],
   );
@@ -83,7 +83,7 @@ function couldBe({ apiVersion, kind, metadata }: KubeObject, applied: KubeObject
   );
 }
 
-/** What stays in no Kustomization's manifests, or moves to another's, which Flux may prune before it arrives. */
+/** The objects that each Kustomization no longer has. One that moves to another counts too: Flux may prune it first. */
 function droppedFromManifests({ cluster, live, inventory }: Evidence): Loss[] {
   return cluster.kustomizations.flatMap(({ definition, status, objects, build }) => {
     // What comes from a remote URL is not rendered, and so only seems to have left.
@@ -110,8 +110,8 @@ async function readCandidates(
   return new Map(found.map((object) => [objectKey(object), object]));
 }
 
-/** Flux spares an object that is protected, or that another Kustomization has taken. */
-function isSpared(current: KubeObject | undefined, applier: KubeObject): boolean {
+/** Flux does not prune an object that is protected, or that another Kustomization has taken. */
+function escapesPruning(current: KubeObject | undefined, applier: KubeObject): boolean {
   return (
     current !== undefined &&
     (isProtected(current) || (fluxOwner(current) ?? describeObject(applier)) !== describeObject(applier))
@@ -133,7 +133,7 @@ export async function describeDeletions(
   kubectl: Kubectl,
   leaving: readonly KubeObject[],
   evidence: Evidence,
-): Promise<{ readonly deletions: ObjectChange[]; readonly spared: ReadonlySet<string> }> {
+): Promise<{ readonly deletions: ObjectChange[]; readonly notPruned: ReadonlySet<string> }> {
   const finalized = leaving.map((applier) => {
     const prunes = isFluxKustomization(applier) && !orphaningReason(applier);
     return { applier, objects: prunes ? appliedBy(applier, evidence.inventory) : [] };
@@ -144,10 +144,10 @@ export async function describeDeletions(
     losses.flatMap(({ objects }) => objects),
     evidence.dataKinds,
   );
-  const spared = new Set<string>();
+  const notPruned = new Set<string>();
   const deletions = losses.flatMap(({ applier, objects }): ObjectChange[] => {
-    const lost = objects.filter((object) => !isSpared(live.get(objectKey(object)), applier));
-    for (const object of objects) if (!lost.includes(object)) spared.add(describeObject(object));
+    const lost = objects.filter((object) => !escapesPruning(live.get(objectKey(object)), applier));
+    for (const object of objects) if (!lost.includes(object)) notPruned.add(describeObject(object));
     const data = lost.filter((object) => holdsData(live.get(objectKey(object)) ?? object, evidence.dataKinds));
     if (!leaving.includes(applier)) {
       const note = `Flux prunes it, since it has left ${describeObject(applier)}`;
@@ -157,5 +157,5 @@ export async function describeDeletions(
     const named = [...(doubt ? [applier] : []), ...data].map(describeObject);
     return [{ ...changeOf('deleted', applier, doubt), takes: lost.map(describeObject), data: named }];
   });
-  return { deletions, spared };
+  return { deletions, notPruned };
 }

@@ -11,7 +11,7 @@ import { type Inventory, readInventory, withInventory } from '../live/inventory.
 import { fluxObjectsOf, sourceName } from '../live/objects.js';
 import { annotated, covers, isOwnedBy, ownershipFaults, REQUESTED_AT, stamped } from '../live/ownership.js';
 import { changeOf, type Merge, mergeInto, type ObjectChange } from './changes.js';
-import { describeDeletions, holdingsOf, isProtected } from './losses.js';
+import { dataIdsOf, describeDeletions, isProtected } from './losses.js';
 
 export interface Guards {
   /** Go on although the build leaves the cluster nothing to run. */
@@ -35,8 +35,8 @@ export interface PlanInput {
   readonly rendered: RenderedCluster;
   readonly owner: string;
   readonly source: SourceSettings;
-  /** The inventory's ConfigMap, without its content. */
-  readonly ledger: KubeObject;
+  /** Without its content. */
+  readonly inventoryConfigMap: KubeObject;
   readonly live: FluxObjects;
 }
 
@@ -48,7 +48,7 @@ export interface ObjectPlan {
   readonly apply: readonly KubeObject[];
   readonly prune: readonly KubeObject[];
   /** What has left the manifests, but is protected in the cluster. */
-  readonly spared?: ReadonlySet<string>;
+  readonly notPruned?: ReadonlySet<string>;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -74,8 +74,8 @@ function wantedObjects(compiled: CompiledCluster, source: SourceSettings, live: 
 }
 
 export async function planObjects(kubectl: Kubectl, input: PlanInput, guards: Guards): Promise<ObjectPlan> {
-  const { compiled, rendered, owner, source, ledger, live } = input;
-  const inventory = readInventory(live.get(describeObject(ledger)));
+  const { compiled, rendered, owner, source, inventoryConfigMap, live } = input;
+  const inventory = readInventory(live.get(describeObject(inventoryConfigMap)));
   const wanted = new Map(wantedObjects(compiled, source, live).map((object) => [describeObject(object), object]));
 
   const changes: ObjectChange[] = [];
@@ -91,7 +91,7 @@ export async function planObjects(kubectl: Kubectl, input: PlanInput, guards: Gu
 
   const left = leftovers(inventory, wanted, live, owner);
   const prune = left.filter((object) => !isProtected(object));
-  const { deletions, spared } = await describeDeletions(kubectl, prune, {
+  const { deletions, notPruned } = await describeDeletions(kubectl, prune, {
     cluster: rendered,
     live,
     inventory,
@@ -106,7 +106,7 @@ export async function planObjects(kubectl: Kubectl, input: PlanInput, guards: Gu
     merges: inventoryUpdate(input, inventory, [...wanted.keys()], left, guards),
     apply,
     prune,
-    spared,
+    notPruned,
     diagnostics: [
       ...(guards.takeOver ? [] : ownershipFaults(present, owner)),
       ...present.filter(isTerminating).map(stillTerminating),
@@ -129,18 +129,18 @@ function leftovers(inventory: Inventory, wanted: FluxObjects, live: FluxObjects,
 
 /** Entries of objects that are gone do no harm, so they wait for a write that is needed anyway. */
 function inventoryUpdate(
-  { rendered, ledger, live }: PlanInput,
+  { rendered, inventoryConfigMap, live }: PlanInput,
   stored: Inventory,
   wanted: readonly string[],
   left: readonly KubeObject[],
   { dataKinds }: Guards,
 ): Merge[] {
   const known = rendered.kustomizations.filter(({ status }) => status === 'rendered');
-  const holdings = new Map(known.map((each) => [describeObject(each.definition.object), holdingsOf(each, dataKinds)]));
+  const dataIds = new Map(known.map((each) => [describeObject(each.definition.object), dataIdsOf(each, dataKinds)]));
   const names = [...wanted, ...left.map(describeObject)];
-  const next = new Map(names.map((name) => [name, holdings.get(name) ?? stored.get(name) ?? []]));
+  const next = new Map(names.map((name) => [name, dataIds.get(name) ?? stored.get(name) ?? []]));
   if ([...next].every(([name, holds]) => covers(stored.get(name), holds))) return [];
-  return [mergeInto(live.get(describeObject(ledger)), withInventory(ledger, next))];
+  return [mergeInto(live.get(describeObject(inventoryConfigMap)), withInventory(inventoryConfigMap, next))];
 }
 
 function stillTerminating(object: KubeObject): Diagnostic {

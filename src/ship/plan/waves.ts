@@ -6,7 +6,7 @@ import { type ClusterFilter, isFiltered, type Selectable } from '../../project/s
 /** The wave of every cluster that no earlier wave has taken. */
 const THE_REST = '*';
 
-export interface Pace {
+export interface WaveOptions {
   /** Wait for each cluster to be ready, and stop at the first that fails. Without `waves`, they are taken in turn. */
   readonly wait?: boolean;
   /** Label selectors, or `*` for the rest. A cluster is in the first that it matches, and waves imply `wait`. */
@@ -15,7 +15,10 @@ export interface Pace {
 }
 
 /** The number of each cluster's wave, by name. Clusters of one wave are applied together, and lower numbers first. */
-export function assignWaves(clusters: readonly Selectable[], { wait, waves = [], filter }: Pace): Map<string, number> {
+export function assignWaves(
+  clusters: readonly Selectable[],
+  { wait, waves = [], filter }: WaveOptions,
+): Map<string, number> {
   if (waves.length === 0) return new Map(clusters.map(({ name }, index) => [name, wait ? index + 1 : 1]));
   const tests = waves.map((selector) => (selector === THE_REST ? () => true : parseSelector(selector)));
   const numbers = new Map(clusters.map(({ name, labels }) => [name, tests.findIndex((test) => test(labels)) + 1]));

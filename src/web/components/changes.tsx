@@ -5,7 +5,7 @@ import { count, formatNumber, printable } from '../../diagnostics/wording.js';
 import type { RiskGroup, Section, UnseenGroup } from '../../diff/format/present.js';
 import type { DiffSummary } from '../../diff/model.js';
 import type { ChangesView } from '../../server/api.js';
-import { Diagnostics, Names, Place } from './diagnostics.js';
+import { Diagnostics, Names, Notice, Place } from './diagnostics.js';
 import { Empty } from './empty.js';
 import { Icon } from './icon.js';
 import { Lines } from './lines.js';
@@ -137,20 +137,17 @@ function UnseenFiles({ groups }: { groups: readonly UnseenGroup[] }): VNode {
   return (
     <ul class="card notices">
       {groups.map(({ files, reason, remedy, clusters, accepted }) => (
-        <li class="notice danger">
-          <Icon name="error" />
-          <div>
-            <p class="notice-message">Not seen, because {printable(reason)}</p>
-            <p class="muted">{printable(remedy)}</p>
-            <div class="notice-facts">
-              <div class="place">
-                <Names names={files} noun="file" />
-              </div>
-              <Names names={clusters} noun="cluster" />
-            </div>
+        <Notice
+          severity="danger"
+          message={`Not seen, because ${printable(reason)}`}
+          hint={remedy}
+          tag={accepted ? 'accepted unseen' : 'unseen'}
+        >
+          <div class="place">
+            <Names names={files} noun="file" />
           </div>
-          <code class="tag">{accepted ? 'accepted unseen' : 'unseen'}</code>
-        </li>
+          <Names names={clusters} noun="cluster" />
+        </Notice>
       ))}
     </ul>
   );
@@ -162,23 +159,17 @@ function Risks({ risks, linkTo }: { risks: readonly RiskGroup[]; linkTo: (object
       <h2>Risks</h2>
       <ul class="card notices">
         {risks.map(({ severity, code, message, hint, objects, clusters, accepted }) => (
-          <li class={`notice ${severity}`}>
-            <Icon name={severity === 'danger' ? 'error' : 'warning'} />
-            <div>
-              <p class="notice-message">
-                <span class="visually-hidden">{severity}: </span>
-                {printable(message)}
-              </p>
-              <p class="muted">{printable(hint)}</p>
-              <div class="notice-facts">
-                <div class="place">
-                  <Names names={objects} noun="object" linkTo={linkTo} />
-                </div>
-                <Names names={clusters} noun="cluster" />
-              </div>
+          <Notice
+            severity={severity}
+            message={printable(message)}
+            hint={hint}
+            tag={accepted ? `accepted ${code}` : code}
+          >
+            <div class="place">
+              <Names names={objects} noun="object" linkTo={linkTo} />
             </div>
-            <code class="tag">{accepted ? `accepted ${code}` : code}</code>
-          </li>
+            <Names names={clusters} noun="cluster" />
+          </Notice>
         ))}
       </ul>
     </section>

@@ -31,6 +31,33 @@ export function Place({ file, line, revision }: Location): VNode | null {
   return <code class="place">{printable(placeText({ file, line, revision }))}</code>;
 }
 
+interface NoticeProps {
+  severity: 'error' | 'danger' | 'warning';
+  message: ComponentChildren;
+  hint?: string;
+  tag: string;
+  /** Where it is, and which clusters it reaches. */
+  children: ComponentChildren;
+}
+
+/** An item of a list of class `notices`. */
+export function Notice({ severity, message, hint, tag, children }: NoticeProps): VNode {
+  return (
+    <li class={`notice ${severity}`}>
+      <Icon name={severity === 'warning' ? 'warning' : 'error'} />
+      <div>
+        <p class="notice-message">
+          <span class="visually-hidden">{severity}: </span>
+          {message}
+        </p>
+        {hint && <p class="muted">{printable(hint)}</p>}
+        <div class="notice-facts">{children}</div>
+      </div>
+      <code class="tag">{tag}</code>
+    </li>
+  );
+}
+
 interface Props<Fault> {
   diagnostics: readonly Fault[];
   /** Makes a link of the text that a message starts with. */
@@ -46,22 +73,11 @@ export function Diagnostics<Fault extends Diagnostic>({ diagnostics, linkTo }: P
   if (diagnostics.length === 0) return null;
   return (
     <ul class="card notices">
-      {diagnostics.map(({ severity, code, hint, file, line, revision, clusters }, index) => (
-        <li class={`notice ${severity}`}>
-          <Icon name={severity} />
-          <div>
-            <p class="notice-message">
-              <span class="visually-hidden">{severity}: </span>
-              {messageOf(diagnostics[index] as Fault)}
-            </p>
-            {hint && <p class="muted">{printable(hint)}</p>}
-            <div class="notice-facts">
-              <Place file={file} line={line} revision={revision} />
-              {clusters && <Names names={clusters} noun="cluster" />}
-            </div>
-          </div>
-          <code class="tag">{code}</code>
-        </li>
+      {diagnostics.map((fault) => (
+        <Notice severity={fault.severity} message={messageOf(fault)} hint={fault.hint} tag={fault.code}>
+          <Place file={fault.file} line={fault.line} revision={fault.revision} />
+          {fault.clusters && <Names names={fault.clusters} noun="cluster" />}
+        </Notice>
       ))}
     </ul>
   );

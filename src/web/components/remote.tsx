@@ -24,7 +24,7 @@ export function Loaded<Data>({ remote: { data, failure }, waiting = 'Loading', c
   );
 }
 
-export function Waiting({ text }: { text: string }): VNode {
+function Waiting({ text }: { text: string }): VNode {
   return (
     <div class="waiting muted" role="status">
       <span class="spinner" />

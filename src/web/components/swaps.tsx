@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { printable } from '../../diagnostics/wording.js';
 import type { Swap, VersionSwap } from '../../server/api.js';
 import { Names } from './diagnostics.js';
+import { Table } from './table.js';
 
 const LONGEST_VALUE = 200;
 
@@ -20,41 +21,30 @@ export function Swaps({ title, swaps, sides, linkTo }: Props): VNode | null {
   return (
     <section>
       <h2>{title}</h2>
-      <div class="card">
-        <table class="table swaps">
-          <thead>
-            <tr>
-              {['Name', ...sides, 'Where'].map((heading) => (
-                <th scope="col">{printable(heading)}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {swaps.map((swap) => (
-              <tr title={swap.whole && printable(swap.whole)}>
-                <td>
-                  <code>{breakable(printable(swap.name))}</code>{' '}
-                  {swap.type && swap.type !== 'image' && <span class="badge">{swap.type}</span>}
-                </td>
-                <td data-side={sides[0]}>
-                  <Value text={swap.before} />
-                </td>
-                <td data-side={sides[1]} class="strong">
-                  <Value text={swap.after} />
-                </td>
-                <td class="place">
-                  <Names names={swap.objects} noun="object" most={1} linkTo={(object) => linkTo(object, swap)} />
-                  {swap.clusters && (
-                    <div>
-                      <Names names={swap.clusters} noun="cluster" most={2} />
-                    </div>
-                  )}
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Table kind="swaps" headings={['Name', ...sides, 'Where']}>
+        {swaps.map((swap) => (
+          <tr title={swap.whole && printable(swap.whole)}>
+            <td>
+              <code>{breakable(printable(swap.name))}</code>{' '}
+              {swap.type && swap.type !== 'image' && <span class="badge">{swap.type}</span>}
+            </td>
+            <td data-side={sides[0]}>
+              <Value text={swap.before} />
+            </td>
+            <td data-side={sides[1]} class="strong">
+              <Value text={swap.after} />
+            </td>
+            <td class="place">
+              <Names names={swap.objects} noun="object" most={1} linkTo={(object) => linkTo(object, swap)} />
+              {swap.clusters && (
+                <div>
+                  <Names names={swap.clusters} noun="cluster" most={2} />
+                </div>
+              )}
+            </td>
+          </tr>
+        ))}
+      </Table>
     </section>
   );
 }

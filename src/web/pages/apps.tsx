@@ -10,6 +10,7 @@ import { Empty } from '../components/empty.js';
 import { ExternalLink } from '../components/markdown.js';
 import { Page } from '../components/page.js';
 import { Loaded } from '../components/remote.js';
+import { Table } from '../components/table.js';
 import { href, useParameter } from '../router.js';
 import { searchFor } from '../search.js';
 import { InstallPage } from './app-install.js';
@@ -97,42 +98,27 @@ function Installed({ apps }: { apps: AppsView }): VNode {
   return (
     <section class="stack">
       <h2>Installed</h2>
-      <div class="card">
-        <table class="table installed stacks">
-          <thead>
-            <tr>
-              {['Instance', 'App', 'Cluster', 'Environment', 'Namespace', 'URL'].map((heading) => (
-                <th scope="col">{heading}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {apps.installed.map(({ id, app, cluster, environment, namespace, url, hasErrors }) => (
-              <tr>
-                <td>
-                  <a class="strong" href={href(['apps', 'installed', cluster, id])}>
-                    <AppIcon app={apps.catalog.find(({ name }) => name === app)} />
-                    {id}
-                  </a>
-                </td>
-                <td>{app}</td>
-                <td>{cluster}</td>
-                <td>{environment ?? <span class="muted">none</span>}</td>
-                <td>
-                  <code>{namespace}</code>
-                </td>
-                <td>
-                  {hasErrors ? (
-                    <span class="badge danger">has errors</span>
-                  ) : (
-                    <ExternalLink url={url}>{url}</ExternalLink>
-                  )}
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Table kind="installed stacks" headings={['Instance', 'App', 'Cluster', 'Environment', 'Namespace', 'URL']}>
+        {apps.installed.map(({ id, app, cluster, environment, namespace, url, hasErrors }) => (
+          <tr>
+            <td>
+              <a class="strong" href={href(['apps', 'installed', cluster, id])}>
+                <AppIcon app={apps.catalog.find(({ name }) => name === app)} />
+                {id}
+              </a>
+            </td>
+            <td>{app}</td>
+            <td>{cluster}</td>
+            <td>{environment ?? <span class="muted">none</span>}</td>
+            <td>
+              <code>{namespace}</code>
+            </td>
+            <td>
+              {hasErrors ? <span class="badge danger">has errors</span> : <ExternalLink url={url}>{url}</ExternalLink>}
+            </td>
+          </tr>
+        ))}
+      </Table>
     </section>
   );
 }

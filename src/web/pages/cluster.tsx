@@ -6,6 +6,7 @@ import { Place } from '../components/diagnostics.js';
 import { Empty } from '../components/empty.js';
 import { Page } from '../components/page.js';
 import { Loaded } from '../components/remote.js';
+import { Table } from '../components/table.js';
 import { Unseen } from '../components/unseen.js';
 import { href } from '../router.js';
 import type { Shared } from '../shared.js';
@@ -104,37 +105,26 @@ function Nodes({ nodes }: { nodes: readonly NodeRow[] }): VNode {
     );
   }
   return (
-    <div class="card">
-      <table class="table stacks">
-        <thead>
-          <tr>
-            {['Node', 'Role', 'Address', 'Profile', 'Labels and taints'].map((heading) => (
-              <th scope="col">{heading}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {nodes.map(({ name, role, address, profile, labels, taints }) => (
-            <tr>
-              <td class="strong narrow">{name}</td>
-              <td class="narrow">
-                <span class={role === 'worker' ? 'badge' : 'badge update'}>{role}</span>
-              </td>
-              <td class="narrow">
-                <code>{address}</code>
-              </td>
-              <td class="narrow">{profile}</td>
-              <td>
-                <Labels labels={labels}>
-                  {taints.map((taint) => (
-                    <span class="badge warning">{taint}</span>
-                  ))}
-                </Labels>
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+    <Table kind="stacks" headings={['Node', 'Role', 'Address', 'Profile', 'Labels and taints']}>
+      {nodes.map(({ name, role, address, profile, labels, taints }) => (
+        <tr>
+          <td class="strong narrow">{name}</td>
+          <td class="narrow">
+            <span class={role === 'worker' ? 'badge' : 'badge update'}>{role}</span>
+          </td>
+          <td class="narrow">
+            <code>{address}</code>
+          </td>
+          <td class="narrow">{profile}</td>
+          <td>
+            <Labels labels={labels}>
+              {taints.map((taint) => (
+                <span class="badge warning">{taint}</span>
+              ))}
+            </Labels>
+          </td>
+        </tr>
+      ))}
+    </Table>
   );
 }

@@ -11,6 +11,7 @@ import { Lines } from '../components/lines.js';
 import { Page } from '../components/page.js';
 import { Loaded } from '../components/remote.js';
 import { Swaps } from '../components/swaps.js';
+import { Table } from '../components/table.js';
 import { Stat } from '../components/tally.js';
 import { Unseen } from '../components/unseen.js';
 import { href, navigate, objectHref, useParameter } from '../router.js';
@@ -144,22 +145,18 @@ function Own({ cluster, groups }: { cluster: string; groups: readonly OwnObjects
   return (
     <section>
       <h2>Only in {cluster}</h2>
-      <div class="card">
-        <table class="table stacks">
-          <tbody>
-            {groups.map(({ kustomization, isWhole, objects }) => (
-              <tr>
-                <td class="narrow">
-                  <span class="muted">{isWhole ? 'All of' : 'In'}</span> {kustomization ?? 'the entry'}
-                </td>
-                <td class="place">
-                  <Names names={objects} noun="object" linkTo={(object) => objectHref(cluster, object)} />
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Table kind="stacks">
+        {groups.map(({ kustomization, isWhole, objects }) => (
+          <tr>
+            <td class="narrow">
+              <span class="muted">{isWhole ? 'All of' : 'In'}</span> {kustomization ?? 'the entry'}
+            </td>
+            <td class="place">
+              <Names names={objects} noun="object" linkTo={(object) => objectHref(cluster, object)} />
+            </td>
+          </tr>
+        ))}
+      </Table>
     </section>
   );
 }

@@ -46,7 +46,8 @@ export function SingleCluster({
                   {versions.length === 0 && !gap && <span class="muted">No version of its own</span>}
                   {versions.filter(isSought).map((version) => (
                     <div>
-                      <code class="strong">{version.text}</code> <code class="place">{version.name}</code>
+                      <code class="strong">{printable(version.text)}</code>{' '}
+                      <code class="place">{printable(version.name)}</code>
                     </div>
                   ))}
                 </td>

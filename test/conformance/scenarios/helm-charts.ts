@@ -1,6 +1,7 @@
 // Where charts come from.
 import { GIT_LOGIN } from '../../support/git-server.js';
-import { CHART_LAYER, REGISTRY_AUTH } from '../servers.js';
+import { REGISTRY_AUTH } from '../../support/registry.js';
+import { CHART_LAYER } from '../servers.js';
 import { chart, chartFiles, helmScenario, inGit, releasing, showing } from './helm-parts.js';
 import { fluxObject, OWN_SOURCE, SOURCE_API, secret, start, step } from './parts.js';
 
