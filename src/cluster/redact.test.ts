@@ -89,3 +89,77 @@ it('leaves a common value in the fields that did not get it from the Secret', as
   expect(patched.data).toEqual({ host: 'a.**MASKED**', other: 'b.example.com' });
   expect(db.spec.template.spec.containers[0].image).toBe('example.com/postgres:16');
 });
+
+describe('a credential outside any Secret', () => {
+  const TOKEN = 'ghp_1a2b3c4dCANARY5e6f7g8h';
+  const release = (values) => object('HelmRelease', 'db', { spec: { values } });
+  const source = (url) => object('OCIRepository', 'charts', { spec: { url } });
+  const shown = async (objects) =>
+    (await render(workspaceOf(repo({ 'app/all.yaml': objects })))).clusters[0].kustomizations.at(-1).objects;
+
+  it.each([
+    ["a URL's password", (value) => source(`oci://user:${value}@host/charts`)],
+    ['one with an @ in it', (value) => source(`oci://user:p@${value}@host/charts`)],
+    ["a token as a URL's user", (value) => source(`oci://${TOKEN}${value}@host/charts`)],
+    ["a token in a URL's query", (value) => source(`oci://host/charts?private_token=${TOKEN}${value}&a=b`)],
+    ['a Helm value', (value) => release({ auth: { rootPassword: value } })],
+    ['a Helm value that is a token', (value) => release({ apiKey: TOKEN + value })],
+    ['a variable of a container', (value) => release({ env: [{ name: 'DB_PASSWORD', value }] })],
+    ['an argument', (value) => release({ args: [`--password=${value}`] })],
+    ['a file of values', (value) => configMap('c', { 'values.yaml': `auth:\n  password: "${value}"\n  user: me\n` })],
+    ['a JSON patch', (value) => configMap('c', { patch: `- op: add\n  path: /spec/password\n  value: ${value}\n` })],
+  ])('is masked in %s, and a change to it still shows', async (_where, holder) => {
+    const [base, head] = ['CANARY', 'CANARYtwo'].map((value) => workspaceOf(repo({ 'app/all.yaml': holder(value) })));
+    const report = await diff(head, { base });
+    expect(report.changes).toMatchObject([{ action: 'update' }]);
+    expect(JSON.stringify(report)).toContain('**MASKED**');
+    expect(JSON.stringify([report, await render(head), await check(head)])).not.toContain('CANARY');
+  });
+
+  it('leaves the rest of its URL or text', async () => {
+    const [{ data }] = await shown(configMap('c', { url: 'db://me:pw@db/a', file: 'user=me\npassword=pw\n' }));
+    expect(data).toEqual({ url: 'db://me:**MASKED**@db/a', file: 'user=me\npassword=**MASKED**\n' });
+  });
+
+  it('is not what only refers to one', async () => {
+    const values = {
+      existingSecret: 'db-5f7h8k9m2b',
+      secret: 'oauth2-proxy-5f7h8k9m2b',
+      secretKey: 'OIDC_CLIENT_SECRET',
+      usePassword: 'yes',
+      urls: ['ssh://git@host/a', 'db://me:$(PW)@db', 'oci://host:5000/a@sha256:ab', 'https://host?token=${TOKEN}'],
+      logins: ['', '${PW}', '{{ .pw }}', '$__env{PW}', 'db-password', '/run/secrets/db', 'op://vault/db'].map(
+        (password) => ({ password }),
+      ),
+      config: 'password: |\n  \nproxy_pass: backend\n"usePassword": true,\n',
+    };
+    expect((await shown(release(values)))[0].spec.values).toEqual(values);
+  });
+});
+
+describe('a value that another Secret gives', () => {
+  const assume = [
+    { object: secret('vars', { stringData: { pw: VALUE } }), source: { file: 'x', document: 0, path: [] } },
+  ];
+  const set = (...resources) => ({
+    ...object('ResourceSet', 'set', { spec: { resources } }),
+    apiVersion: 'fluxcd.controlplane.io/v1',
+  });
+  const copyOf = (original, more) => ({ annotations: { 'fluxcd.controlplane.io/copyFrom': original, ...more } });
+
+  it.each([
+    ['a variable', own({ stringData: { password: '${pw}' } })],
+    ['copyFrom', own({ metadata: copyOf('flux-system/vars') })],
+  ])("through %s is not committed in clear in a ResourceSet's Secret", async (_way, made) => {
+    const { diagnostics } = await check(workspaceOf(repo({ 'app/all.yaml': set(made) }, from('Secret/vars'))), {
+      assume,
+    });
+    expect(diagnostics.map(({ code }) => code)).not.toContain('clear-secret');
+  });
+
+  it('stays masked in the metadata of an object whose data is copied', async () => {
+    const made = object('ConfigMap', 'copy', { metadata: copyOf('flux-system/c', { note: '${pw}' }) });
+    const files = repo({ 'app/all.yaml': [set(made), configMap('c', { a: 'b' })] }, from('Secret/vars'));
+    expect(JSON.stringify(await render(workspaceOf(files), { assume }))).not.toContain('CANARY');
+  });
+});

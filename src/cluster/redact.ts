@@ -5,10 +5,11 @@ import { forEachText } from '../flux/plan.js';
 import { withoutSopsMetadata } from '../flux/sops.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { isSecret, objectKey } from '../kubernetes/object.js';
+import { looksRandom, withoutCredentials, withoutUrlCredentials } from './clear-credentials.js';
 import { embeddedSecrets, withoutSecretLines } from './embedded-secrets.js';
 import type { ClusterContent, RenderedObject } from './model.js';
 import type { SecretFlow } from './secret-flow.js';
-import { looksLikeSecret, looksRandom, secretFlow, secretPatches } from './secret-flow.js';
+import { looksLikeSecret, secretFlow, secretPatches } from './secret-flow.js';
 
 export const MASK = '**MASKED**';
 const SOPS_MASK = '**SOPS**';
@@ -22,7 +23,9 @@ const DATA_IN_METADATA = [
   ['metadata', 'data'],
   ['metadata', 'stringData'],
 ];
-// An operator that is not a default leaves a part or a variant of the value, which no search would find.
+/** The first only describes fields, and the second holds only ciphertext. */
+const HAS_NO_CREDENTIALS = ['CustomResourceDefinition', 'SealedSecret'];
+// `${NAME^^}`, `${NAME:0:4}` and the like leave a part or a variant of the value, which no search would find.
 const RESHAPES = /\$\{(?:#|\w+(?:[,^/#%]|:[^=?+-]))/;
 
 /** `text` with a mask wherever it holds one of `secrets`. */
@@ -74,7 +77,7 @@ export function leakedKeys(secret: KubeObject): string[] {
   );
 }
 
-/** Hides Secrets' values: in the Secrets, wherever they went, and wherever they came from. */
+/** Hides Secrets' values: in the Secrets, wherever they went, and wherever they came from; and stray passwords. */
 export class Redactor {
   private knownFlow: SecretFlow | undefined;
 
@@ -108,6 +111,7 @@ export class Redactor {
     }
     for (const path of whole) shown = replaceAt(shown, path, () => this.hide(valueAt(object, path)));
     if (isHolder) shown = this.withoutData(shown as KubeObject, rendered);
+    else if (!HAS_NO_CREDENTIALS.includes(object.kind)) shown = withoutCredentials(shown, this.hide);
     return (rendered.encrypted ? this.withoutCiphertext(shown, rendered) : shown) as KubeObject;
   }
 
@@ -140,7 +144,7 @@ export class Redactor {
   }
 
   text(text: string): string {
-    return redactText(text, this.flow.values, this.hide);
+    return withoutUrlCredentials(redactText(text, this.flow.values, this.hide), this.hide);
   }
 
   /** Replacements, patches and charts copy a value as it is, so it is found by its text. */

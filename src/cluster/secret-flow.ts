@@ -9,17 +9,10 @@ import type { KubeObject } from '../kubernetes/object.js';
 import { isFluxKustomization, isHelmRelease, objectKey } from '../kubernetes/object.js';
 import { newResource } from '../kustomize/resource.js';
 import { targetMatcher } from '../kustomize/select.js';
+import { isCredentialName, looksRandom } from './clear-credentials.js';
 import type { ClusterContent, RenderedKustomization, RenderedObject } from './model.js';
 
 // Finds the values that a cluster's Secrets hold in clear, and the fields of other objects that they come from.
-
-const CREDENTIAL =
-  /(?:pass(?:word|wd|phrase)?|pwd?|token|secret|credentials?|(?:api|access|secret|private|encryption)[-_]?key)$/i;
-// As in `existingSecret` or `tlsSecret`, which hold a Secret's name.
-const REFERENCE = /(?:existing|tls|pull).*secret$/i;
-
-/** Whether a variable or key of this name holds a credential. */
-const isCredential = (name: string): boolean => CREDENTIAL.test(name) && !REFERENCE.test(name);
 
 export interface SecretFlow {
   /** Values that are secret wherever they turn up. */
@@ -31,10 +24,6 @@ export interface SecretFlow {
 /** Also one whose kind or apiVersion has a slip in it: the API server refuses that, but its value is still secret. */
 export function looksLikeSecret({ apiVersion, kind }: KubeObject): boolean {
   return /^secrets?$/i.test(kind) && !apiVersion.includes('.');
-}
-
-export function looksRandom(word: string): boolean {
-  return word.length >= 8 && /\d\D+\d|[a-z]\d+[a-z]/i.test(word) && /[a-z]/i.test(word);
 }
 
 /**
@@ -108,7 +97,7 @@ class Tracer {
     forEachText(valueAt(maker.object, ['spec', field]), (text, path, inKey) => {
       // A template may put a password into a longer value. Other settings end up in a Secret's files too.
       const fills =
-        isCredential(String(path.at(-1))) || (/^\w+$/.test(text) && looksRandom(text))
+        isCredentialName(String(path.at(-1))) || (/^\w+$/.test(text) && looksRandom(text))
           ? values.some((value) => value.includes(text))
           : isDistinctive(text) && values.includes(text);
       if (!inKey && text !== '' && fills) this.followField(maker, ['spec', field, ...path]);
@@ -135,8 +124,8 @@ class Tracer {
         .map(({ path }) => ({ rendered, path })),
     );
     const isSecret = (holder: RenderedObject, path: DataPath): boolean =>
-      isCredential(name) || isDistinctive(stringAt(holder.object, path) ?? '');
-    if (isCredential(name))
+      isCredentialName(name) || isDistinctive(stringAt(holder.object, path) ?? '');
+    if (isCredentialName(name))
       for (const { rendered, path } of uses) if (path[0] !== 'metadata') this.mark(rendered, path);
 
     // A name or a domain that other objects show is no secret, although a Secret has it too.

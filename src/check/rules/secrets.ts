@@ -3,7 +3,7 @@ import type { RenderedObject } from '../../cluster/model.js';
 import { leakedKeys } from '../../cluster/redact.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { isSecret } from '../../kubernetes/object.js';
-import { isUnknown } from '../fields.js';
+import { isHidden } from '../fields.js';
 import type { Fault, ObjectRule, Subject } from '../rule.js';
 
 const PUBLIC_KEY_NAME =
@@ -34,7 +34,8 @@ function secretFaults({ rendered }: Subject): Fault[] {
   if (!isSecret(rendered.object) || rendered.release) return [];
   const leaked = leakedKeys(rendered.object);
   const entries = entriesOf(rendered).filter(({ key }) => !leaked.includes(key));
-  const literals = entries.filter(({ path, text }) => !isUnknown(rendered, path) && !/\$\{|^ENC\[/.test(text));
+  // A value that came from another Secret is reported there, if that one is in clear.
+  const literals = entries.filter(({ path, text }) => !isHidden(rendered, path) && !/\$\{|^ENC\[/.test(text));
   const isCredential = ({ key, text }: Entry): boolean =>
     CREDENTIAL_TEXT.test(text) || (CREDENTIAL_NAME.test(key) && !PUBLIC_KEY_NAME.test(key));
   // Beside a value that is kept out of the repository, a literal is a setting unless it looks like a credential.

@@ -45,6 +45,6 @@ export function sourceSpec(source: unknown): SourceSpec {
 }
 
 export function repositoryId(url: string): string {
-  const address = url.replace(/^(?:\w+:\/\/)?(?:[^@/]*@)?([^:/]*)(?::\d+\/|:\/?|\/)/, '$1/');
+  const address = url.replace(/^(?:\w+:\/\/)?(?:[^/]*@)?([^:/]*)(?::\d+\/|:\/?|\/)/, '$1/');
   return address.replace(/(?:\.git)?(?<!\/)\/*$/, '').toLowerCase();
 }

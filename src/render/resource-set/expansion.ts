@@ -143,13 +143,17 @@ function withCopiedData(made: RenderedObject, cluster: ExpandingCluster): Render
   if (from === undefined || apiVersion !== 'v1' || (kind !== 'ConfigMap' && kind !== 'Secret')) return made;
   const [namespace = '', name = ''] = from.split('/');
   const original = cluster.find(kind, namespace, name);
-  const { unknownPaths = [] } = made;
+  const { unknownPaths = [], secretPaths = [], secretValues = [] } = made;
   if (original?.object.kind !== kind) return { ...made, unknownPaths: [...unknownPaths, ['data']] };
 
   const fields = PAYLOAD.filter((field) => original.object[field] !== undefined);
   const payload = Object.fromEntries(fields.map((field) => [field, original.object[field]]));
   const inPayload = (paths: readonly DataPath[] = []): DataPath[] =>
     paths.filter(([field]) => PAYLOAD.includes(String(field)));
+  const copiedSecrets =
+    kind === 'Secret'
+      ? fields.flatMap((field) => Object.keys(payload[field] ?? {}).map((key) => [field, key]))
+      : inPayload(original.secretPaths);
   return {
     ...made,
     object: {
@@ -158,11 +162,8 @@ function withCopiedData(made: RenderedObject, cluster: ExpandingCluster): Render
       ...payload,
     },
     unknownPaths: [...unknownPaths, ...inPayload(original.unknownPaths)],
-    secretPaths:
-      kind === 'Secret'
-        ? fields.flatMap((field) => Object.keys(payload[field] ?? {}).map((key) => [field, key]))
-        : inPayload(original.secretPaths),
-    secretValues: original.secretValues,
+    secretPaths: [...secretPaths, ...copiedSecrets],
+    secretValues: [...secretValues, ...(original.secretValues ?? [])],
     encrypted: original.encrypted,
   };
 }
