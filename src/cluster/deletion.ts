@@ -7,8 +7,9 @@ import {
   helmProtection,
   isSet,
   isSuspended,
-  operatorProtection,
+  operatorSetting,
   orphaningReason,
+  skipSetting,
 } from '../flux/protection.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { describeObject, groupOf, isFluxKustomization, isHelmRelease } from '../kubernetes/object.js';
@@ -60,8 +61,19 @@ export function fateOf(member: Member, sides: Sides, seen: ReadonlySet<Member> =
   return maker ? PRUNED : { outcome: 'pruned', with: nameOf(applier.object.metadata) };
 }
 
+/** The setting that keeps the controller which applies an object from deleting it, if the object has that. */
 function protectionOf({ object, release, maker }: Member): string | undefined {
-  return release ? helmProtection(object) : maker ? operatorProtection(object) : declaredProtection(object);
+  if (release) return helmProtection(object);
+  return maker ? operatorSetting(object, 'prune', 'disabled') : declaredProtection(object);
+}
+
+/** How to give an object that setting, as a clause. */
+export function howToProtect({ object, release, maker }: Member): string {
+  if (release) return 'have the chart annotate it helm.sh/resource-policy: keep';
+  if (maker) return 'annotate it fluxcd.controlplane.io/prune: disabled';
+  const annotate = 'annotate it kustomize.toolkit.fluxcd.io/prune: disabled';
+  const skipped = skipSetting(object);
+  return skipped ? `remove ${skipped}, which keeps every mark from reaching the cluster, and ${annotate}` : annotate;
 }
 
 /** A Kustomization may see the new files before or after its own new spec, so either side's `prune` can act. */
@@ -98,10 +110,10 @@ function finalizedWith(definition: KubeObject, index: ClusterIndex): Member[] {
 }
 
 /** All that goes with the pruned objects although it is still declared, each with the Namespace or CRD to blame. */
-export function collateral(pruned: readonly Member[], base: ClusterIndex): Map<Member, KubeObject> {
+export function collateral(pruned: readonly Member[], base: ClusterIndex): Map<Member, Member> {
   const gone = new Set(pruned.map(({ key }) => key));
-  const causes = new Map<Member, KubeObject>();
-  const takeAlong = (parent: Member, cause: KubeObject, applied: readonly Member[] = []): void => {
+  const causes = new Map<Member, Member>();
+  const takeAlong = (parent: Member, cause: Member, applied: readonly Member[] = []): void => {
     const contents = contentsOf(parent.object, base).filter((member) => parent.isInClusterOf(member));
     for (const inside of [...contents, ...applied]) {
       if (gone.has(inside.key)) continue;
@@ -110,7 +122,7 @@ export function collateral(pruned: readonly Member[], base: ClusterIndex): Map<M
       takeAlong(inside, cause, finalizedWith(inside.object, base));
     }
   };
-  for (const parent of pruned) takeAlong(parent, parent.object);
+  for (const parent of pruned) takeAlong(parent, parent);
   return causes;
 }
 

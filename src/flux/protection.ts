@@ -4,11 +4,20 @@ import { stringAt, valueAt } from '../base/data.js';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 
 /** Flux takes these settings from a label or an annotation, in any letter case. Gives the setting as written. */
-export function fluxSetting({ metadata }: KubeObject, setting: string, value: string): string | undefined {
-  const key = `kustomize.toolkit.fluxcd.io/${setting}`;
+function metadataSetting({ metadata }: KubeObject, key: string, value: string): string | undefined {
   const written = ['annotations', 'labels'].map((field) => stringAt(metadata, [field, key]));
   const found = written.find((text) => text?.toLowerCase() === value);
   return found && `${key}: ${found}`;
+}
+
+/** A setting of kustomize-controller's, such as `prune: disabled`, if the object has it. */
+export function fluxSetting(object: KubeObject, setting: string, value: string): string | undefined {
+  return metadataSetting(object, `kustomize.toolkit.fluxcd.io/${setting}`, value);
+}
+
+/** The Flux Operator has its own settings, and reads none of kustomize-controller's. */
+export function operatorSetting(object: KubeObject, setting: string, value: string): string | undefined {
+  return metadataSetting(object, `fluxcd.controlplane.io/${setting}`, value);
 }
 
 /** The setting that keeps Flux from updating the object. */
@@ -44,15 +53,6 @@ export function orphaningReason(applier: KubeObject): string | undefined {
   const policy = stringAt(applier, ['spec', 'deletionPolicy']) ?? 'MirrorPrune';
   if (policy === 'Orphan') return 'has deletionPolicy: Orphan';
   return policy === 'MirrorPrune' && !isSet(applier, 'prune') ? 'has prune: false' : undefined;
-}
-
-/** The Flux Operator has its own settings, and reads none of kustomize-controller's. */
-export function operatorProtection({ metadata }: KubeObject): string | undefined {
-  const key = 'fluxcd.controlplane.io/prune';
-  const isOff = ['annotations', 'labels'].some(
-    (field) => stringAt(metadata, [field, key])?.toLowerCase() === 'disabled',
-  );
-  return isOff ? `${key}: disabled` : undefined;
 }
 
 export function isSuspended(applier: KubeObject): boolean {

@@ -1,7 +1,7 @@
 import { listAt, mapAt, valueAt } from '../../base/data.js';
 import { dataIn } from '../../cluster/data-kinds.js';
 import type { Member, Sides } from '../../cluster/index.js';
-import { fluxSetting, isSet } from '../../flux/protection.js';
+import { fluxSetting, isSet, operatorSetting } from '../../flux/protection.js';
 import { groupOf, type KubeObject } from '../../kubernetes/object.js';
 import { quantityAmount } from '../../kubernetes/schema/values.js';
 import { sameMeaning, withDataMerged } from '../compare.js';
@@ -126,9 +126,9 @@ export function immutableFields(before: KubeObject, after: KubeObject): string[]
 
 export function immutableRisks(before: Member, after: Member, { dataKinds }: Sides): Risk[] {
   const fields = immutableFields(withDataMerged(before.object), withDataMerged(after.object));
-  if (after.rendered.renamedOnUpgrade) return [];
+  if (fields.length === 0 || after.rendered.renamedOnUpgrade) return [];
   // Helm deletes a hook before it makes it again.
-  if (fields.length === 0 || (after.release && after.object.metadata.annotations?.['helm.sh/hook'])) return [];
+  if (after.release && after.object.metadata.annotations?.['helm.sh/hook']) return [];
   const code = 'immutable-field';
   const cause = `${fields.join(' and ')} cannot be changed in this way once the object exists`;
   const lost = dataIn(after.object, dataKinds);
@@ -137,26 +137,24 @@ export function immutableRisks(before: Member, after: Member, { dataKinds }: Sid
     return [{ code, severity: 'danger', message: `${cause}, so the Helm upgrade will fail`, hint }];
   }
   if (!isForced(before, after)) {
-    const message = `${cause}, so the API server will refuse it and the Kustomization will stop applying`;
+    const applier = after.maker?.object.kind ?? 'Kustomization';
+    const message = `${cause}, so the API server will refuse it and the ${applier} will stop applying`;
+    const force = `${after.maker ? 'fluxcd.controlplane.io' : 'kustomize.toolkit.fluxcd.io'}/force: enabled`;
     const hint = lost
       ? 'Keep the old value, or make a second object under a new name and move the data to it.'
-      : 'Keep the old value, rename the object, or annotate it kustomize.toolkit.fluxcd.io/force: enabled.';
+      : `Keep the old value, rename the object, or annotate it ${force}.`;
     return [{ code, severity: 'danger', message, hint }];
   }
   const message = `${cause}, and force is on: Flux will delete and recreate it${lost ? `, losing ${lost}` : ''}`;
-  return lost
-    ? [
-        {
-          code,
-          severity: 'danger',
-          message,
-          hint: 'Keep the old value, or back the data up and restore it afterwards.',
-        },
-      ]
-    : [{ code, severity: 'warning', message, hint: 'Check that it may be gone for a moment.' }];
+  const hint = lost
+    ? 'Keep the old value, or back the data up and restore it afterwards.'
+    : 'Check that it may be gone for a moment.';
+  return [{ code, severity: lost ? 'danger' : 'warning', message, hint }];
 }
 
 function isForced(before: Member, after: Member): boolean {
+  const { maker } = after;
+  if (maker) return [maker, before, after].some(({ object }) => operatorSetting(object, 'force', 'enabled'));
   if (after.owner && isSet(after.owner.definition.object, 'force')) return true;
   return [before, after].some(({ object }) => fluxSetting(object, 'force', 'enabled'));
 }

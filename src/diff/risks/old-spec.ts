@@ -74,7 +74,9 @@ function prunedMeanwhile(
   const [stays, wanted] = [between, current].map(
     ({ objects }) => new Set(objects.map(({ object }) => identityOf(object))),
   );
-  return build.objects
+  // This build fetches nothing. If it names URLs, it can be held only against a build that lacks their objects too.
+  const old = between.remotes.length > 0 ? buildKustomization(build.artifact, definition) : build;
+  return old.objects
     .map(({ object }) => object)
     .filter(
       (object) => wanted?.has(identityOf(object)) && !stays?.has(identityOf(object)) && !declaredProtection(object),

@@ -1,13 +1,12 @@
 import type { Fate } from '../../cluster/deletion.js';
-import { lossOf } from '../../cluster/deletion.js';
+import { howToProtect, lossOf } from '../../cluster/deletion.js';
 import type { Member, Sides } from '../../cluster/index.js';
 import { count, listNames } from '../../diagnostics/wording.js';
 import { nameOf } from '../../flux/kinds/kustomization.js';
-import { declaredProtection, isSet, orphaningReason, skipSetting } from '../../flux/protection.js';
+import { declaredProtection, isSet, orphaningReason } from '../../flux/protection.js';
 import { describeObject, isFluxKustomization, isHelmRelease, type KubeObject } from '../../kubernetes/object.js';
 import type { Risk } from '../model.js';
 
-const ANNOTATE = 'annotate it kustomize.toolkit.fluxcd.io/prune: disabled';
 const SEPARATELY = 'in a change of its own, and let Flux apply that first';
 
 export function leftBehindRisk(reason: string): Risk {
@@ -21,7 +20,7 @@ export function leftBehindRisk(reason: string): Risk {
 
 /** For an object that Flux prunes. */
 export function deletionRisks(member: Member, sides: Sides): Risk[] {
-  const { object, release } = member;
+  const { object } = member;
   if (isFluxKustomization(object)) return kustomizationRisks(object, sides);
   if (isHelmRelease(object) && isSet(object, 'suspend')) {
     const message = 'it is suspended, so Flux will not uninstall its release, which is left behind';
@@ -29,18 +28,12 @@ export function deletionRisks(member: Member, sides: Sides): Risk[] {
   }
   const lost = lossOf(object, sides);
   if (!lost) return [];
-  const skipped = !release && skipSetting(object);
-  const protect = skipped
-    ? `remove ${skipped}, which keeps every mark from reaching the cluster, and ${ANNOTATE}`
-    : release
-      ? 'have the chart annotate it helm.sh/resource-policy: keep'
-      : ANNOTATE;
   return [
     {
       code: 'deletes-data',
       severity: 'danger',
       message: `Flux will delete this ${object.kind}, which takes along ${lost}`,
-      hint: `If that is meant, take a backup. To keep it, ${protect} ${SEPARATELY}.`,
+      hint: `If that is meant, take a backup. To keep it, ${howToProtect(member)} ${SEPARATELY}.`,
     },
   ];
 }
@@ -69,7 +62,7 @@ export function moveRisks(from: Member, to: Member, fate: Fate, sides: Sides): R
   if (fate.outcome === 'kept' || isBootstrapped) return [];
   const lost = lossOf(from.object, sides);
   const renamed = fate.outcome === 'pruned' && fate.with !== undefined;
-  const remedy = renamed ? `set deletionPolicy: Orphan on ${from.applier}` : ANNOTATE;
+  const remedy = renamed ? `set deletionPolicy: Orphan on ${from.applier}` : howToProtect(from);
   return [
     {
       code: 'moved',
@@ -81,11 +74,11 @@ export function moveRisks(from: Member, to: Member, fate: Fate, sides: Sides): R
 }
 
 /** For an object that Flux would keep, but whose Namespace or CRD goes. */
-export function collateralRisk(parent: KubeObject): Risk {
+export function collateralRisk(parent: Member): Risk {
   return {
     code: 'deleted-with-parent',
     severity: 'danger',
-    message: `it is deleted along with ${describeObject(parent)}, although Flux would otherwise keep it`,
-    hint: `Keep the ${parent.kind}, or ${ANNOTATE} ${SEPARATELY}.`,
+    message: `it is deleted along with ${describeObject(parent.object)}, although Flux would otherwise keep it`,
+    hint: `Keep the ${parent.object.kind}, or ${howToProtect(parent)} ${SEPARATELY}.`,
   };
 }

@@ -45,10 +45,20 @@ describe('deletions', () => {
     [{ prune: true }, { prune: false }, DELETED],
     [{ prune: false }, { prune: true }, DELETED],
     [{ deletionPolicy: 'Orphan' }, { deletionPolicy: 'Orphan' }, DELETED],
-    [{ suspend: true }, { suspend: true }, 'delete PersistentVolumeClaim/data warning:deletes-data'],
+    [{ suspend: true }, { suspend: true }, DELETED],
     [{}, { suspend: true }, DELETED],
   ])('from a Kustomization that goes from %j to %j', async (before, after, expected) => {
     expect(await changeOf([claim()], [], before, after)).toEqual([expected]);
+  });
+
+  it('are a danger while it is suspended, since the change that resumes it will not show them', async () => {
+    const suspended = { suspend: true };
+    expect((await diffOf(repo([claim()], suspended), repo([], suspended))).summary.dangers).toBe(1);
+    expect(await changeOf([], [], suspended, {})).toEqual(['update Kustomization/app warning:resumed']);
+    const release = (releaseName) => object('HelmRelease', 'db', { spec: { ...suspended, releaseName } });
+    expect(await changeOf([release('a')], [release('b')])).toEqual([
+      'update HelmRelease/db danger:release-reinstalled',
+    ]);
   });
 
   it('happen once a Kustomization is resumed', async () => {
@@ -176,6 +186,41 @@ it.each([
 ])('judges a new path by what is left at the old one, case %#', async (left, risk) => {
   const report = await diffOf(repo(claim()), { ...repo(claim(), { path: './new' }), 'new/all.yaml': claim(), ...left });
   expect(outline(report)).toEqual([`update Kustomization/app${risk}`]);
+});
+
+it('does not take the objects of a remote base for missing at the old path', async () => {
+  const url = 'https://example.com/claim.yaml';
+  const remote = { resources: [url] };
+  const files = { ...repo(undefined), 'app/kustomization.yaml': remote, 'copy.yaml': claim() };
+  const edits = { ...repo(undefined, { path: './new' }), 'new/kustomization.yaml': remote };
+  expect(outline(await diffOf(files, edits, { sources: { [url]: 'copy.yaml' } }))).toEqual([
+    'update Kustomization/app',
+  ]);
+});
+
+describe("a ResourceSet's objects follow the operator's settings", () => {
+  const FORCE = { annotations: { 'fluxcd.controlplane.io/force': 'enabled' } };
+  const set = (resources, metadata) => ({
+    ...object('ResourceSet', 'set', { metadata, spec: { resources } }),
+    apiVersion: 'fluxcd.controlplane.io/v1',
+  });
+
+  it.each([
+    ['danger', { force: true }, {}, {}],
+    ['danger', {}, {}, marked('force', 'enabled')],
+    ['warning', {}, FORCE, {}],
+    ['warning', {}, {}, FORCE],
+  ])('for an immutable field: %s with %j, %j and %j', async (severity, spec, ofSet, metadata) => {
+    const [before, after] = ['a', 'b'].map((app) =>
+      set([object('Deployment', 'web', { metadata, spec: { selector: { matchLabels: { app } } } })], ofSet),
+    );
+    expect(await changeOf(before, after, spec)).toContain(`update Deployment/web ${severity}:immutable-field`);
+  });
+
+  it('in the remedy for a deletion', async () => {
+    const { changes } = await diffOf(repo(set([claim()])), repo(set([])));
+    expect(changes[0].risks[0].hint).toContain('annotate it fluxcd.controlplane.io/prune: disabled');
+  });
 });
 
 describe('immutable fields', () => {
