@@ -258,3 +258,12 @@ it('lists each rendered image once for each version, with its clusters', async (
     { container: 'cache', image: ':7', clusters: ['test'] },
   ]);
 });
+
+it('verifies a new cluster that a filter picks', async () => {
+  const base = repo([object('ConfigMap', 'c')]);
+  const head = { ...base, ...cluster('new', [kustomization('app')]) };
+  const options = { filter: { clusters: ['new'] } };
+  const sides = { base: workspaceOf(base), head: workspaceOf(head) };
+  const { summary, verified } = await verifyImages(await diffOf(base, head, options), sides, options);
+  expect([summary.added, verified]).toEqual([['new'], []]);
+});

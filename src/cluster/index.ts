@@ -1,4 +1,4 @@
-import { mapAt, valueAt } from '../base/data.js';
+import { listAt, mapAt, stringAt, valueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
 import type { SourceName } from '../flux/kinds/source.js';
@@ -101,8 +101,10 @@ export interface Query {
   readonly name?: string;
 }
 
-/** The `kind` of a query for the releases that take values from the ConfigMap of its `name`. */
+/** The `kind` of a query for the releases that take values from the ConfigMap or Secret of its `name`. */
 export const VALUES_FROM = 'valuesFrom';
+
+const kindOf = ({ rendered }: Member): string => rendered.object.kind;
 
 /** The objects of one cluster, by identity, owner, namespace and kind. */
 export class ClusterIndex {
@@ -161,14 +163,18 @@ export class ClusterIndex {
 
   ofKind(kind: string): readonly Member[] {
     this.asked.push({ kind });
-    return this.grouped('kind', ({ rendered }) => rendered.object.kind, kind);
+    return this.grouped('kind', kindOf, kind);
   }
 
-  /** The HelmReleases that may take values from a ConfigMap. To ask for all would have the caller render them all. */
-  releasesBeside({ metadata: { namespace, name } }: KubeObject): readonly Member[] {
+  /** The HelmReleases that take values from a ConfigMap or Secret. Unlike `ofKind`, this needs no others rendered. */
+  releasesWithValuesFrom({ kind, namespace, name }: SourceName): readonly Member[] {
     this.asked.push({ kind: VALUES_FROM, name });
-    const releases = this.grouped('kind', ({ rendered }) => rendered.object.kind, 'HelmRelease');
-    return releases.filter(({ rendered }) => rendered.object.metadata.namespace === namespace);
+    const isHolder = (entry: unknown): boolean =>
+      stringAt(entry, ['kind']) === kind && stringAt(entry, ['name']) === name;
+    return this.grouped('kind', kindOf, 'HelmRelease').filter(
+      ({ rendered: { object } }) =>
+        (object.metadata.namespace ?? '') === namespace && listAt(object.spec, ['valuesFrom']).some(isHolder),
+    );
   }
 
   /** What a Kustomization or HelmRelease applies. */

@@ -264,3 +264,39 @@ it('lists a change to the source of a Kustomization that fails', async () => {
   expect(await verdict(files, own({ ignore: 'all.yaml' }))).toEqual(['yaml-syntax', FILE]);
   expect(await verdict(files, own({ interval: '1h' }))).toEqual([]);
 });
+
+describe('a chart from a registry', () => {
+  const release = (kind, version = '1.x') =>
+    object('HelmRelease', 'db', {
+      spec: {
+        chart: {
+          spec: { chart: 'db', version: version || undefined, sourceRef: { kind: 'HelmRepository', name: 'r' } },
+        },
+        valuesFrom: [{ kind, name: 'values' }],
+      },
+    });
+  const values = (kind, text, metadata) => object(kind, 'values', { metadata, data: { 'values.yaml': text } });
+  const notCompared = async (before, after) =>
+    (await diffOf({ ...BASE, 'app/all.yaml': before }, { 'app/all.yaml': after })).summary.notCompared.map(
+      ({ what }) => what,
+    );
+  const CHART = ['what the chart of HelmRelease/shop/db makes'];
+
+  it.each([
+    ['ConfigMap', 'ConfigMap', CHART],
+    ['Secret', 'Secret', CHART],
+    ['Secret', 'ConfigMap', []],
+  ])('with values from a %s, when a %s of that name changes', async (wanted, kind, expected) => {
+    const [before, after] = ['YQ==', 'Yg=='].map((text) => [release(wanted), values(kind, text)]);
+    expect(await notCompared(before, after)).toEqual(expected);
+  });
+
+  it('is the same when only the labels of its values change', async () => {
+    const [before, after] = ['a', 'b'].map((a) => [release('ConfigMap'), values('ConfigMap', '', { labels: { a } })]);
+    expect(await notCompared(before, after)).toEqual([]);
+  });
+
+  it('is not compared when it loses its version', async () => {
+    expect(await notCompared(release('Secret'), release('Secret', ''))).toEqual(CHART);
+  });
+});

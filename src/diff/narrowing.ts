@@ -7,7 +7,6 @@ import { buildKustomization } from '../flux/build.js';
 import { readHelmRelease } from '../flux/kinds/helm-release.js';
 import type { Artifact, FluxBuild, FluxObject } from '../flux/model.js';
 import { variableSources } from '../flux/variables.js';
-import { valuesSourcesOf } from '../images/running.js';
 import { isHelmRelease } from '../kubernetes/object.js';
 import type { KustomizeOptions } from '../kustomize/model.js';
 import type { Template, TemplatePart } from '../project/model.js';
@@ -42,7 +41,8 @@ export class TemplateNarrowing {
           );
           if (builds.includes(undefined)) return true;
           for (const { object } of builds.flatMap((build) => build?.objects ?? [])) {
-            const takes = valuesSourcesOf(object).map((name) => [VALUES_FROM, name] as const);
+            const holders = isHelmRelease(object) ? readHelmRelease(object).valuesFrom : [];
+            const takes = holders.map((name) => [VALUES_FROM, name] as const);
             for (const [kind, name] of [[object.kind, object.metadata.name], ...offeredBy(object), ...takes])
               remember(this.omitted, kind, () => new Set()).add(name);
           }

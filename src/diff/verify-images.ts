@@ -109,7 +109,8 @@ async function arrivalsOf(
 }
 
 async function pullsIn(workspace: Workspace, options: RenderOptions): Promise<(cluster: string) => Promise<Pull[]>> {
-  const side = await openOnDemand(workspace, options, new Graph(workspace.tree));
+  // The report names the clusters. A filter that picks a new one would match nothing in the base.
+  const side = await openOnDemand(workspace, { ...options, filter: undefined }, new Graph(workspace.tree));
   const known: Workloads = new WeakMap();
   return async (cluster) => {
     const { starts = [] } = compileStarts(

@@ -106,9 +106,9 @@ function swapsBetween(before: KubeObject, after: KubeObject, { base, head }: Sid
 
 /** A ConfigMap of values changes what its releases run. A release that is edited too reports that itself. */
 function swapsOf(before: KubeObject, after: KubeObject, sides: Sides): Swap[] {
-  const readers = (after.kind === 'ConfigMap' ? sides.head.releasesBeside(after) : [])
-    .filter(({ rendered }) => valuesSourcesOf(rendered.object).includes(after.metadata.name))
-    .map(({ object }) => object);
+  const { kind, metadata } = after;
+  const holder = { kind, namespace: metadata.namespace ?? '', name: metadata.name };
+  const readers = kind === 'ConfigMap' ? sides.head.releasesWithValuesFrom(holder).map(({ object }) => object) : [];
   if (readers.length === 0) return swapsBetween(before, after, sides);
   const swaps = readers
     .filter((release) => sides.base.placesOf(release).some(({ object }) => isDeepStrictEqual(object, release)))
