@@ -114,6 +114,14 @@ describe('removed APIs', () => {
     expect((await check(flow, clusters, '--kube-version', '1.36')).diagnostics).toMatchObject(removedIn('new', 'old'));
   });
 
+  it('are one finding for each removed version, however many files have it', async () => {
+    const job = (name) => ({ apiVersion: 'batch/v1beta1', kind: 'CronJob', metadata: { name, namespace: 'default' } });
+    const files = { 'ks.yaml': [folder('app')], 'app/a.yaml': job('a'), 'app/b.yaml': job('b') };
+    expect((await checkRepository(files)).diagnostics).toMatchObject([
+      { severity: 'error', code: 'removed-api', message: expect.stringContaining('a and 1 other object:') },
+    ]);
+  });
+
   it("follow each cluster's Flux, and are warnings where that is unknown", async () => {
     const source = {
       ...gitRepository('a', { url: 'https://example.com/a' }),

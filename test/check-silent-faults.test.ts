@@ -194,3 +194,15 @@ describe('a patch with a target', () => {
     expect(brief(await check(files))).toEqual([]);
   });
 });
+
+it('calls no variable unused while a submodule that may use it is not checked out', async () => {
+  const { diagnostics } = await checkRepository({
+    '.gitmodules': '[submodule "lib"]\n  path = app/lib\n',
+    'ks.yaml': [
+      gitRepository('flux-system', { url: 'https://example.com/a', recurseSubmodules: true }),
+      folder('app', { postBuild: { substitute: { a: '1', b: '2' } } }),
+    ],
+    'app/a.yaml': configMap('a'),
+  });
+  expect(diagnostics.map(({ code }) => code)).toEqual(['not-rendered']);
+});

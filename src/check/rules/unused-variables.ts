@@ -33,8 +33,7 @@ export const unusedVariables: FleetRule<readonly (readonly Usage[])[]> = {
     return cluster.kustomizations.map((kustomization) => {
       const { definition } = kustomization;
       // Without the whole build, nothing shows that a variable is unused.
-      const isWhole = kustomization.build?.diagnostics.length === 0 && kustomization.build.remotes.length === 0;
-      const build = isWhole ? kustomization.build : undefined;
+      const build = kustomization.build && isWhole(kustomization.build) ? kustomization.build : undefined;
       // A project's Kustomizations that share their metadata differ only in the text of their values.
       const identity = cluster.compiled ? definition.object.metadata : definition;
       return remember(
@@ -64,6 +63,10 @@ export const unusedVariables: FleetRule<readonly (readonly Usage[])[]> = {
     }
   },
 };
+
+function isWhole({ diagnostics, remotes, missingSubmodules }: FluxBuild): boolean {
+  return diagnostics.length + remotes.length + missingSubmodules.length === 0;
+}
 
 function declaredIn({ declarations }: TemplatePart, build: FluxBuild | undefined): Usage[] {
   // The 1.15 dialect sets this one itself, so its declaration has no effect either way.
