@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { check, openWorkspace } from '../src/index.js';
 import { deployment, policy } from './support/admission.js';
 import { brief, folder } from './support/check.js';
 import { CLI, fleetwright, fleetwrightJson, ROOT, run } from './support/cli.js';
 import { cluster } from './support/diff.js';
-import { commitAll, tempFolder, writeTree } from './support/files.js';
-import { configMap, secret, yaml, yamlFiles } from './support/flux-repo.js';
+import { commitAll, git, tempFolder, writeTree } from './support/files.js';
+import { configMap, gitRepository, secret, yaml, yamlFiles } from './support/flux-repo.js';
 import { serveUi } from './support/ui.js';
 
 const settings = (spec) => ({ 'fleetwright.yaml': { apiVersion: 'fleetwright/v1', kind: 'Settings', spec } });
@@ -40,6 +41,21 @@ describe('check --base', () => {
     ['renames the cluster', { 'clusters/north': null, ...cluster('polar', [folder('shop')]) }],
   ])('counts an old finding, and does not list it, when the change %s', async (_, edits) => {
     expect(await since(FLEET, edits)).toMatchObject({ code: 0, diagnostics: [], summary: { old: 1, errors: 0 } });
+  });
+
+  it('reads the files at hand for a source that follows the branch which the change goes into', async () => {
+    const source = (name, branch) => gitRepository(name, { url: 'https://example.com/a', ref: { branch } });
+    const shop = folder('shop', { sourceRef: { kind: 'GitRepository', name: 'staging' } });
+    const cwd = edited({
+      ...cluster('north', [shop, source('flux-system', 'main'), source('staging', 'staging')]),
+      'shop/a.yaml': configMap('a'),
+    });
+    git(cwd, 'branch', 'staging');
+    git(cwd, 'checkout', '-q', '-b', 'change');
+    writeTree(cwd, yamlFiles({ 'shop/web.yaml': misspelt('web') }));
+    const ofCli = await fleetwrightJson(['check', '--base', 'staging'], { cwd });
+    const ofLibrary = await check(openWorkspace(cwd), { base: 'staging' });
+    for (const result of [ofCli, ofLibrary]) expect(brief(result)).toEqual(['error unknown-field shop/web.yaml']);
   });
 
   it('fails on the same fault in another object, and lists only that', async () => {

@@ -43,6 +43,16 @@ describe('a pinned cluster', () => {
     expect(stderr).toContain('in: prod\n');
   });
 
+  it('fails the gate when its source moves to another repository, where the pin may hold other files', async () => {
+    const claim = configMap({}).replace('ConfigMap', 'PersistentVolumeClaim');
+    const cwd = released({ [MANIFEST]: claim });
+    writeTree(cwd, clusterFile('prod', { git: { url: 'https://git.example.com/other', tag: 'v1' } }));
+    expect(await fleetwrightJson(['diff', '--fail-on', 'danger'], { cwd })).toMatchObject({
+      code: 1,
+      changes: [{ kind: 'GitRepository', clusters: ['prod'], risks: [{ code: 'content-replaced' }] }],
+    });
+  });
+
   it('fails alone, and keeps its output, in a clone that lacks its pin', async () => {
     const cwd = released();
     await fleetwright(['build'], { cwd });
