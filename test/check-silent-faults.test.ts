@@ -206,3 +206,12 @@ it('calls no variable unused while a submodule that may use it is not checked ou
   });
   expect(diagnostics.map(({ code }) => code)).toEqual(['not-rendered']);
 });
+
+it.each([
+  ['annotations', []],
+  ['labels', ['warning undecrypted app/a.yaml']],
+])('takes decrypt: disabled among the %s as Flux does', async (field, expected) => {
+  const plain = configMap('a', { a: 'ENC[AES256_GCM,data:a]' });
+  const metadata = { ...plain.metadata, [field]: { 'kustomize.toolkit.fluxcd.io/decrypt': 'Disabled' } };
+  expect(brief(await checkApp({ 'app/a.yaml': { ...plain, metadata } }))).toEqual(expected);
+});

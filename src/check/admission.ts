@@ -9,24 +9,25 @@ import { describeKind, type KindInfo } from '../kubernetes/schema/catalog.js';
 import { type Inventory, isFullySeen, type Member } from './inventory.js';
 
 /** A policy or binding, and whether it was given to `check` or is one that the cluster applies. */
-export interface Definition {
+export interface PolicyObject {
   readonly rendered: RenderedObject;
   readonly isGiven: boolean;
 }
 
+/** A policy together with one binding that puts it into force. */
 export interface Bound {
   readonly binding: Binding;
-  readonly policy: Definition;
-  /** The policy itself where a given one has no binding. */
-  readonly by: Definition;
+  readonly policy: PolicyObject;
+  /** The binding's object. A given policy that has no binding stands in for one. */
+  readonly by: PolicyObject;
 }
 
 /** The bindings that may take the objects of one kind. */
 export interface Candidates {
   readonly all: readonly Bound[];
-  /** Those that must be asked again in each cluster. */
+  /** Those that read a Namespace or parameters, so that their verdict may differ from cluster to cluster. */
   readonly inContext: readonly Bound[];
-  /** The objects that are known to meet all the others. */
+  /** The objects that have met all the other bindings in some cluster, and need not be judged by them again. */
   readonly passed: WeakSet<object>;
 }
 
@@ -38,6 +39,7 @@ export class Admission {
   readonly #policies = new WeakMap<object, Policy>();
   readonly #bindings = new WeakMap<Policy, WeakMap<object, Binding>>();
   readonly #requests = new WeakMap<RenderedObject, { info: KindInfo | undefined; request: AdmissionRequest }>();
+  /** A number for each binding, so that a list of them can be a key of `#passed`. */
   readonly #numbers = new Map<Binding, number>();
   readonly #passed = new WeakMap<KindInfo, Map<string, WeakSet<object>>>();
 
@@ -58,8 +60,8 @@ export class Admission {
   }
 
   /** Joins policies to their bindings. Of two with one name, the later is used. */
-  bind(definitions: readonly Definition[]): { policies: Definition[]; bound: Bound[]; unbound: Definition[] } {
-    const named = (test: (object: KubeObject) => boolean): Map<string | undefined, Definition> =>
+  bind(definitions: readonly PolicyObject[]): { policies: PolicyObject[]; bound: Bound[]; unbound: PolicyObject[] } {
+    const named = (test: (object: KubeObject) => boolean): Map<string | undefined, PolicyObject> =>
       new Map(
         definitions
           .filter(({ rendered }) => test(rendered.object))
@@ -67,8 +69,8 @@ export class Admission {
       );
     const policies = named(isPolicy);
     const bound: Bound[] = [];
-    const unbound: Definition[] = [];
-    const add = (policy: Definition, by: Definition, spec: object): void => {
+    const unbound: PolicyObject[] = [];
+    const add = (policy: PolicyObject, by: PolicyObject, spec: object): void => {
       const compiled = this.compiled(policy.rendered.object);
       const known = remember(this.#bindings, compiled, () => new WeakMap());
       bound.push({ policy, by, binding: remember(known, spec, () => new Binding(compiled, spec)) });

@@ -1,13 +1,14 @@
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../base/sha256.js';
 import { printableUrl } from '../base/url.js';
-import { type Diagnostic, diagnosticsOf, error, warning } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnosticsOf, error, orNothing, warning } from '../diagnostics/diagnostic.js';
 import type { Fetcher } from '../fetch/fetcher.js';
 import { parsePublished, publishedPath } from '../kubernetes/schema/published.js';
 import type { Schema } from '../kubernetes/schema/schema.js';
 import { cacheFolder } from '../tools/cache.js';
 import { joinPath, readText } from '../workspace/tree/tree.js';
+import { writeFiles } from '../workspace/tree/write.js';
 import type { InputPath } from './inputs.js';
 
 /** With `--fetch`, a copy that is older than this is fetched again. */
@@ -103,7 +104,8 @@ export class Catalogues {
     try {
       const text = new TextDecoder().decode(await fetcher.fileIfAny(url));
       if (text) parsePublished(text, printableUrl(url));
-      store(file, text);
+      // A cache that cannot be written only costs another download.
+      orNothing(() => writeFiles([{ path: file, content: text }]));
       return text;
     } catch (caught) {
       const hint = 'Check the address and the network. Until then, its kinds have no schema.';
@@ -121,14 +123,4 @@ function urlOf(source: string, path: string): string {
 
 function reasonOf(caught: unknown, url: string): string {
   return (diagnosticsOf(caught)[0]?.message ?? '').replace(`cannot fetch ${printableUrl(url)}: `, '');
-}
-
-function store(file: string, text: string): void {
-  try {
-    mkdirSync(cacheFolder('schemas'), { recursive: true });
-    writeFileSync(`${file}.${process.pid}`, text);
-    renameSync(`${file}.${process.pid}`, file);
-  } catch {
-    // A cache that cannot be written only costs another download.
-  }
 }

@@ -9,7 +9,7 @@ export const RULE_CODES = [...RULES.flatMap(({ code, otherCodes = [] }) => [code
  * its own, and a code that matches nothing hides nothing.
  */
 export function misspeltRule(code: string): string | undefined {
-  if (RULE_CODES.some((rule) => rule === code)) return undefined;
+  if (RULE_CODES.includes(code)) return undefined;
   return RULE_CODES.find((rule) => distance(rule, code.toLowerCase().replaceAll('_', '-')) <= 2);
 }
 

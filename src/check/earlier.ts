@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { placeKey } from '../diagnostics/diagnostic.js';
 
-/** The renderer's codes that only show the effect of a fault, by the rule that names its cause. */
+/** For the code of a rule: the code under which rendering reports the same fault, at the same place. */
 const EFFECTS = new Map([
   ['missing-source', 'not-rendered'],
   ['type-change', 'invalid-variable-value'],

@@ -1,4 +1,4 @@
-import { type DataMap, type DataPath, formatPath, isMap } from '../base/data.js';
+import { type DataMap, type DataPath, formatPath, isMap, startsWithPath } from '../base/data.js';
 import { leakedKeys, MASK } from '../cluster/redact.js';
 import { looksLikeSecret } from '../cluster/secret-flow.js';
 import type { FluxObject } from '../flux/model.js';
@@ -9,12 +9,17 @@ export function specOf({ object: { spec } }: FluxObject): Readonly<DataMap> {
 }
 
 export function samePath(left: DataPath, right: DataPath): boolean {
-  return left.length === right.length && covers([left], right);
+  return left.length === right.length && startsWithPath(left, right);
 }
 
 /** Whether a field is encrypted, or holds a variable that is unknown offline. */
 export function isUnknown({ unknownPaths }: FluxObject, path: DataPath): boolean {
   return unknownPaths !== undefined && covers(unknownPaths, path);
+}
+
+/** Whether a field is unknown, or has a part that is. */
+export function isPartlyUnknown(rendered: FluxObject, path: DataPath): boolean {
+  return isUnknown(rendered, path) || (rendered.unknownPaths ?? []).some((part) => startsWithPath(part, path));
 }
 
 /** Whether a field is unknown, or holds a Secret's value and so may not be put in a message. */

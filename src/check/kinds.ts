@@ -39,17 +39,18 @@ export class KindCatalog {
   readonly #types = new Map<string, ObjectType[]>();
   readonly #describers = new Map<string, Describer>();
   readonly #published = new Map<ObjectType, KindInfo | null>();
-  readonly #findStrays: () => ReadonlyMap<string, CustomKind>;
+  /** Gives the kinds of the CRDs that lie anywhere in the repository, applied or not. */
+  readonly #findInRepository: () => ReadonlyMap<string, CustomKind>;
   readonly #given: ReadonlyMap<string, CustomKind>;
   readonly #catalogues: Catalogues;
   #found: ReadonlyMap<string, CustomKind> | undefined;
 
   constructor(
-    findStrays: () => ReadonlyMap<string, CustomKind>,
+    findInRepository: () => ReadonlyMap<string, CustomKind>,
     given: ReadonlyMap<string, CustomKind>,
     catalogues: Catalogues,
   ) {
-    this.#findStrays = findStrays;
+    this.#findInRepository = findInRepository;
     this.#given = given;
     this.#catalogues = catalogues;
   }
@@ -86,10 +87,10 @@ export class KindCatalog {
     if (PROJECT_APIS.includes(apiVersion)) return { refusal: NOT_A_MANIFEST };
     const info = describeKind(apiVersion, kind, clusterCrd ?? this.#given.get(key), releases);
     if (info.clusterScoped !== undefined || info.refusal) return info;
-    this.#found ??= this.#findStrays();
-    const stray = this.#found.get(key);
+    this.#found ??= this.#findInRepository();
+    const written = this.#found.get(key);
     // A file that no cluster applies may be older than the cluster's CRD, so a version that it lacks is no fault.
-    return stray?.versions.has(apiVersion) ? describeKind(apiVersion, kind, stray) : info;
+    return written?.versions.has(apiVersion) ? describeKind(apiVersion, kind, written) : info;
   }
 
   #fromCatalogues(type: ObjectType, info: KindInfo): KindInfo {

@@ -1,6 +1,7 @@
 import { type DataPath, listAt, stringAt, valueAt } from '../base/data.js';
-import type { RenderedObject } from '../cluster/model.js';
+import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
 import { FLUX_NAMESPACE } from '../flux/apply.js';
+import { nameOf } from '../flux/kinds/kustomization.js';
 import { isHidden } from './fields.js';
 
 /** A Flux object's reference to another. */
@@ -8,7 +9,7 @@ export interface Link {
   readonly kind: string;
   readonly namespace: string;
   readonly name: string;
-  /** As `Facts.key`. */
+  /** `GROUP/KIND/NAMESPACE/NAME`, the key of the target in an inventory's `fluxObjects`. */
   readonly key: string;
   readonly path: DataPath;
 }
@@ -35,6 +36,11 @@ const SOURCE_PATHS = new Map<string, readonly DataPath[]>([
   ],
   [`${SOURCE_GROUP}/HelmChart`, [['spec', 'sourceRef']]],
 ]);
+
+/** The key under which an inventory's `fluxObjects` has a Kustomization. */
+export function keyOfKustomization(kustomization: RenderedKustomization): string {
+  return `${KUSTOMIZATION}/${nameOf(kustomization)}`;
+}
 
 /** What a Kustomization, HelmRelease or HelmChart waits for. A reference that is malformed is left to the schema. */
 export function linksOf(rendered: RenderedObject, kindKey: string): Links | undefined {

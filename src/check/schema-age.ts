@@ -1,5 +1,6 @@
 import { valueAt } from '../base/data.js';
 import { nearest } from '../diagnostics/wording.js';
+import { NEWEST_FLUX } from '../flux/version.js';
 import { describeKind, isOlder } from '../kubernetes/schema/catalog.js';
 import type { SchemaFault } from '../kubernetes/schema/fault.js';
 import { schemaAt } from '../kubernetes/schema/schema.js';
@@ -10,7 +11,6 @@ import type { Fault, Subject } from './rule.js';
 // The Flux Operator adds its kinds to the enums of the Alert and Receiver CRDs that it installs.
 const OPERATOR_KINDS: readonly unknown[] = ['FluxInstance', 'ResourceSet', 'ResourceSetInputProvider'];
 
-const NEWEST_FLUX = '2.9';
 const NEWEST_KUBERNETES = '1.36';
 
 /** The fields that Kubernetes has gained since the built-in schemas, by `DEFINITION.FIELD`. */
@@ -22,13 +22,13 @@ const NEWER_FIELDS = new Map([
   ['storage.v1.CSIDriverSpec.preventPodSchedulingIfMissing', '1.36'],
 ]);
 
-/** A schema that is not the cluster's own may be of another age. What that could explain is no error. */
+/**
+ * A built-in or published schema may be older than the cluster's own. Gives `fault` as it is, as a warning where a
+ * newer schema may explain it, or not at all where the cluster's releases are known to accept it.
+ */
 export function forTheseReleases(subject: Subject, found: SchemaFault, fault: Fault): Fault[] {
-  const {
-    rendered: { object },
-    info,
-    releases,
-  } = subject;
+  const { rendered, info, releases } = subject;
+  const { object } = rendered;
   const { code, path } = found;
   const doubted = (reason: string): Fault[] => [{ ...fault, severity: 'warning', hint: reason }];
   const parent = schemaAt(info.schema, path.slice(0, -1));

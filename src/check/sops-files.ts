@@ -1,7 +1,6 @@
 import { type DataPath, isCollection, isMap, stringAt, valueAt } from '../base/data.js';
 import { goPattern } from '../base/go-pattern.js';
-import { orNothing } from '../diagnostics/diagnostic.js';
-import { parseYaml } from '../yaml/parse.js';
+import { documentsIn } from '../yaml/parse.js';
 
 /** A value in clear where SOPS expects ciphertext. A dotenv file has lines, and no documents. */
 export interface PlainValue {
@@ -13,8 +12,7 @@ export interface PlainValue {
 /** The values that keep SOPS from decrypting a YAML, JSON or dotenv file. Flux skips the MAC, so other edits pass. */
 export function plainValuesIn(text: string): PlainValue[] {
   if (/^sops_mac=ENC\[/m.test(text)) return plainLines(text);
-  const documents = orNothing(() => parseYaml(text, undefined)) ?? [];
-  return documents.flatMap((data, document) => plainPaths(data).map((path) => ({ document, path })));
+  return documentsIn(text).flatMap((data, document) => plainPaths(data).map((path) => ({ document, path })));
 }
 
 function plainLines(text: string): PlainValue[] {

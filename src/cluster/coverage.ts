@@ -1,23 +1,25 @@
-import { posix } from 'node:path';
 import { listAt, mapAt, stringAt, valueAt } from '../base/data.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
+import { aliasOf, baseOf } from '../flux/artifact-generator.js';
+import { outputsOf, sourcesOf } from '../flux/artifact-generator-pattern.js';
 import { IGNORE_FILE } from '../flux/ignore.js';
 import { readHelmRelease } from '../flux/kinds/helm-release.js';
 import { CONTENT_FIELDS, pathOf, readKustomization, TARGET_FIELDS } from '../flux/kinds/kustomization.js';
-import { describeSource, sourceName } from '../flux/kinds/source.js';
+import { describeSource, type SourceName, sourceSpec } from '../flux/kinds/source.js';
 import { variableSources } from '../flux/variables.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { describeObject, isFluxKustomization, isHelmRelease } from '../kubernetes/object.js';
 import { matchesLabelSelector } from '../kubernetes/selector.js';
 import type { FileTree } from '../workspace/tree/tree.js';
-import { isWithin, joinPath, readText, walkFiles } from '../workspace/tree/tree.js';
+import { isWithin, joinPath, relativePath } from '../workspace/tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
-import { parseLenientYaml } from '../yaml/parse.js';
+import { localChartOf } from './local-chart.js';
 import { Mentions } from './mentions.js';
 import type { ClusterContent, Gap, RenderedObject } from './model.js';
+import { allObjects } from './model.js';
 import { Redactor } from './redact.js';
 
-/** A gap, with all that may go into it. */
+/** A part of a cluster that was not rendered, with tests for the files and objects that could change it. */
 export interface BlindSpot extends Gap {
   /** Whether this file of the workspace may feed it. */
   mayRead(file: string): boolean;
@@ -31,23 +33,13 @@ export interface BlindSpot extends Gap {
   readonly fields: readonly string[];
 }
 
-/** A chart that lies in a source which is at hand. */
-export interface LocalChart {
-  /** From its Chart.yaml. */
-  readonly name?: string;
-  /** Its folder, those of its dependencies, and its values files, as the workspace names them. */
-  readonly paths: readonly string[];
-  /** Its files, as far as the source holds them. */
-  files(): string[];
-}
-
 const RELEASE_FIELDS = ['chart', 'chartRef', 'values', 'valuesFrom', 'postRenderers'];
 /** The fields of a ResourceSet that say when and as whom it is applied, and not what it makes. */
 const TIMING_FIELDS = ['wait', 'dependsOn', 'serviceAccountName'];
 
 /**
- * All that a render of a cluster did not see, with what may feed each part. Without `hasCharts`, the charts in the
- * repository are among those; any other chart is outside content, which only `--helm` is expected to show.
+ * All that a render of a cluster did not see, with what may feed each part. `hasCharts` says that the render expanded
+ * its charts. If it did not, each chart in the repository is a blind spot too. One from a registry reads no file here.
  */
 export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: boolean): BlindSpot[] {
   const charts = hasCharts ? [] : unexpandedCharts(cluster);
@@ -94,7 +86,7 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
       packed() {
         if (release && gap.object) return localChartOf(gap.object.object, cluster)?.files() ?? [];
         const isHeld = (path: string): boolean =>
-          artifact?.tree.kind(posix.relative(`/${artifact.origin('.')}`, `/${path}`)) !== undefined;
+          artifact?.tree.kind(relativePath(artifact.origin('.'), path)) !== undefined;
         return gap.kind === 'submodule' ? paths.filter((path) => !artifact || isHeld(path)) : [];
       },
     };
@@ -126,26 +118,28 @@ function pathsBehind(
   if (kind === 'chart') return localChartOf(rendered.object, cluster)?.paths;
   if (kind !== 'source') return undefined;
   const { sourceRef } = readKustomization(rendered);
-  const spec = cluster.find(sourceRef.kind, sourceRef.namespace, sourceRef.name)?.object.spec;
-  const rules = listAt(spec, ['artifacts']).flatMap((artifact) =>
-    stringAt(artifact, ['name']) === sourceRef.name ? listAt(artifact, ['copy']) : [],
-  );
-  const copied = rules.map((rule) => {
-    const [, alias, path = ''] =
-      /^@([^/]*)\/((?:[^*?[{]*\/)?(?:[^*?[{/]*$)?)/.exec(stringAt(rule, ['from']) ?? '') ?? [];
-    return [listAt(spec, ['sources']).find((source) => stringAt(source, ['alias']) === alias), path] as const;
-  });
-  const included = listAt(spec, ['include']).map(
-    (include) =>
-      [{ kind: 'GitRepository', ...mapAt(include, ['repository']) }, stringAt(include, ['fromPath']) ?? '.'] as const,
-  );
-  return [...copied, ...included].flatMap(([reference, path]) => {
-    const artifact = cluster.artifact(sourceName(reference, sourceRef.namespace));
-    return artifact && !artifact.commit ? artifact.origin(joinPath(path)) : [];
-  });
+  const holder = cluster.find(sourceRef.kind, sourceRef.namespace, sourceRef.name)?.object;
+  if (!holder) return [];
+  const originIn = (source: SourceName | undefined, path: string | undefined): string[] => {
+    const artifact = source && cluster.artifact(source);
+    return artifact && !artifact.commit && path !== undefined ? [artifact.origin(path)] : [];
+  };
+  const rules = outputsOf(holder).flatMap((output) => (output.name === sourceRef.name ? output.rules : []));
+  return [
+    ...rules.flatMap((rule) =>
+      originIn(
+        sourcesOf(holder).get(aliasOf(rule)),
+        orNothing(() => baseOf(rule)),
+      ),
+    ),
+    ...sourceSpec(holder).includes.flatMap(({ name, from }) => originIn({ ...sourceRef, name }, from)),
+  ];
 }
 
-/** An artifact or a bucket may well be filled from a folder here, unless a Kustomization applies that folder itself. */
+/**
+ * Whether a Kustomization's unavailable source is probably not made from these files. An OCI artifact or a bucket may
+ * well be filled from the folder here that has its path, unless another Kustomization applies that folder itself.
+ */
 function isForeign(definition: RenderedObject, { kustomizations }: ClusterContent): boolean {
   const path = pathOf(definition.object);
   const isApplied = kustomizations.some((other) => other.build && pathOf(other.definition.object) === path);
@@ -162,6 +156,7 @@ function fieldsOf({ kind, object }: Gap): readonly string[] {
   return kind === 'failed' ? [...CONTENT_FIELDS, ...TARGET_FIELDS, 'path', 'sourceRef', 'images'] : CONTENT_FIELDS;
 }
 
+/** The paths and words that the files behind a gap mention, which stand in for what its build would have read. */
 function mentionsOf({ kind, object, paths = [] }: Gap, tree: FileTree): Mentions {
   const mentions = new Mentions(tree);
   if (!object) for (const path of kind === 'failed' ? paths : []) mentions.add(path);
@@ -180,52 +175,12 @@ function mentionsOf({ kind, object, paths = [] }: Gap, tree: FileTree): Mentions
 
 function unexpandedCharts(cluster: ClusterContent): Gap[] {
   const gaps: Gap[] = [];
-  for (const objects of [cluster.entry, ...cluster.kustomizations.map((owner) => owner.objects)]) {
-    for (const object of objects) {
-      const paths = isHelmRelease(object.object) ? localChartOf(object.object, cluster)?.paths : undefined;
-      if (paths?.length)
-        gaps.push({ kind: 'chart', object, reason: 'its chart was not expanded', remedy: 'Add --helm.', paths });
-    }
+  for (const object of allObjects(cluster)) {
+    const paths = isHelmRelease(object.object) ? localChartOf(object.object, cluster)?.paths : undefined;
+    if (paths?.length)
+      gaps.push({ kind: 'chart', object, reason: 'its chart was not expanded', remedy: 'Add --helm.', paths });
   }
   return gaps;
-}
-
-/** The chart of a HelmRelease or HelmChart, if it is a folder or archive in a source that is at hand. */
-export function localChartOf(
-  object: KubeObject,
-  cluster: Pick<ClusterContent, 'find' | 'artifact'>,
-): LocalChart | undefined {
-  const { source, hasChartRef, chart, valuesFiles } = readHelmRelease(object);
-  if (hasChartRef && source.kind === 'HelmChart') {
-    const referenced =
-      object.kind === 'HelmChart' ? undefined : cluster.find(source.kind, source.namespace, source.name);
-    return referenced && localChartOf(referenced.object, cluster);
-  }
-  const artifact = /^(?:Helm|OCI)Repository$/.test(source.kind) ? undefined : cluster.artifact(source);
-  if (!artifact) return undefined;
-  const documentIn = (folder: string): unknown =>
-    orNothing(() => parseLenientYaml(readText(artifact.tree, joinPath(folder, 'Chart.yaml')) ?? '', undefined));
-  const top = joinPath(chart ?? '.');
-  // A set's loop also visits what is added during it.
-  const folders = new Set([top]);
-  for (const folder of folders) {
-    for (const dependency of listAt(documentIn(folder), ['dependencies'])) {
-      const [, path] = /^file:\/\/(.*)/.exec(stringAt(dependency, ['repository']) ?? '') ?? [];
-      if (path !== undefined) folders.add(joinPath(folder, path));
-    }
-  }
-  const origins = [
-    ...[...folders, ...valuesFiles].map((path) => artifact.origin(joinPath(path))),
-    ...(artifact.copiedFrom ?? []),
-  ];
-  return {
-    name: stringAt(documentIn(top), ['name']),
-    paths: artifact.commit ? [] : origins,
-    files: () =>
-      [...folders]
-        .flatMap((folder) => orNothing(() => [...walkFiles(artifact.tree, folder)]) ?? [])
-        .map(artifact.origin),
-  };
 }
 
 /** Each gap in a sentence that names its object. */

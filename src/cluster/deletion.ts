@@ -21,7 +21,8 @@ import type { RenderedKustomization } from './model.js';
 // kustomize-controller's prune and finalize, of Delete in fluxcd/pkg/ssa, and of helm-controller's reconcileDelete.
 
 export type Fate =
-  | { readonly outcome: 'pruned' /** The deleted Kustomization that takes it along. */; readonly with?: string }
+  /** `with` names the deleted Kustomization that takes it along. */
+  | { readonly outcome: 'pruned'; readonly with?: string }
   /** `held` is pruned once a suspension ends. */
   | { readonly outcome: 'kept' | 'held'; readonly reason: string };
 

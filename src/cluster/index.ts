@@ -84,6 +84,7 @@ export function targetCluster(owner: RenderedKustomization | undefined): string 
   return kubeConfig ? `${owner?.namespace}/${toJson(kubeConfig)}` : '';
 }
 
+/** Without its owner's labels, empty maps of labels or annotations, and any `creationTimestamp`. */
 export function withoutNoise(object: KubeObject): KubeObject {
   const { labels, annotations, creationTimestamp: _, ...metadata } = object.metadata;
   const unlessEmpty = (field: string, map: unknown): object => {
@@ -114,7 +115,7 @@ export class ClusterIndex {
   readonly kustomizations = new Map<string, RenderedKustomization>();
   readonly gaps: readonly Gap[];
   readonly complete: boolean;
-  /** The questions so far. Whoever rendered only a part of the cluster can tell from them whether that was enough. */
+  /** Every look-up so far. A caller that rendered only a part of the cluster checks that none was for the rest. */
   readonly asked: Query[] = [];
   private readonly groups = new Map<string, Map<string | undefined, Member[]>>();
 

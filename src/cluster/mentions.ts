@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { orNothing } from '../diagnostics/diagnostic.js';
-import { findKustomizationFile } from '../kustomize/kustomization-file.js';
+import { findKustomizationFile, isKustomizationFile } from '../kustomize/kustomization-file.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { joinPath, walkFiles } from '../workspace/tree/tree.js';
 import { isYamlFile } from '../yaml/file-name.js';
@@ -74,8 +74,7 @@ export class Mentions {
 
   private addFile(file: string): void {
     const text = this.textOf(file);
-    const namesFiles =
-      /(?:^|\/)(?:kustomization\.ya?ml|Kustomization)$/.test(file) || /^apiVersion: *builtin/m.test(text);
+    const namesFiles = isKustomizationFile(file) || /^apiVersion: *builtin/m.test(text);
     for (const [word] of text.matchAll(WORD)) {
       this.words.add(word);
       if (namesFiles && !word.startsWith('/')) this.add(joinPath(posix.dirname(file), word));

@@ -1,8 +1,7 @@
 /** The one answer to "who wrote this field": kustomize, the spec of a Kustomization, then substitution. */
 
-import { type DataPath, formatPath, stringAt, valueAt } from '../base/data.js';
+import { type DataPath, formatPath, startsWithPath, stringAt, valueAt } from '../base/data.js';
 import type { Location } from '../diagnostics/diagnostic.js';
-import { documentsIn } from '../flux/locate.js';
 import type { FluxObject, SubstitutedField } from '../flux/model.js';
 import { INLINE_VARIABLES, variableSources, variablesIn } from '../flux/variables.js';
 import { type BuildWrite, buildWrites, placeOfField, placeOfStep, type WriteOptions } from '../flux/writes.js';
@@ -10,6 +9,7 @@ import { describeObject } from '../kubernetes/object.js';
 import { type FieldPath, follow } from '../kustomize/field-history.js';
 import { describeResource, idOf } from '../kustomize/resource.js';
 import type { Step } from '../kustomize/step.js';
+import { documentsIn } from '../yaml/parse.js';
 
 export type { FieldPath };
 
@@ -77,9 +77,7 @@ function describe({ by, value, age, at, inComponent, spec, from }: BuildWrite): 
 function substitutedAt({ object, substitution }: FluxObject, path: FieldPath): SubstitutedField | undefined {
   const found = follow(object, path);
   if (found.node === undefined) return undefined;
-  return substitution?.fields.find(
-    ({ path: at, inKey }) => !inKey && at.every((step, depth) => step === found.path[depth]),
-  );
+  return substitution?.fields.find(({ path: at, inKey }) => !inKey && startsWithPath(found.path, at));
 }
 
 /** One write for each variable in a field. */
@@ -177,8 +175,7 @@ export interface Side {
 
 /**
  * The line through which a change reached a field: the newest write, on either side, in a file that the change
- * edited. There may be none, as when a
- * variable changed elsewhere.
+ * edited. There may be none, as when a variable changed elsewhere.
  */
 export function editedPlace(
   sides: { readonly before?: Side; readonly after?: Side },

@@ -1,6 +1,7 @@
 import type { DataPath } from '../base/data.js';
 import { isMap, mapAt, stringAt, valueAt, withValueAt } from '../base/data.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { writtenIn } from '../flux/locate.js';
 import { forEachText } from '../flux/plan.js';
 import { withoutSopsMetadata } from '../flux/sops.js';
 import type { KubeObject } from '../kubernetes/object.js';
@@ -8,6 +9,7 @@ import { isSecret, objectKey } from '../kubernetes/object.js';
 import { looksRandom, withoutCredentials, withoutUrlCredentials } from './clear-credentials.js';
 import { embeddedSecrets, withoutSecretLines } from './embedded-secrets.js';
 import type { ClusterContent, RenderedObject } from './model.js';
+import { allObjects } from './model.js';
 import type { SecretFlow } from './secret-flow.js';
 import { looksLikeSecret, secretFlow, secretPatches } from './secret-flow.js';
 
@@ -120,9 +122,9 @@ export class Redactor {
     if (diagnostics.length === 0 || this.flow.values.size + this.flow.fields.size === 0) return diagnostics;
     const files = new Set(
       this.clusters
-        .flatMap(({ entry, kustomizations }) => [...entry, ...kustomizations.flatMap(({ objects }) => objects)])
+        .flatMap(allObjects)
         .filter((rendered) => this.holdsSecrets(rendered))
-        .flatMap(({ source, patches = [] }) => [source, ...patches].map(({ file }) => file)),
+        .flatMap(writtenIn),
     );
     return diagnostics.map((fault) => ({
       ...fault,

@@ -1,16 +1,17 @@
 import type { DataMap, DataPath } from '../base/data.js';
-import { isMap, listAt, mapAt, stringAt, valueAt } from '../base/data.js';
+import { isMap, listAt, mapAt, startsWithPath, stringAt, valueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
 import { forEachText, planOf } from '../flux/plan.js';
-import { covers, INLINE_VARIABLES, variableSources } from '../flux/variables.js';
+import { INLINE_VARIABLES, variableSources } from '../flux/variables.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { isFluxKustomization, isHelmRelease, objectKey } from '../kubernetes/object.js';
 import { newResource } from '../kustomize/resource.js';
 import { targetMatcher } from '../kustomize/select.js';
 import { isCredentialName, looksRandom } from './clear-credentials.js';
 import type { ClusterContent, RenderedKustomization, RenderedObject } from './model.js';
+import { allObjects } from './model.js';
 
 // Finds the values that a cluster's Secrets hold in clear, and the fields of other objects that they come from.
 
@@ -105,10 +106,7 @@ class Tracer {
   }
 
   private providers(): readonly RenderedObject[] {
-    const { entry, kustomizations } = this.cluster;
-    this.knownProviders ??= [...entry, ...kustomizations.flatMap(({ objects }) => objects)].filter(
-      ({ object }) => object.kind === 'ResourceSetInputProvider',
-    );
+    this.knownProviders ??= allObjects(this.cluster).filter(({ object }) => object.kind === 'ResourceSetInputProvider');
     return this.knownProviders;
   }
 
@@ -143,7 +141,7 @@ class Tracer {
     this.mark(rendered, path);
     this.addValue(stringAt(rendered.object, path) ?? '');
     const names = (rendered.substitution?.fields ?? []).flatMap((field) =>
-      covers([path], field.path) ? field.names : [],
+      startsWithPath(field.path, path) ? field.names : [],
     );
     if (names.length === 0) return;
     this.owners ??= new Map(

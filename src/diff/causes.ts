@@ -5,6 +5,7 @@ import { identityOf, type Member } from '../cluster/index.js';
 import type { RenderedKustomization } from '../cluster/model.js';
 import { editedPlace, type Side } from '../cluster/provenance.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
+import { writtenIn } from '../flux/locate.js';
 import { variableSources } from '../flux/variables.js';
 import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
 import { compareValues } from './compare.js';
@@ -20,9 +21,7 @@ export function causesOf(
 ): string[] {
   const members = states.filter((member) => member !== undefined);
   const among = (files: Iterable<string>): string[] => [...new Set(files)].filter((file) => changed.has(file));
-  const written = among(
-    members.flatMap(({ rendered: { source, patches = [] } }) => [source, ...patches].map(({ file }) => file)),
-  );
+  const written = among(members.flatMap(({ rendered }) => writtenIn(rendered)));
   if (written.length > 0) return written;
   const owners = members.flatMap(({ owner }) => (owner ? statesOf(owner, sides) : []));
   const built = among(owners.flatMap(({ build }) => [...(build?.inputs ?? [])]));

@@ -18,6 +18,7 @@ interface ChartChange {
   readonly member: Member;
 }
 
+/** A release's changes with their version labels taken out: `fields` has each label once, and `rest` all else. */
 interface Folded extends Partial<Pick<ClusterChange, 'fields' | 'relabelled'>> {
   readonly rest: readonly ClusterChange[];
 }

@@ -1,9 +1,12 @@
 // Which HelmReleases a change reaches. Flux upgrades a release only when its inputs change, so only those need helm.
+
 import { isDeepStrictEqual } from 'node:util';
 import { remember } from '../base/remember.js';
-import { localChartOf } from '../cluster/coverage.js';
 import { type ClusterIndex, identityOf, type Sides } from '../cluster/index.js';
+import { localChartOf } from '../cluster/local-chart.js';
 import type { RenderedObject } from '../cluster/model.js';
+import { allObjects } from '../cluster/model.js';
+import { writtenIn } from '../flux/locate.js';
 import type { Graph } from '../graph/graph.js';
 import type { ClusterReleases } from '../helm/expand.js';
 import type { ReleaseInputs } from '../helm/release.js';
@@ -74,9 +77,8 @@ export class ReleaseChoice {
   private async statesIn({ renders }: ClusterIndex, side: keyof ReleasePair): Promise<ReleaseState[]> {
     const states: Promise<ReleaseState>[] = [];
     for (const cluster of renders as RenderedCluster[]) {
-      const held = [...cluster.entry, ...cluster.kustomizations.flatMap(({ objects }) => objects)];
       const releases = await releasesIn(cluster, this.files.trees[side], this.graph);
-      for (const manifest of held.filter(({ object }) => isHelmRelease(object))) {
+      for (const manifest of allObjects(cluster).filter(({ object }) => isHelmRelease(object))) {
         const reading = releases.release(manifest).inputs();
         states.push(reading.then((inputs) => ({ manifest, cluster, releases, inputs })));
       }
@@ -92,7 +94,7 @@ export class ReleaseChoice {
     const states = [...this.chosen].flatMap((key) => Object.values(this.pairs.get(key) ?? {}).flat() as ReleaseState[]);
     const read = new Set(states.flatMap(({ manifest, inputs }) => [manifest, ...(inputs?.used ?? [])]));
     const paths = [
-      ...[...read].flatMap(({ source, patches = [] }) => [source, ...patches].map(({ file }) => file)),
+      ...[...read].flatMap(writtenIn),
       ...states.flatMap(({ manifest, cluster }) => localChartOf(manifest.object, cluster)?.paths ?? []),
     ];
     const isOther = (file: string): boolean => !file.endsWith('.md') && !paths.some((path) => isWithin(path, file));

@@ -8,7 +8,7 @@ import type { Unseen } from './model.js';
 
 const NEVER_READ = /\.md$|(?:^|\/)\.git(?!modules)|^LICENSE/;
 
-/** Any file may, except another cluster's own, and those of a template that nothing names for this one. */
+/** All but documentation, another cluster's files, and a template that neither it nor a group names. */
 export function mayFeed(cluster: string, side: OnDemand, faults: readonly Diagnostic[]): (file: string) => boolean {
   const { starts, workspace, compiler } = side;
   const isAtFault = (folder: string): boolean =>

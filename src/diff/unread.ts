@@ -1,5 +1,6 @@
-import { localChartOf } from '../cluster/coverage.js';
+import { localChartOf } from '../cluster/local-chart.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
+import { writtenIn } from '../flux/locate.js';
 import type { FluxBuild } from '../flux/model.js';
 import type { OnDemand } from '../render/on-demand.js';
 import { isFile } from '../workspace/tree/compare.js';
@@ -48,10 +49,8 @@ export class UnreadFiles {
         this.builds.add(build);
         for (const file of this.files) if (build.inputs.has(file)) this.files.delete(file);
       }
-      for (const { source, patches = [] } of render.kustomizations.map(({ definition }) => definition)) {
-        for (const { file } of [source, ...patches]) this.applied.add(file);
-      }
       for (const { definition } of render.kustomizations) {
+        for (const file of writtenIn(definition)) this.applied.add(file);
         const chart = definition.release && localChartOf(definition.release.object, render);
         for (const path of chart?.paths ?? []) this.charts.add(path);
       }

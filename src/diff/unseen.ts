@@ -85,7 +85,7 @@ function faultsOf(name: SideName, sides: Sides, reach: Reach | undefined): { fau
   return { faults: [...faults], unseen };
 }
 
-/** Whether the other side's content is unknown for what makes an object, or for a Kustomization above it. */
+/** Whether `other` may hold this object unseen: its maker, or a Kustomization above it, is not rendered there. */
 function liesUnderUnknown(member: Member, side: ClusterIndex, other: ClusterIndex): boolean {
   if (other.gaps.length === 0) return false;
   const seen = new Set<Member>();

@@ -1,5 +1,5 @@
 import { compareText } from '../base/compare-text.js';
-import { groupBy } from '../base/group-by.js';
+import { groupBy, groupsByKey } from '../base/group-by.js';
 import { remember } from '../base/remember.js';
 import { count, listNames } from '../diagnostics/wording.js';
 import { Graph } from '../graph/graph.js';
@@ -91,13 +91,14 @@ async function arrivalsOf(
 ): Promise<Arrival[]> {
   const byCluster = new Map<string, Map<string, Change>>();
   for (const change of changes.filter(({ action, notApplied }) => action !== 'delete' && !notApplied)) {
-    for (const cluster of change.clusters) remember(byCluster, cluster, () => new Map()).set(keyOf(change), change);
+    for (const cluster of change.clusters)
+      remember(byCluster, cluster, () => new Map()).set(objectName(change), change);
   }
   if (byCluster.size === 0) return [];
   const [base, head] = [await pullsIn(sides.base, options), await pullsIn(sides.head, options)];
   const arrivals: Arrival[] = [];
   for (const [cluster, changed] of byCluster) {
-    const before = new Map(groupBy(await base(cluster), ownerOf).map((pulls) => [ownerOf(pulls[0]), pulls]));
+    const before = groupsByKey(await base(cluster), ownerOf);
     for (const pull of await head(cluster)) {
       const old = before.get(ownerOf(pull)) ?? [];
       const change = pull.sources.map(({ object }) => changeOf(object, changed)).find(Boolean);
@@ -123,8 +124,6 @@ async function pullsIn(workspace: Workspace, options: RenderOptions): Promise<(c
   };
 }
 
-const keyOf = ({ kind, namespace, name }: Pick<Change, 'kind' | 'namespace' | 'name'>): string =>
-  `${kind}/${namespace}/${name}`;
 const ownerOf = ({ workload }: Pull): string => describeObject(workload.rendered.object);
 const askedFor = ({ image, target }: Pull): string => JSON.stringify([image, target?.origin, target?.range]);
 
@@ -133,7 +132,7 @@ function changeOf(
   { kind, metadata: { namespace = '', name } }: KubeObject,
   changed: ReadonlyMap<string, Change>,
 ): Change | undefined {
-  return changed.get(keyOf({ kind, namespace, name })) ?? changed.get(keyOf({ kind, namespace: '', name }));
+  return changed.get(objectName({ kind, namespace, name })) ?? changed.get(objectName({ kind, namespace: '', name }));
 }
 
 function risksOf(change: Change, judged: readonly Judged[]): Risk[] {
@@ -179,7 +178,7 @@ function risksIn({ pull, previous, finding }: Judged): Risk[] {
 function dangersFirst(changes: readonly Change[]): Change[] {
   const rank = (group: readonly Change[]): number =>
     Math.min(2, ...group.flatMap(({ risks }) => risks.map(({ severity }) => Number(severity !== 'danger'))));
-  return groupBy(changes, keyOf)
+  return groupBy(changes, objectName)
     .sort((left, right) => rank(left) - rank(right))
     .flat();
 }

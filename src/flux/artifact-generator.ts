@@ -5,11 +5,11 @@ import { fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { memoryTree } from '../workspace/tree/memory.js';
 import { switchingTree, treeAt } from '../workspace/tree/mounted.js';
-import { confinedPath, type FileTree, joinPath, walkFiles } from '../workspace/tree/tree.js';
+import { confinedPath, type FileTree, joinPath, relativePath, walkFiles } from '../workspace/tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
 import { parseYaml } from '../yaml/parse.js';
 import type { Artifact } from './model.js';
-import { isAtLeast } from './version.js';
+import { isAtLeast, NEWEST_FLUX } from './version.js';
 
 /** A file of a source, and where it goes in the artifact. */
 interface Copy {
@@ -36,9 +36,9 @@ export function aliasOf(rule: unknown): string {
 const patternOf = (rule: unknown): string => (stringAt(rule, ['from']) ?? '').slice(aliasOf(rule).length + 2);
 const strategyOf = (rule: unknown): string | undefined => stringAt(rule, ['strategy']);
 
-/** The part of a pattern before its first wildcard. */
-function baseOf(pattern: string): string {
-  const steps = confinedPath(pattern).split('/');
+/** The path in its source that a copy rule reads, up to the first wildcard. */
+export function baseOf(rule: unknown): string {
+  const steps = confinedPath(patternOf(rule)).split('/');
   const wild = steps.findIndex((step) => GLOB.test(step));
   return joinPath(...(wild < 0 ? steps : steps.slice(0, wild)));
 }
@@ -47,7 +47,7 @@ function baseOf(pattern: string): string {
 export function generateArtifact(
   rules: readonly unknown[],
   sources: ReadonlyMap<string, Artifact>,
-  { fluxVersion = '2.9', unpacked }: GenerateOptions = {},
+  { fluxVersion = NEWEST_FLUX, unpacked }: GenerateOptions = {},
 ): Artifact {
   const contents = new Map<string, Uint8Array>();
   const origins = new Map<string, string>();
@@ -56,7 +56,7 @@ export function generateArtifact(
   for (const rule of rules) {
     const alias = aliasOf(rule);
     const source = sources.get(alias) ?? refuse(rule, 'names no source', suggest(alias, sources.keys(), 'aliases'));
-    copiedFrom.push(source.origin(baseOf(patternOf(rule))));
+    copiedFrom.push(source.origin(baseOf(rule)));
     const add = ({ from, to, isNested }: Copy, tree: FileTree, origin: string, originTree: FileTree): void => {
       const bytes = tree.read(from) ?? new Uint8Array();
       const earlier = strategyOf(rule) === 'Merge' && !isNested ? contents.get(to) : undefined;
@@ -106,7 +106,7 @@ function matchesOf(rule: unknown, tree: FileTree, fluxVersion: string): string[]
   // Only for archives does `**` cross folders.
   const isDeepMatch = strategyOf(rule) === 'Extract' && picomatch(confinedPath(pattern), { dot: true });
   const all = isDeepMatch
-    ? [...walkFiles(tree, baseOf(pattern))].filter((file) => isDeepMatch(file))
+    ? [...walkFiles(tree, baseOf(rule))].filter((file) => isDeepMatch(file))
     : glob(tree, pattern);
   const matches = all.filter((match) => !isExcluded(match));
   return matches.length > 0 ? matches : refuse(rule, 'matches no file', 'Correct its "from" or "exclude".');
@@ -129,7 +129,7 @@ function copiesOf(rule: unknown, tree: FileTree, staged: readonly string[], flux
     if (tree.kind(match) === 'file') return [{ from: match, to }];
     return [...walkFiles(tree, match, (folder) => !isExcluded(folder, match))]
       .filter((file) => !isExcluded(file, match))
-      .map((from) => ({ from, to: joinPath(to, below(match, from)), isNested: true }));
+      .map((from) => ({ from, to: joinPath(to, relativePath(match, from)), isNested: true }));
   });
 }
 
@@ -145,8 +145,6 @@ function glob(tree: FileTree, pattern: string): string[] {
   return found;
 }
 
-const below = (folder: string, path: string): string => posix.relative(`/${folder}`, `/${path}`);
-
 /**
  * From Flux 2.9, `exclude` is tried from the source's root and from the fixed part of `from`. Before, it was tried from
  * the matched folder that a path lies `within`, if any.
@@ -156,9 +154,11 @@ function excluder(rule: unknown, fluxVersion: string): (path: string, within?: s
     .map(String)
     .filter(Boolean)
     .map((text) => picomatch(text, { dot: true, nonegate: true, basename: !text.includes('/') }));
-  const bases = ['.', baseOf(patternOf(rule))];
+  const bases = ['.', baseOf(rule)];
   return (path, within = '.') =>
-    (isAtLeast(fluxVersion, 9) ? bases : [within]).some((base) => tests.some((matches) => matches(below(base, path))));
+    (isAtLeast(fluxVersion, 9) ? bases : [within]).some((base) =>
+      tests.some((matches) => matches(relativePath(base, path))),
+    );
 }
 
 function mergeFiles(earlier: Uint8Array, later: Uint8Array, file: string): Uint8Array {

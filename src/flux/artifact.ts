@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import { confinedPath, type FileTree, isWithin, leavesRoot } from '../workspace/tree/tree.js';
+import { confinedPath, type FileTree, isWithin, leavesRoot, relativePath } from '../workspace/tree/tree.js';
 import type { Checkout } from './checkout.js';
 import { asArchived } from './checkout.js';
 import { withoutIgnored } from './ignore.js';
@@ -23,7 +22,7 @@ export function createArtifact(tree: FileTree, options: ArtifactOptions = {}): A
   const origin = (path: string): string => {
     if (mountedAt === '.') return path;
     if (path.startsWith(`${mountedAt}/`)) return path.slice(mountedAt.length + 1);
-    return posix.relative(`/${mountedAt}`, `/${path}`) || '.';
+    return relativePath(mountedAt, path);
   };
   const isPresent = (path: string): boolean => surrounded || !leavesRoot(origin(path));
   const mounted: FileTree = {
@@ -36,7 +35,7 @@ export function createArtifact(tree: FileTree, options: ArtifactOptions = {}): A
     list(name) {
       const path = confinedPath(name);
       if (isPresent(path)) return tree.list(origin(path));
-      const [next = ''] = posix.relative(`/${path}`, `/${mountedAt}`).split('/');
+      const [next = ''] = relativePath(path, mountedAt).split('/');
       return isWithin(path, mountedAt) ? [{ name: next, kind: 'directory' }] : [];
     },
     read(name) {

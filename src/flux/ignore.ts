@@ -7,6 +7,7 @@ import { confinedPath, type FileTree, joinPath, readText, walkFiles } from '../w
 export const IGNORE_FILE = '.sourceignore';
 
 const GIT_FILES = /(?:^|\/)\.git(?:ignore|modules|attributes)?(?:\/|$)/;
+/** What source-controller leaves out of a source that has no rules of its own. */
 const DEFAULTS =
   /\.(?:jpe?g|gif|png|wmv|flv|tar\.gz|zip)$|(?:^|\/)(?:\.github\/|\.circleci\/|(?:\.travis|\.gitlab-ci|appveyor|\.drone|codeship-services|codeship-steps|\.goreleaser)\.yml$|(?:cloudbuild|\.sops|\.flux)\.yaml$)/;
 

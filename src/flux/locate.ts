@@ -1,8 +1,7 @@
-import { FleetwrightError, type Location } from '../diagnostics/diagnostic.js';
+import type { Location } from '../diagnostics/diagnostic.js';
 import type { FieldPath } from '../kustomize/field-history.js';
 import type { FileTree } from '../workspace/tree/tree.js';
-import { parseYaml } from '../yaml/parse.js';
-import type { FluxObject } from './model.js';
+import type { FluxObject, Provenance } from './model.js';
 import { placeOfField } from './writes.js';
 
 /**
@@ -23,12 +22,7 @@ export function locateField(
   });
 }
 
-/** The documents of a text; none if it is not YAML, for callers to whom that fault is someone else's to report. */
-export function documentsIn(text: string): unknown[] {
-  try {
-    return parseYaml(text, undefined);
-  } catch (caught) {
-    if (caught instanceof FleetwrightError) return [];
-    throw caught;
-  }
+/** The files that an object is written in: its own, then those of its patches. */
+export function writtenIn({ source, patches = [] }: Provenance): string[] {
+  return [source, ...patches].map(({ file }) => file);
 }

@@ -35,7 +35,10 @@ export function fluxProtection(live: KubeObject): string | undefined {
   return fluxSetting(live, 'prune', 'disabled') ?? exclusion(live);
 }
 
-/** The same for an object as git has it. Flux does not update one that it skips, so its marks may never have arrived. */
+/**
+ * The setting that keeps Flux from deleting an object, as git has it. Flux does not update an object that it skips, so
+ * on such a one the setting may never have reached the cluster, and does not count.
+ */
 export function declaredProtection(object: KubeObject): string | undefined {
   return skipSetting(object) ? undefined : fluxSetting(object, 'prune', 'disabled');
 }

@@ -1,8 +1,9 @@
-import { type DataPath, mapAt, valueAt } from '../base/data.js';
+import { type DataPath, mapAt, stringAt, valueAt } from '../base/data.js';
 import { isSecret, type KubeObject } from '../kubernetes/object.js';
 import { forEachText } from './plan.js';
 
-const CIPHERTEXT = 'ENC[AES256_GCM,';
+/** How each value that SOPS has encrypted starts. */
+export const CIPHERTEXT = 'ENC[AES256_GCM,';
 
 /** The fields that hold SOPS ciphertext, and the `sops` block that goes with them. None if there is no ciphertext. */
 export function encryptedPaths(object: KubeObject): DataPath[] {
@@ -29,8 +30,12 @@ export function withoutSopsMetadata({ sops: _sops, ...object }: KubeObject): Kub
   return { ...object, data: Object.fromEntries(Object.entries(data).filter(([key]) => !key.startsWith('sops_'))) };
 }
 
-/** Undecrypted, a Secret is refused for its `data`, or gets the ciphertext of its `stringData`. It may opt out. */
+/** Unlike its other settings, Flux takes this one only from an annotation. */
+export function optsOutOfDecryption({ metadata }: KubeObject): boolean {
+  return stringAt(metadata, ['annotations', 'kustomize.toolkit.fluxcd.io/decrypt'])?.toLowerCase() === 'disabled';
+}
+
+/** Undecrypted, a Secret is refused for its `data`, or gets the ciphertext of its `stringData`. */
 export function needsDecryption(object: KubeObject): boolean {
-  const optOut = valueAt(object, ['metadata', 'annotations', 'kustomize.toolkit.fluxcd.io/decrypt']);
-  return isSecret(object) && Object.hasOwn(object, 'sops') && String(optOut).toLowerCase() !== 'disabled';
+  return isSecret(object) && Object.hasOwn(object, 'sops') && !optsOutOfDecryption(object);
 }

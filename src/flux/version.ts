@@ -6,6 +6,8 @@ import type { FluxBehaviour } from './model.js';
 
 const DEFAULT_VERSION = '2.8';
 const NEWEST_MINOR = 9;
+/** The newest Flux whose behaviour and schemas are known here. */
+export const NEWEST_FLUX = `2.${NEWEST_MINOR}`;
 
 /** `2.9` or `2.9.4`, from those or from `v2.9.4` or `2.9.x`. Nothing if the text names no minor version. */
 export function parseFluxVersion(text: string): string | undefined {
@@ -33,7 +35,7 @@ export function installsFlux(object: KubeObject): boolean {
 }
 
 /** The operator installs the newest Flux in a range, so that is the newest one that we know. */
-export function installedVersion(versionOrRange = ''): string | undefined {
+function installedVersion(versionOrRange = ''): string | undefined {
   const exact = parseFluxVersion(versionOrRange);
   const allows = exact || !versionOrRange ? undefined : parseRange(versionOrRange);
   const lines = Array.from({ length: NEWEST_MINOR + 1 }, (_, older) => `2.${NEWEST_MINOR - older}`);

@@ -165,7 +165,8 @@ function authoredWrite(writes: Iterable<BuildWrite>, options: WriteOptions): Bui
   for (const write of writes) {
     if (write.value === undefined) break;
     if (write.by === 'hash' || write.by === 'reference' || write.by === 'kustomize') continue;
-    // A prefix or a new tag keeps the rest of the value. If all that is unusual was there before, it is not to blame.
+    // A name prefix or a new tag writes only a part of the value. If the odd characters that make the value invalid
+    // were there before it, the earlier write is the one to mend.
     const unusual = String(partial?.value ?? '').match(UNUSUAL);
     if (partial && !unusual?.every((text) => String(write.value).includes(text))) break;
     if (write.from && options.part !== 'key') return authoredWrite(write.from.writes(), options) ?? write;

@@ -2,7 +2,7 @@
 
 import { listAt, mapAt, stringAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
-import { localChartOf } from '../cluster/coverage.js';
+import { localChartOf } from '../cluster/local-chart.js';
 import { allObjects, type RenderedKustomization, type RenderedObject } from '../cluster/model.js';
 import { filesBehind } from '../cluster/provenance.js';
 import { IGNORE_FILE } from '../flux/ignore.js';

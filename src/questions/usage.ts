@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { listAt, stringAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { printableUrl } from '../base/url.js';
-import { localChartOf } from '../cluster/coverage.js';
+import { localChartOf } from '../cluster/local-chart.js';
 import { Mentions } from '../cluster/mentions.js';
 import { allObjects } from '../cluster/model.js';
 import { orNothing } from '../diagnostics/diagnostic.js';

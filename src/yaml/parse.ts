@@ -1,5 +1,5 @@
 import { FAILSAFE_SCHEMA, type LoadOptions, loadAll, type Schema, Type, YAMLException } from 'js-yaml';
-import { fail } from '../diagnostics/diagnostic.js';
+import { fail, orNothing } from '../diagnostics/diagnostic.js';
 import { formatNumber } from '../diagnostics/wording.js';
 import { correctedListener, NO_BREAK_SPACE, refuseNoBreakSpace } from './listeners.js';
 import { type ScalarMode, type ScalarReader, scalarReaders } from './scalars.js';
@@ -106,4 +106,9 @@ function refuseRunawayAliases(documents: unknown[], file: string | undefined): v
     file,
     hint: 'Remove aliases that repeat each other or refer to their own anchor.',
   });
+}
+
+/** The documents of a text; none if it is not YAML, for callers to whom that fault is someone else's to report. */
+export function documentsIn(text: string): unknown[] {
+  return orNothing(() => parseYaml(text, undefined)) ?? [];
 }

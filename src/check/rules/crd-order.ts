@@ -2,7 +2,7 @@ import { remember } from '../../base/remember.js';
 import type { RenderedKustomization } from '../../cluster/model.js';
 import { nameOf } from '../../flux/kinds/kustomization.js';
 import type { Inventory, Member } from '../inventory.js';
-import { KUSTOMIZATION } from '../links.js';
+import { KUSTOMIZATION, keyOfKustomization } from '../links.js';
 import type { ClusterRule, Reporter } from '../rule.js';
 import { waitsForChildren } from './cycles.js';
 
@@ -12,7 +12,7 @@ export const crdOrder: ClusterRule = { code: 'crd-order', severity: 'warning', s
 function checkCrdOrder({ members, crdOwners, fluxObjects: objects }: Inventory, report: Reporter): void {
   if (crdOwners.size === 0) return;
   const definitionOf = (kustomization: RenderedKustomization | undefined): Member | undefined =>
-    kustomization && objects.get(`${KUSTOMIZATION}/${nameOf(kustomization)}`);
+    kustomization && objects.get(keyOfKustomization(kustomization));
   const earlier = predecessors(objects, definitionOf);
   const reported = new Set<string>();
   for (const { rendered, facts, owner, isRemote } of members) {

@@ -2,10 +2,9 @@ import { compareText } from '../../base/compare-text.js';
 import type { DataPath } from '../../base/data.js';
 import { depthFirst } from '../../base/depth-first.js';
 import { remember } from '../../base/remember.js';
-import { nameOf } from '../../flux/kinds/kustomization.js';
 import { specOf } from '../fields.js';
 import type { Inventory, Member } from '../inventory.js';
-import { KUSTOMIZATION } from '../links.js';
+import { KUSTOMIZATION, keyOfKustomization } from '../links.js';
 import type { ClusterRule, Reporter } from '../rule.js';
 
 /** `from` is not ready until `to` is. */
@@ -43,7 +42,7 @@ function waitsOf(objects: Inventory['fluxObjects']): Map<Member, Wait[]> {
       const to = objects.get(key);
       if (to) add({ from: member, to, path });
     }
-    const parent = member.owner && objects.get(`${KUSTOMIZATION}/${nameOf(member.owner)}`);
+    const parent = member.owner && objects.get(keyOfKustomization(member.owner));
     if (parent && parent !== member && waitsForChildren(parent)) add({ from: parent, to: member });
   }
   return waits;

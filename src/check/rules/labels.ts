@@ -1,3 +1,4 @@
+import { samePath } from '../fields.js';
 import type { ObjectRule } from '../rule.js';
 
 /** One label that is not text makes Flux apply the object with none of its own, and say nothing. */
@@ -8,11 +9,12 @@ export const labels: ObjectRule = {
   run({ rendered }) {
     const { unreadableLabel: key, substitution } = rendered;
     if (key === undefined) return [];
-    const isSubstituted = substitution?.fields.some(({ path }) => path.join('\n') === `metadata\nlabels\n${key}`);
+    const path = ['metadata', 'labels', key];
+    const isSubstituted = substitution?.fields.some((field) => samePath(field.path, path));
     return [
       {
         at: rendered,
-        path: ['metadata', 'labels', key],
+        path,
         problem: `the value of the label ${key} is not a string, so Flux drops all the object's labels`,
         hint: isSubstituted
           ? `Flux drops the quotes around a variable. To keep a string, write '\${_q:="}\${NAME}\${_q:="}'.`

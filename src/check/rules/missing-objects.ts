@@ -1,12 +1,12 @@
 import { podTemplatePath } from '../../admission/pod-template.js';
-import { type DataPath, isCollection, listAt, stringAt, valueAt } from '../../base/data.js';
-import { remember } from '../../base/remember.js';
+import { type DataPath, listAt, stringAt, valueAt } from '../../base/data.js';
 import type { RenderedObject } from '../../cluster/model.js';
 import { nearest } from '../../diagnostics/wording.js';
-import { builtInKind } from '../../kubernetes/kinds.js';
+import { withoutNameHash } from '../../kustomize/name-hash.js';
 import { isHidden } from '../fields.js';
 import { type Inventory, isApplied, isFullySeen, type Member } from '../inventory.js';
 import { HELM_RELEASE } from '../links.js';
+import { type MayBeMade, madeInCluster } from '../made-in-cluster.js';
 import type { ClusterRule, Reporter } from '../rule.js';
 
 /** A ConfigMap, Secret, claim or ServiceAccount that a pod or a release needs, and that nothing makes. */
@@ -29,8 +29,6 @@ interface Reference {
 
 /** Every namespace has these. */
 const ALWAYS_THERE = ['ServiceAccount/default', 'ConfigMap/kube-root-ca.crt'];
-/** The annotations with which the usual controllers copy a Secret or ConfigMap to other namespaces. */
-const COPIED = /reflect|replicat|sync|mirror|export/i;
 
 /** kustomize renames a generated object, but does not know that `valuesFrom` refers to one. */
 function checkValuesFrom({ cluster, members }: Inventory, report: Reporter): void {
@@ -41,7 +39,7 @@ function checkValuesFrom({ cluster, members }: Inventory, report: Reporter): voi
       const [kind = '', name = ''] = [stringAt(entry, ['kind']), stringAt(entry, ['name'])];
       const { namespace = '' } = rendered.object.metadata;
       generated ??= new Set(
-        members.flatMap(({ facts: { key } }) => /^(\/.+)-[2456789bcdfghkmt]{10}$/.exec(key)?.[1] ?? []),
+        members.flatMap(({ facts: { key } }) => (withoutNameHash(key) === key ? [] : withoutNameHash(key))),
       );
       if (!generated.has(`/${kind}/${namespace}/${name}`) || cluster.find(kind, namespace, name)) continue;
       report({
@@ -59,7 +57,7 @@ function checkValuesFrom({ cluster, members }: Inventory, report: Reporter): voi
 function checkPods(inventory: Inventory, report: Reporter): void {
   const { cluster, present, members } = inventory;
   let keys: Set<string> | undefined;
-  let mayBeMade: ((kind: string, namespace: string, name: string) => boolean) | undefined;
+  let mayBeMade: MayBeMade | undefined;
   for (const member of members) {
     const { rendered, facts, isRemote } = member;
     const { namespace } = rendered.object.metadata;
@@ -72,7 +70,7 @@ function checkPods(inventory: Inventory, report: Reporter): void {
       // `apply` puts a project's Secrets in place, from its secret stores.
       if (ALWAYS_THERE.includes(`${kind}/${name}`) || (kind === 'Secret' && cluster.compiled)) continue;
       if (kind === 'Secret' && rendered.release && hasHookJob(rendered.release, members)) continue;
-      mayBeMade ??= makersOf(present);
+      mayBeMade ??= madeInCluster(present);
       if (cluster.find(kind, namespace, name) || mayBeMade(kind, namespace, name)) continue;
       const prefix = `/${kind}/${namespace}/`;
       const meant = nearest(
@@ -129,46 +127,4 @@ function referencesOf({ object }: RenderedObject, pod: DataPath): Reference[] {
     }
   }
   return references;
-}
-
-/**
- * Whether something that runs in the cluster may make an object. An operator names what it makes after a custom
- * resource or one of its fields, a StatefulSet names its claims after itself, and a Job is told what to make.
- */
-function makersOf(present: readonly Member[]): (kind: string, namespace: string, name: string) => boolean {
-  const mentioned = new Set<string>();
-  const owners = new Map<string | undefined, string[]>();
-  const open = new Set<string>();
-  const note = (value: unknown): void => {
-    if (typeof value === 'string') for (const word of value.split(/[^\w.-]+/)) mentioned.add(word);
-    else if (isCollection(value)) for (const child of Object.values(value)) note(child);
-  };
-  for (const { rendered, facts } of present) {
-    const { apiVersion, kind, metadata, spec } = rendered.object;
-    if (facts.isAnonymous) open.add(kind);
-    note(metadata.annotations);
-    if (Object.keys({ ...metadata.annotations, ...metadata.labels }).some((key) => COPIED.test(key)))
-      mentioned.add(metadata.name);
-    if (kind === 'Ingress') note(valueAt(spec, ['tls']));
-    if (kind === 'Job')
-      note(
-        listAt(spec, ['template', 'spec', 'containers']).map((each) => [
-          valueAt(each, ['command']),
-          valueAt(each, ['args']),
-        ]),
-      );
-    if (builtInKind(apiVersion, kind) && kind !== 'StatefulSet') continue;
-    if (kind !== 'StatefulSet') note(spec);
-    remember(owners, `${metadata.namespace ?? ''}/${kind === 'StatefulSet' ? 'claims' : 'any'}`, () => []).push(
-      metadata.name,
-    );
-  }
-  return (kind, namespace, name) =>
-    open.has(kind) ||
-    mentioned.has(name) ||
-    [`${namespace}/any`, '/any', ...(kind === 'PersistentVolumeClaim' ? [`${namespace}/claims`] : [])].some((key) =>
-      owners
-        .get(key)
-        ?.some((owner) => `-${name.replaceAll('.', '-')}-`.includes(`-${String(owner).replaceAll('.', '-')}-`)),
-    );
 }

@@ -50,7 +50,10 @@ function outerOwner(all: readonly Member[]): RenderedKustomization | undefined {
   return all[paths.findIndex(isOuter)]?.owner;
 }
 
-/** One path that is too wide is one cause. Flux tolerates it, and a deleted file leaves every owner at once. */
+/**
+ * For a Kustomization whose path holds those of others: one finding for all the objects. It is a warning, since the
+ * owners read the same file, and so none can prune an object that another still applies.
+ */
 function overlapFaults(outer: RenderedKustomization, objects: readonly [Member, ...Member[]][]): Fault[] {
   const inner = new Set(objects.flat().flatMap(({ owner }) => (owner && owner !== outer ? nameOf(owner) : [])));
   const others = `${inner.size > 1 ? 'one of ' : 'Kustomization '}${listNames(inner, 3)}`;

@@ -4,10 +4,9 @@ import { valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import type { RenderedObject } from '../../cluster/model.js';
 import { fluxSetting } from '../../flux/protection.js';
-import { covers } from '../../flux/variables.js';
 import { DEFAULT_KUBE_VERSION, kubeMinor } from '../../kubernetes/version.js';
 import { toJson } from '../../yaml/json.js';
-import { fieldName, isUnknown } from '../fields.js';
+import { fieldName, isPartlyUnknown } from '../fields.js';
 import { type Inventory, isApplied } from '../inventory.js';
 import { notEvaluated } from '../not-evaluated.js';
 import type { ClusterRule, Fault, Reporter, RuleContext } from '../rule.js';
@@ -60,7 +59,7 @@ function faultsOf(at: RenderedObject, demands: readonly Demand[]): Fault[] {
     for (const breach of podSecurityBreaches(valueAt(at.object, template), demand)) {
       const path = [...template, ...breach.path];
       const field = fieldName(at, path);
-      if (isPartial || isUnknown(at, path) || at.unknownPaths?.some((part) => covers([path], part))) {
+      if (isPartial || isPartlyUnknown(at, path)) {
         byField.set('', notEvaluated(at, { rule: 'Pod Security', reason: 'needs a value that is not known offline' }));
       } else if (!byField.has(field)) {
         byField.set(field, {

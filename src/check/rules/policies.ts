@@ -6,7 +6,7 @@ import { suggest } from '../../diagnostics/wording.js';
 import { fluxSetting } from '../../flux/protection.js';
 import type { KindInfo } from '../../kubernetes/schema/catalog.js';
 import { below } from '../../yaml/locate.js';
-import { Admission, type Bound, type Candidates, type Definition } from '../admission.js';
+import { Admission, type Bound, type Candidates, type PolicyObject } from '../admission.js';
 import { isHidden } from '../fields.js';
 import { type Inventory, isApplied, type Member } from '../inventory.js';
 import { notEvaluated } from '../not-evaluated.js';
@@ -101,7 +101,7 @@ function faultOf(verdict: Verdict | NoParams, { rendered }: Member, { binding, p
   };
 }
 
-function reportCompileFaults({ rendered, isGiven }: Definition, admission: Admission, report: Reporter): void {
+function reportCompileFaults({ rendered, isGiven }: PolicyObject, admission: Admission, report: Reporter): void {
   for (const {
     path,
     program: { fault },
@@ -122,7 +122,7 @@ function reportCompileFaults({ rendered, isGiven }: Definition, admission: Admis
   }
 }
 
-function noSuchPolicy({ rendered, isGiven }: Definition, known: readonly Definition[]): Fault {
+function noSuchPolicy({ rendered, isGiven }: PolicyObject, known: readonly PolicyObject[]): Fault {
   const path = ['spec', 'policyName'];
   const name = stringAt(rendered.object, path) ?? '';
   return {

@@ -4,7 +4,7 @@ import { nameOf } from '../../flux/kinds/kustomization.js';
 import { below } from '../../yaml/locate.js';
 import type { Finding } from '../findings.js';
 import type { Inventory, Member } from '../inventory.js';
-import { KUSTOMIZATION, type Link } from '../links.js';
+import { keyOfKustomization, type Link } from '../links.js';
 import type { ClusterRule, Reporter } from '../rule.js';
 
 type FluxObjects = Inventory['fluxObjects'];
@@ -41,7 +41,7 @@ function checkReferences(inventory: Inventory, report: Reporter): void {
 /** A source that a Kustomization was rendered from is this repository, or was mapped to a folder. */
 function sourcesInUse({ cluster, fluxObjects: objects }: Inventory): Set<string | undefined> {
   const read = cluster.kustomizations.filter(({ status }) => status !== 'external');
-  return new Set(read.map((each) => objects.get(`${KUSTOMIZATION}/${nameOf(each)}`)?.facts.links?.source?.key));
+  return new Set(read.map((each) => objects.get(keyOfKustomization(each))?.facts.links?.source?.key));
 }
 
 /** What `flux bootstrap` and the Flux Operator create. */
@@ -49,7 +49,10 @@ function isBootstrapSource({ kind, namespace, name }: Link): boolean {
   return namespace === 'flux-system' && name === 'flux-system' && kind !== 'HelmRepository';
 }
 
-/** Why the cluster may hold Flux objects that were not rendered. `sourceless` ones can never apply anything. */
+/**
+ * What could hold a Flux object that the render lacks, in words, if anything could. The `sourceless` Kustomizations
+ * are not rendered either, but they wait for a source that nothing creates, and so apply nothing.
+ */
 function doubtOf({ cluster, present }: Inventory, sourceless: ReadonlySet<RenderedObject>): string | undefined {
   const unseen = cluster.kustomizations.filter(
     ({ status, definition }) => status !== 'rendered' && !sourceless.has(definition),

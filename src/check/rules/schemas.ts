@@ -1,11 +1,10 @@
 import { stringAt, valueAt } from '../../base/data.js';
 import type { RenderedObject } from '../../cluster/model.js';
 import { fluxSetting } from '../../flux/protection.js';
-import { covers } from '../../flux/variables.js';
 import type { Refusal } from '../../kubernetes/schema/catalog.js';
 import type { SchemaFault } from '../../kubernetes/schema/fault.js';
 import { validateObject } from '../../kubernetes/schema/validate.js';
-import { fieldName, isUnknown, samePath } from '../fields.js';
+import { fieldName, isPartlyUnknown, isUnknown, samePath } from '../fields.js';
 import { notEvaluated } from '../not-evaluated.js';
 import type { Fault, ObjectRule, Subject } from '../rule.js';
 import { forTheseReleases } from '../schema-age.js';
@@ -70,8 +69,7 @@ function isExempt(rendered: RenderedObject, { code, path }: SchemaFault): boolea
   }
   if (code === 'missing-field' && isMerged(rendered)) return true;
   // A fault in a whole may be due to a part that is not known.
-  const holdsUnknown = code === 'invalid-value' && rendered.unknownPaths?.some((part) => covers([path], part));
-  return holdsUnknown || isUnknown(rendered, path);
+  return code === 'invalid-value' ? isPartlyUnknown(rendered, path) : isUnknown(rendered, path);
 }
 
 function isUnsubstituted({ object, substitution }: RenderedObject, { code, path }: SchemaFault): boolean {

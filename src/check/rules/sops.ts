@@ -4,7 +4,7 @@ import type { RenderedKustomization, RenderedObject } from '../../cluster/model.
 import { orNothing } from '../../diagnostics/diagnostic.js';
 import { nameOf } from '../../flux/kinds/kustomization.js';
 import type { FluxBuild } from '../../flux/model.js';
-import { fluxSetting } from '../../flux/protection.js';
+import { CIPHERTEXT, optsOutOfDecryption } from '../../flux/sops.js';
 import { builtInKind } from '../../kubernetes/kinds.js';
 import { isSecret } from '../../kubernetes/object.js';
 import { readText } from '../../workspace/tree/tree.js';
@@ -13,7 +13,6 @@ import type { Fault, KustomizationRule } from '../rule.js';
 import { plainPaths, plainValuesIn } from '../sops-files.js';
 
 const noBuilds = (): WeakMap<FluxBuild, readonly Fault[]> => new WeakMap();
-const CIPHERTEXT = 'ENC[AES256_GCM,';
 const PLAIN = 'is in clear where SOPS expects ciphertext, so Flux cannot decrypt';
 
 /** SOPS ciphertext that Flux does not decrypt, or cannot. A Secret under no `decryption` fails the render already. */
@@ -40,23 +39,21 @@ export const sops: KustomizationRule = {
 
 function leftEncrypted(at: RenderedObject, owner: RenderedKustomization, decrypts: boolean): Fault[] {
   const { object, unknownPaths = [] } = at;
-  const optsOut = fluxSetting(object, 'decrypt', 'disabled');
-  const isTolerated = builtInKind(object.apiVersion, object.kind) && !object.apiVersion.includes('.fluxcd.io/');
-  if (optsOut) return [];
-  if (!decrypts) {
-    const hasBlock = valueAt(object, ['sops']) !== undefined;
+  if (optsOutOfDecryption(object)) return [];
+  const hasBlock = valueAt(object, ['sops']) !== undefined;
+  if (!decrypts && (hasBlock || isSecret(object))) {
+    const isTolerated = builtInKind(object.apiVersion, object.kind) && !object.apiVersion.includes('.fluxcd.io/');
     const isRefused = hasBlock && !isTolerated;
-    if (hasBlock || isSecret(object)) {
-      return [
-        {
-          severity: isRefused ? 'error' : 'warning',
-          at,
-          path: unknownPaths[0] ?? [],
-          problem: `it is encrypted, but Kustomization ${nameOf(owner)} does not decrypt, so ${isRefused ? 'the server refuses its sops block' : 'the cluster gets the ciphertext'}`,
-          hint: 'Set spec.decryption.provider to sops on the Kustomization.',
-        },
-      ];
-    }
+    const effect = isRefused ? 'the server refuses its sops block' : 'the cluster gets the ciphertext';
+    return [
+      {
+        severity: isRefused ? 'error' : 'warning',
+        at,
+        path: unknownPaths[0] ?? [],
+        problem: `it is encrypted, but Kustomization ${nameOf(owner)} does not decrypt, so ${effect}`,
+        hint: 'Set spec.decryption.provider to sops on the Kustomization.',
+      },
+    ];
   }
   const [path] = unknownPaths;
   if (object.kind !== 'ConfigMap' || !path || path[0] === 'sops') return [];
@@ -94,7 +91,7 @@ function plainValues({ inputs, artifact: { originTree: tree }, objects }: FluxBu
     !patches.some(({ file }) => encryptedFiles.has(file)) &&
     !inFiles.some(({ at }) => at.source.file === source.file);
   const patched = objects.filter(
-    (each) => each.encrypted && isPatchedInClear(each) && !fluxSetting(each.object, 'decrypt', 'disabled'),
+    (each) => each.encrypted && isPatchedInClear(each) && !optsOutOfDecryption(each.object),
   );
   const inPatches = patched.flatMap((at) =>
     plainPaths(at.object).map(

@@ -1,7 +1,7 @@
 import { isCollection, isMap, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import type { RenderedObject } from '../../cluster/model.js';
-import { locateField } from '../../flux/locate.js';
+import { locateField, writtenIn } from '../../flux/locate.js';
 import type { SubstitutedField } from '../../flux/model.js';
 import { isSecret } from '../../kubernetes/object.js';
 import { schemaAt } from '../../kubernetes/schema/schema.js';
@@ -97,10 +97,10 @@ function quoteFinder({ tree: workspaceTree }: RuleContext): QuoteFinder {
 }
 
 function isQuoted(workspaceTree: FileTree, rendered: RenderedObject, { path, text }: SubstitutedField): boolean {
-  const { tree = workspaceTree, source, patches = [] } = rendered;
+  const { tree = workspaceTree, source } = rendered;
   const isQuotedIn = (yaml: string | undefined): boolean =>
     [`"${text}"`, `'${text}'`, `!!str ${text}`].some((form) => yaml?.includes(form));
-  if (![source, ...patches].some(({ file }) => isQuotedIn(readText(tree, file)))) return false;
+  if (!writtenIn(rendered).some((file) => isQuotedIn(readText(tree, file)))) return false;
   const { file = source.file, line = 1 } = locateField(workspaceTree, rendered, path);
   return isQuotedIn(readText(tree, file)?.split('\n', line)[line - 1]);
 }

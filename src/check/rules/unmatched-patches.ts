@@ -69,6 +69,7 @@ export const unmatchedPatches: FleetRule<Note> = {
       for (const { key, target, unmatched } of usages) {
         if (!unmatched || usedKeys.has(key)) continue;
         const { at } = unmatched;
+        // A parent may add one patch to many Kustomizations, and the real kustomize does not say what matched.
         const mayBeUsed =
           'object' in at
             ? at.patches?.length !== 0 && usedTargets.has(target)

@@ -84,7 +84,7 @@ function inlineIn(
   tree: FileTree,
 ): Usage[] {
   const names = Object.keys(mapAt(definition.object, INLINE_VARIABLES));
-  // Flux fills in defaults only if there is some variable, so a lone one may be there for that.
+  // Flux fills in defaults only if there is some variable, so a lone unused one may be there to turn that on.
   const isAlone = names.length === 1 && !valueAt(definition.object, VARIABLE_SOURCES);
   const evidence = isAlone && undefinedVariables.length === 0 && build?.variableNames.size ? undefined : build;
   return names.map((name) => ({

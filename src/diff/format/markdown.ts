@@ -1,18 +1,17 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { markdownBlock, markdownText } from '../../diagnostics/markdown.js';
-import { count, listNames, printableLine } from '../../diagnostics/wording.js';
+import { count, printableLine } from '../../diagnostics/wording.js';
 import { type PlanRow, planSections } from '../../terraform/format.js';
 import type { ClusterPlanSummary, DiffReport } from '../model.js';
 import {
   clusterList,
   type Layout,
+  type Notice,
+  notices,
   planLine,
-  type RiskGroup,
-  riskGroups,
   type Section,
   sections,
   summaryLines,
-  unseenGroups,
 } from './present.js';
 
 /** Below GitHub's limit for a comment, 65,536 characters, with room for what a workflow adds. */
@@ -25,14 +24,8 @@ export interface MarkdownLayout extends Layout {
 
 /** A part that is shown whole or cut whole. */
 interface Piece {
-  readonly counts:
-    | 'summary line'
-    | 'error'
-    | 'unseen file'
-    | 'danger'
-    | 'warning'
-    | 'changed object'
-    | 'Terraform section';
+  /** What it is counted as if it is cut. */
+  readonly counts: Notice['kind'] | 'summary line' | 'error' | 'changed object' | 'Terraform section';
   readonly text: string;
 }
 
@@ -41,29 +34,24 @@ const CUT_NOTE_BYTES = 240;
 const MAX_NOTE_LENGTH = 600;
 const LABELS = { danger: '🔴 **Danger**', warning: '🟡 **Warning**', 'unseen file': '⚫ **Unseen**' };
 
-type Notice = Omit<RiskGroup, 'severity' | 'code'> & { readonly severity: keyof typeof LABELS };
-
 /** A report for a pull request. What does not fit the limit is cut from the end, so the risks go last, and is counted. */
 export function formatDiffMarkdown(report: DiffReport, layout: MarkdownLayout = {}): string {
   const { maxBytes = DEFAULT_MARKDOWN_BYTES, plans = [] } = layout;
   const planned = plans.flatMap(planPieces);
   const notes = (severity: Diagnostic['severity']): Piece[] =>
     report.diagnostics.filter((diagnostic) => diagnostic.severity === severity).map(diagnosticPiece);
+  const all = notices(report, layout);
+  const noticesOf = (wanted: Notice['kind']): Piece[] =>
+    all.filter(({ kind }) => kind === wanted).map((notice) => noticePiece(notice, layout));
   const pieces: Piece[] = [
     ...summaryLines(report, layout)
       .concat(plans.map(planLine))
       .map((line): Piece => ({ counts: 'summary line', text: `- ${markdownText(line)}\n` })),
     ...notes('error'),
     ...planned.filter(({ counts }) => counts === 'danger'),
-    ...riskGroups(report, layout)
-      .filter(({ severity }) => severity === 'danger')
-      .map((risk) => riskPiece(risk, layout)),
-    ...unseenGroups(report).map(({ files, reason, remedy, ...rest }) =>
-      riskPiece({ ...rest, severity: 'unseen file', objects: files, message: reason, hint: remedy }, layout),
-    ),
-    ...riskGroups(report, layout)
-      .filter(({ severity }) => severity === 'warning')
-      .map((risk) => riskPiece(risk, layout)),
+    ...noticesOf('danger'),
+    ...noticesOf('unseen file'),
+    ...noticesOf('warning'),
     ...notes('warning'),
     ...sections(report, layout).map(sectionPiece),
     ...planned.filter(({ counts }) => counts !== 'danger'),
@@ -88,12 +76,11 @@ export function formatDiffMarkdown(report: DiffReport, layout: MarkdownLayout = 
   return `${text}\n**Cut to fit: ${counted}.** Run \`fleetwright diff\` to see all.\n`;
 }
 
-function riskPiece({ severity, objects, clusters, message, hint, accepted }: Notice, layout: Layout): Piece {
-  const names = markdownText(listNames(objects, layout.full ? objects.length : 5));
+function noticePiece({ kind, names, clusters, message, hint, accepted }: Notice, layout: Layout): Piece {
   const where = clusters.length > 0 ? ` in ${markdownText(clusterList(clusters, layout))}` : '';
   return {
-    counts: severity,
-    text: `\n${LABELS[severity]}${accepted ? ' (accepted)' : ''}: <code>${names}</code>${where}\n> Reason: ${markdownText(message)}.<br>Remedy: ${markdownText(hint)}\n`,
+    counts: kind,
+    text: `\n${LABELS[kind]}${accepted ? ' (accepted)' : ''}: <code>${markdownText(names)}</code>${where}\n> Reason: ${markdownText(message)}.<br>Remedy: ${markdownText(hint)}\n`,
   };
 }
 

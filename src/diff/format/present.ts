@@ -142,6 +142,31 @@ export function unseenGroups({ summary }: Pick<DiffReport, 'summary'>): UnseenGr
   });
 }
 
+/** A risk or a group of unseen files, in the one shape in which a report's text lists both. */
+export interface Notice extends Pick<RiskGroup, 'clusters' | 'message' | 'hint' | 'accepted'> {
+  readonly kind: Risk['severity'] | 'unseen file';
+  readonly code?: Risk['code'];
+  /** Its objects or files, as a list in words. */
+  readonly names: string;
+}
+
+/** The unseen files, then the dangers, then the warnings. */
+export function notices(report: DiffReport, layout: Layout): Notice[] {
+  const listed = (names: readonly string[]): string => listNames(names, layout.full ? names.length : MAX_LISTED);
+  return [
+    ...unseenGroups(report).map(
+      (group): Notice => ({
+        ...group,
+        kind: 'unseen file',
+        names: listed(group.files),
+        message: group.reason,
+        hint: group.remedy,
+      }),
+    ),
+    ...riskGroups(report, layout).map((risk) => ({ ...risk, kind: risk.severity, names: listed(risk.objects) })),
+  ];
+}
+
 export function sections({ changes }: Pick<DiffReport, 'changes'>, layout: Layout = {}): Section[] {
   return groupBy(changes, (change) => `${change.action} ${objectName(change)}`).map((group) => {
     const [first] = group;

@@ -1,17 +1,8 @@
 import type { Paint, Style } from '../../diagnostics/format.js';
-import { listNames, printableLine } from '../../diagnostics/wording.js';
+import { printableLine } from '../../diagnostics/wording.js';
 import { formatPlanText } from '../../terraform/format.js';
 import type { DiffReport } from '../model.js';
-import {
-  clusterList,
-  type Layout,
-  type Line,
-  planLine,
-  riskGroups,
-  sections,
-  summaryLines,
-  unseenGroups,
-} from './present.js';
+import { clusterList, type Layout, type Line, notices, planLine, sections, summaryLines } from './present.js';
 
 const PAINTS: Record<Line['sign'], Paint> = { '+': 'green', '-': 'red', '~': 'yellow', ' ': 'dim', '@': 'cyan' };
 const ACTIONS = { create: 'green', update: 'yellow', delete: 'red' } as const;
@@ -26,25 +17,12 @@ export function* formatDiffText(report: DiffReport, style: Style, layout: Layout
     yield `\n${painted('magenta', `Terraform plan for ${cluster}`)}\n${formatPlanText(summary, style)}`;
   }
 
-  const notices = [
-    ...unseenGroups(report).map(({ files, reason, remedy, ...rest }) => ({
-      ...rest,
-      label: 'unseen',
-      paint: 'red' as const,
-      names: files,
-      message: reason,
-      hint: remedy,
-    })),
-    ...riskGroups(report, layout).map(({ severity, code, objects, ...rest }) => ({
-      ...rest,
-      label: `${severity}[${code}]`,
-      paint: severity === 'danger' ? ('red' as const) : ('yellow' as const),
-      names: objects,
-    })),
-  ];
-  for (const { label, paint, accepted, names, clusters, message, hint } of notices) {
-    const heading = accepted ? style('green', `accepted ${label}`) : style(paint, label);
-    yield `\n${heading}: ${painted('bold', listNames(names, layout.full ? names.length : 5))}\n`;
+  for (const { kind, code, accepted, names, clusters, message, hint } of notices(report, layout)) {
+    const label = code ? `${kind}[${code}]` : 'unseen';
+    const heading = accepted
+      ? style('green', `accepted ${label}`)
+      : style(kind === 'warning' ? 'yellow' : 'red', label);
+    yield `\n${heading}: ${painted('bold', names)}\n`;
     yield `  ${printableLine(message)}\n`;
     if (clusters.length > 0) yield `  ${style('dim', 'in:')} ${printableLine(clusterList(clusters, layout))}\n`;
     yield `  ${style('cyan', 'hint:')} ${printableLine(hint)}\n`;

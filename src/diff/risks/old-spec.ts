@@ -41,7 +41,7 @@ export function oldPathRisks(before: Member, after: Member, { base, head }: Side
       );
 }
 
-/** A GitRepository packs the commit that holds its new spec by the old one. */
+/** source-controller packs the commit that changes a GitRepository's spec before that change is applied. */
 export function oldSourceRisks(before: Member, after: Member, { base, head }: Sides): Risk[] {
   if (after.object.kind !== 'GitRepository' || differs(before, after, 'url') || differs(before, after, 'ref'))
     return [];

@@ -2,8 +2,8 @@
 
 import { posix } from 'node:path';
 import { stringAt } from '../../base/data.js';
-import { localChartOf } from '../../cluster/coverage.js';
 import type { ClusterIndex, Sides } from '../../cluster/index.js';
+import { localChartOf } from '../../cluster/local-chart.js';
 import type { HelmRelease } from '../../flux/kinds/helm-release.js';
 import { readHelmRelease } from '../../flux/kinds/helm-release.js';
 import { describeSource } from '../../flux/kinds/source.js';

@@ -68,10 +68,7 @@ function chainOf(first: SourceName, side: ClusterIndex): SourceName[] {
   const chain = new Map([[describeSource(first), first]]);
   for (const source of chain.values()) {
     const holder = holderOf(source, side);
-    const included = listAt(holder, ['spec', 'include']).map((include) => ({
-      ...source,
-      name: stringAt(include, ['repository', 'name']) ?? '',
-    }));
+    const included = sourceSpec(holder).includes.map(({ name }) => ({ ...source, name }));
     const copied = holder?.kind === 'ArtifactGenerator' ? sourcesOf(holder).values() : [];
     for (const next of [...included, ...copied]) chain.set(describeSource(next), next);
   }

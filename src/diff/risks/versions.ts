@@ -80,7 +80,10 @@ function versionedIn(object: KubeObject, side: ClusterIndex): Versioned[] {
   return [...found, { type: 'chart', slot: 'chartRef', name: chart.name, text: chart.version, version: chart.version }];
 }
 
-/** The place alone counts last, since a place in a list passes to another image when an item is added before it. */
+/**
+ * Pairs the versions of two states of an object, surest match first, and gives the pairs that differ. The same slot
+ * alone is the weakest match, since a slot in a list passes to another image when an item is added before it.
+ */
 function swapsBetween(before: KubeObject, after: KubeObject, { base, head }: Sides): Swap[] {
   const [old, current] = [new Set(versionedIn(before, base)), new Set(versionedIn(after, head))];
   const sameSlot = (a: Versioned, b: Versioned): boolean => a.slot === b.slot;

@@ -1,12 +1,10 @@
-import { posix } from 'node:path';
 import { valueAt } from '../../base/data.js';
-import { joinPath } from '../../workspace/tree/tree.js';
 import { FLUX_NAMESPACE } from '../apply.js';
 import type { FluxObject } from '../model.js';
 import type { VariableSource } from '../variables.js';
 import { variableSources } from '../variables.js';
 import type { SourceName } from './source.js';
-import { sourceName } from './source.js';
+import { pathInArtifact, sourceName } from './source.js';
 
 /** A Flux Kustomization. A field that is missing or malformed has its default; `check` reports the fault. */
 export interface Kustomization {
@@ -29,9 +27,9 @@ export function readKustomization(definition: FluxObject): Kustomization {
   return { key: nameOf(definition.object.metadata), namespace, sourceRef, substituteFrom: variableSources(definition) };
 }
 
-/** `spec.path`. The controller stops `..` at the root of the source. */
+/** `spec.path`, normalised. */
 export function pathOf(kustomization: unknown): string {
-  return joinPath(posix.join('/', String(valueAt(kustomization, ['spec', 'path']) ?? '.')));
+  return pathInArtifact(String(valueAt(kustomization, ['spec', 'path']) ?? '.'));
 }
 
 /** `NAMESPACE/NAME`, as Flux names a Kustomization or HelmRelease. */

@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import { listAt, mapAt, stringAt, valueAt } from '../../base/data.js';
+import { joinPath } from '../../workspace/tree/tree.js';
 
 export interface SourceName {
   readonly kind: string;
@@ -25,8 +27,14 @@ export interface SourceSpec {
   readonly ignore?: string;
   readonly recurseSubmodules: boolean;
   readonly sparseCheckout: readonly string[];
-  /** The folders that other repositories are copied into. */
-  readonly included: readonly string[];
+  readonly includes: readonly Include[];
+}
+
+/** An entry of a GitRepository's `spec.include`: a path of another one in its namespace, and where that is copied. */
+export interface Include {
+  readonly name: string;
+  readonly from: string;
+  readonly to: string;
 }
 
 export function sourceSpec(source: unknown): SourceSpec {
@@ -38,12 +46,22 @@ export function sourceSpec(source: unknown): SourceSpec {
     ignore: stringAt(spec, ['ignore']),
     recurseSubmodules: valueAt(spec, ['recurseSubmodules']) === true,
     sparseCheckout: listAt(spec, ['sparseCheckout']).map(String),
-    included: listAt(spec, ['include']).map(
-      (include) => stringAt(include, ['toPath']) ?? stringAt(include, ['repository', 'name']) ?? '.',
-    ),
+    includes: listAt(spec, ['include']).map(includeOf),
   };
 }
 
+function includeOf(entry: unknown): Include {
+  const name = stringAt(entry, ['repository', 'name']) ?? '';
+  const [from, to] = [stringAt(entry, ['fromPath']) ?? '.', stringAt(entry, ['toPath']) || name];
+  return { name, from: pathInArtifact(from), to: pathInArtifact(to) };
+}
+
+/** A path as a spec gives it. The controllers stop `..` at the root of the source. */
+export function pathInArtifact(written: string): string {
+  return joinPath(posix.join('/', written));
+}
+
+/** An address without its scheme, login, port or `.git`, in lower case. */
 export function repositoryId(url: string): string {
   const address = url.replace(/^(?:\w+:\/\/)?(?:[^/]*@)?([^:/]*)(?::\d+\/|:\/?|\/)/, '$1/');
   return address.replace(/(?:\.git)?(?<!\/)\/*$/, '').toLowerCase();

@@ -7,9 +7,9 @@ import { describeSource, repositoryId } from '../../flux/kinds/source.js';
 import type { FluxObject } from '../../flux/model.js';
 import { isWithin } from '../../workspace/tree/tree.js';
 import { locate } from '../../yaml/locate.js';
-import { isHidden, type Layout, VARIABLE } from './layout.js';
+import { isInHiddenFolder, type Layout, VARIABLE } from './layout.js';
 import type { Found } from './model.js';
-import type { Definition, Repository, WrittenSource } from './repository.js';
+import type { Repository, WrittenKustomization, WrittenSource } from './repository.js';
 
 export function isBootstrapFile(file: string): boolean {
   return `/${file}`.endsWith('/flux-system/gotk-sync.yaml');
@@ -25,7 +25,8 @@ export function bootstrappedClusters(repository: Repository, file: string, diagn
 
   // A file that its kustomization does not list was applied once, and its objects stay in the cluster.
   const own = { entries: [isUnlisted(layout, file) ? file : fluxFolder], foundIn: file, folder };
-  const syncOf = (path: string): Definition | undefined => repository.definitions(path).find((it) => it.file === file);
+  const syncOf = (path: string): WrittenKustomization | undefined =>
+    repository.definitions(path).find((it) => it.file === file);
   const written = syncOf(file);
   if (!written) return [own];
   if (VARIABLE.test(written.path)) {
@@ -55,7 +56,7 @@ export function isUnlisted(layout: Layout, file: string): boolean {
 }
 
 /** The folder that is pushed as a repository of its own, if the bootstrap file is written for that. */
-function innerRoot(repository: Repository, folder: string, sync: Definition): string | undefined {
+function innerRoot(repository: Repository, folder: string, sync: WrittenKustomization): string | undefined {
   if (!folder.endsWith(`/${sync.path}`) || repository.targetsOf(sync).length > 0) return undefined;
   const root = folder.slice(0, -sync.path.length - 1);
   // Without the name, it is as likely that the folders were moved and the path forgotten.
@@ -68,7 +69,7 @@ function innerRoot(repository: Repository, folder: string, sync: Definition): st
 export function clusterFoldersAt(layout: Layout, path: string): string[] {
   const matches = layout
     .foldersMatching(path)
-    .filter((folder) => !layout.isComponent(folder) && isHidden(`${folder}/`) === isHidden(`${path}/`));
+    .filter((folder) => !layout.isComponent(folder) && isInHiddenFolder(`${folder}/`) === isInHiddenFolder(`${path}/`));
   const included = new Set(
     matches.flatMap((folder) => [...layout.filesOf(folder)].filter((file) => !isWithin(folder, file))),
   );
@@ -79,7 +80,7 @@ export function clusterFoldersAt(layout: Layout, path: string): string[] {
 }
 
 /** A root Kustomization whose path has variables is the start of one cluster for each folder that the path can name. */
-export function templatedClusters(repository: Repository, root: Definition): Found[] {
+export function templatedClusters(repository: Repository, root: WrittenKustomization): Found[] {
   const { manifest, source, file } = root;
   return clusterFoldersAt(repository.layout, root.path).map((folder) => {
     const found = { entries: [folder], foundIn: file, folder };

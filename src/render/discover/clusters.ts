@@ -9,7 +9,7 @@ import type { ClusterSetting, Settings } from '../../settings/load.js';
 import { joinPath } from '../../workspace/tree/tree.js';
 import type { ClusterStart } from '../model.js';
 import { findClusters } from './find.js';
-import { isHidden } from './layout.js';
+import { isInHiddenFolder } from './layout.js';
 import type { Found } from './model.js';
 import { DEFAULT_NAME, namesOf } from './names.js';
 import { ownSources } from './own-sources.js';
@@ -71,7 +71,7 @@ function normalEntry(entry: string): string {
 
 const keyOf = (entries: readonly string[]): string => entries.toSorted().join('\n');
 
-/** One cluster for each list of entries, with the name and all else that is `known` of it. */
+/** One cluster for each list of entries. If one of `known` starts from there, it lends its name and its sources. */
 function identified(
   repository: Repository,
   lists: readonly (readonly string[])[],
@@ -161,7 +161,7 @@ function entriesOf({ layout }: Repository, entry: ClusterSetting['entry']): stri
   if (typeof entry !== 'string') return [];
   const isMatch = picomatch(joinPath(entry), { dot: true });
   const [folders = [], files = []] = [layout.folders, layout.files].map((all) =>
-    all.filter((path) => isMatch(path) && isHidden(`${path}/`) === isHidden(`${entry}/`)),
+    all.filter((path) => isMatch(path) && isInHiddenFolder(`${path}/`) === isInHiddenFolder(`${entry}/`)),
   );
   return (folders.length > 0 ? folders : files).map((path) => [normalEntry(path)]);
 }

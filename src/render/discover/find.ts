@@ -2,10 +2,10 @@ import { compareText } from '../../base/compare-text.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { FLUX_NAMESPACE } from '../../flux/apply.js';
 import { bootstrappedClusters, isBootstrapFile, isUnlisted } from './bootstrap.js';
-import { isHidden } from './layout.js';
+import { isInHiddenFolder } from './layout.js';
 import type { Found } from './model.js';
 import { operatedClusters } from './operator.js';
-import type { Definition, Repository } from './repository.js';
+import type { Repository, WrittenKustomization } from './repository.js';
 import { tenantFolders } from './tenant.js';
 import { unbootstrappedClusters } from './unbootstrapped.js';
 
@@ -19,9 +19,9 @@ export function findClusters(repository: Repository, diagnostics: Diagnostic[]):
   // Moving to the operator often leaves the bootstrap file behind, switched off.
   const all = [...bootstrapped(false), ...operatedClusters(repository, diagnostics), ...bootstrapped(true)];
   // A hidden folder holds an archive, unless all of Flux is in it.
-  const hasVisible = [...repository.fluxFiles].some((file) => !isHidden(file));
+  const hasVisible = [...repository.fluxFiles].some((file) => !isInHiddenFolder(file));
   const current = all.filter(
-    ({ foundIn = '', folder }) => !hasVisible || !isHidden(foundIn) || !isHidden(`${folder}/`),
+    ({ foundIn = '', folder }) => !hasVisible || !isInHiddenFolder(foundIn) || !isInHiddenFolder(`${folder}/`),
   );
   const synced = [...new Map(current.toReversed().map((found) => [found.folder, found])).values()];
   const found = [...synced, ...unbootstrappedClusters(repository, synced)];
@@ -35,7 +35,7 @@ export function findClusters(repository: Repository, diagnostics: Diagnostic[]):
 /** If its Kustomizations only lead elsewhere, something outside must apply the rest of this repository. */
 function readsOnlyOthers(repository: Repository, { entries, own }: Found): boolean {
   const definitions = entries.flatMap((entry) => repository.definitions(entry));
-  const isOther = (definition: Definition): boolean =>
+  const isOther = (definition: WrittenKustomization): boolean =>
     definition.source !== undefined &&
     definition.source.name !== FLUX_NAMESPACE &&
     repository.gitRepositories(definition.source.name).length > 0 &&

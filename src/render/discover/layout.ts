@@ -3,15 +3,16 @@ import { listAt, stringAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import { orNothing } from '../../diagnostics/diagnostic.js';
 import { repositoryFiles } from '../../flux/ignore.js';
-import { documentsIn } from '../../flux/locate.js';
 import { isKustomizationFile } from '../../kustomize/kustomization-file.js';
 import { type FileTree, joinPath } from '../../workspace/tree/tree.js';
 import { isYamlFile } from '../../yaml/file-name.js';
+import { documentsIn } from '../../yaml/parse.js';
 
 /** A Flux variable, or an expression of a ResourceSet. */
 export const VARIABLE = /\$\{[^}]*\}|<<.*?>>/;
 
-export function isHidden(path: string): boolean {
+/** To ask this of a folder and count its own name, end it with a slash. */
+export function isInHiddenFolder(path: string): boolean {
   return /(?:^|\/)\.[^./][^/]*\//.test(path);
 }
 

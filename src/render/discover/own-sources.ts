@@ -8,9 +8,9 @@ import { nearest } from '../../diagnostics/wording.js';
 import { FLUX_NAMESPACE } from '../../flux/apply.js';
 import { describeSource, repositoryId, type SourceName } from '../../flux/kinds/source.js';
 import { joinPath } from '../../workspace/tree/tree.js';
-import { foldersAbove, isHidden, VARIABLE } from './layout.js';
+import { foldersAbove, isInHiddenFolder, VARIABLE } from './layout.js';
 import type { OwnSources } from './model.js';
-import type { Definition, Repository } from './repository.js';
+import type { Repository, WrittenKustomization } from './repository.js';
 
 /** Of the sources of a cluster's first Kustomizations, those that are this repository. */
 export function ownSources(repository: Repository, entries: readonly string[]): OwnSources {
@@ -46,7 +46,7 @@ export function ownSources(repository: Repository, entries: readonly string[]): 
 function ownArtifact(
   { layout }: Repository,
   entries: readonly string[],
-  definitions: readonly Definition[],
+  definitions: readonly WrittenKustomization[],
 ): OwnSources {
   const [entry = '.'] = entries;
   const written = entries.flatMap((path) => [...layout.filesOf(path)]).flatMap((file) => layout.documents(file));
@@ -87,7 +87,7 @@ export function artifactFolder(
 ): string | undefined {
   const { layout } = repository;
   const asked = [...repository.fluxFiles]
-    .filter((file) => layout.text(file).includes(kind) && !isHidden(file))
+    .filter((file) => layout.text(file).includes(kind) && !isInHiddenFolder(file))
     .flatMap((file) => repository.definitions(file))
     .filter(
       ({ source, path }) => source?.kind === kind && source.name === name && path !== '.' && !VARIABLE.test(path),
@@ -96,7 +96,7 @@ export function artifactFolder(
   const byName = groupsByKey(layout.folders, (folder) => posix.basename(folder));
   const holders = paths.flatMap((path) =>
     (byName.get(posix.basename(path)) ?? []).flatMap((folder) =>
-      `/${folder}`.endsWith(`/${path}`) && !isHidden(folder) ? folder.slice(0, -path.length - 1) || '.' : [],
+      `/${folder}`.endsWith(`/${path}`) && !isInHiddenFolder(folder) ? folder.slice(0, -path.length - 1) || '.' : [],
     ),
   );
   const [first, second] = [...groupsByKey(holders, (folder) => folder)].sort(

@@ -13,7 +13,7 @@ import type { Definition } from '../reconcile.js';
 import { definitionOf } from '../reconcile.js';
 import type { Entry } from './entry.js';
 
-/** The Kustomizations that differ only in their values, which the compiler shows by giving them one `metadata`. */
+/** One Kustomization in all clusters. The compiler gives those that differ only in values one `metadata`. */
 interface Variants {
   readonly definitions: BoundedMap<KubeObject, Definition>;
   readonly secretNames: readonly string[];

@@ -2,7 +2,7 @@ import { isMap, stringAt, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import { FLUX_NAMESPACE } from '../../flux/apply.js';
 import { buildKustomization, type FluxBuildOptions } from '../../flux/build.js';
-import { pathOf } from '../../flux/kinds/kustomization.js';
+import { nameOf, pathOf } from '../../flux/kinds/kustomization.js';
 import { type SourceName, sourceName } from '../../flux/kinds/source.js';
 import type { Artifact, FluxBuild, FluxObject } from '../../flux/model.js';
 import type { KubeObject } from '../../kubernetes/object.js';
@@ -11,7 +11,7 @@ import { Layout } from './layout.js';
 const FLUX_KUSTOMIZATION = /apiVersion["']?: *["']?kustomize\.toolkit\.fluxcd\.io\//;
 
 /** A Flux Kustomization, as far as finding clusters needs it. */
-export interface Definition {
+export interface WrittenKustomization {
   readonly manifest: FluxObject;
   readonly file: string;
   /** `NAMESPACE/NAME`. */
@@ -31,7 +31,7 @@ export interface WrittenSource {
 /** The Flux objects that are written in a repository, and what they would apply if it were their source. */
 export class Repository {
   readonly layout: Layout;
-  private readonly written = new Map<string, readonly Definition[]>();
+  private readonly written = new Map<string, readonly WrittenKustomization[]>();
   private flux: ReadonlySet<string> | undefined;
   private sources: readonly WrittenSource[] | undefined;
 
@@ -64,21 +64,21 @@ export class Repository {
   }
 
   /** The Flux Kustomizations of a file, or those that a folder builds. */
-  definitions(path: string): readonly Definition[] {
+  definitions(path: string): readonly WrittenKustomization[] {
     return remember(this.written, path, () =>
-      (this.layout.isFolder(path) ? this.built(path) : this.objectsIn(path)).flatMap(definitionOf),
+      (this.layout.isFolder(path) ? this.built(path) : this.objectsIn(path)).flatMap(asKustomization),
     );
   }
 
   /** The folders here that a Kustomization may apply. */
-  targetsOf({ path, source }: Definition): string[] {
+  targetsOf({ path, source }: WrittenKustomization): string[] {
     // Every source has a root, so that path says nothing of whether the source is this repository.
     const isAnyRoot = path === '.' && source?.name !== FLUX_NAMESPACE && !(source && this.layout.kustomizationIn('.'));
     return isAnyRoot ? [] : this.layout.foldersMatching(this.artifact.origin(path));
   }
 
   /** The files that a Kustomization may apply itself, without its children. */
-  filesOf(definition: Definition): string[] {
+  filesOf(definition: WrittenKustomization): string[] {
     return this.targetsOf(definition).flatMap((folder) => [...this.layout.filesOf(folder)]);
   }
 
@@ -104,7 +104,7 @@ export class Repository {
   }
 }
 
-function definitionOf(manifest: FluxObject): Definition[] {
+function asKustomization(manifest: FluxObject): WrittenKustomization[] {
   const { object } = manifest;
   const name = stringAt(object, ['metadata', 'name']);
   if (name === undefined || !stringAt(object, ['apiVersion'])?.startsWith('kustomize.toolkit.fluxcd.io/')) return [];
@@ -114,7 +114,7 @@ function definitionOf(manifest: FluxObject): Definition[] {
     {
       manifest,
       file: manifest.source.file,
-      key: `${namespace}/${name}`,
+      key: nameOf({ namespace, name }),
       path: pathOf(object),
       source: isMap(reference) ? sourceName(reference, namespace) : undefined,
     },

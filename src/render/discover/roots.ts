@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { remember } from '../../base/remember.js';
 import { isWithin } from '../../workspace/tree/tree.js';
-import { isHidden } from './layout.js';
-import type { Definition, Repository } from './repository.js';
+import { isInHiddenFolder } from './layout.js';
+import type { Repository, WrittenKustomization } from './repository.js';
 
 /** By convention, each file or folder directly in a `clusters` folder belongs to another cluster. */
 export const CLUSTER_FOLDER = /^(?:.*\/)?clusters\/[^/]+?(?=\/|\.ya?ml$)/;
@@ -28,13 +28,13 @@ type Appliers = Map<string, Set<Root>>;
 
 /** Finds what something outside the repository must apply: a person, Terraform or a cloud's Flux extension. */
 export function findRoots(repository: Repository): Roots {
-  // What a test or an archive applies may well be a real cluster's start.
+  // Tests and archives are left out, or a real cluster's start that they apply would not count as a root.
   const written = candidates(repository);
-  const current = written.filter(({ file }) => !isHidden(file) && !TEST_DATA.test(file));
+  const current = written.filter(({ file }) => !isInHiddenFolder(file) && !TEST_DATA.test(file));
   const all = current.length > 0 ? current : written;
   const holdsFlux = new Set(all.map(({ file }) => file));
   const appliers: Appliers = new Map();
-  const parents: Definition[] = [];
+  const parents: WrittenKustomization[] = [];
   const installers = new Set<Root>();
   for (const root of all) {
     for (const definition of definitionsIn(repository, root)) {
@@ -53,6 +53,7 @@ export function findRoots(repository: Repository): Roots {
   const startsItself = (root: Root): boolean =>
     repository.definitions(root.path).some((it) => repository.targetsOf(it).includes(root.path));
   const inClusters = (file: string): boolean => CLUSTER_FOLDER.test(file) && holdsFlux.has(file);
+  // Each test drops the less likely roots, unless that would leave none.
   const roots = [
     (root: Root) => !installers.has(root) || startsItself(root),
     ({ file, path }: Root) =>
@@ -69,7 +70,8 @@ function candidates(repository: Repository): Root[] {
   const { layout, fluxFiles } = repository;
   const paths = [...fluxFiles].flatMap((file) => {
     const overlays = layout.overlaysOf(file);
-    if (overlays.length > 0) return overlays.filter((folder) => layout.isTop(folder) || isModel(repository, folder));
+    if (overlays.length > 0)
+      return overlays.filter((folder) => layout.isTop(folder) || isPatchedByNeighbour(repository, folder));
     return layout.isPatch(file) || layout.kustomizationIn(posix.dirname(file)) === file ? [] : file;
   });
   // A file that the kustomization beside it, or above it, does not list is switched off.
@@ -81,8 +83,11 @@ function candidates(repository: Repository): Root[] {
     .map((path) => ({ path, file: layout.kustomizationIn(path) ?? path }));
 }
 
-/** Whether a folder is a cluster although its neighbour is an overlay of it: its paths are named after it. */
-function isModel(repository: Repository, folder: string): boolean {
+/**
+ * Whether a folder is a cluster although its neighbour is an overlay of it, as when `staging` patches `production`.
+ * The sign is that the neighbour replaces paths which are named after the folder.
+ */
+function isPatchedByNeighbour(repository: Repository, folder: string): boolean {
   const name = posix.basename(folder);
   const isCopied = repository.layout
     .includersOf(folder)
@@ -96,7 +101,7 @@ function isModel(repository: Repository, folder: string): boolean {
 }
 
 /** A patch may point a Kustomization elsewhere. Other folders are not built, since most of them are not roots. */
-function definitionsIn(repository: Repository, { path, file }: Root): readonly Definition[] {
+function definitionsIn(repository: Repository, { path, file }: Root): readonly WrittenKustomization[] {
   const { layout, fluxFiles } = repository;
   if (/^(?:patches|replacements)/m.test(layout.text(file))) return repository.definitions(path);
   return [...layout.filesOf(path)].flatMap((inner) => (fluxFiles.has(inner) ? repository.definitions(inner) : []));
@@ -119,7 +124,7 @@ function outermost(all: readonly Root[], appliers: Appliers): Root[] {
   return [...unapplied, ...all.filter(reach)];
 }
 
-/** Patches and other tools' templates look like Kustomizations too. */
+/** Whether a root has a real Kustomization. Patches and other tools' templates look like one, but name no source. */
 function isWhole(repository: Repository, { path }: Root): boolean {
   const { layout, fluxFiles } = repository;
   // A file that is not YAML may be the start of a cluster, and building it says what is wrong.
@@ -129,7 +134,7 @@ function isWhole(repository: Repository, { path }: Root): boolean {
 }
 
 /** A Kustomization among another's children, which that one does not list, is switched off. */
-function leavesOut(repository: Repository, parent: Definition, root: Root): boolean {
+function leavesOut(repository: Repository, parent: WrittenKustomization, root: Root): boolean {
   if (parent.path === '.' || posix.dirname(parent.file) === posix.dirname(root.file)) return false;
   return repository
     .targetsOf(parent)

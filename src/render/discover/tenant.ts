@@ -3,13 +3,13 @@ import { posix } from 'node:path';
 import { type Diagnostic, warning } from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { isWithin } from '../../workspace/tree/tree.js';
-import { isHidden, type Layout } from './layout.js';
+import { isInHiddenFolder, type Layout } from './layout.js';
 import type { Found } from './model.js';
 
 /** The outermost kustomize folders. */
 export function tenantFolders(layout: Layout): Found[] {
   return layout.folders
-    .filter((folder) => layout.isTop(folder) && !isHidden(`${folder}/`))
+    .filter((folder) => layout.isTop(folder) && !isInHiddenFolder(`${folder}/`))
     .map((folder) => ({ entries: [folder], foundIn: layout.kustomizationIn(folder), folder, tenant: true }));
 }
 
@@ -20,7 +20,7 @@ export function looseManifests(layout: Layout): string[] {
   );
   return layout.files.filter(
     (file) =>
-      !isHidden(file) &&
+      !isInHiddenFolder(file) &&
       !closed.some((folder) => isWithin(folder, file)) &&
       layout.includersOf(file).length === 0 &&
       !layout.isPatch(file) &&

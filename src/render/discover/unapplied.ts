@@ -6,7 +6,7 @@ import { markedPath } from '../../workspace/tree/output.js';
 import { toJson } from '../../yaml/json.js';
 import { locate } from '../../yaml/locate.js';
 import type { ClusterStart, RenderedCluster, RenderOptions } from '../model.js';
-import { isHidden } from './layout.js';
+import { isInHiddenFolder } from './layout.js';
 import type { Repository } from './repository.js';
 import { looseManifests } from './tenant.js';
 
@@ -68,7 +68,7 @@ export function unappliedReads(
   isApplied: (file: string) => boolean,
   starts: readonly ClusterStart[],
 ): Map<string, ReadonlySet<string>> {
-  const files = unappliedFiles(repository, (file) => isApplied(file) || isHidden(file));
+  const files = unappliedFiles(repository, (file) => isApplied(file) || isInHiddenFolder(file));
   if (starts.some(({ tenant, foundIn }) => tenant && foundIn)) files.push(...looseManifests(repository.layout));
   return new Map(files.map((file) => [file, new Mentions(repository.layout.tree).add(file).paths]));
 }

@@ -3,7 +3,7 @@ import { type FileTree, isWithin, walkFiles } from '../../workspace/tree/tree.js
 import { isYamlFile } from '../../yaml/file-name.js';
 import { templatedClusters } from './bootstrap.js';
 import { areRivals, type Group, groupRoots } from './group.js';
-import { isHidden, manifestText, VARIABLE } from './layout.js';
+import { isInHiddenFolder, manifestText, VARIABLE } from './layout.js';
 import type { Found } from './model.js';
 import { ownSources } from './own-sources.js';
 import type { Repository } from './repository.js';
@@ -17,7 +17,7 @@ export function unbootstrappedClusters(repository: Repository, known: readonly F
   const neighbourhoods = new Set(known.map(({ folder }) => posix.dirname(folder)));
   const flux = repository.fluxFiles;
   const isNeighbour = (file: string): boolean =>
-    !isHidden(file) &&
+    !isInHiddenFolder(file) &&
     !known.some(({ folder }) => isWithin(folder, file)) &&
     [...neighbourhoods].some((folder) => isWithin(folder, posix.dirname(file)));
   // Most repositories have nothing beside their bootstrapped clusters, and need not pay for the search.
@@ -88,7 +88,8 @@ function entriesOf(
         return isFree(path) && (SUPPORTING.test(text) || (isWhole && isManifest(text))) ? path : [];
       }
       const inside = layout.files.filter((file) => isWithin(path, file));
-      const isPart = isWhole && !isHidden(`${path}/`) && inside.every(isFree) && layout.includersOf(path).length === 0;
+      const isPart =
+        isWhole && !isInHiddenFolder(`${path}/`) && inside.every(isFree) && layout.includersOf(path).length === 0;
       if (!isPart || !inside.some((file) => FLUX_OBJECT.test(layout.text(file)))) return [];
       return layout.kustomizationIn(path)
         ? path

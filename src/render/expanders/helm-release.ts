@@ -1,3 +1,4 @@
+import { allObjects } from '../../cluster/model.js';
 import type { Graph } from '../../graph/graph.js';
 import type { ClusterReleases } from '../../helm/expand.js';
 import type { ExpandedRelease, HelmCluster } from '../../helm/model.js';
@@ -22,8 +23,8 @@ export const helmRelease: Expander = {
 /** `tree` is the workspace's, in which faults are located. */
 export async function releasesIn(cluster: ExpandingCluster, tree: FileTree, graph: Graph): Promise<ClusterReleases> {
   const { HelmRun } = await import('../../helm/expand.js');
-  const { assumed, entry, kustomizations, flux, find, artifact, kubeVersion, apiVersions = [] } = cluster;
-  const held = [...assumed, ...entry, ...kustomizations.flatMap((owner) => owner.objects)];
+  const { assumed, kustomizations, flux, find, artifact, kubeVersion, apiVersions = [] } = cluster;
+  const held = [...assumed, ...allObjects(cluster)];
   const seen: HelmCluster = {
     // The CRDs that a chart makes count only for the releases that wait for it.
     objects: held.filter(({ release, object }) => !release || object.apiVersion.includes('.fluxcd.io/')),

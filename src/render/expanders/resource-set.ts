@@ -5,7 +5,7 @@ export const resourceSet: Expander = {
   matches: ({ apiVersion, kind }) =>
     (kind === 'ResourceSet' || kind === 'ResourceSetInputProvider') && apiVersion.startsWith('fluxcd.controlplane.io/'),
   async open(_workspace, _options, graph) {
-    const { expandSet } = await import('../resource-set/expansion.js');
+    const { expandSet } = await import('./resource-set-objects.js');
     return async (objects, cluster) => {
       const assumed = cluster.assumed.filter(({ object }) => resourceSet.matches(object));
       const providers = [...assumed, ...objects].filter(({ object }) => object.kind !== 'ResourceSet');

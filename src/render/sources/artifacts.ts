@@ -132,6 +132,6 @@ export interface Resolution {
   readonly faults?: readonly Diagnostic[];
   /** A guess that the user should know of. */
   readonly notice?: Diagnostic;
-  /** Folders of the artifact that Flux fills from other repositories. */
+  /** Folders of the artifact that Flux fills from other repositories, which are not at hand. */
   readonly included?: readonly string[];
 }

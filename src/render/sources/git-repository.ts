@@ -46,7 +46,10 @@ export const gitRepository: SourceResolver = (holder, source, context) => {
 const USUAL_BRANCH =
   /^refs\/heads\/(?:dev|develop|development|test|qa|stag\w+|prod|production|stable|release\W?[\d.x]*|v?[\d.x]+)$/;
 
-/** Where no manifest gives this repository's address, what shows that the clone is a fork or mirror of a source. */
+/**
+ * The evidence, in words, that the clone is a fork or mirror of a source whose address is none of its remotes. There is
+ * none where a manifest gives this repository's address, since any other address is then another repository.
+ */
 function signOfOriginal(
   { repository, ref }: SourceSpec,
   source: SourceName,

@@ -1,39 +1,26 @@
-import { posix } from 'node:path';
-import { listAt, stringAt } from '../../base/data.js';
-import type { RenderedObject } from '../../cluster/model.js';
 import { fail } from '../../diagnostics/diagnostic.js';
 import { withoutIgnored } from '../../flux/ignore.js';
+import type { Include, SourceSpec } from '../../flux/kinds/source.js';
 import type { Artifact } from '../../flux/model.js';
 import { overlayTree } from '../../workspace/tree/memory.js';
 import { switchingTree } from '../../workspace/tree/mounted.js';
-import { confinedPath, joinPath, walkFiles } from '../../workspace/tree/tree.js';
+import { confinedPath, joinPath, relativePath, walkFiles } from '../../workspace/tree/tree.js';
 import type { Resolution } from './artifacts.js';
 import type { SourceContext } from './model.js';
 
-interface Include {
+interface IncludedFiles extends Include {
   readonly artifact: Artifact;
-  readonly from: string;
-  readonly to: string;
 }
 
 /** A GitRepository's files with those of its `spec.include`. A folder whose repository is not at hand stays a gap. */
-export function withIncludes(
-  own: Resolution,
-  { object }: RenderedObject,
-  namespace: string,
-  context: SourceContext,
-): Resolution {
-  const includes: Include[] = [];
+export function withIncludes(own: Resolution, spec: SourceSpec, namespace: string, context: SourceContext): Resolution {
+  const includes: IncludedFiles[] = [];
   const included: string[] = [];
-  for (const include of listAt(object, ['spec', 'include'])) {
-    const name = stringAt(include, ['repository', 'name']) ?? '';
-    const [from = '.', to = '.'] = [stringAt(include, ['fromPath']) ?? '.', stringAt(include, ['toPath']) || name].map(
-      (path) => joinPath(posix.join('/', path)),
-    );
-    const other = context.resolve({ kind: 'GitRepository', namespace, name });
+  for (const include of spec.includes) {
+    const other = context.resolve({ kind: 'GitRepository', namespace, name: include.name });
     if (other.faults) return other;
-    if (other.artifact && !other.included?.length) includes.push({ artifact: other.artifact, from, to });
-    else included.push(to);
+    if (other.artifact && !other.included?.length) includes.push({ ...include, artifact: other.artifact });
+    else included.push(include.to);
   }
   const { artifact } = own;
   if (!artifact || includes.length === 0) return { ...own, included };
@@ -42,18 +29,18 @@ export function withIncludes(
     includes.map(({ from, to, ...other }) => [other.artifact.node?.key, from, to]),
   ]);
   return {
-    ...context.artifacts.once(key, () => joined(artifact, includes, stringAt(object, ['spec', 'ignore']))),
+    ...context.artifacts.once(key, () => joined(artifact, includes, spec.ignore)),
     included,
   };
 }
 
-function joined(own: Artifact, includes: readonly Include[], ignore: string | undefined): Artifact {
+function joined(own: Artifact, includes: readonly IncludedFiles[], ignore: string | undefined): Artifact {
   const files = includes.flatMap(({ artifact, from, to }) => {
     const kind =
       artifact.tree.kind(from) ??
       fail('path-not-found', `the included path ${from} is not in its repository`, { hint: 'Correct fromPath.' });
     return (kind === 'file' ? [from] : [...walkFiles(artifact.tree, from)]).map((file) => ({
-      path: confinedPath(joinPath(to, posix.relative(`/${from}`, `/${file}`))),
+      path: confinedPath(joinPath(to, relativePath(from, file))),
       origin: artifact.origin(file),
       content: artifact.tree.read(file) ?? '',
       originTree: artifact.originTree,

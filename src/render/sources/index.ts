@@ -69,7 +69,7 @@ export function sourceResolver({
       if (holder) resolving.add(holder);
       const copy = folder ?? (spec && mapped.size > 0 ? copyOfRepository(mapped, spec.repository) : undefined);
       const files = filesOf(source, holder, copy, { ...spec, isGit: kind === 'GitRepository' });
-      const resolution = holder && spec?.included.length ? withIncludes(files, holder, namespace, context) : files;
+      const resolution = spec?.includes.length ? withIncludes(files, spec, namespace, context) : files;
       if (holder) resolving.delete(holder);
       return resolution;
     },

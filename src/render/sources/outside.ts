@@ -11,7 +11,9 @@ export interface Outcome<Value> {
 const PINNED_BASE = /[?&](?:ref|version)=[0-9a-f]{40}(?:&|$)/;
 
 /**
- * What a render must wait for. Rendering is synchronous, so it notes here what it lacks and goes on without it. The
+ * The content that a render has to wait for: fetched sources, remote bases and unpacked archives.
+ *
+ * Rendering is synchronous, so it notes here what it lacks and goes on without it. The
  * renderer then gets all of that at once, and renders again. The two sides of a diff share one of these.
  */
 export class Outside {
@@ -57,7 +59,7 @@ export class Outside {
     });
   }
 
-  /** Forgets what was asked for since the last render, by those who only looked at its result. */
+  /** Starts a render. Later stages resolve sources too, and what they lacked since the last one must not be fetched. */
   begin(): void {
     this.wanted.clear();
   }

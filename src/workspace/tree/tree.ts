@@ -127,3 +127,8 @@ export function readingOnce(tree: FileTree): FileTree {
 export function pathToRoot(folder: string): string {
   return posix.relative(`/${folder}`, '/') || '.';
 }
+
+/** `path` as it is written from `folder`, where both are paths of one tree. */
+export function relativePath(folder: string, path: string): string {
+  return posix.relative(`/${folder}`, `/${path}`) || '.';
+}

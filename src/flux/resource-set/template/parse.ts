@@ -69,7 +69,7 @@ const ESCAPES: Readonly<Record<string, string>> = {
 };
 
 /** The dot is kept among the variables, under a name that no variable can have. */
-export const DOT: Operand = { type: 'variable', name: '.' };
+const DOT: Operand = { type: 'variable', name: '.' };
 
 export function parseTemplate(text: string): Template {
   const parser = new Parser(text);

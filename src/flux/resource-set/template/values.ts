@@ -4,7 +4,7 @@ import { toJson } from '../../../yaml/json.js';
 import { TemplateError, UnknownResult } from './parse.js';
 
 /** The most that a template may write, or build on its way. */
-export const MAX_TEXT_LENGTH = 16 * 2 ** 20;
+const MAX_TEXT_LENGTH = 16 * 2 ** 20;
 
 export function refuseLength(length: number): void {
   if (length > MAX_TEXT_LENGTH)

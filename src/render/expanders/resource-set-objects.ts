@@ -10,7 +10,7 @@ import { UnknownResult } from '../../flux/resource-set/template/parse.js';
 import type { Graph } from '../../graph/graph.js';
 import { describeObject, type KubeObject } from '../../kubernetes/object.js';
 import { below } from '../../yaml/locate.js';
-import type { ExpandingCluster, Expansion } from '../expanders/model.js';
+import type { ExpandingCluster, Expansion } from './model.js';
 
 const CIPHERTEXT = 'ENC[';
 const PAYLOAD = ['data', 'binaryData', 'stringData'];
