@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { RULE_CODES } from '../src/check/codes.js';
@@ -137,6 +138,32 @@ describe('check in a project', () => {
     expect((await fleetwrightJson(['check', '-c', 'a'], { cwd })).code).toBe(0);
   });
 
+  it("judges the base's generated folder by the base's files", async () => {
+    const cwd = fleet();
+    await fleetwright(['build'], { cwd });
+    commitAll(cwd);
+    // Built after the first edit and not after the second, so that today's output fits neither side.
+    writeTree(cwd, { 'clusters/b/cluster.yaml': cluster('b', { level: 'debug' }) });
+    await fleetwright(['build'], { cwd });
+    writeTree(cwd, { 'clusters/b/cluster.yaml': cluster('b', { level: 'warn' }) });
+    expect(await fleetwrightJson(['check', '--base', 'HEAD'], { cwd })).toMatchObject({
+      code: 1,
+      diagnostics: [{ code: 'stale-output', clusters: ['b'] }],
+    });
+  });
+
+  it('finds the output of a cluster that is gone, and a file in the way of a build', async () => {
+    const cwd = fleet();
+    await fleetwright(['build'], { cwd });
+    rmSync(join(cwd, 'clusters/c'), { recursive: true });
+    expect((await fleetwrightJson(['check'], { cwd })).diagnostics).toMatchObject([
+      { code: 'stale-output', clusters: ['c'], message: expect.stringContaining('no longer part of the build') },
+    ]);
+    expect((await fleetwrightJson(['check', '-c', 'a'], { cwd })).code).toBe(0);
+    writeTree(cwd, { 'generated/a/objects.yaml': yaml(configMap('mine')) });
+    expect((await fleetwrightJson(['check'], { cwd })).diagnostics).toMatchObject([{ code: 'foreign-file' }]);
+  });
+
   it('finds a template file that Flux would apply with the manifests', async () => {
     const result = await check({ [TEMPLATE]: template({ path: '.', substitutions: [level] }) });
     expect(brief(result)).toEqual([`error unknown-api ${TEMPLATE}`]);
@@ -148,6 +175,57 @@ describe('check in a project', () => {
     expect(stdout).toMatch(
       /^::error file=templates\/shop\/app\/map.yaml,line=8,col=1,title=unknown-field::.*In: a, b, c.*\n$/,
     );
+  });
+});
+
+describe('check on several threads', () => {
+  // With as many threads as clusters, each thread gets one.
+  const both = (cwd, ...args) =>
+    Promise.all(['1', '3'].map((count) => fleetwrightJson(['check', '--threads', count, ...args], { cwd })));
+  const patch = (name) => ({ patch: '- {op: add, path: /data/a, value: b}', target: { kind: 'ConfigMap', name } });
+
+  it('finds the same as on one, also where a rule needs every cluster', async () => {
+    const cwd = fleet({
+      ...MISSPELT,
+      [TEMPLATE]: template({ substitutions: [level, { name: 'idle', default: 'x' }] }),
+      'templates/shop/app/widget.yaml': yaml({ apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'w' } }),
+      'clusters/c/cluster.yaml': cluster('c', { level: 'debug' }, { flux: { patches: [patch('shop'), patch('x')] } }),
+      'schemas/example.com/widget_v1.json': '{',
+    });
+    await fleetwright(['build'], { cwd });
+    commitAll(cwd);
+    const [one, three] = await both(cwd, '--schemas', 'schemas');
+    expect(one.diagnostics.map(({ code }) => code)).toEqual(
+      expect.arrayContaining(['invalid-schema', 'unknown-field', 'unused-variable', 'unmatched-patch']),
+    );
+    expect(three).toEqual(one);
+
+    writeTree(cwd, { 'clusters/b/cluster.yaml': cluster('b', { level: '1' }) });
+    const [old, oldOnThree] = await both(cwd, '--base', 'HEAD', '--ignore', 'unused-variable');
+    expect(old).toMatchObject({
+      diagnostics: [{ code: 'stale-output' }, { code: 'type-change' }],
+      summary: { old: 1 },
+    });
+    expect(oldOnThree).toEqual(old);
+  });
+
+  it.each([
+    ['a cluster that does not compile', { 'clusters/c/cluster.yaml': cluster('c', { levle: 'x' }) }],
+    ['two clusters of one name', { 'clusters/d/cluster.yaml': cluster('c') }],
+    [
+      'a fault that ends the run',
+      {
+        'fleetwright.yaml': yaml({
+          apiVersion: 'fleetwright/v1',
+          kind: 'Settings',
+          spec: { clusters: [{ name: 'c', assume: ['gone.yaml'] }] },
+        }),
+      },
+    ],
+  ])('reports %s as one thread does', async (_, files) => {
+    const [one, three] = await both(fleet(files));
+    expect(one.code).toBe(1);
+    expect(three).toEqual(one);
   });
 });
 

@@ -91,7 +91,7 @@ describe('commands that are shown', async () => {
         .map((each) => each.name())
         .reverse()
         .join(' ');
-      if (command.commands.length > 0 || name === 'complete') return [];
+      if (command.commands.length > 0 || ['complete', 'check-thread'].includes(name)) return [];
       const row = new RegExp(`^\\| \\[?\`${name}[ \`].*`, 'm').exec(lists)?.[0];
       if (!row) return [name];
       const flags = command.options.map(({ long }) => long);

@@ -54,6 +54,7 @@ describe('the package, installed outside the checkout', { timeout: 600_000 }, ()
     await fleetwright('build', '-p', 'fleet');
     expect(existsSync(join(folder, 'generated/dev/objects.yaml'))).toBe(true);
     await fleetwright('check', '-p', 'fleet', '--policy', join(ROOT, 'examples/policies/no-latest.yaml'));
+    await fleetwright('check', '-p', join(ROOT, 'examples/fleet'), '--threads', '2');
     expect(await fleetwright('explain', 'dev', '-p', 'fleet')).toMatch(/replicas +2 +cluster entry/);
     expect(await fleetwright('diff', '-p', 'fleet', '--base-dir', folder, '--format', 'html')).toMatch(/<style/);
 

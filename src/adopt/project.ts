@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { type DataMap, mapAt, stringAt } from '../base/data.js';
 import { compileFleet } from '../compile/fleet.js';
 import type { CompiledCluster, CompiledFleet } from '../compile/model.js';
-import { committedFiles } from '../compile/output.js';
+import { committedTexts } from '../compile/output.js';
 import { rootKustomization } from '../compile/source.js';
 import { FleetwrightError, fail, hasErrors } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
@@ -133,7 +133,7 @@ export function addEntry(
 
 /** Writes a cluster's build and, unless the cluster has it, puts the root Kustomization where its Flux starts. */
 export function connectCluster(draft: Draft, folder: string, occurrence: Importable, compiled: CompiledCluster): void {
-  for (const [file, text] of committedFiles(compiled)) {
+  for (const [file, text] of committedTexts(compiled)) {
     const path = joinPath(folder, GENERATED_FOLDER, file);
     if (draft.text(path) !== text) draft.write(path, text);
   }

@@ -1,7 +1,8 @@
 import { remember } from '../base/remember.js';
-import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, errorsOf, hasErrors, mergeDiagnostics } from '../diagnostics/diagnostic.js';
 import { Graph } from '../graph/graph.js';
 import type { SharedProject } from '../project/model.js';
+import { isFiltered } from '../project/select.js';
 import type { RenderedCluster, RenderOptions } from '../render/model.js';
 import { NO_SETTINGS } from '../settings/load.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -9,10 +10,10 @@ import { toJson } from '../yaml/json.js';
 import { Baseline } from './baseline.js';
 import { findCrds } from './crds.js';
 import { type ClusterResult, examine, fleetFindings } from './examine.js';
-import { Places } from './findings.js';
 import { InventoryTaker } from './inventory.js';
 import { KindCatalog } from './kinds.js';
 import type { CheckSettings, CheckSummary } from './model.js';
+import { Places } from './placed.js';
 import { againstBase, diagnosticsIn, type Found, sightingsOf, withoutIgnored } from './report.js';
 import type { RuleContext } from './rule.js';
 import { type ResolvedSettings, resolveSettings } from './settings.js';
@@ -23,20 +24,23 @@ export interface CheckResult {
   readonly summary: CheckSummary;
 }
 
-/** Takes rendered clusters one at a time, and keeps nothing of them but its findings. */
+/** What checking a fleet has found, before it is merged and filtered. */
+export interface Checked {
+  readonly results: readonly ClusterResult[];
+  /** The diagnostics of finding and compiling the clusters. */
+  readonly earlier: readonly Diagnostic[];
+  /** The clusters that did not compile. */
+  readonly failed: readonly string[];
+}
+
 export interface Checker {
   readonly resolved: ResolvedSettings;
-  /** Gets the schemas that a cluster needs from catalogues at URLs. Without this, `add` reads only folders. */
-  prepare(cluster: RenderedCluster): Promise<void>;
-  add(cluster: RenderedCluster): ClusterResult;
-  /** Takes a result of an earlier checker, for a cluster that has not changed since. */
-  reuse(result: ClusterResult): void;
+  examine(cluster: RenderedCluster): Promise<ClusterResult>;
   /** What results depend on beside their clusters' own files. Each is the same object for as long as it holds. */
   inputs(): readonly unknown[];
-  /** `earlier` are the diagnostics of compiling and finding the clusters. Those of each added cluster are in already. */
-  finish(earlier?: readonly Diagnostic[], failedClusters?: readonly string[], baseline?: Baseline): CheckResult;
+  finish(checked: Checked, baseline?: Baseline): CheckResult;
   /** All its findings, ignored or not, for another checker to compare its own with. */
-  baseline(earlier: readonly Diagnostic[], failedClusters: readonly string[]): Baseline;
+  baseline(checked: Checked): Baseline;
 }
 
 export interface CheckerOptions
@@ -56,61 +60,61 @@ export function createChecker(workspace: Workspace, options: CheckerOptions = {}
       resolveSettings({ ...workspace, tree: files }, project, settings, options),
     );
   const taker = new InventoryTaker(new KindCatalog(() => findCrds(graph), resolved.kinds, resolved.catalogues));
-  const places = new Places(tree);
   const states = new Map<unknown, unknown>();
   const context: RuleContext = {
     tree,
-    places,
+    places: new Places(tree),
     policies: resolved.policies,
     once: <State>(create: (context: RuleContext) => State) => remember(states, create, () => create(context)) as State,
   };
-  const results: ClusterResult[] = [];
-  const isWholeFleet = entries.length === 0 && Object.values(filter).every((part) => [part ?? []].flat().length === 0);
-  const found = (given: readonly Diagnostic[]): Found & { readonly sawAll: boolean } => {
+  const { catalogues } = resolved;
+  const isWholeFleet = entries.length === 0 && !isFiltered(filter);
+
+  function found({ results, earlier: given }: Checked): Found & { readonly sawAll: boolean } {
     const earlier = [...given, ...results.flatMap(({ diagnostics }) => diagnostics)];
     const sawAll = isWholeFleet && !hasErrors(earlier);
     const occurrences = [
       ...results.flatMap(({ name, findings }) => findings.map((finding) => ({ finding, cluster: name }))),
-      ...fleetFindings(results, context, sawAll),
+      ...fleetFindings(results, sawAll),
     ];
     return { occurrences, earlier, sawAll };
-  };
-  const names = (failed: readonly string[]): string[] => [...results.map(({ name }) => name), ...failed];
+  }
 
   return {
     resolved,
-    async prepare(cluster) {
-      if (resolved.catalogues.hasUrls) await resolved.catalogues.prepare(taker.undefinedKinds(cluster), options.fetch);
+    async examine(cluster) {
+      if (catalogues.hasUrls) await catalogues.prepare(taker.undefinedKinds(cluster), options.fetch);
+      return { ...examine(taker.take(cluster), context), catalogueFaults: catalogues.diagnostics };
     },
-    add(cluster) {
-      const result = examine(taker.take(cluster), context);
-      results.push(result);
-      return result;
-    },
-    reuse: (result) => void results.push(result),
     inputs: () => [resolved, findCrds(graph)],
-    baseline: (earlier, failed) => new Baseline(sightingsOf(found(earlier)), names(failed)),
-
-    finish(earlier = [], failedClusters = [], baseline = undefined) {
-      const all = found([
-        ...earlier,
-        ...resolved.catalogues.diagnostics.filter(({ severity }) => severity === 'warning'),
+    baseline: (checked) => new Baseline(sightingsOf(found(checked)), clustersOf(checked)),
+    finish(checked, baseline) {
+      const { results, failed } = checked;
+      const ofCatalogues = mergeDiagnostics([
+        ...catalogues.diagnostics,
+        ...results.flatMap((it) => it.catalogueFaults),
       ]);
-      const { kept, ignored, unused } = withoutIgnored(all, settings, resolved.ignored, places);
+      const warnings = ofCatalogues.filter(({ severity }) => severity === 'warning');
+      const all = found({ ...checked, earlier: [...checked.earlier, ...warnings] });
+      const { kept, ignored, unused } = withoutIgnored(all, settings, resolved.ignored);
       // Where a filter picks the clusters, one that is not among them has not gone.
-      const clusters = new Set([...names(failedClusters), ...(isWholeFleet ? [] : (baseline?.clusters ?? []))]);
+      const clusters = new Set([...clustersOf(checked), ...(isWholeFleet ? [] : (baseline?.clusters ?? []))]);
       // A run that checked no cluster must fail, whatever the base did.
       const split = baseline && results.length > 0 ? againstBase(kept, baseline, clusters) : undefined;
       const diagnostics = [
         ...resolved.diagnostics,
-        ...resolved.catalogues.diagnostics.filter(({ severity }) => severity === 'error'),
-        ...diagnosticsIn(split?.added ?? kept, places),
+        ...errorsOf(ofCatalogues),
+        ...diagnosticsIn(split?.added ?? kept),
         // An ignore may be meant for a part that this run did not see.
         ...(all.sawAll ? unused : []),
       ];
-      const old = split ? diagnosticsIn(split.old, places).length : 0;
+      const old = split ? diagnosticsIn(split.old).length : 0;
       const tallies = results.map(({ tally }) => tally);
-      return { diagnostics, summary: summarise(tallies, diagnostics, { failedClusters, ignored, old }) };
+      return { diagnostics, summary: summarise(tallies, diagnostics, { failedClusters: failed, ignored, old }) };
     },
   };
+}
+
+function clustersOf({ results, failed }: Checked): string[] {
+  return [...results.map(({ name }) => name), ...failed];
 }

@@ -5,8 +5,10 @@ import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { FluxObject } from '../flux/model.js';
 import type { InstancePart } from '../project/model.js';
 import { samePath } from './fields.js';
-import type { Finding, Occurrence } from './findings.js';
+import type { Finding } from './findings.js';
 import type { Inventory } from './inventory.js';
+import type { Occurrence } from './merge.js';
+import type { PlacedFinding } from './placed.js';
 import type { Fault, Rule, RuleContext } from './rule.js';
 import { RULES } from './rules/index.js';
 import type { Tally } from './summary.js';
@@ -21,19 +23,21 @@ const CLUSTER_RULES = inScope('cluster');
 const FLEET_RULES = inScope('fleet');
 const NONE: readonly never[] = [];
 
-/** All that is kept of one cluster once it has been checked. */
+/** All that is kept of one cluster once it has been checked. It is plain data. */
 export interface ClusterResult {
   readonly name: string;
-  readonly findings: readonly Finding[];
+  readonly findings: readonly PlacedFinding[];
   /** Those of rendering it. */
   readonly diagnostics: readonly Diagnostic[];
+  /** What was found wrong with the catalogues of schemas, up to and with this cluster. */
+  readonly catalogueFaults: readonly Diagnostic[];
   readonly tally: Tally;
   /** One for each rule about the whole fleet. */
   readonly notes: readonly unknown[];
 }
 
 /** Runs every rule on one cluster. */
-export function examine(inventory: Inventory, context: RuleContext): ClusterResult {
+export function examine(inventory: Inventory, context: RuleContext): Omit<ClusterResult, 'catalogueFaults'> {
   const { cluster, releases, members } = inventory;
   const byOwner = new Map<RenderedKustomization | undefined, Finding[]>();
   for (const { rendered, facts, info, owner } of members) {
@@ -54,6 +58,7 @@ export function examine(inventory: Inventory, context: RuleContext): ClusterResu
   }
   for (const rule of CLUSTER_RULES) rule.run(inventory, (fault) => findings.push(findingOf(rule, fault)), context);
 
+  const { places } = context;
   const redactor = new Redactor([cluster]);
   const shown = findings.filter(({ isOnlyCounted }) => !isOnlyCounted);
   const owners = new Map<object, FluxObject | undefined>(
@@ -61,24 +66,19 @@ export function examine(inventory: Inventory, context: RuleContext): ClusterResu
   );
   return {
     name: cluster.name,
-    findings: shown.map((finding) => redacted({ ...finding, owner: owners.get(finding.at) }, redactor)),
+    findings: shown.map((finding) => places.place(redacted({ ...finding, owner: owners.get(finding.at) }, redactor))),
     diagnostics: cluster.diagnostics,
     tally: tallyOf(inventory, findings),
-    notes: FLEET_RULES.map((rule) => rule.note(inventory, context)),
+    notes: FLEET_RULES.map((rule) => rule.note(inventory, (fault) => places.place(findingOf(rule, fault)), context)),
   };
 }
 
 /** The findings that need every cluster. */
-export function* fleetFindings(
-  results: readonly ClusterResult[],
-  context: RuleContext,
-  sawAll: boolean,
-): Generator<Occurrence> {
+export function* fleetFindings(results: readonly ClusterResult[], sawAll: boolean): Generator<Occurrence> {
   for (const [index, rule] of FLEET_RULES.entries()) {
     if (rule.needsWholeFleet && !sawAll) continue;
     const notes = new Map(results.map(({ name, notes: all }) => [name, all[index]]));
-    for (const [fault, clusters] of rule.run(notes, context)) {
-      const finding = findingOf(rule, fault);
+    for (const [finding, clusters] of rule.run(notes)) {
       for (const cluster of clusters) yield { finding, cluster };
     }
   }

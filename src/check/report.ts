@@ -1,10 +1,10 @@
 import { type Diagnostic, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
 import { Ignores } from '../settings/ignores.js';
 import type { Settings } from '../settings/load.js';
-import { type Baseline, diagnosticKey, findingKey, type Sighting } from './baseline.js';
+import { type Baseline, diagnosticKey, type Sighting } from './baseline.js';
 import { DIFF_WARNINGS, misspeltRule } from './codes.js';
 import { withoutEchoes } from './earlier.js';
-import { nameOf, type Occurrence, type Places, toDiagnostics } from './findings.js';
+import { type Occurrence, toDiagnostics } from './merge.js';
 
 /** All that a check found, before anything is left out. */
 export interface Found {
@@ -14,8 +14,8 @@ export interface Found {
   readonly earlier: readonly Diagnostic[];
 }
 
-export function diagnosticsIn({ occurrences, earlier }: Found, places: Places): Diagnostic[] {
-  return withoutEchoes(mergeDiagnostics(earlier), toDiagnostics(occurrences, places));
+export function diagnosticsIn({ occurrences, earlier }: Found): Diagnostic[] {
+  return withoutEchoes(mergeDiagnostics(earlier), toDiagnostics(occurrences));
 }
 
 /** Leaves out what the settings or `codes` ignore. `unused` warns of each entry of the settings that hid nothing. */
@@ -23,19 +23,13 @@ export function withoutIgnored(
   found: Found,
   settings: Settings,
   codes: readonly string[],
-  places: Places,
 ): { kept: Found; ignored: number; unused: Diagnostic[] } {
   const entries = settings.ignore ?? [];
   const ignores = new Ignores([...entries, ...codes.map((code) => ({ code }))]);
   const [occurrences, hidden] = partition(found.occurrences, ({ finding, cluster }) => {
-    const { code, at, stopsRender } = finding;
+    const { code, object, stopsRender } = finding;
     if (stopsRender || !ignores.names(code)) return true;
-    return !ignores.hides({
-      code,
-      cluster,
-      file: places.of(finding).file,
-      objects: 'object' in at ? [nameOf(at)] : [],
-    });
+    return !ignores.hides({ code, cluster, file: finding.place.file, objects: object ? [object] : [] });
   });
   const all = mergeDiagnostics(found.earlier);
   const earlier = ignores.filter(all);
@@ -55,7 +49,7 @@ export function withoutIgnored(
   });
   return {
     kept: { occurrences, earlier },
-    ignored: toDiagnostics(hidden, places).length + all.length - earlier.length,
+    ignored: toDiagnostics(hidden).length + all.length - earlier.length,
     unused,
   };
 }
@@ -63,7 +57,7 @@ export function withoutIgnored(
 /** One for each of the rules' occurrences, then one for each earlier diagnostic in each of its clusters. */
 export function sightingsOf({ occurrences, earlier }: Found): Sighting[] {
   return [
-    ...occurrences.map(({ finding, cluster }) => ({ key: findingKey(finding), file: finding.at.source.file, cluster })),
+    ...occurrences.map(({ finding, cluster }) => ({ key: finding.key, file: finding.sourceFile, cluster })),
     ...byCluster(earlier).map((each) => ({
       key: diagnosticKey(each),
       file: each.file,

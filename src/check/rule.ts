@@ -2,8 +2,9 @@ import type { RenderedKustomization, RenderedObject } from '../cluster/model.js'
 import type { KindInfo, Releases } from '../kubernetes/schema/catalog.js';
 import type { RenderedCluster } from '../render/model.js';
 import type { FileTree } from '../workspace/tree/tree.js';
-import type { Finding, Places } from './findings.js';
+import type { Finding } from './findings.js';
 import type { Inventory } from './inventory.js';
+import type { PlacedFinding, Places } from './placed.js';
 
 /** What a rule reports. The severity and code are the rule's unless it says otherwise. */
 export interface Fault extends Omit<Finding, 'severity' | 'code'>, Partial<Pick<Finding, 'severity' | 'code'>> {
@@ -59,14 +60,17 @@ export interface ClusterRule extends RuleBase {
   run(inventory: Inventory, report: (fault: Fault) => void, context: RuleContext): void;
 }
 
-/** Needs every cluster before it can judge. Clusters are not kept, so it takes a small note of each. */
+/**
+ * Needs every cluster before it can judge. Clusters are not kept, and may be checked on other threads, so it takes a
+ * small note of each, which must be plain data. `place` makes that of a fault which may come to be reported.
+ */
 export interface FleetRule<Note = unknown> extends RuleBase {
   readonly scope: 'fleet';
   /** It is passed over when some clusters were left out, or failed to load or render. */
   readonly needsWholeFleet?: boolean;
-  note(inventory: Inventory, context: RuleContext): Note;
-  /** `notes` are by the cluster's name. Each fault comes with the clusters that it reaches. */
-  run(notes: ReadonlyMap<string, Note>, context: RuleContext): Iterable<readonly [Fault, Iterable<string>]>;
+  note(inventory: Inventory, place: (fault: Fault) => PlacedFinding, context: RuleContext): Note;
+  /** `notes` are by the cluster's name. Each finding comes with the clusters that it reaches. */
+  run(notes: ReadonlyMap<string, Note>): Iterable<readonly [PlacedFinding, Iterable<string>]>;
 }
 
 export type Rule = ObjectRule | KustomizationRule | ClusterRule | FleetRule;

@@ -63,6 +63,6 @@ export function createProgram(): Command {
       if (name === 'check') command.alias('validate');
     }
   }
-  program.command('complete', { hidden: true });
+  for (const name of ['complete', 'check-thread']) program.command(name, { hidden: true });
   return program;
 }

@@ -2,9 +2,8 @@ import { type Diagnostic, diagnosticsOf, hasErrors, inClusters, mergeDiagnostics
 import type { Artifact } from '../flux/model.js';
 import { Graph } from '../graph/graph.js';
 import type { Cluster, Dialect, SharedProject, Template } from '../project/model.js';
-import { forgetCluster, type LoadOptions, openProject, type TemplateChoice } from '../project/open.js';
+import { forgetCluster, type OpenOptions, openProject, type TemplateChoice } from '../project/open.js';
 import type { ClusterFile } from '../project/read/clusters.js';
-import type { Selectable } from '../project/select.js';
 import { placeOfPin, placeOfSource } from '../project/source.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -38,9 +37,10 @@ export interface Compiler {
   /** Those that belong to no one cluster. */
   readonly diagnostics: readonly Diagnostic[];
   /** The selected ones, broken or not. */
-  readonly clusters: readonly Selectable[];
+  readonly clusters: readonly ClusterFile[];
   /** `cluster` and `compiled` stay the same objects for as long as nothing that they were made from changes. */
   compile(name: string, narrowing?: Narrowing): ClusterCompilation;
+  compileAll(): CompiledFleet;
   /** Lets go of a cluster that will not be asked for again. */
   forget(name: string): void;
 }
@@ -48,14 +48,14 @@ export interface Compiler {
 /** Compiles the selected clusters of a project to Flux objects. Throws only if a filter matches nothing. */
 export async function compileFleet(
   workspace: Workspace,
-  options: LoadOptions = {},
+  options: OpenOptions = {},
   graph = new Graph(workspace.tree),
 ): Promise<CompiledFleet> {
-  return compileAll(await openCompiler(workspace, options, graph));
+  return (await openCompiler(workspace, options, graph)).compileAll();
 }
 
-export function compileAll({ project, compile, ...compiler }: Compiler, narrowing?: Narrowing): CompiledFleet {
-  const results = compiler.clusters.map(({ name }) => ({ name, ...compile(name, narrowing) }));
+function compileAll({ project, compile, ...compiler }: Omit<Compiler, 'compileAll'>): CompiledFleet {
+  const results = compiler.clusters.map(({ name }) => ({ name, ...compile(name) }));
   const lacking = (field: 'cluster' | 'compiled'): string[] => results.flatMap((it) => (it[field] ? [] : it.name));
   return {
     project: project && {
@@ -70,7 +70,7 @@ export function compileAll({ project, compile, ...compiler }: Compiler, narrowin
 }
 
 /** Reads what the clusters share. Only apps are evaluated at once, since that takes another program. */
-export async function openCompiler(workspace: Workspace, options: LoadOptions, graph: Graph): Promise<Compiler> {
+export async function openCompiler(workspace: Workspace, options: OpenOptions, graph: Graph): Promise<Compiler> {
   const { project, diagnostics, clusters, resolve } = openProject(workspace, options, graph);
   const dialect = project?.dialect ?? '1.15';
   const files = new Map(clusters.map((file) => [file.name, file]));
@@ -101,7 +101,8 @@ export async function openCompiler(workspace: Workspace, options: LoadOptions, g
     forgetCluster(graph, name);
     for (const key of ['compiled', 'compiled part of']) graph.forget(`${key} ${name}`);
   }
-  return { project, diagnostics, clusters, compile, forget };
+  const compiler = { project, diagnostics, clusters, compile, forget };
+  return { ...compiler, compileAll: () => compileAll(compiler) };
 }
 
 interface Context {

@@ -1,19 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import {
-  type Diagnostic,
-  diagnosticsOf,
-  error,
-  FleetwrightError,
-  hasErrors,
-  warning,
-} from '../diagnostics/diagnostic.js';
+import { type Diagnostic, error, FleetwrightError, hasErrors, warning } from '../diagnostics/diagnostic.js';
 import { count } from '../diagnostics/wording.js';
 import { type ClusterFilter, isFiltered } from '../project/select.js';
 import { GENERATED_FOLDER, gitSource } from '../project/source.js';
-import { ignoredPaths } from '../workspace/git.js';
 import { markedText, type OutputChange, type OutputFile, syncOutput } from '../workspace/tree/output.js';
-import { isWithin, joinPath, leavesRoot } from '../workspace/tree/tree.js';
+import { joinPath, leavesRoot } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { emitYaml } from '../yaml/emit.js';
 import { clusterEmitter } from './emit.js';
@@ -59,16 +51,9 @@ export function writeBuild(workspace: Workspace, fleet: CompiledFleet, options: 
       ),
     );
   }
-  return sync(workspace, fleet, folder, options);
-}
 
-function sync(
-  { root }: Workspace,
-  fleet: Pick<CompiledFleet, 'clusters' | 'failed'>,
-  folder: string,
-  { filter, dryRun }: WriteOptions,
-): OutputChange[] {
-  const fromRoot = relative(root, folder).replaceAll(sep, '/');
+  const { filter, dryRun } = options;
+  const fromRoot = relative(workspace.root, folder).replaceAll(sep, '/');
   const committedAt = leavesRoot(fromRoot) ? GENERATED_FOLDER : fromRoot;
   const built = new Set(fleet.clusters.map(({ name }) => name));
   const removesGone = !isFiltered(filter) && fleet.failed.length === 0;
@@ -84,10 +69,11 @@ function sync(
 }
 
 /** The text of a cluster's files, by their paths in `generated`, as `build` writes them. */
-export function committedFiles(compiled: CompiledCluster): [path: string, text: string][] {
-  return filesOf(compiled, GENERATED_FOLDER, clusterEmitter()).map((file) => [file.path, markedText('build', file)]);
+export function committedTexts(compiled: CompiledCluster, emit = clusterEmitter()): [path: string, text: string][] {
+  return filesOf(compiled, GENERATED_FOLDER, emit).map((file) => [file.path, markedText('build', file)]);
 }
 
+/** A cluster's files, by their paths in the output folder. */
 function filesOf(
   compiled: CompiledCluster,
   outputFolder: string,
@@ -103,7 +89,7 @@ function filesOf(
 }
 
 /** Cluster names hold neither a slash nor a dot. */
-function clusterOf(path: string): string {
+export function clusterOf(path: string): string {
   return path.replace(/[/.].*/s, '');
 }
 
@@ -143,26 +129,4 @@ export function staleErrors(changes: readonly OutputChange[], folder: string): D
       hint: 'Run "fleetwright build" and commit the result.',
     }),
   ];
-}
-
-/** Whether the `generated/` that a project has still matches it. One that git ignores is not judged. */
-export function checkCommittedOutput(
-  workspace: Workspace,
-  fleet: Pick<CompiledFleet, 'clusters' | 'failed'>,
-  filter?: ClusterFilter,
-): readonly Diagnostic[] {
-  // An OCI cluster's output need not be kept at all.
-  const isKept = ({ name, cluster }: CompiledCluster): boolean =>
-    gitSource(cluster) !== undefined || workspace.tree.kind(`${GENERATED_FOLDER}/${name}`) !== undefined;
-  const kept = { ...fleet, clusters: fleet.clusters.filter(isKept) };
-  try {
-    const changes = sync(workspace, kept, join(workspace.root, GENERATED_FOLDER), { filter, dryRun: true });
-    const stale = changes.filter(({ action }) => action !== 'unchanged');
-    const ignored = workspace.gitRoot && stale.length > 0 ? ignoredPaths(workspace.gitRoot) : [];
-    const isCommitted = ({ path }: OutputChange): boolean =>
-      !ignored.some((folder) => isWithin(folder, joinPath(workspace.prefix, GENERATED_FOLDER, path)));
-    return staleErrors(stale.filter(isCommitted), GENERATED_FOLDER);
-  } catch (caught) {
-    return diagnosticsOf(caught);
-  }
 }

@@ -4,9 +4,9 @@ import type { RenderedObject } from '../cluster/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { hasErrors } from '../diagnostics/diagnostic.js';
 import type { PlannedValue } from '../project/terraform/overlay.js';
-import type { ClusterStart, RenderedCluster, RenderOptions } from '../render/model.js';
-import type { CompiledStarts, OnDemand } from '../render/on-demand.js';
-import { compileStarts, openOnDemand } from '../render/on-demand.js';
+import type { ClusterStart, OnDemand, RenderedCluster, RenderOptions } from '../render/model.js';
+import { openOnDemand } from '../render/renderer.js';
+import { type CompiledStarts, compileStarts } from '../render/starts.js';
 import { isFile } from '../workspace/tree/compare.js';
 import { overlayTree } from '../workspace/tree/memory.js';
 import { isWithin } from '../workspace/tree/tree.js';
@@ -106,9 +106,9 @@ export class Comparer {
     let starts = { base: old, head: current };
     const render = async (expands?: (release: RenderedObject) => boolean): Promise<Sides> => {
       const [after, before]: RenderedCluster[][] = [[], []];
-      for (const start of starts.head) after?.push(await this.head.renderer.render(start, undefined, expands));
-      for (const start of starts.base) before?.push(await base.renderer.render(start, undefined, expands));
-      return indexSides(before ?? [], after ?? [], dataKinds, this.head.renderer.graph.derive);
+      for (const start of starts.head) after?.push(await this.head.render(start, undefined, expands));
+      for (const start of starts.base) before?.push(await base.render(start, undefined, expands));
+      return indexSides(before ?? [], after ?? [], dataKinds, this.head.graph.derive);
     };
     const compare = (sides: Sides): ClusterDiff => {
       const coverage = coverageOf(sides, this.files);
@@ -124,7 +124,7 @@ export class Comparer {
     };
 
     let sides = await render(() => false);
-    const moved = atTheirRevisions(starts, sides, this.head.renderer);
+    const moved = atTheirRevisions(starts, sides, this.head);
     if (moved) {
       starts = moved;
       sides = await render(() => false);
@@ -135,7 +135,7 @@ export class Comparer {
       import('./releases.js'),
       import('./chart-changes.js'),
     ]);
-    const choice = new ReleaseChoice(this.head.renderer.graph, this.files);
+    const choice = new ReleaseChoice(this.head.graph, this.files);
     while (await choice.chooseMore(sides)) sides = await render(choice.includes);
     let result = compare(sides);
     // What goes with a deleted Namespace or CRD may come from any chart.
@@ -178,11 +178,8 @@ export class Comparer {
         trees.base,
         Object.fromEntries(files.map((file) => [file, trees.head.read(file) ?? null])),
       );
-      return openOnDemand(
-        withTree(this.base.workspace, tree),
-        this.options,
-        this.head.renderer.graph.share(tree, [...changed]),
-      );
+      const graph = this.head.graph.share(tree, [...changed]);
+      return openOnDemand(withTree(this.base.workspace, tree), { ...this.options, graph });
     });
   }
 }

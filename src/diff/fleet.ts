@@ -6,7 +6,7 @@ import { Graph } from '../graph/graph.js';
 import type { PlannedValue } from '../project/terraform/overlay.js';
 import type { ObjectFilter } from '../render/filter.js';
 import type { RenderedCluster, RenderOptions } from '../render/model.js';
-import { openOnDemand } from '../render/on-demand.js';
+import { openOnDemand } from '../render/renderer.js';
 import { withSettings } from '../render/with-settings.js';
 import { Ignores } from '../settings/ignores.js';
 import { loadSettings, type Settings } from '../settings/load.js';
@@ -50,12 +50,15 @@ export async function diffFleet(base: Workspace, head: Workspace, given: DiffOpt
   const differing = options.suspects ? changed : [...changed, OUTSIDE];
   // A cluster that a filter matches on one side only has not come or gone, so both sides open them all.
   const unfiltered = { ...options, filter: undefined };
-  const after = await openOnDemand(head, unfiltered, graph);
+  const after = await openOnDemand(head, { ...unfiltered, graph });
   // A change must not take a kind off the list in order to delete one.
   const oldSettings = await loadSettings(base).catch((caught) => void diagnosticsOf(caught));
   const dataKinds = [oldSettings, options.settings].flatMap((settings) => settings?.dataKinds ?? []);
   const ofBase = { ...unfiltered, sources: sourcesOfBase(options, oldSettings, base) };
-  const before = await openOnDemand(base, ofBase, shortcut ? graph.share(base.tree, differing) : new Graph(base.tree));
+  const before = await openOnDemand(base, {
+    ...ofBase,
+    graph: shortcut ? graph.share(base.tree, differing) : undefined,
+  });
 
   const selection = selectionOf(options.objects);
   const isNarrow = shortcut && !helm && !selection && before.compiler && after.compiler;

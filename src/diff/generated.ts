@@ -1,9 +1,7 @@
 // A project is compared as it compiles, but a git cluster runs what `build` wrote to `generated/`.
 import { groupsByKey } from '../base/group-by.js';
-import { orNothing } from '../diagnostics/diagnostic.js';
 import { GENERATED_FOLDER, gitSource } from '../project/source.js';
-import type { OnDemand } from '../render/on-demand.js';
-import { readText } from '../workspace/tree/tree.js';
+import type { OnDemand } from '../render/model.js';
 import type { Unseen } from './model.js';
 
 /** The changed files of `generated/`, by cluster. */
@@ -22,11 +20,10 @@ export async function staleOutput(
   const compiled =
     changed && compiler?.clusters.some(({ name }) => name === cluster) && compiler.compile(cluster).compiled;
   if (!compiled || !gitSource(compiled.cluster)) return [];
-  const { committedFiles } = await import('../compile/output.js');
-  return committedFiles(compiled).flatMap(([path, text]) => {
+  const { committedFiles } = await import('../compile/committed.js');
+  return committedFiles(workspace.tree)(compiled).flatMap(({ path, action }) => {
     const file = `${GENERATED_FOLDER}/${path}`;
-    if (!changed.includes(file) || orNothing(() => readText(workspace.tree, file))?.replaceAll('\r\n', '\n') === text)
-      return [];
+    if (action === 'unchanged' || !changed.includes(file)) return [];
     const reason = 'Flux applies it, and it is not what the project compiles to';
     return { file, reason, remedy: 'Run "fleetwright build" and commit the result.' };
   });

@@ -2,8 +2,7 @@
 
 import { type Diagnostic, hasErrors, warning } from '../diagnostics/diagnostic.js';
 import { selectClusters } from '../project/select.js';
-import type { ClusterStart, RenderOptions } from '../render/model.js';
-import type { OnDemand } from '../render/on-demand.js';
+import type { ClusterStart, OnDemand, RenderOptions } from '../render/model.js';
 import { byName } from '../workspace/tree/tree.js';
 import { alignedStart, matchStarts } from './starts.js';
 import { baseFaults, ownFaults } from './unseen.js';

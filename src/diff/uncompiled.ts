@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { Mentions } from '../cluster/mentions.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import type { OnDemand } from '../render/on-demand.js';
+import type { OnDemand } from '../render/model.js';
 import { isWithin, readText, walkFiles } from '../workspace/tree/tree.js';
 import type { Unseen } from './model.js';
 

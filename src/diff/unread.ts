@@ -2,7 +2,7 @@ import { localChartOf } from '../cluster/local-chart.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import { writtenIn } from '../flux/locate.js';
 import type { FluxBuild } from '../flux/model.js';
-import type { OnDemand } from '../render/on-demand.js';
+import type { OnDemand } from '../render/model.js';
 import { isFile } from '../workspace/tree/compare.js';
 import { type FileTree, isWithin, readText } from '../workspace/tree/tree.js';
 import { isYamlFile } from '../yaml/file-name.js';
@@ -70,7 +70,7 @@ export class UnreadFiles {
       /^(?:templates|groups|profiles|generated)\/|^clusters\/[^/]+\/(?:cluster\.ya?ml|nodes\/|apps\/)/.test(file);
     const files = [...this.files].filter((file) => !isProjects(file));
     if (files.length === 0) return [];
-    this.unapplied ??= sides.map(({ renderer }) =>
+    this.unapplied ??= sides.map((renderer) =>
       renderer.unappliedFiles((file) => this.applied.has(file) || isProjects(file)),
     );
     const definitions = this.unapplied
@@ -82,7 +82,7 @@ export class UnreadFiles {
         const reason = 'no cluster reads it, but the same change gives the settings a new copy of a source';
         return { file, reason, remedy: 'Change sources in a change of its own, or allow this file.' };
       }
-      if (definition !== undefined && head.renderer.starts.some(({ tenant }) => tenant)) {
+      if (definition !== undefined && head.starts.some(({ tenant }) => tenant)) {
         const remedy = 'List the folders that Flux is pointed at in fleetwright.yaml, or allow this file.';
         return { file, reason: 'no kustomize folder includes it, but Flux may be pointed at its folder', remedy };
       }

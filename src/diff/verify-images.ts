@@ -2,14 +2,14 @@ import { compareText } from '../base/compare-text.js';
 import { groupBy, groupsByKey } from '../base/group-by.js';
 import { remember } from '../base/remember.js';
 import { count, listNames } from '../diagnostics/wording.js';
-import { Graph } from '../graph/graph.js';
 import { type Pull, pullsOf } from '../images/pulls.js';
 import type { Workloads } from '../images/running.js';
 import { type Finding, verifyPull } from '../images/verify.js';
 import { createLookup, type LookupOptions } from '../images/versions/lookup.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
 import type { RenderOptions } from '../render/model.js';
-import { compileStarts, openOnDemand } from '../render/on-demand.js';
+import { openOnDemand } from '../render/renderer.js';
+import { compileStarts } from '../render/starts.js';
 import { withSettings } from '../render/with-settings.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { Allowances, unusedAllowance } from './allow.js';
@@ -111,7 +111,7 @@ async function arrivalsOf(
 
 async function pullsIn(workspace: Workspace, options: RenderOptions): Promise<(cluster: string) => Promise<Pull[]>> {
   // The report names the clusters. A filter that picks a new one would match nothing in the base.
-  const side = await openOnDemand(workspace, { ...options, filter: undefined }, new Graph(workspace.tree));
+  const side = await openOnDemand(workspace, { ...options, filter: undefined });
   const known: Workloads = new WeakMap();
   return async (cluster) => {
     const { starts = [] } = compileStarts(
@@ -119,7 +119,7 @@ async function pullsIn(workspace: Workspace, options: RenderOptions): Promise<(c
       side.starts.filter(({ name }) => name === cluster),
     );
     const pulls: Pull[][] = [];
-    for (const start of starts) pulls.push(pullsOf(await side.renderer.render(start), known));
+    for (const start of starts) pulls.push(pullsOf(await side.render(start), known));
     return pulls.flat();
   };
 }

@@ -47,7 +47,17 @@ export class Graph {
     return node.value as Value;
   }
 
-  /** A node's value, if it need not be computed. Async work asks this first, and calls `node` once it is done. */
+  /** A node for async work. It depends only on the tree that it is given, since other work goes on while it waits. */
+  async task<Value>(key: string, compute: (tree: FileTree) => Promise<Value>): Promise<Value> {
+    const known = this.find(key, []);
+    if (known) return known.value as Value;
+    const reads = new Reads();
+    const value = await compute(reads.recording(this.tree));
+    this.nodes.set(key, { inputs: [], reads, children: new Set(), value });
+    return value;
+  }
+
+  /** A node's value, if it need not be computed. For async work that calls `node` once it knows what it depends on. */
   peek<Value>(key: string, inputs: readonly unknown[]): Value | undefined {
     return this.find(key, inputs)?.value as Value | undefined;
   }

@@ -26,6 +26,11 @@ export interface LoadOptions {
   readonly compatibility?: Dialect;
 }
 
+export interface OpenOptions extends LoadOptions {
+  /** Read only the clusters in these folders. What is then said of the project as a whole, its dialect too, may be wrong. */
+  readonly clusterFolders?: readonly string[];
+}
+
 /** For `diff`: which of a cluster's templates are wanted. Faults in the rest go unnoticed. */
 export type TemplateChoice = (cluster: Pick<Cluster, 'resource'>) => (template: Template) => boolean;
 
@@ -49,7 +54,7 @@ export interface OpenProject {
 }
 
 /** Throws if a filter matches nothing. */
-export function openProject(workspace: Workspace, options: LoadOptions, graph: Graph): OpenProject {
+export function openProject(workspace: Workspace, options: OpenOptions, graph: Graph): OpenProject {
   const { tree } = graph;
   const document = graph.node('project file', [], readProjectFile);
   if (!document?.resource) {
@@ -62,7 +67,7 @@ export function openProject(workspace: Workspace, options: LoadOptions, graph: G
   const { resource, source } = document;
   const templates = readTemplates(graph, workspace.prefix);
   const { groups, ...ofGroups } = readGroups(graph);
-  const { files, ...ofClusters } = readClusterFiles(tree, graph);
+  const { files, ...ofClusters } = readClusterFiles(tree, graph, options.clusterFolders);
   const { profiles, ...ofProfiles } = graph.node('profiles', [], (tree) => {
     const report = new Report(tree);
     return { profiles: readProfiles(report), diagnostics: report.diagnostics };

@@ -1,19 +1,18 @@
 import type { ClusterContent, RenderedObject } from '../cluster/model.js';
+import type { Compiler } from '../compile/fleet.js';
 import type { CompiledCluster, CompiledFleet } from '../compile/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { SourceName } from '../flux/kinds/source.js';
 import type { FluxBuild, FluxObject } from '../flux/model.js';
 import type { Graph } from '../graph/graph.js';
 import type { KustomizeOptions } from '../kustomize/model.js';
-import type { Dialect } from '../project/model.js';
-import type { ClusterFilter } from '../project/select.js';
+import type { LoadOptions } from '../project/open.js';
 import type { Settings } from '../settings/load.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { RepositoryStart } from './discover/model.js';
 import type { Outside } from './sources/outside.js';
 
-export interface RenderOptions extends KustomizeOptions {
-  readonly filter?: ClusterFilter;
+export interface RenderOptions extends KustomizeOptions, LoadOptions {
   /** From `withSettings`. */
   readonly settings?: Settings;
   /** Files or folders of the workspace, each the start of one cluster. By default the clusters are looked for. */
@@ -37,7 +36,6 @@ export interface RenderOptions extends KustomizeOptions {
   readonly kubeVersion?: string;
   /** APIs that the clusters serve beside those that can be seen, as `GROUP/VERSION` or `GROUP/VERSION/KIND`. */
   readonly apiVersions?: readonly string[];
-  readonly compatibility?: Dialect;
   /** A project's clusters, if they are compiled already. `filter` and `compatibility` then have no effect. */
   readonly fleet?: CompiledFleet;
   /** The graph of the workspace's tree, with any work that it has taken over from another state of the files. */
@@ -91,6 +89,11 @@ export interface Renderer {
     choose?: KustomizationChoice,
     expands?: (release: RenderedObject) => boolean,
   ): Promise<RenderedCluster>;
+}
+
+/** A renderer that has compiled none of a project's clusters yet, so its `starts` also list those that will fail. */
+export interface OnDemand extends Renderer {
+  readonly compiler?: Compiler;
 }
 
 export interface RenderedCluster extends ClusterContent {

@@ -135,7 +135,7 @@ function buildOf(
   return latest.build;
 }
 
-export function isChild({ object }: RenderedObject): boolean {
+function isChild({ object }: RenderedObject): boolean {
   return isFluxKustomization(object) || installsFlux(object) || expanderOf(object) !== undefined;
 }
 

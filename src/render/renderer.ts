@@ -1,27 +1,29 @@
 import type { CompiledCluster } from '../compile/model.js';
 import { mergeDiagnostics } from '../diagnostics/diagnostic.js';
-import type { FluxBuildOptions } from '../flux/build.js';
 import { fluxBehaviour } from '../flux/version.js';
 import { Graph } from '../graph/graph.js';
-import { isFiltered, selectClusters } from '../project/select.js';
-import { NO_SETTINGS } from '../settings/load.js';
+import { isFiltered } from '../project/select.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { FleetContext } from './cluster.js';
 import { renderCluster } from './cluster.js';
-import { unusedItems } from './discover/clusters.js';
 import type { Entry } from './discover/entry.js';
 import { repositoryEntry } from './discover/entry.js';
-import { repositoryClusters } from './discover/index.js';
 import { AppliedFiles, unappliedReads, unappliedWarnings } from './discover/unapplied.js';
 import { openExpanders } from './expanders/index.js';
-import type { ClusterStart, RenderedCluster, RenderedFleet, Renderer, RenderOptions } from './model.js';
+import type { ClusterStart, OnDemand, RenderedCluster, RenderedFleet, Renderer, RenderOptions } from './model.js';
 import { Artifacts } from './sources/artifacts.js';
 import type { Outside } from './sources/outside.js';
 import { remoteProvider, unfetchedRemotes, withFetchFaults } from './sources/remotes.js';
+import { findStarts, withAllCompiled } from './starts.js';
 import { withSettings, withSettingsFault } from './with-settings.js';
 
 /** Finds a workspace's clusters, ready to render them one at a time. Throws only if the filter or an option is at fault. */
-export async function openRenderer(workspace: Workspace, given: RenderOptions = {}): Promise<Renderer> {
+export async function openRenderer(workspace: Workspace, options: RenderOptions = {}): Promise<Renderer> {
+  return withAllCompiled(await openOnDemand(workspace, options));
+}
+
+/** The same for a fleet too large to hold at once: a project's clusters are compiled by `compileStarts`, each in its turn. */
+export async function openOnDemand(workspace: Workspace, given: RenderOptions): Promise<OnDemand> {
   const options = await withSettings(workspace, given);
   const { engine, allowRemote, strictSubstitution, outside, graph = new Graph(workspace.tree) } = options;
   const artifacts = new Artifacts(workspace, graph);
@@ -54,7 +56,7 @@ export async function openRenderer(workspace: Workspace, given: RenderOptions = 
   }
 
   const found = await findStarts(options, artifacts, context.fluxOf(undefined, options.fluxVersion).buildOptions);
-  const isWhole = !found.fleet && !options.entries?.length && !isFiltered(options.filter);
+  const isWhole = !found.fleet && !found.compiler && !options.entries?.length && !isFiltered(options.filter);
   const applied = isWhole ? new AppliedFiles(options) : undefined;
   return {
     ...found,
@@ -99,29 +101,4 @@ export async function renderFleet(workspace: Workspace, options: RenderOptions =
     ...renderer.unapplied(),
   ]);
   return { clusters, failed: renderer.failed, diagnostics };
-}
-
-export function projectStart(compiled: CompiledCluster): ClusterStart {
-  return { name: compiled.name, labels: compiled.cluster.labels, compiled, entries: [] };
-}
-
-async function findStarts(
-  options: RenderOptions,
-  artifacts: Artifacts,
-  buildOptions: FluxBuildOptions,
-): Promise<Pick<Renderer, 'starts' | 'failed' | 'diagnostics' | 'fleet'>> {
-  const { entries = [], filter, compatibility, settings = NO_SETTINGS } = options;
-  const { workspace, graph } = artifacts;
-  if (options.fleet || (workspace.kind === 'project' && entries.length === 0)) {
-    // A plain Flux repository does not pay for loading the project schemas.
-    const fleet =
-      options.fleet ??
-      (await (await import('../compile/fleet.js')).compileFleet(workspace, { filter, compatibility }, graph));
-    const starts = fleet.clusters.map(projectStart);
-    const names = [...starts.map(({ name }) => name), ...fleet.failed];
-    const unused = options.fleet || isFiltered(filter) ? [] : unusedItems(settings, names, true);
-    return { starts, failed: fleet.failed, diagnostics: [...fleet.diagnostics, ...unused], fleet };
-  }
-  const { starts, diagnostics } = await repositoryClusters(artifacts, options, buildOptions);
-  return { starts: starts.length > 0 ? selectClusters(starts, filter) : starts, failed: [], diagnostics };
 }

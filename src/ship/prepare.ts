@@ -1,4 +1,5 @@
 import { createChecker } from '../check/checker.js';
+import type { ClusterResult } from '../check/examine.js';
 import { compileFleet } from '../compile/fleet.js';
 import type { CompiledCluster } from '../compile/model.js';
 import { type Diagnostic, FleetwrightError, hasErrors } from '../diagnostics/diagnostic.js';
@@ -42,13 +43,14 @@ export async function prepareFleet(working: Workspace, options: ShipOptions): Pr
   const renderer = await openRenderer(workspace, { ...rendering, fleet });
   const checker = createChecker(workspace, { ...rendering, project, filter: options.filter });
   const clusters: PreparedCluster[] = [];
+  const results: ClusterResult[] = [];
   for (const start of renderer.starts) {
     options.onProgress?.(`Checking ${start.name} (${clusters.length} of ${renderer.starts.length} done)`);
     const rendered = await renderer.render(start);
-    checker.add(rendered);
+    results.push(await checker.examine(rendered));
     if (start.compiled) clusters.push({ name: start.name, compiled: start.compiled, rendered });
   }
-  const { diagnostics } = checker.finish(renderer.diagnostics);
+  const { diagnostics } = checker.finish({ results, earlier: renderer.diagnostics, failed: [] });
   if (hasErrors(diagnostics)) throw new FleetwrightError(diagnostics);
   return { checkout, project, clusters, rendering, diagnostics };
 }

@@ -6,22 +6,25 @@ import type { InstancePart } from '../../project/model.js';
 import { joinPath, leavesRoot } from '../../workspace/tree/tree.js';
 import { toJson } from '../../yaml/json.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
+import type { PlacedFinding } from '../placed.js';
 import type { Fault, FleetRule } from '../rule.js';
 
 /** One patch entry with a `target`, as one build uses it. */
-interface Usage {
+interface Usage<Unmatched = PlacedFinding> {
   /** The place of the entry. */
   readonly key: string;
   /** For an entry of a Flux Kustomization: its target, which is the same in each one that a parent adds it to. */
   readonly target?: string;
+  /** A parent may have added that entry to its Kustomization. */
+  readonly mayBeAdded?: boolean;
   /** Present if it is known to match nothing. */
-  readonly unmatched?: Fault;
+  readonly unmatched?: Unmatched;
 }
 
 interface Note {
   readonly usages: readonly (readonly Usage[])[];
-  /** The builds that cannot tell which of their patches matched. */
-  readonly opaque: readonly FluxBuild[];
+  /** The files of each build that cannot tell which of its patches matched. One that stopped early may have any. */
+  readonly opaque: readonly (ReadonlySet<string> | 'any')[];
 }
 
 const noUsages = (): WeakMap<object, WeakMap<object, readonly Usage[]>> => new WeakMap();
@@ -37,20 +40,23 @@ export const unmatchedPatches: FleetRule<Note> = {
   scope: 'fleet',
   needsWholeFleet: true,
 
-  note({ cluster, partOf }, context) {
+  note({ cluster, partOf }, place, context) {
     const known = context.once(noUsages);
     const usages: (readonly Usage[])[] = [];
-    const opaque: FluxBuild[] = [];
+    const opaque: Note['opaque'][number][] = [];
     const add = (build: FluxBuild | undefined, owner?: RenderedKustomization): void => {
-      if (build && isOpaque(build)) opaque.push(build);
+      if (build && isOpaque(build) && !build.artifact.commit)
+        opaque.push(build.diagnostics.length > 0 ? 'any' : build.inputs);
       const patches = valueAt(owner?.definition.object.spec, ['patches']);
       if (!patches && !build?.patchTargets.length) return;
       const ofBuild = remember(known, build ?? NO_BUILD, () => new WeakMap());
       usages.push(
-        remember(ofBuild, Array.isArray(patches) ? patches : NO_BUILD, () => [
-          ...(build ? inFiles(build) : []),
-          ...(owner ? inSpec(owner, partOf(owner)) : []),
-        ]),
+        remember(ofBuild, Array.isArray(patches) ? patches : NO_BUILD, () =>
+          [...(build ? inFiles(build) : []), ...(owner ? inSpec(owner, partOf(owner)) : [])].map((usage) => ({
+            ...usage,
+            unmatched: usage.unmatched && place(usage.unmatched),
+          })),
+        ),
       );
     };
     add(cluster.entryBuild);
@@ -66,14 +72,13 @@ export const unmatchedPatches: FleetRule<Note> = {
     const used = [...clustersOf.keys()].flat().filter(({ unmatched }) => !unmatched);
     const [usedKeys, usedTargets] = [new Set(used.map(({ key }) => key)), new Set(used.map(({ target }) => target))];
     for (const [usages, clusters] of clustersOf) {
-      for (const { key, target, unmatched } of usages) {
+      for (const { key, target, mayBeAdded, unmatched } of usages) {
         if (!unmatched || usedKeys.has(key)) continue;
-        const { at } = unmatched;
         // A parent may add one patch to many Kustomizations, and the real kustomize does not say what matched.
         const mayBeUsed =
-          'object' in at
-            ? at.patches?.length !== 0 && usedTargets.has(target)
-            : opaque.some((build) => build.dependsOn(at.source.file));
+          target === undefined
+            ? opaque.some((files) => files === 'any' || files.has(unmatched.sourceFile))
+            : mayBeAdded && usedTargets.has(target);
         if (!mayBeUsed) yield [unmatched, clusters];
       }
     }
@@ -89,7 +94,7 @@ function isInSpec({ path }: SourceRef): boolean {
 }
 
 /** The files of another repository or commit are not the user's to change, and may serve other clusters. */
-function inFiles(build: FluxBuild): Usage[] {
+function inFiles(build: FluxBuild): Usage<Fault>[] {
   const { patchTargets, artifact } = build;
   return patchTargets
     .filter(({ source }) => !isInSpec(source) && !artifact.commit && !leavesRoot(source.file))
@@ -113,12 +118,12 @@ function awaitsBootstrap({ file }: SourceRef, { inputs, objects }: FluxBuild): b
   return inputs.has(components) && !objects.some(({ source }) => source.file === components);
 }
 
-function inSpec({ definition, build }: RenderedKustomization, part: InstancePart | undefined): Usage[] {
+function inSpec({ definition, build }: RenderedKustomization, part: InstancePart | undefined): Usage<Fault>[] {
   const entries = listAt(definition.object, PATCHES);
   // The compiler's own patches, which come first, are written for whatever may be there.
   const first = part ? entries.length - (part.flux.patches?.length ?? 0) : 0;
   const targets = build && !isOpaque(build) ? build.patchTargets : [];
-  return entries.flatMap((entry, index): Usage[] => {
+  return entries.flatMap((entry, index): Usage<Fault>[] => {
     if (index < first || !isMap(entry) || !entry.target) return [];
     const target = toJson(mapAt(entry, ['target']));
     const use = targets.find(({ source }) => isInSpec(source) && source.path.at(-1) === index);
@@ -128,6 +133,7 @@ function inSpec({ definition, build }: RenderedKustomization, part: InstancePart
       {
         key: toJson([definition.source, index - first]),
         target,
+        mayBeAdded: definition.patches?.length !== 0,
         unmatched: isUnmatched ? { ...fault, problem: `the target of a patch ${PROBLEM}` } : undefined,
       },
     ];

@@ -9,15 +9,16 @@ import { markedPath } from '../../workspace/tree/output.js';
 import { type FileTree, readText } from '../../workspace/tree/tree.js';
 import { toJson } from '../../yaml/json.js';
 import { below } from '../../yaml/locate.js';
+import type { PlacedFinding } from '../placed.js';
 import type { Fault, FleetRule } from '../rule.js';
 
 /** One declaration of a variable, as one Kustomization uses it. */
-interface Usage {
+interface Usage<Unused = PlacedFinding> {
   /** The place of the declaration. */
   readonly key: string;
   readonly name: string;
   /** Present if none of its manifests names it. */
-  readonly unused?: Fault;
+  readonly unused?: Unused;
 }
 
 const noUsages = (): Map<FluxBuild | undefined, Map<object, readonly Usage[]>> => new Map();
@@ -28,7 +29,7 @@ export const unusedVariables: FleetRule<readonly (readonly Usage[])[]> = {
   severity: 'warning',
   scope: 'fleet',
 
-  note({ cluster, partOf }, context) {
+  note({ cluster, partOf }, place, context) {
     const known = context.once(noUsages);
     return cluster.kustomizations.map((kustomization) => {
       const { definition } = kustomization;
@@ -41,13 +42,14 @@ export const unusedVariables: FleetRule<readonly (readonly Usage[])[]> = {
         identity,
         () => {
           const part = partOf(kustomization)?.part;
-          return part ? declaredIn(part, build) : inlineIn(kustomization, build, context.tree);
+          const usages = part ? declaredIn(part, build) : inlineIn(kustomization, build, context.tree);
+          return usages.map((usage) => ({ ...usage, unused: usage.unused && place(usage.unused) }));
         },
       );
     });
   },
 
-  *run(notes, { places }) {
+  *run(notes) {
     const clustersOf = new Map<readonly Usage[], string[]>();
     for (const [cluster, note] of notes)
       for (const usages of note) remember(clustersOf, usages, () => []).push(cluster);
@@ -57,7 +59,7 @@ export const unusedVariables: FleetRule<readonly (readonly Usage[])[]> = {
       for (const { key, name, unused } of usages) {
         if (!unused || usedKeys.has(key)) continue;
         // A patch may give one variable to many Kustomizations, for the sake of a few.
-        const isShared = usedNames.has(name) && places.of(unused).file !== unused.at.source.file;
+        const isShared = usedNames.has(name) && unused.place.file !== unused.sourceFile;
         if (!isShared) yield [unused, clusters];
       }
     }
@@ -68,7 +70,7 @@ function isWhole({ diagnostics, remotes, missingSubmodules }: FluxBuild): boolea
   return diagnostics.length + remotes.length + missingSubmodules.length === 0;
 }
 
-function declaredIn({ declarations }: TemplatePart, build: FluxBuild | undefined): Usage[] {
+function declaredIn({ declarations }: TemplatePart, build: FluxBuild | undefined): Usage<Fault>[] {
   // The 1.15 dialect sets this one itself, so its declaration has no effect either way.
   const declared = [...declarations.values()].filter(({ name }) => name !== 'namespace');
   return declared.map((declaration) => ({
@@ -82,7 +84,7 @@ function inlineIn(
   { definition, undefinedVariables }: RenderedKustomization,
   build: FluxBuild | undefined,
   tree: FileTree,
-): Usage[] {
+): Usage<Fault>[] {
   const names = Object.keys(mapAt(definition.object, INLINE_VARIABLES));
   // Flux fills in defaults only if there is some variable, so a lone unused one may be there to turn that on.
   const isAlone = names.length === 1 && !valueAt(definition.object, VARIABLE_SOURCES);

@@ -1,5 +1,4 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { isUrl } from '../../check/catalogues.js';
 import { misspeltRule } from '../../check/codes.js';
 import { checkFleet } from '../../check/fleet.js';
 import type { CheckSummary } from '../../check/model.js';
@@ -10,18 +9,18 @@ import { outsideInputs } from '../../render/with-settings.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Outcome } from '../action.js';
 import { action } from '../action.js';
-import { pathOnDisk } from '../entry-option.js';
+import { type CheckFlags, checkOptions } from '../check/options.js';
+import { checkThreads } from '../check/threads.js';
 import { commaList, examples, formatOption, repeated } from '../options.js';
-import { addRenderOptions, flagOptions, type RenderCliOptions } from '../render-options.js';
+import { addRenderOptions } from '../render-options.js';
 
-interface Options extends RenderCliOptions {
-  readonly ignore?: readonly string[];
-  readonly crds?: readonly string[];
-  readonly policy?: readonly string[];
-  readonly schemas?: readonly string[];
+interface Options extends CheckFlags {
+  readonly threads?: number;
   readonly base?: string;
   readonly watch?: boolean;
 }
+
+const MAX_THREADS = 64;
 
 export function define(command: Command): void {
   addRenderOptions(command)
@@ -35,6 +34,7 @@ export function define(command: Command): void {
     .option('--crds <path>', 'a file or folder of CRDs to check objects against (repeatable)', repeated)
     .option('--ignore <code>', "leave out a rule's findings, or any warning (repeatable)", parseCodes)
     .addOption(formatOption('github', 'sarif', 'gitlab'))
+    .option('--threads <count>', "how many check a project's clusters (default: as many as pay)", parseThreads)
     .option('--watch', 'check again after each edit, until stopped')
     .addHelpText(
       'after',
@@ -48,29 +48,26 @@ export function define(command: Command): void {
     .action(
       action<Options>(async ({ options, workspace, progress }) => {
         async function check(files: Workspace, graph?: Graph, watcher?: WorkspaceWatcher): Promise<Outcome> {
-          const given = flagOptions(options, files);
-          const onDisk = (path: string): string => pathOnDisk(path, files);
-          const [crds = [], policies = []] = [options.crds?.map(onDisk), options.policy?.map(onDisk)];
-          const schemas = options.schemas?.map((source) => (isUrl(source) ? source : onDisk(source)));
-          const outside = watcher ? [...(await outsideInputs(files, given)), ...crds, ...policies] : [];
+          const given = checkOptions(options, files);
+          const outside = watcher ? [...(await outsideInputs(files, given)), ...given.crds, ...given.policies] : [];
           for (const path of outside) watcher?.watchPath(path);
           const base =
             options.base === undefined
               ? undefined
               : (await import('../../diff/base.js')).sidesFromGit(files, options.base);
-          const { diagnostics, summary } = await checkFleet(
-            { ...files, mergesInto: base?.head.mergesInto },
-            {
-              ...given,
-              graph,
-              ignore: options.ignore,
-              crds,
-              policies,
-              schemas,
-              base,
-              onProgress: (cluster, done, total) => progress.show(`Checking ${cluster} (${done + 1} of ${total})`),
-            },
-          ).finally(progress.clear);
+          const head = { ...files, mergesInto: base?.head.mergesInto };
+          const pool = checkThreads(head, options);
+          const { diagnostics, summary } = await checkFleet(head, {
+            ...given,
+            graph,
+            base,
+            // What another thread works out is not kept for the next edit.
+            threads: watcher ? undefined : { pool, size: options.threads },
+            onProgress: (cluster, index, total) => progress.show(`Checking ${cluster} (${index + 1} of ${total})`),
+          }).finally(() => {
+            pool.close();
+            progress.clear();
+          });
           return { diagnostics, json: () => ({ summary }), summary: describe(summary) };
         }
         if (!options.watch) return check(workspace());
@@ -87,6 +84,11 @@ function parseCodes(text: string, previous: readonly string[] = []): string[] {
   const meant = codes.map(misspeltRule).find(Boolean);
   if (meant) throw new InvalidArgumentError(`Did you mean "${meant}"?`);
   return [...previous, ...codes];
+}
+
+function parseThreads(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MAX_THREADS) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_THREADS}.`);
 }
 
 function describe(summary: CheckSummary): string {

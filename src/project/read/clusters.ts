@@ -45,11 +45,14 @@ interface ClusterFolder {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function readClusterFiles(tree: FileTree, graph = new Graph(tree)): ClusterFiles {
+export function readClusterFiles(
+  tree: FileTree,
+  graph = new Graph(tree),
+  folders: readonly string[] = tree.list('clusters').map(({ name }) => `clusters/${name}`),
+): ClusterFiles {
   const { groups } = readGroups(graph);
   const diagnostics: Diagnostic[] = [];
-  const files = tree.list('clusters').flatMap(({ name }) => {
-    const folder = `clusters/${name}`;
+  const files = folders.flatMap((folder) => {
     const { document, ...found } = graph.node(`cluster file ${folder}`, [], (tree) => readFolder(tree, folder));
     diagnostics.push(...found.diagnostics);
     if (!document) return [];

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { dnsSubdomain, flag, nonEmptyText, text, textual } from './common.js';
 
-export const commitId = textual(
+const commitId = textual(
   z
     .string()
     .regex(/^[0-9a-f]{40}(?:[0-9a-f]{24})?$/, 'is not a full commit id\nGive all of it, as "git rev-parse" prints it.'),

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { error, FleetwrightError } from '../../diagnostics/diagnostic.js';
+import { type Diagnostic, error, FleetwrightError } from '../../diagnostics/diagnostic.js';
 import { confinedPath } from './tree.js';
 import { writing } from './write.js';
 
@@ -129,17 +129,13 @@ function ownTargets(request: OutputRequest): Set<string> {
     }
   }
   if (foreign.size === 0) return existing;
-  throw new FleetwrightError(
-    [...foreign].map((path) =>
-      error(
-        'foreign-file',
-        `${join(request.folder, path)} is in the way, and "fleetwright ${request.owner}" did not write it`,
-        {
-          hint: 'Nothing was written. Move it away, or choose another folder with --out.',
-        },
-      ),
-    ),
-  );
+  throw new FleetwrightError([...foreign].map((path) => foreignFile(request.owner, join(request.folder, path))));
+}
+
+export function foreignFile(owner: string, path: string): Diagnostic {
+  return error('foreign-file', `${path} is in the way, and "fleetwright ${owner}" did not write it`, {
+    hint: 'Nothing was written. Move it away, or choose another folder with --out.',
+  });
 }
 
 function listFiles(folder: string, prefix: string, depth: number): string[] {
