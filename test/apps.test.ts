@@ -162,6 +162,14 @@ describe.skipIf(lacks('cue'))('app', () => {
     },
   );
 
+  it('reads the sound values of an instance that has a wrong one as their kinds', async () => {
+    const { cwd, json } = example();
+    editFile(cwd, 'clusters/home/apps/team-notes.yaml', 'enabled: true', 'enabled: "TRUE"');
+    editFile(cwd, 'clusters/home/apps/team-notes.yaml', 'subdomain: notes', 'subdomain: notes\n    replicas: many');
+    const [{ values }] = (await json('app show team-notes')).instances;
+    expect(values).toMatchObject({ auth: { enabled: true }, replicas: 'many' });
+  });
+
   it.each([
     ['apps/node-metrics.cue', ['node-metrics']],
     ['apps/dropbox/help.cue', ['dropbox']],

@@ -65,10 +65,20 @@ export function checkValues(schema: InputType, values: Readonly<DataMap>, rules:
 
 /** Reads the maps that are written as text, as `--set 'auth={enabled: true}'` gives one, so that they can be merged. */
 export function withMapsRead(struct: InputType, values: Readonly<DataMap>): DataMap {
+  return withKindsRead(struct, values, (kind) => IS_OF_KIND[kind] === isMap);
+}
+
+/** Reads each field as its kind, as `"TRUE"` for a bool, without checking it. One that is of another kind stays. */
+export function withKindsRead(
+  struct: InputType,
+  values: Readonly<DataMap>,
+  isWanted = (_kind: InputKind): boolean => true,
+): DataMap {
   const read = (key: string, given: unknown): unknown => {
     const type = struct.fields?.find(({ name }) => name === key) ?? struct.items ?? ANY;
-    const value = IS_OF_KIND[type.kind] === isMap ? readAs(type.kind, given) : undefined;
-    return isMap(value) ? withMapsRead(type, value) : given;
+    const value = readAs(type.kind, given);
+    if (!isWanted(type.kind) || !IS_OF_KIND[type.kind](value)) return given;
+    return isMap(value) ? withKindsRead(type, value, isWanted) : value;
   };
   return Object.fromEntries(Object.entries(values).map(([key, given]) => [key, read(key, given)]));
 }

@@ -5,6 +5,7 @@ import type { LoadOptions } from '../../project/load.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { catalogNames, readCatalogApp } from '../definition/catalog.js';
 import { type AppDescription, describeApp } from '../definition/describe.js';
+import { withKindsRead } from '../definition/input.js';
 import { hostsOf, networkOf } from '../install/claims.js';
 import { type ClusterApps, type InstanceEntry, isSound, type Sound } from '../install/cluster-apps.js';
 import { type Catalog, type EvaluatedInstance, evaluateInstances, openCatalog } from '../install/instance.js';
@@ -97,7 +98,8 @@ export async function summarizeFailed(
   entry: Sound<InstanceEntry>,
 ): Promise<InstanceSummary> {
   const app = await catalog(entry.spec.app, apps.cluster).catch((caught) => void diagnosticsOf(caught));
-  return summaryOf(apps, entry, withSecretsMasked(app?.input, entry.spec.values ?? {}));
+  const { values = {} } = entry.spec;
+  return summaryOf(apps, entry, withSecretsMasked(app?.input, app ? withKindsRead(app.input, values) : values));
 }
 
 function summaryOf(
