@@ -1,5 +1,6 @@
 /** The variables that make a field differ between two clusters. */
 
+import { startsWithPath } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { type ClusterIndex, identityOf, type Member, type Sides } from '../cluster/index.js';
 import type { RenderedObject } from '../cluster/model.js';
@@ -93,7 +94,7 @@ function sharedExpression({ from, to }: Pair, { path }: Difference): Substituted
     // A Secret's `stringData` is compared as its `data`.
     const at =
       dataPath(object, path) ?? (path[0] === 'data' ? dataPath(object, ['stringData', ...path.slice(1)]) : undefined);
-    return at && rendered.substitution?.fields.find((field) => field.path.every((step, depth) => step === at[depth]));
+    return at && rendered.substitution?.fields.find((field) => startsWithPath(at, field.path));
   });
   return left?.text === right?.text ? left : undefined;
 }

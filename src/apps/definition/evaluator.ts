@@ -1,4 +1,4 @@
-import { type DataMap, formatPath } from '../../base/data.js';
+import { type DataMap, formatPath, startsWithPath } from '../../base/data.js';
 import { error, FleetwrightError } from '../../diagnostics/diagnostic.js';
 import { batchEvaluator, type Evaluate } from '../cue/batch.js';
 import { type CueError, findField } from '../cue/errors.js';
@@ -57,9 +57,8 @@ function explain(
 ): AppDiagnostic[] {
   const { checked, redact } = request;
   const errors = redact ? reported.map((fault) => ({ ...fault, message: redact(fault.message) })) : reported;
-  // Two faults overlap if the field of one is, or lies within, that of the other.
-  const overlaps = (left: AppDiagnostic, right: AppDiagnostic): boolean =>
-    (left.field ?? []).every((key, index) => index >= (right.field?.length ?? 0) || key === right.field?.[index]);
+  const overlaps = ({ field: left = [] }: AppDiagnostic, { field: right = [] }: AppDiagnostic): boolean =>
+    startsWithPath(left, right) || startsWithPath(right, left);
   const found = inputFaults(outline.input, checked.values, errors).filter(
     (fault) => !checked.faults.some((known) => overlaps(known, fault)),
   );

@@ -3,7 +3,7 @@ import { describeType } from '../../apps/definition/faults.js';
 import type { InstanceForm, InstancePlan } from '../../apps/manage/plan.js';
 import type { AppDiagnostic, InputField } from '../../apps/model.js';
 import { REFERENCE_FORMS } from '../../apps/secrets/references.js';
-import { type DataMap, type DataPath, formatPath, valueAt, withValueAt } from '../../base/data.js';
+import { type DataMap, type DataPath, formatPath, startsWithPath, valueAt, withValueAt } from '../../base/data.js';
 import { diagnosticsOf, fail } from '../../diagnostics/diagnostic.js';
 import type { Paint } from '../../diagnostics/format.js';
 import { printableLine } from '../../diagnostics/wording.js';
@@ -43,7 +43,7 @@ export async function planWithPrompts(
 ): Promise<InstancePlan> {
   const questions = questionsOf(form.input.fields ?? []);
   const questionOf = ({ field = [] }: AppDiagnostic): Question | undefined =>
-    questions.find(({ path }) => path.every((key, index) => key === field[index]));
+    questions.find(({ path }) => startsWithPath(field, path));
   const answered = new Set<Question>();
   let changes = given;
   let open = Object.keys(given).length === 0 ? questions : [];
