@@ -81,7 +81,7 @@ export class Binding {
       allParams.length === 1
         ? this.#judgeWith(request, allParams[0], namespace, operations)
         : allParams.flatMap((params) => this.#judgeWith(request, params, namespace, operations));
-    // Whether the policy applies does not matter to an object that meets it.
+    // An object that meets the policy passes, even if it is not known whether the policy applies to it.
     return match === true || verdicts.length === 0 ? verdicts : [notEvaluated(match)];
   }
 
@@ -138,7 +138,7 @@ export class Binding {
         if (!verdicts.some((other) => isSame(other, verdict))) verdicts.push(verdict);
       if (!policy.readsOperation) break;
     }
-    // The caller remembers what has met a self-contained binding, for all of those at once.
+    // A pass under a self-contained binding is not kept here: the caller keeps one mark for all such bindings.
     if (verdicts.length > 0 || !this.isSelfContained)
       remember(this.#judged, request, () => []).push({ params, namespace: read, verdicts });
     return verdicts;

@@ -1,6 +1,7 @@
-import { listAt, mapAt, stringAt, valueAt } from '../base/data.js';
+import { listAt, valueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { Unknown } from '../kubernetes/cel/run.js';
+import { type Requirement, requirementsOf } from '../kubernetes/selector.js';
 import { type AdmissionRequest, OPERATIONS, type Operation } from './request.js';
 
 /** Unknown where the answer depends on what only the cluster knows. */
@@ -24,33 +25,12 @@ export function labelsOf(request: AdmissionRequest): Labels {
   };
 }
 
-interface Requirement {
-  readonly key: string;
-  /** Undefined where any value will do. */
-  readonly values: readonly string[] | undefined;
-  readonly isNegated: boolean;
-}
-
-/** A LabelSelector of the API, with `matchLabels` and `matchExpressions`. */
+/** A LabelSelector of the API, for labels of which some may be unknown. */
 export class LabelSelector {
   readonly #requirements: readonly Requirement[];
 
   constructor(source: unknown) {
-    this.#requirements = [
-      ...Object.entries(mapAt(source, ['matchLabels'])).map(([key, value]) => ({
-        key,
-        values: [String(value ?? '')],
-        isNegated: false,
-      })),
-      ...listAt(source, ['matchExpressions']).map((expression) => {
-        const operator = stringAt(expression, ['operator']) ?? '';
-        return {
-          key: stringAt(expression, ['key']) ?? '',
-          values: operator.endsWith('In') ? listAt(expression, ['values']).map(String) : undefined,
-          isNegated: operator.includes('Not'),
-        };
-      }),
-    ];
+    this.#requirements = requirementsOf(source);
   }
 
   get isEmpty(): boolean {
@@ -58,10 +38,9 @@ export class LabelSelector {
   }
 
   matches(labels: Labels): Match {
-    return this.#requirements.reduce<Match>((match, { key, values, isNegated }) => {
+    return this.#requirements.reduce<Match>((match, { key, isMetBy }) => {
       const value = labels(key);
-      if (value instanceof Unknown) return both(match, value);
-      return both(match, (value !== undefined && (values?.includes(String(value ?? '')) ?? true)) !== isNegated);
+      return both(match, value instanceof Unknown ? value : isMetBy(value));
     }, true);
   }
 }

@@ -1,6 +1,6 @@
 /**
- * Keeps its first entries, up to a limit, and its latest one. In a fleet, what has more variants than that most likely
- * differs in every cluster, and is asked for again only by the other side of a diff. To keep it all would fill memory.
+ * A cache that keeps its first entries, up to a limit, and then only the latest one. A result with more variants than
+ * the limit most likely differs in every cluster. Only the other side of a diff asks for it again, and does so at once.
  */
 export class BoundedMap<Key, Value> {
   private readonly first = new Map<Key, Value>();

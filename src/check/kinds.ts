@@ -1,10 +1,9 @@
 import { remember } from '../base/remember.js';
-import type { KubeObject } from '../kubernetes/object.js';
+import { type KubeObject, kindKey } from '../kubernetes/object.js';
 import {
   type CustomKind,
   describeKind,
   type KindInfo,
-  kindKey,
   type Refusal,
   type Releases,
 } from '../kubernetes/schema/catalog.js';

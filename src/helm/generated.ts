@@ -30,9 +30,9 @@ export function withGeneratedMarked(
         return value.map((inner, at) => mark(inner, other[at], [...path, at]));
       }
       if (isMap(value) && isMap(other)) {
-        const spare = Object.keys(other).filter((key) => !Object.hasOwn(value, key));
+        const renamedKeys = Object.keys(other).filter((key) => !Object.hasOwn(value, key));
         const entries = Object.entries(value).map(([key, inner]) => {
-          const otherKey = Object.hasOwn(other, key) ? key : (spare.shift() ?? '');
+          const otherKey = Object.hasOwn(other, key) ? key : (renamedKeys.shift() ?? '');
           const shown = markedText(key, otherKey);
           if (shown !== key) unknownPaths.push([...path, shown]);
           return [shown, mark(inner, other[otherKey], [...path, shown])];

@@ -18,7 +18,10 @@ export function mayGenerate(text: string): boolean {
   );
 }
 
-/** Two runs would agree on the day, and now and then on a small number. This template never agrees with the first. */
+/**
+ * The template for a second run, changed so that all it generates differs from the first run. Left alone, the two would
+ * agree on today's date, and now and then on a small random number.
+ */
 export function withOtherResults(template: string): string {
   if (!mayGenerate(template)) return template;
   return template.replace(ACTION, (action) =>

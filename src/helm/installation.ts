@@ -45,3 +45,11 @@ export function installationOf(release: KubeObject, controller: HelmController):
     appliesCrds: crds('install') !== 'Skip' || (crds('upgrade') ?? 'Skip') !== 'Skip',
   };
 }
+
+/**
+ * Whether the values must meet the chart's schema. We do not know if Flux will install or upgrade, so that holds only
+ * if it does for both.
+ */
+export function checksValues(release: KubeObject): boolean {
+  return ['install', 'upgrade'].every((step) => valueAt(release, ['spec', step, 'disableSchemaValidation']) !== true);
+}

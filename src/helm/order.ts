@@ -27,7 +27,8 @@ export function releaseOrder({ objects, kustomizations }: HelmCluster): (release
   const releases = new Map(
     objects.filter(({ object }) => isHelmRelease(object)).map((item) => [ownKey(item.object), item]),
   );
-  // Each object has two steps: it starts after all that it needs is ready, and is ready after it has started.
+  // Each object has two steps. `start KEY` comes after all that it depends on is ready, and `KEY`, which means that it
+  // is ready itself, comes after its start.
   const needs = new Map<string, string[]>();
   const link = (step: string, earlier: string): unknown => remember(needs, step, () => []).push(earlier);
   for (const { object } of [...objects.filter(isOrdered), ...kustomizations.map(({ definition }) => definition)]) {

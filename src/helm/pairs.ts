@@ -22,7 +22,7 @@ export function counterparts(
   return objects.map((item, index) => namesakes[index] ?? take(item, false));
 }
 
-/** The fields of `real` that are otherwise in `other`. */
+/** The fields of `real` that have another value in `other`, or none. */
 export function differences(real: unknown, other: unknown, path: DataPath = []): DataPath[] {
   if (isDeepStrictEqual(real, other)) return [];
   if (typeof real !== 'object' || real === null) return [path];

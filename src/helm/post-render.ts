@@ -1,7 +1,7 @@
 import { type DataMap, isMap, mapAt, stringAt, withValueAt } from '../base/data.js';
 import { FleetwrightError, fail, type Location } from '../diagnostics/diagnostic.js';
 import { isClusterScoped } from '../kubernetes/kinds.js';
-import { groupOf, type KubeObject } from '../kubernetes/object.js';
+import { type KubeObject, kindKey } from '../kubernetes/object.js';
 import { createKustomizer } from '../kustomize/kustomizer.js';
 import { memoryTree } from '../workspace/tree/memory.js';
 import { emitYaml } from '../yaml/emit.js';
@@ -28,14 +28,14 @@ export function postRender(output: string, crdTexts: readonly string[], installa
   const templates = pieces.filter(({ template }) => !IN_CRDS_FOLDER.test(template));
   const hooks = templates.filter((piece) => piece.text.includes(HOOK) && hookEvents(documentOf(piece)).length > 0);
   const manifests = templates.filter((piece) => !hooks.includes(piece));
-  const through = (group: readonly Piece[]): ChartObject[] =>
+  const postRendered = (group: readonly Piece[]): ChartObject[] =>
     runPostRenderers(group, postRenderers).map((item) =>
       withMetadata(item, { labels: { ...labels, ...origin }, annotations }),
     );
   const rendered =
     postRenderStrategy === 'combined'
-      ? through([...manifests, ...hooks])
-      : [...through(manifests), ...(postRenderStrategy === 'separate' ? through(hooks) : hooks.map(hookIn))];
+      ? postRendered([...manifests, ...hooks])
+      : [...postRendered(manifests), ...(postRenderStrategy === 'separate' ? postRendered(hooks) : hooks.map(hookIn))];
   const isApplied = ({ object }: ChartObject): boolean =>
     hookEvents(object).length === 0 || hookEvents(object).some((event) => events.includes(event));
   const crds = (installation.appliesCrds ? pieces.filter(({ template }) => IN_CRDS_FOLDER.test(template)) : [])
@@ -148,9 +148,9 @@ function inNamespace(items: readonly ChartObject[], namespace: string): ChartObj
     .map(({ object }) => `${stringAt(object, ['spec', 'group'])}/${stringAt(object, ['spec', 'names', 'kind'])}`);
   return items.map((item) => {
     const { apiVersion, kind, metadata } = item.object;
-    if (!apiVersion)
+    if (typeof apiVersion !== 'string' || apiVersion === '')
       fail('helm-failed', `${item.template}: a ${kind} has no apiVersion`, { hint: 'Correct the template.' });
-    const global = isClusterScoped(apiVersion, kind) || clusterKinds.includes(`${groupOf(apiVersion)}/${kind}`);
+    const global = isClusterScoped(apiVersion, kind) || clusterKinds.includes(kindKey(apiVersion, kind));
     if (global || metadata.namespace) return item;
     return { ...item, object: { ...item.object, metadata: { ...metadata, namespace } }, inReleaseNamespace: true };
   });

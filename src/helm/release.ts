@@ -1,22 +1,20 @@
-import { isDeepStrictEqual } from 'node:util';
-import { type DataPath, mapAt, valueAt } from '../base/data.js';
+import { type DataPath, valueAt } from '../base/data.js';
 import { sha256 } from '../base/sha256.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { type Diagnostic, diagnosticsOf, error, warning } from '../diagnostics/diagnostic.js';
 import { locateField } from '../flux/locate.js';
 import { forEachText } from '../flux/plan.js';
-import { describeObject, type KubeObject } from '../kubernetes/object.js';
+import { describeObject } from '../kubernetes/object.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { toJson } from '../yaml/json.js';
-import type { ChartRenderer, Job, Outcome } from './chart-renderer.js';
+import type { ChartRenderer } from './chart-renderer.js';
 import { type ChartTraits, withValues } from './chart-traits.js';
-import { withStandIns } from './ciphertext.js';
 import { appliesOnServer, type HelmController } from './controller.js';
-import { installationOf } from './installation.js';
-import type { Chart, ChartFault, ChartObject, ExpandedRelease, HelmCluster } from './model.js';
+import { checksValues, installationOf } from './installation.js';
+import { renderMarked } from './marks.js';
+import type { Chart, ChartFault, ExpandedRelease, HelmCluster } from './model.js';
 import { NOT_RENDERED } from './model.js';
-import { withNumbers, withPlaceholdersTraced } from './placeholders.js';
-import { differingPaths, withheld, withoutSecrets } from './secrets.js';
+import { withheld, withoutSecrets } from './secrets.js';
 import type { ChartPlace, ChartSources } from './source.js';
 import { type Values, valuesOf } from './values.js';
 
@@ -38,10 +36,16 @@ export interface ReleaseInputs {
   readonly used: readonly RenderedObject[];
 }
 
-interface Read extends ReleaseInputs {
+interface InputsAndValues extends ReleaseInputs {
   readonly values: Values;
   /** The same, with decoys for what is secret. */
   readonly decoy: Values;
+}
+
+interface WithChart {
+  readonly inputs: InputsAndValues;
+  readonly chart: Chart;
+  readonly traits: ChartTraits;
 }
 
 type Attempt<Value> = { value: Value; faults?: undefined } | { value?: undefined; faults: readonly Diagnostic[] };
@@ -54,8 +58,8 @@ export interface RenderedRelease extends ExpandedRelease {
 /** One HelmRelease in one cluster. Each step is taken once, and only when it is asked for. */
 export class Release {
   readonly #used: RenderedObject[] = [];
-  #read: Promise<Attempt<Read>> | undefined;
-  #chart: Promise<Attempt<{ read: Read; chart: Chart; traits: ChartTraits }>> | undefined;
+  #inputs: Promise<Attempt<InputsAndValues>> | undefined;
+  #chart: Promise<Attempt<WithChart>> | undefined;
 
   constructor(
     private readonly manifest: RenderedObject,
@@ -78,12 +82,13 @@ export class Release {
     const { value, faults } = await this.#fetchChart();
     if (faults) return { objects: [], diagnostics: faults };
     const { manifest } = this;
-    const { values } = value.read;
+    const { chart, traits } = value;
+    const { values, decoy } = value.inputs;
     const warnings = this.#unknownValueWarnings(values);
     const incomplete = warnings.length > 0 || [manifest, ...values.holders].some((item) => item.unknownPaths?.length);
-    const made = await this.#renderGuarded(value, apiVersions, incomplete);
+    const made = await renderMarked(this.services, { manifest, chart, traits, values, decoy, apiVersions, incomplete });
     if (made.faults) {
-      // What the schema refuses has been told apart from what is unknown already.
+      // A value that is unknown offline excuses a fault, unless the chart's schema would refuse any value there.
       const errors = made.faults.map((fault) => this.#blame('values', fault, incomplete && !fault.isCertain));
       const isRefused = made.faults.some(({ code }) => code === 'helm-failed');
       return { objects: [], diagnostics: [...warnings, ...errors], isRefused };
@@ -94,12 +99,12 @@ export class Release {
       release: manifest,
       ...(appliesOnServer(manifest.object, this.services.controller) && { appliedOnServer: true as const }),
     };
-    const objects = made.objects.map((item) => ({ ...(incomplete ? withUnknownPassedOn(item) : item), ...shared }));
+    const objects = made.objects.map((item) => ({ ...item, ...shared }));
     return { objects, diagnostics: warnings };
   }
 
-  #readInputs(): Promise<Attempt<Read>> {
-    this.#read ??= (async () => {
+  #readInputs(): Promise<Attempt<InputsAndValues>> {
+    this.#inputs ??= (async () => {
       const { manifest } = this;
       const { cluster, controller, sources } = this.services;
       let chart: ChartPlace;
@@ -120,76 +125,21 @@ export class Release {
         return { faults: diagnosticsOf(caught).map((fault) => this.#blame('valuesFrom', fault)) };
       }
     })();
-    return this.#read;
+    return this.#inputs;
   }
 
-  #fetchChart(): Promise<Attempt<{ read: Read; chart: Chart; traits: ChartTraits }>> {
-    this.#chart ??= this.#readInputs().then(async ({ value: read, faults }) => {
+  #fetchChart(): Promise<Attempt<WithChart>> {
+    this.#chart ??= this.#readInputs().then(async ({ value: inputs, faults }) => {
       if (faults) return { faults };
       try {
-        const chart = await read.chart.fetch();
-        const traits = withValues(await this.services.renderer.traitsOf(chart), textsIn(read.values.values));
-        return { value: { read, chart, traits } };
+        const chart = await inputs.chart.fetch();
+        const traits = withValues(await this.services.renderer.traitsOf(chart), textsIn(inputs.values.values));
+        return { value: { inputs, chart, traits } };
       } catch (caught) {
         return { faults: this.#chartFaults(caught) };
       }
     });
     return this.#chart;
-  }
-
-  /** Renders the release, and finds what of its objects or its faults depends on a secret, ciphertext or a placeholder. */
-  async #renderGuarded(
-    { read, chart, traits }: { read: Read; chart: Chart; traits: ChartTraits },
-    apiVersions: readonly string[],
-    incomplete: boolean,
-  ): Promise<Outcome> {
-    const { manifest } = this;
-    const { cluster, controller, renderer } = this.services;
-    const isSecret = Boolean(manifest.secretPaths?.length) || !isDeepStrictEqual(read.values.values, read.decoy.values);
-    const jobFor = (release: KubeObject, from: Values, validates: boolean, isSecond = false): Job => {
-      const { values, paths } = withStandIns(from.values, isSecond);
-      const isOpen = from.unknown.some(({ isWhole }) => isWhole);
-      return {
-        installation: installationOf(release, controller),
-        values,
-        integers: from.integers,
-        gaps: {
-          paths: [...paths, ...(incomplete ? pathsWith(values, /\$\{/) : [])],
-          fixed: isOpen ? mapAt(release, ['spec', 'values']) : undefined,
-        },
-        validatesValues: validates && checksValues(release),
-        kubeVersion: cluster.kubeVersion,
-        apiVersions,
-        traits,
-        isSecret,
-      };
-    };
-
-    const real = await renderer.render(chart, jobFor(manifest.object, read.values, true));
-    // Decoys need not fit the chart's schema, so it applies to them only to compare failures.
-    const decoy = isSecret
-      ? await renderer.render(chart, jobFor(withoutSecrets(manifest), read.decoy, Boolean(real.faults)))
-      : real;
-    if (real.faults) {
-      const isHarmless = ({ message }: Diagnostic): boolean =>
-        decoy.faults?.some((other) => other.message === message) ?? false;
-      return { faults: real.faults.map((fault) => (isHarmless(fault) ? fault : withheld(fault))) };
-    }
-    const isEncrypted = manifest.encrypted && withStandIns(read.values.values, false).paths.length > 0;
-    const second = isEncrypted ? await renderer.render(chart, jobFor(manifest.object, read.values, false, true)) : real;
-    const [secret, encrypted] = [decoy, second].map((other) =>
-      other === real ? [] : differingPaths(real.objects, other.objects ?? []),
-    );
-    const numbered = withNumbers(incomplete ? read.values.values : {});
-    const withOthers = { ...read.values, values: numbered.values };
-    const third =
-      numbered.numbers.size > 0 ? await renderer.render(chart, jobFor(manifest.object, withOthers, false)) : undefined;
-    const traced = third?.objects ? withPlaceholdersTraced(real.objects, third.objects, numbered) : real.objects;
-    const objects = traced.map((item, index) => ({
-      ...withEncrypted(item, encrypted?.[index] ?? []),
-      ...(secret?.[index]?.length && { secretPaths: secret[index] }),
-    }));
-    return { objects };
   }
 
   #chartFaults(caught: unknown): Diagnostic[] {
@@ -230,29 +180,8 @@ export class Release {
   }
 }
 
-/** Whether the release is installed already is not known, so a refusal is certain only if both steps check. */
-function checksValues(release: KubeObject): boolean {
-  return ['install', 'upgrade'].every((step) => valueAt(release, ['spec', step, 'disableSchemaValidation']) !== true);
-}
-
 function textsIn(values: unknown): string[] {
   const texts: string[] = [];
   forEachText(values, (text) => texts.push(text));
   return texts;
-}
-
-function pathsWith(value: unknown, pattern: RegExp): DataPath[] {
-  const paths: DataPath[] = [];
-  forEachText(value, (text, path, inKey) => !inKey && pattern.test(text) && paths.push([...path]));
-  return paths;
-}
-
-function withEncrypted(item: ChartObject, paths: readonly DataPath[]): ChartObject {
-  return paths.length > 0 ? { ...item, encrypted: true, unknownPaths: [...(item.unknownPaths ?? []), ...paths] } : item;
-}
-
-/** Marks the fields that a placeholder reached, or ciphertext that is not among the values, as in a post-renderer. */
-function withUnknownPassedOn(item: ChartObject): ChartObject {
-  const unknownPaths = [...(item.unknownPaths ?? []), ...pathsWith(item.object, /\$\{/)];
-  return withEncrypted({ ...item, unknownPaths }, pathsWith(item.object, /ENC\[AES256_GCM,/));
 }

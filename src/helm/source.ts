@@ -19,7 +19,10 @@ import { mergeValues, parseValues } from './values.js';
 export interface ChartPlace {
   /** At any one time, equal references give equal charts. */
   readonly reference: string;
-  /** For a chart that Flux packs again only when its version or its HelmChart changes: those two, as `when`. */
+  /**
+   * Set for a chart in a source's files that Flux packs again only when its version or its HelmChart changes. `when`
+   * stays equal until one of those does, and `file` is where the version is written.
+   */
   readonly packed?: { readonly when: string; readonly file: string; readonly version: string };
   fetch(): Promise<Chart>;
 }

@@ -15,7 +15,7 @@ import type { ChartFault } from './model.js';
 export interface Gaps {
   /** The values that hold a placeholder, or stand for ciphertext. */
   readonly paths: readonly DataPath[];
-  /** A whole `valuesFrom` entry is missing, so it might set anything that `fixed` does not. */
+  /** Set where a whole `valuesFrom` entry is missing: the inline values, which are all that it could not change. */
   readonly fixed?: DataMap;
 }
 

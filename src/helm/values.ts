@@ -1,6 +1,6 @@
 import { type DataMap, isMap, listAt, mapAt, setKey, stringAt, valueAt } from '../base/data.js';
 import type { RenderedObject } from '../cluster/model.js';
-import { fail } from '../diagnostics/diagnostic.js';
+import { fail, orNothing } from '../diagnostics/diagnostic.js';
 import { covers } from '../flux/variables.js';
 import { parseLenientYaml } from '../yaml/parse.js';
 import type { HelmCluster } from './model.js';
@@ -37,12 +37,8 @@ export function mergeValues(base: DataMap, added: DataMap): DataMap {
 }
 
 export function parseValues(text: string, name: string): DataMap {
-  let values: unknown;
-  try {
-    values = parseLenientYaml(text, undefined) ?? {};
-  } catch {
-    // Reported below, without the parser's line, which is one of this text and not of a file.
-  }
+  // The parser's own fault would name a line of this text, which is not one of a file.
+  const values = orNothing(() => parseLenientYaml(text, undefined) ?? {});
   if (isMap(values)) return values;
   return fail('invalid-helm-values', `${name} is not a YAML map of values`, {
     hint: 'Correct it, or set targetPath if it holds a single value.',

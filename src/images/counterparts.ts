@@ -40,7 +40,7 @@ export function manifestChanges(
 ): Change[] {
   // An entry of kustomize's `images` stands for the containers that it changes.
   const isOverride = use.listed.kind === 'image' && use.found.fields.cannot?.includes('tag');
-  // So does an image in a file of values or an inline patch, for those that run it as it is written.
+  // An image in a file of values or an inline patch stands for the containers that run the very version it gives.
   const isPart = use.found.of.kind === 'ConfigMap' || use.found.slot !== use.listed.container || !use.listed.object;
   const runsIt = (image: NamedImage): boolean =>
     isSameSubject(image, use) && (isOverride || versionText(image.reference) === versionText(use.reference));

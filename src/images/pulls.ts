@@ -39,7 +39,7 @@ export interface Pull {
   readonly gap?: { readonly reason: string; readonly remedy: string };
 }
 
-const USE_HELM = 'Add --helm, so that the images of the chart are verified.';
+export const USE_HELM = 'Add --helm, so that the images of the chart are verified.';
 
 export function pullsOf(cluster: RenderedCluster, known?: Workloads): Pull[] {
   const objects = objectsOf(cluster);

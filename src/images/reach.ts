@@ -1,5 +1,5 @@
 import { remember } from '../base/remember.js';
-import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, errorsOf, hasErrors } from '../diagnostics/diagnostic.js';
 import type { RenderedCluster, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -20,7 +20,7 @@ export async function reachOf(workspace: Workspace, options: RenderOptions): Pro
   const selected = new Set([...selection.starts.map(({ name }) => name), ...selection.failed]);
   const fleet = await openRenderer(workspace, { ...lenient, filter: undefined });
 
-  const diagnostics = selection.diagnostics.filter(({ severity }) => severity === 'error');
+  const diagnostics = errorsOf(selection.diagnostics);
   const unknown = new Set(fleet.failed);
   const readers = new Map<string, Set<string>>();
   for (const start of fleet.starts) {

@@ -3,7 +3,7 @@ import { diagnosticsOf } from '../diagnostics/diagnostic.js';
 import { isFluxVersion, newestInRange, parseRange } from '../oci/range.js';
 import { imageName, type Repository } from '../oci/reference.js';
 import { CHART_LAYER, versionsOfTags } from '../oci/source.js';
-import type { Pull, Target } from './pulls.js';
+import { type Pull, type Target, USE_HELM } from './pulls.js';
 import type { Lookup } from './versions/lookup.js';
 
 /** What the registries say of one pull. */
@@ -39,7 +39,7 @@ export async function verifyPull(pull: Pull, previous: Pull | undefined, lookup:
   const isSameName = imageName(previous.target.reference) === imageName(pull.target.reference);
   if (!pull.isAssembled || !isSameName || before.status !== 'missing') return finding;
   const reason = `neither ${pull.image} nor the version before it exists, so the chart may add to the name or the tag`;
-  return { status: 'unseen', reason, remedy: 'Add --helm, so that the images of the chart are verified.' };
+  return { status: 'unseen', reason, remedy: USE_HELM };
 }
 
 async function findTarget({ kind, image }: Pull, target: Target, lookup: Lookup): Promise<Finding> {

@@ -1,4 +1,4 @@
-import { groupOf } from './object.js';
+import { kindKey } from './object.js';
 
 export interface BuiltInKind {
   readonly kind: string;
@@ -46,11 +46,11 @@ export const BUILT_IN_KINDS: readonly BuiltInKind[] = Object.entries(KINDS_BY_AP
     kinds.split(' ').map((kind) => ({ kind: kind.replace('*', ''), apiVersion, clusterScoped: kind.startsWith('*') })),
 );
 
-const byGroupAndKind = new Map(BUILT_IN_KINDS.map((entry) => [`${groupOf(entry.apiVersion)}/${entry.kind}`, entry]));
+const byGroupAndKind = new Map(BUILT_IN_KINDS.map((entry) => [kindKey(entry.apiVersion, entry.kind), entry]));
 
 /** The kind of that name which Kubernetes or Flux defines in the group of `apiVersion`, whatever its version. */
 export function builtInKind(apiVersion: string, kind: string): BuiltInKind | undefined {
-  return byGroupAndKind.get(`${groupOf(apiVersion)}/${kind}`);
+  return byGroupAndKind.get(kindKey(apiVersion, kind));
 }
 
 /** The apiVersion to use for a Kubernetes or Flux kind; none for any other. */

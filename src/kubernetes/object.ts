@@ -20,6 +20,11 @@ export function groupOf(apiVersion: string): string {
   return slash < 0 ? '' : apiVersion.slice(0, slash);
 }
 
+/** A kind's identity in every version: `cert-manager.io/Certificate`. */
+export function kindKey(apiVersion: string, kind: string): string {
+  return `${groupOf(apiVersion)}/${kind}`;
+}
+
 /** An object's identity within a cluster. It stays the same across API versions. */
 export function objectKey({ apiVersion, kind, metadata }: KubeObject): string {
   return `${groupOf(apiVersion)}/${kind}/${metadata.namespace ?? ''}/${metadata.name}`;

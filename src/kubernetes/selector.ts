@@ -26,15 +26,28 @@ export function parseSelector(selector: string): LabelMatcher {
   return (labels) => terms.every((matches) => matches(labels));
 }
 
-/** Whether labels meet a selector of the API, with `matchLabels` and `matchExpressions`. */
+/** One entry of a selector's `matchLabels` or `matchExpressions`. */
+export interface Requirement {
+  readonly key: string;
+  /** `value` is undefined where the label is not set. */
+  isMetBy(value: unknown): boolean;
+}
+
+/** What a LabelSelector of the API asks for. Labels must meet all of it. */
+export function requirementsOf(selector: unknown): Requirement[] {
+  const requirement = (key: string, operator: string, values: readonly unknown[]): Requirement => {
+    const isListed = (value: unknown): boolean => values.some((each) => String(each ?? '') === String(value ?? ''));
+    const holds = (value: unknown): boolean => value !== undefined && (!operator.endsWith('In') || isListed(value));
+    return { key, isMetBy: (value) => holds(value) !== operator.includes('Not') };
+  };
+  return [
+    ...Object.entries(mapAt(selector, ['matchLabels'])).map(([key, value]) => requirement(key, 'In', [value])),
+    ...listAt(selector, ['matchExpressions']).map((entry) =>
+      requirement(stringAt(entry, ['key']) ?? '', stringAt(entry, ['operator']) ?? '', listAt(entry, ['values'])),
+    ),
+  ];
+}
+
 export function matchesLabelSelector(selector: unknown, labels: Readonly<Record<string, unknown>>): boolean {
-  return (
-    Object.entries(mapAt(selector, ['matchLabels'])).every(([key, value]) => valueAt(labels, [key]) === value) &&
-    listAt(selector, ['matchExpressions']).every((expression) => {
-      const operator = stringAt(expression, ['operator']) ?? '';
-      const value = valueAt(labels, [stringAt(expression, ['key']) ?? '']);
-      const holds = operator.endsWith('In') ? listAt(expression, ['values']).includes(value) : value !== undefined;
-      return holds !== operator.includes('Not');
-    })
-  );
+  return requirementsOf(selector).every(({ key, isMetBy }) => isMetBy(valueAt(labels, [key])));
 }

@@ -28,7 +28,7 @@ export function* fieldHistory(lastStep: Step, wanted: FieldPath): Generator<Plac
   let age = 0;
   let path: FieldPath | undefined = wanted;
   for (let step: Step | undefined = lastStep; step && path; step = step.previous, age++) {
-    const earlier: FieldPath | undefined = step.previous && carried(step.node, step.previous.node, path);
+    const earlier: FieldPath | undefined = step.previous && pathBefore(step.node, step.previous.node, path);
     const before = earlier && follow(step.previous?.node, earlier);
     const after = follow(step.node, path);
     const event = eventOf(step, after, before);
@@ -91,7 +91,10 @@ function eventOf(step: Step, after: Found, before: Found | undefined): FieldEven
   return { step, source: inner?.source ?? step.source, value: looseData(after.node) };
 }
 
-/** A patch repeats the key of a list's item to say which item it means. That sets nothing, unless it gives them all. */
+/**
+ * A patch repeats the key of a list's item, such as a container's name, only to say which item it means. It counts as
+ * setting that key only if it spells out the whole list.
+ */
 function onlyPicksItem(write: FieldWrite, object: unknown, path: DataPath): boolean {
   if (typeof path.at(-2) !== 'number') return false;
   const item = follow(object, path.slice(0, -1)).node;
@@ -99,7 +102,7 @@ function onlyPicksItem(write: FieldWrite, object: unknown, path: DataPath): bool
   return isKey && !isSame(placeIn(write, object, path.slice(0, -2)).node, follow(object, path.slice(0, -2)).node);
 }
 
-/** Where a write spells out a field of `object`, or the nearest place above; `node` tells which. */
+/** Where a write spells out a field of `object`. If it does not, `node` is undefined and the place is the nearest above. */
 function placeIn(write: FieldWrite, object: unknown, path: DataPath): { source: TextRef; node: unknown } {
   if (write.node === undefined) return { source: write.source, node: undefined };
   const inside: (string | number)[] = [];
@@ -114,7 +117,7 @@ function placeIn(write: FieldWrite, object: unknown, path: DataPath): { source: 
 }
 
 /** A path of `after` as a path of `before`, or nothing if it lies in a list item that is new. */
-function carried(after: unknown, before: unknown, path: FieldPath): FieldPath | undefined {
+function pathBefore(after: unknown, before: unknown, path: FieldPath): FieldPath | undefined {
   if (after === before) return path;
   const steps: FieldPath[number][] = [];
   let [now, then] = [after, before];

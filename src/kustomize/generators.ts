@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import type { DataMap, DataPath } from '../base/data.js';
-import { printableUrl } from '../base/url.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import type { Files } from './files.js';
@@ -10,7 +9,7 @@ import type { Layer } from './kustomization-file.js';
 import type { RemoteEdit } from './model.js';
 import { field, fromData, isMapNode, looseData, mapValues, stringNode, textOf, withField } from './node.js';
 import { annotateOrigin, ORIGIN_ANNOTATION } from './origin.js';
-import { remoteEdit } from './remotes.js';
+import { notFetched, remoteEdit } from './remotes.js';
 import {
   describeResource,
   findById,
@@ -60,13 +59,15 @@ export function runGenerator(
     return [...resources, made];
   }
   if (!updates) refuse(`${name} exists already`, 'Set "behavior: merge" or "behavior: replace", or rename it.');
-  return resources.map((resource) => (resource === old ? continued(old, made, absorb(old, made, behavior)) : resource));
+  return resources.map((resource) =>
+    resource === old ? withStepAppended(old, made, mergeOrReplace(old, made, behavior)) : resource,
+  );
 }
 
 /** Puts the step of a generator that merges or replaces after those of the object that it found. */
-function continued(old: Resource, { lastStep }: Resource, result: Resource): Resource {
+function withStepAppended(old: Resource, { lastStep }: Resource, result: Resource): Resource {
   if (!lastStep) return result;
-  // The name is the old object's, and the first write stands for the whole of a new one.
+  // Left out: the first write, which makes a whole new object, and the name and namespace, which stay the old one's.
   const writes = lastStep.writes.slice(1).filter(({ path }) => path[0] !== 'metadata' || path.length > 2);
   return { ...result, lastStep: { ...lastStep, node: result.node, writes, previous: old.lastStep } };
 }
@@ -92,7 +93,7 @@ function generatorStep({ entry, layer, source }: Generator, node: DataMap, place
   return { kind: 'generator', source, inComponent: layer.kustomization.kind === 'Component', node, writes };
 }
 
-function absorb(old: Resource, made: Resource, behavior: 'merge' | 'replace'): Resource {
+function mergeOrReplace(old: Resource, made: Resource, behavior: 'merge' | 'replace'): Resource {
   let node = withMetadata(made.node, 'name', stringNode(old.id.name));
   node = withMetadata(node, 'namespace', metadataText(old.node, 'namespace') || undefined);
   for (const key of ['labels', 'annotations'] as const) {
@@ -192,10 +193,9 @@ function readContents(files: Files, { entry, layer: { folder }, source }: Genera
     if (reference === undefined) refuse(`"${item}" does not name a file`, 'Write a path, or key=path.');
     const key = given ?? posix.basename(reference);
     const path = files.resolve(folder, reference, at);
-    if (path === undefined) unknownPaths.push(['data', key]);
-    // The URL stands in for what it holds, so that a new URL changes the object and its hash.
-    if (path === undefined) add(key, `# not fetched: ${printableUrl(reference)}`, at);
-    else add(key, files.bytes(path), { file: path, document: 0, path: [], line: 1 });
+    if (path !== undefined) return add(key, files.bytes(path), { file: path, document: 0, path: [], line: 1 });
+    unknownPaths.push(['data', key]);
+    add(key, notFetched(reference), at);
   });
   return { byKey: contents, places, unknownPaths };
 }

@@ -4,7 +4,7 @@ import { editFields, mapItems, refuseField, type Wrote } from './field-specs.js'
 import type { ImageEntry } from './kustomization.js';
 import { isMapNode, isNullNode, isScalarNode, retyped, spelling, withField } from './node.js';
 import { type Resource, withNode } from './resource.js';
-import { framedPattern } from './select.js';
+import { userPattern } from './select.js';
 import { withWritten } from './trace.js';
 
 export function setImage(resources: readonly Resource[], entry: ImageEntry, specs: readonly FieldSpec[]): Resource[] {
@@ -33,9 +33,9 @@ export function setImage(resources: readonly Resource[], entry: ImageEntry, spec
 }
 
 function imagePattern(name: string): { test(image: string): boolean } {
-  const frame = (inner: string): string => `^${inner}(:[\\w.{}-]*)?(@sha256:[\\w.{}-]*)?$`;
+  const wrap = (inner: string): string => `^${inner}(:[\\w.{}-]*)?(@sha256:[\\w.{}-]*)?$`;
   // A fleet has thousands of plain names. Both engines read them alike, and JavaScript's compiles them far sooner.
-  return /^[\w./:-]*$/.test(name) ? new RegExp(frame(name)) : framedPattern(name, frame);
+  return /^[\w./:-]*$/.test(name) ? new RegExp(wrap(name)) : userPattern(name, wrap);
 }
 
 /** Edits the items of every `containers` and `initContainers` list, at any depth. `path` is reused on the way. */

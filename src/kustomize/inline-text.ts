@@ -7,7 +7,7 @@ import { locate } from '../yaml/locate.js';
 
 const FILE = 'inline';
 
-/** How much further a file indents the text. The text may also be the whole file, or have lines that are not the file's. */
+/** How much further a file indents the text: `whole` if the text is the file, and null if its lines are not the file's. */
 type Indent = number | 'whole' | null;
 
 /** YAML that is written as a string in another file, such as a patch in a kustomization. */

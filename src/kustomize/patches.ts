@@ -93,7 +93,7 @@ export function applyPatch(resources: readonly Resource[], entry: PatchEntry, si
   noteRemoteEdit(resources, entry, patch, site);
   if ('operations' in patch) {
     if (patch.operations.length === 0) return resources;
-    const matches = aimAt(
+    const matches = notedMatcher(
       resources,
       target ?? refuse('a JSON patch needs a target', 'Add "target:" with a kind or name.'),
       site,
@@ -114,8 +114,10 @@ export function applyPatch(resources: readonly Resource[], entry: PatchEntry, si
   const [document, second] = patch.documents;
   if (second) refuse('a patch with a target must be one document', 'Give each document an entry of its own.');
   if (!document) return resources;
-  const matches = aimAt(resources, target, site);
-  const patched = site.files.at(document.source, () => mergeInto(resources, matches, aimed(document), options, site));
+  const matches = notedMatcher(resources, target, site);
+  const patched = site.files.at(document.source, () =>
+    mergeInto(resources, matches, asTargeted(document), options, site),
+  );
   refuseDuplicates(site.files, patched);
   return patched;
 }
@@ -128,7 +130,7 @@ export function applyLegacyMerge(resources: readonly Resource[], entry: string, 
   return patch.documents.reduce(
     (current, document) =>
       site.files.at(document.source, () =>
-        mergeInto(current, namedTarget(current, document, site), aimed(document), {}, site),
+        mergeInto(current, namedTarget(current, document, site), asTargeted(document), {}, site),
       ),
     resources,
   );
@@ -143,12 +145,16 @@ export function applyLegacyOperations(resources: readonly Resource[], entry: Pat
     refuse('an entry of patchesJson6902 must be a list of operations', 'Move other patches to "patches".');
   }
   noteRemoteEdit(resources, entry, patch, site);
-  const matches = aimAt(resources, entry.target, site);
+  const matches = notedMatcher(resources, entry.target, site);
   return resources.map((resource) => (matches(resource) ? applyOperations(resource, patch, site) : resource));
 }
 
 /** Gives the test for a target, and notes whether any object passes it. */
-function aimAt(resources: readonly Resource[], target: PatchTarget, site: PatchSite): (resource: Resource) => boolean {
+function notedMatcher(
+  resources: readonly Resource[],
+  target: PatchTarget,
+  site: PatchSite,
+): (resource: Resource) => boolean {
   const matches = targetMatcher(target);
   const first = resources.findIndex(matches);
   site.files.patchTargets.add({ source: site.source, matched: first >= 0 || site.remoteEdits !== undefined });
@@ -191,7 +197,7 @@ function namedTarget(
 }
 
 /** On the way to a selected target, a patch loses its apiVersion, and its labels and annotations become text. */
-function aimed(patch: Resource): Resource {
+function asTargeted(patch: Resource): Resource {
   let node = withField(patch.node, 'apiVersion', undefined);
   for (const key of ['labels', 'annotations'] as const) node = withMetadataPairs(node, key, metadataPairs(node, key));
   return { ...patch, node };
@@ -203,12 +209,12 @@ function aimed(patch: Resource): Resource {
  */
 const HISTORY_MARK = 'internal.config.kubernetes.io/previousNames';
 
-function marked({ node, history }: Resource): Readonly<DataMap> {
+function withHistoryMark({ node, history }: Resource): Readonly<DataMap> {
   if (history === NO_HISTORY) return node;
   return withMetadata(node, 'annotations', withField(field(node.metadata, 'annotations'), HISTORY_MARK, 'kept'));
 }
 
-function naming<Result>(resource: Resource, work: () => Result): Result {
+function withNameInFaults<Result>(resource: Resource, work: () => Result): Result {
   try {
     return work();
   } catch (caught) {
@@ -229,7 +235,9 @@ function mergeInto(
     if (!matches(found)) return [found];
     const resource = allowNameChange || allowKindChange ? rememberId(found) : found;
     const { apiVersion } = resource.node;
-    let node = naming(resource, () => strategicMerge(marked(resource), { apiVersion, ...patch.node }));
+    let node = withNameInFaults(resource, () =>
+      strategicMerge(withHistoryMark(resource), { apiVersion, ...patch.node }),
+    );
     if (!node || Object.keys(node).length === 0) {
       files.deleted.add({ ...cause, node: undefined, writes: [], previous: resource.lastStep });
       return [];
@@ -257,24 +265,24 @@ function mergeInto(
 
 function applyOperations(resource: Resource, { operations, source }: Operations, site: PatchSite): Resource {
   let patched: Resource = { ...resource, patches: [...resource.patches, source] };
-  const data = naming(resource, () => {
-    const document = toData(marked(resource)) as DataMap;
+  const data = withNameInFaults(resource, () => {
+    const document = toData(withHistoryMark(resource)) as DataMap;
     for (const [index, operation] of operations.entries()) {
       applyOperation(document, operation);
       if (!resource.lastStep) continue;
       const cause: Cause = { kind: 'patch', source: within(source, index), inComponent: site.inComponent };
       patched = recorded(
-        withNode(patched, unmarked(document)),
+        withNode(patched, withoutHistoryMark(document)),
         cause,
         operationWrites(document, operation, cause.source),
       );
     }
     return document;
   });
-  return resource.lastStep ? patched : withNode(patched, unmarked(data));
+  return resource.lastStep ? patched : withNode(patched, withoutHistoryMark(data));
 }
 
-function unmarked(data: DataMap): DataMap {
+function withoutHistoryMark(data: DataMap): DataMap {
   const node = fromData(data) as DataMap;
   const { [HISTORY_MARK]: _mark, ...annotations } = metadataPairs(node, 'annotations');
   return withMetadataPairs(node, 'annotations', annotations);

@@ -1,5 +1,6 @@
 import { remember } from '../base/remember.js';
 import { sha256 } from '../base/sha256.js';
+import { printableUrl } from '../base/url.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { toJson } from '../yaml/json.js';
 import type { SourceRef } from '../yaml/locate.js';
@@ -8,6 +9,11 @@ import type { KustomizeOptions, RemoteContent, RemoteEdit } from './model.js';
 /** What kustomize fetches, by HTTP or git, rather than reads. */
 export function isRemote(reference: string): boolean {
   return /^(?:git::)?(?:(?:https?|ssh|file):\/\/|github\.com[/:]|[a-z][a-z\d-]*@[^/:]+[/:].)/i.test(reference);
+}
+
+/** What a generator gets for a file that was not fetched. It names the URL, so that a new one changes the hash. */
+export function notFetched(url: string): string {
+  return `# not fetched: ${printableUrl(url)}`;
 }
 
 export function remoteEdit(source: SourceRef, ...content: unknown[]): RemoteEdit {

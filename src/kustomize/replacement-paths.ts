@@ -4,7 +4,7 @@ import { type DataMap, type DataPath, setKey } from '../base/data.js';
 import { readPlainScalar, StyledScalar } from '../yaml/styled.js';
 import { NeedsKustomize } from './files.js';
 import { field, isMapNode, isNullNode, isScalarNode, keyNode, spelling } from './node.js';
-import { framedPattern } from './select.js';
+import { userPattern } from './select.js';
 
 const INDEX = /^\+?\d+$/;
 const FILTER = /^\[([^=]*)=(.*)\]$/s;
@@ -93,7 +93,7 @@ export function targetFields(root: DataMap, path: string, create: unknown): Slot
     // The value is a regular expression that may match anywhere, so `[name=app]` also picks `app-init`.
     const pattern = /^[\w-]*$/.test(value)
       ? { test: (text: string) => text.includes(value) }
-      : framedPattern(value, String);
+      : userPattern(value, String);
     const matching = (): Slot[] =>
       list.flatMap((item, index) => {
         const compared = key ? field(item, key) : item;

@@ -5,10 +5,10 @@ import { NeedsKustomize } from './files.js';
 import type { PatchTarget } from './kustomization.js';
 import { metadataPairs, originalId, type Resource } from './resource.js';
 
-/** A user's Go regular expression, within `frame`. */
-export function framedPattern(expression: string, frame: (expression: string) => string): GoPattern {
+/** A user's Go regular expression. `wrap` adds what kustomize puts around it, such as anchors. */
+export function userPattern(expression: string, wrap: (expression: string) => string): GoPattern {
   return (
-    goPattern(frame(expression)) ??
+    goPattern(wrap(expression)) ??
     fail('invalid-pattern', `"${expression}" is not a regular expression`, {
       hint: 'Write ".*" for any text, and a backslash before a symbol that stands for itself.',
     })
@@ -23,7 +23,7 @@ export function matcher(expression: string | undefined): (text: string) => boole
     const dotted = new RegExp(`^${expression.replaceAll('.', '[^\n]')}$`, 'u');
     return (text) => dotted.test(text);
   }
-  const pattern = framedPattern(expression, (inner) => `^(?:${inner})$`);
+  const pattern = userPattern(expression, (inner) => `^(?:${inner})$`);
   return (text) => pattern.test(text);
 }
 

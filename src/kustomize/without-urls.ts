@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import type { DataMap, DataPath } from '../base/data.js';
-import { printableUrl } from '../base/url.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import { joinPath } from '../workspace/tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
@@ -9,7 +8,7 @@ import type { Files } from './files.js';
 import { isInline, type Kustomization, type PatchEntry } from './kustomization.js';
 import type { Layer } from './kustomization-file.js';
 import { looseData } from './node.js';
-import { isRemote } from './remotes.js';
+import { isRemote, notFetched } from './remotes.js';
 
 const PATH_LISTS = ['resources', 'bases', 'components', 'configurations', 'crds', 'patchesStrategicMerge'] as const;
 const PLUGIN_LISTS = ['generators', 'transformers', 'validators'] as const;
@@ -47,7 +46,7 @@ export function withoutUrls(files: Files, { folder, kustomization, source }: Lay
         const reference = item.slice(item.indexOf('=') + 1);
         const key = item.includes('=') ? item.slice(0, item.indexOf('=')) : posix.basename(item);
         const [path] = local(reference, name, index, 'files', at);
-        if (path === undefined) literals.push(`${key}=# not fetched: ${printableUrl(reference)}`);
+        if (path === undefined) literals.push(`${key}=${notFetched(reference)}`);
         return path === undefined ? [] : [`${key}=${path}`];
       });
       const envs = (entry.envs ?? []).flatMap((item, at) => local(item, name, index, 'envs', at));

@@ -45,7 +45,9 @@ function distantPaths({ root, gitRoot = root }: Workspace, settings: Settings): 
     Object.entries(paths).map(([key, path]) => [[...at, key], path]);
   const isNear = (path: string): boolean => {
     const absolute = resolve(root, path);
-    return isWithin('.', pathFrom(gitRoot, absolute)) || !/^$|(?:^|\/)\./.test(pathFrom(dirname(gitRoot), absolute));
+    // Beside the repository, neither their common parent counts, nor `..`, nor a hidden folder such as `.ssh`.
+    const isBeside = !/^$|(?:^|\/)\./.test(pathFrom(dirname(gitRoot), absolute));
+    return isBeside || isWithin('.', pathFrom(gitRoot, absolute));
   };
   return [
     ...(['sources', 'assume', 'crds', 'schemas', 'policies'] as const).flatMap((key) => listed([key], settings[key])),

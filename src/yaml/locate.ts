@@ -1,6 +1,6 @@
 import { type DataPath, isMap } from '../base/data.js';
 import { remember } from '../base/remember.js';
-import { FleetwrightError, type Location } from '../diagnostics/diagnostic.js';
+import { type Location, orNothing } from '../diagnostics/diagnostic.js';
 import { type FileTree, readText } from '../workspace/tree/tree.js';
 import { entriesOf, parseSpans, placeOf, positionOf, rangeOf, type Span, type SpannedYaml } from './spans.js';
 
@@ -18,18 +18,12 @@ export function below(source: SourceRef, ...path: DataPath): SourceRef {
   return { file: source.file, document: source.document, path: [...source.path, ...path], tree: source.tree };
 }
 
+/** A tree is one state of the files, so its parsed files stay right for as long as it lives, and go with it. */
 const filesByTree = new WeakMap<FileTree, Map<string, SpannedYaml | null>>();
 
 function spansOf(tree: FileTree, file: string): SpannedYaml | null {
   const files = remember(filesByTree, tree, () => new Map());
-  return remember(files, file, () => {
-    try {
-      return parseSpans(readText(tree, file) ?? '', file);
-    } catch (caught) {
-      if (caught instanceof FleetwrightError) return null;
-      throw caught;
-    }
-  });
+  return remember(files, file, () => orNothing(() => parseSpans(readText(tree, file) ?? '', file)) ?? null);
 }
 
 /**
@@ -52,16 +46,16 @@ function locateIn(tree: FileTree, { file, document, path }: SourceRef, part: 'ke
   const root = yaml?.roots[document];
   if (!yaml || !root || root.value === null) return { file };
   let [parent, span, key] = [root, root, ''];
-  let within: Span | undefined;
+  let outerAlias: Span | undefined;
   for (const [depth, step] of path.entries()) {
     const inner = placeOf(yaml, document, path.slice(0, depth + 1));
     if (!inner) break;
     // A path that ends in an alias was written where the alias is.
-    const alias = depth === path.length - 1 && inner.alias?.span !== within ? inner.alias?.span : undefined;
-    [parent, span, key, within] = [span, alias ?? inner.span, String(step), inner.alias?.span];
+    const alias = depth === path.length - 1 && inner.alias?.span !== outerAlias ? inner.alias?.span : undefined;
+    [parent, span, key, outerAlias] = [span, alias ?? inner.span, String(step), inner.alias?.span];
   }
   const [start, end] = rangeOf(yaml, span);
-  const isScalar = start < end && span !== within && (typeof span.value !== 'object' || span.value === null);
+  const isScalar = start < end && span !== outerAlias && (typeof span.value !== 'object' || span.value === null);
   const wantsKey = span !== root && isMap(parent.value) && !(part === 'value' && isScalar);
   const entry = wantsKey ? entriesOf(yaml, parent).find((field) => String(field.key.value) === key) : undefined;
   return { file, ...positionOf(yaml, entry ? rangeOf(yaml, entry.key)[0] : start) };

@@ -26,10 +26,7 @@ export interface Place {
   readonly inFlow: boolean;
 }
 
-/**
- * A YAML stream with the offsets of its nodes. They come from the pass that reads the values, which costs a fraction
- * of `locate`'s second parser and cannot disagree with it: for work that needs the places of many values.
- */
+/** A YAML stream with the offsets of its nodes. They come from the pass that reads the values, so the two agree. */
 export interface SpannedYaml {
   readonly text: string;
   readonly file: string | undefined;

@@ -3,10 +3,10 @@ import type { RenderedObject } from '../../cluster/model.js';
 import { fluxSetting } from '../../flux/protection.js';
 import type { Refusal } from '../../kubernetes/schema/catalog.js';
 import type { SchemaFault } from '../../kubernetes/schema/fault.js';
-import { validateObject } from '../../kubernetes/schema/validate.js';
+import { type PassedParts, validateObject } from '../../kubernetes/schema/validate.js';
 import { fieldName, isPartlyUnknown, isUnknown, samePath } from '../fields.js';
 import { notEvaluated } from '../not-evaluated.js';
-import type { Fault, ObjectRule, Subject } from '../rule.js';
+import type { Fault, ObjectRule, RuleContext, Subject } from '../rule.js';
 import { forTheseReleases } from '../schema-age.js';
 
 /** What the API server would refuse in one object. */
@@ -18,13 +18,16 @@ export const schemas: ObjectRule = {
   run: schemaFaults,
 };
 
-function schemaFaults(subject: Subject): Fault[] {
+const noPartsPassed = (): PassedParts => new WeakMap();
+
+function schemaFaults(subject: Subject, _earlier: unknown, context: RuleContext): Fault[] {
   const { rendered, info } = subject;
   if (info.refusal) return refusalFaults(subject, info.refusal);
   const skipped: Fault[] = [];
   const skip = (rule: string, reason: string): void =>
     void skipped.push(notEvaluated(rendered, { rule: `the rule "${rule}" of ${rendered.object.kind}`, reason }));
   const faults = validateObject(rendered.object, info.schema, {
+    passed: context.once(noPartsPassed),
     unknownPaths: rendered.unknownPaths,
     onNotEvaluated: ({ rule, reason }) => skip(rule, reason),
   }).flatMap((fault) => {

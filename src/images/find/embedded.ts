@@ -19,8 +19,8 @@ export interface InlinePatch {
 }
 
 /**
- * A copy of an object in which each text that holds YAML (an inline patch, or a file in a ConfigMap or in Helm values) is replaced by a map
- * from `IN_TEXT` to its documents, so that a path leads into it as into any other value.
+ * A copy of an object in which each text that holds YAML (an inline patch, or a file in a ConfigMap or in Helm values)
+ * is replaced by a map from `IN_TEXT` to its documents, so that a path leads into it as into any other value.
  */
 export function openTexts(object: unknown): unknown {
   const kind = stringAt(object, ['kind']);

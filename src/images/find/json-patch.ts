@@ -32,6 +32,7 @@ export function patchedPart(operations: readonly unknown[]): PatchedPart {
   return {
     data,
     writtenAt(path) {
+      // Of the operations that write this path or one above it, the last one counts.
       let place: DataPath = [-1];
       for (let depth = 1; depth <= path.length; depth++) {
         const index = writers.get(path.slice(0, depth).join('\0')) ?? -1;

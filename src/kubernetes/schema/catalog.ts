@@ -1,7 +1,7 @@
 import { type DataMap, listAt, mapAt, stringAt, valueAt } from '../../base/data.js';
 import { listNames, nearest } from '../../diagnostics/wording.js';
 import { BUILT_IN_KINDS, builtInKind, preferredApiVersion } from '../kinds.js';
-import { groupOf } from '../object.js';
+import { groupOf, kindKey } from '../object.js';
 import { DEFAULT_KUBE_VERSION, kubeMinor } from '../version.js';
 import { builtInDefinition, FLUX_SCHEMAS, kubernetesSchemas } from './load.js';
 import { findAddition, findRemoval, type Removal } from './removed.js';
@@ -46,11 +46,6 @@ export interface Releases {
   readonly kubernetes?: string;
   /** Left out, it is the oldest whose schemas are built in. */
   readonly flux?: string;
-}
-
-/** A kind's identity in every version: `cert-manager.io/Certificate`. */
-export function kindKey(apiVersion: string, kind: string): string {
-  return `${groupOf(apiVersion)}/${kind}`;
 }
 
 export function isCrd({ apiVersion, kind }: Readonly<DataMap>): boolean {

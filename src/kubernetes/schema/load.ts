@@ -29,6 +29,7 @@ export const kubernetesSchemas = asset<KubernetesSchemas>('kubernetes');
 /** By release. A cluster that runs an older Flux than these is judged by the first. */
 export const FLUX_SCHEMAS = { '2.8': asset<FluxSchemas>('flux-2.8'), '2.9': asset<FluxSchemas>('flux-2.9') };
 
+/** Made from the shipped schemas alone, each when it is first needed. */
 const definitions = new Map<string, Schema>();
 
 export function builtInDefinition(name: string): Schema {

@@ -54,8 +54,6 @@ export class Schema {
   readonly isResource: boolean;
   /** The fields that tell a list's items apart; none for a set. Undefined where items may repeat. */
   readonly listKeys: readonly string[] | undefined;
-  /** The maps and lists that it has passed. Clusters share the parts that their values do not change. */
-  passed: WeakSet<object> | undefined;
   /** Its `x-kubernetes-validations`, once a value has needed them compiled. */
   celRules: readonly CelRule[] | undefined;
 

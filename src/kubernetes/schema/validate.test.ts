@@ -7,8 +7,9 @@ import { kubernetesSchemas } from './load.js';
 import { Schema } from './schema.js';
 import { validateObject } from './validate.js';
 
+const passed = new WeakMap();
 const faultsOf = (object, schema = describeKind(object.apiVersion, object.kind).schema) =>
-  validateObject(object, schema).map(({ code, path, hint }) => ({ code, at: formatPath(path), hint }));
+  validateObject(object, schema, { passed }).map(({ code, path, hint }) => ({ code, at: formatPath(path), hint }));
 
 const pod = (container) => ({
   apiVersion: 'v1',

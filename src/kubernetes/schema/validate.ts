@@ -1,4 +1,5 @@
 import { type DataMap, type DataPath, isMap, setKey, valueAt } from '../../base/data.js';
+import { remember } from '../../base/remember.js';
 import { listNames, nearest, suggest } from '../../diagnostics/wording.js';
 import { toJson } from '../../yaml/json.js';
 import type { KubeObject } from '../object.js';
@@ -10,7 +11,12 @@ import { checkEmbeddedType, checkIdentity } from './metadata.js';
 import type { Schema } from './schema.js';
 import { checkValue, hasType, reportWrongType } from './values.js';
 
+/** The maps and lists that each schema has passed. Clusters share the parts that their values do not change. */
+export type PassedParts = WeakMap<Schema, WeakSet<object>>;
+
 export interface ValidationOptions {
+  /** The caller's memory from one object to the next. Nothing in it may be changed afterwards. */
+  readonly passed?: PassedParts;
   /** Fields that are encrypted or unknown offline, which a CEL rule cannot read. */
   readonly unknownPaths?: readonly DataPath[];
   readonly onNotEvaluated?: (rule: NotEvaluated, path: DataPath) => void;
@@ -81,7 +87,8 @@ class Validation {
   }
 
   #visitCollection(schema: Schema, value: object): void {
-    if (schema.passed?.has(value)) return;
+    const { passed } = this.#options;
+    if (passed?.get(schema)?.has(value)) return;
     const visited = this.#visited;
     const faults = this.faults.length;
     const skipped = this.#skipped;
@@ -91,9 +98,9 @@ class Validation {
     checkValue(schema, value, this.report);
     // A rule about the whole would only repeat a fault in one of its parts.
     if (this.faults.length === faults) this.#checkWhole(schema, value);
-    if (this.faults.length === faults && this.#skipped === skipped && this.#visited - visited >= WORTH_REMEMBERING) {
-      schema.passed ??= new WeakSet();
-      schema.passed.add(value);
+    const hasPassed = this.faults.length === faults && this.#skipped === skipped;
+    if (passed && hasPassed && this.#visited - visited >= WORTH_REMEMBERING) {
+      remember(passed, schema, () => new WeakSet()).add(value);
     }
   }
 
