@@ -14,9 +14,10 @@ export interface Occurrence {
 
 const OBJECT_NAME = /\b[A-Z][A-Za-z\d]*(?:\/[\w.:@-]*\w){1,2}/g;
 
-function globTest(patterns: string | readonly string[]): (name: string | undefined) => boolean {
+/** With `bash`, a `*` also matches a slash, as it does where `-c` names clusters. */
+function globTest(patterns: string | readonly string[], bash = false): (name: string | undefined) => boolean {
   const all = [patterns].flat();
-  const matches = picomatch(all, { dot: true });
+  const matches = picomatch(all, { dot: true, bash });
   return (name) => name !== undefined && (all.includes(name) || matches(name));
 }
 
@@ -24,7 +25,7 @@ function scopeOf({ path, object, clusters }: Omit<IgnoreSetting, 'reason'>): (oc
   const folder = path === undefined ? '.' : joinPath(path);
   const inPath = globTest([folder, `${folder}/**`]);
   const isObject = object === undefined ? undefined : globTest(object);
-  const inCluster = clusters === undefined ? undefined : globTest(clusters);
+  const inCluster = clusters === undefined ? undefined : globTest(clusters, true);
   return ({ file, objects, cluster }) =>
     (folder === '.' || inPath(file) || (file !== undefined && isWithin(folder, file))) &&
     (!isObject || objects.some(isObject)) &&
