@@ -1,5 +1,5 @@
+import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
-import { sha256 } from '../base/sha256.js';
 import type { Diagnostic } from './diagnostic.js';
 import { plainText } from './format.js';
 
@@ -21,7 +21,13 @@ function entriesOf(diagnostics: readonly Diagnostic[], prefix: string): Entry[] 
     const path = posix.isAbsolute(file) ? file : posix.join(prefix, file);
     const key = JSON.stringify([diagnostic.code, path, diagnostic.message]);
     repeats.set(key, (repeats.get(key) ?? 0) + 1);
-    return { diagnostic, path, fingerprint: sha256(`${key}${repeats.get(key)}`) };
+    return {
+      diagnostic,
+      path,
+      fingerprint: createHash('sha256')
+        .update(`${key}${repeats.get(key)}`)
+        .digest('hex'),
+    };
   });
 }
 
