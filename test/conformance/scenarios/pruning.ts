@@ -128,11 +128,15 @@ export const PRUNING = [
   scenario('suspended', [
     start({ [DATA]: claim('data'), 'apps/b.yaml': claim('second') }),
     step('suspend', applies('apps', { suspend: true })),
-    step('create, update and remove', {
-      [DATA]: null,
-      'apps/new.yaml': configMap('new'),
-      'apps/keep.yaml': configMap('keep', { a: 'two' }),
-    }),
+    step(
+      'create, update and remove',
+      {
+        [DATA]: null,
+        'apps/new.yaml': configMap('new'),
+        'apps/keep.yaml': configMap('keep', { a: 'two' }),
+      },
+      LOSS,
+    ),
     step('resume', applies('apps'), { risks: ['resumed'] }),
   ]),
   scenario('suspended-and-deleted', [
