@@ -127,14 +127,14 @@ export async function render(workspace: Workspace, options: RenderOptions = {}):
 /** The faults that Flux or the API server would meet. */
 export async function check(workspace: Workspace, { base, ...options }: CheckOptions = {}): Promise<CheckResult> {
   if (typeof base !== 'string') return checkFleet(workspace, { ...options, base: base && { base } });
-  const sides = sidesFromGit(workspace, base);
+  const sides = await sidesFromGit(workspace, base);
   return checkFleet({ ...workspace, mergesInto: sides.head.mergesInto }, { ...options, base: sides });
 }
 
 /** What going from the base to `workspace` does to every cluster. */
 export async function diff(workspace: Workspace, { base, ...options }: DiffOptions = {}): Promise<DiffReport> {
   const sides: Omit<DiffSides, 'label'> =
-    typeof base === 'object' ? { base, head: workspace } : sidesFromGit(workspace, base);
+    typeof base === 'object' ? { base, head: workspace } : await sidesFromGit(workspace, base);
   return diffFleet(sides.base, sides.head, { ...(await withSettings(workspace, options)), suspects: sides.suspects });
 }
 

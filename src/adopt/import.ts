@@ -55,7 +55,7 @@ export async function planImport(
   wanted: string,
   options: ImportOptions = {},
 ): Promise<ImportPlan> {
-  const { base, head, label } = sidesFromGit(repositoryOf(workspace), options.base);
+  const { base, head, label } = await sidesFromGit(repositoryOf(workspace), options.base);
   const repository: Workspace = { ...head, kind: 'repository' };
   const clusters = await survey(repository, options);
   const name = identify(wanted, clusters);

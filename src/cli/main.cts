@@ -34,4 +34,21 @@ if (/^2[04]\./.test(process.versions.node)) {
   );
 }
 
-bundle.runInThisContext()(require, filename);
+/** Together these take a tenth of a short run to load, and most runs that import one never call it. */
+const LOADED_ON_USE = /^node:(?:child_process|crypto|https?|net|os|tls|worker_threads)$/;
+
+function requireLazily(name: string): unknown {
+  if (!LOADED_ON_USE.test(name)) return require(name);
+  const get = (_: object, key: string | symbol): unknown => require(name)[key];
+  // `import * as` and `import()` copy a module key by key.
+  return new Proxy(
+    {},
+    {
+      get,
+      ownKeys: () => Object.keys(require(name)),
+      getOwnPropertyDescriptor: (_, key) => ({ get: () => get(_, key), enumerable: true, configurable: true }),
+    },
+  );
+}
+
+bundle.runInThisContext()(requireLazily, filename);

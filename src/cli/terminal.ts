@@ -33,12 +33,12 @@ export interface ProgressLine {
 
 /** One rewritten line on standard error, shown only on a terminal and only once the work has taken a second. */
 export function progressLine(): ProgressLine {
-  let nextUpdate = performance.now() + 1000;
+  let nextUpdate = Date.now() + 1000;
   let shown = false;
   return {
     show(text) {
-      if (!process.stderr.isTTY || performance.now() < nextUpdate) return;
-      nextUpdate = performance.now() + 80;
+      if (!process.stderr.isTTY || Date.now() < nextUpdate) return;
+      nextUpdate = Date.now() + 80;
       shown = true;
       process.stderr.write(`\r${printableLine(text).slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`);
     },

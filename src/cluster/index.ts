@@ -29,20 +29,34 @@ export function identityOf(object: KubeObject): string {
   return objectKey(asStored(successor ? { ...object, apiVersion: successor } : object));
 }
 
+/** Gives `identityOf`, as the very same string each time. To build and hash it anew is most of the cost of an index. */
+function identities(): (object: KubeObject) => string {
+  const byName = new Map<string, Map<string | undefined, [apiVersion: string, kind: string, key: string][]>>();
+  return (object) => {
+    const { apiVersion, kind, metadata } = object;
+    const namesakes = remember(remember(byName, metadata.name, newMap), metadata.namespace, newList);
+    for (const known of namesakes) if (known[1] === kind && known[0] === apiVersion) return known[2];
+    const key = identityOf(object);
+    namesakes.push([apiVersion, kind, key]);
+    return key;
+  };
+}
+
+const newMap = <Key, Value>(): Map<Key, Value> => new Map();
+const newList = (): never[] => [];
+
 /** An object of a cluster, and what applies it. */
 export class Member {
-  readonly key: string;
   private shown: KubeObject | undefined;
 
   constructor(
+    readonly key: string,
     readonly rendered: RenderedObject,
     /** None for an object that the cluster starts from. */
     readonly owner: RenderedKustomization | undefined,
     private readonly redactor: Redactor,
     private readonly derive: Derive,
-  ) {
-    this.key = identityOf(rendered.object);
-  }
+  ) {}
 
   /** In the form that is compared and reported: redacted, and without what the API server or Flux would add. */
   get object(): KubeObject {
@@ -126,11 +140,13 @@ export class ClusterIndex {
     /** Indexes that share this give the same `Member.object` for the same rendered one, unless it is redacted. */
     readonly derive = newDerive(),
   ) {
+    const keyOf = derive(identities, derive);
     for (const owner of renders.flatMap((render) => render.kustomizations)) {
-      if (this.kustomizations.has(nameOf(owner))) continue;
-      this.kustomizations.set(nameOf(owner), owner);
+      const name = nameOf(owner);
+      if (this.kustomizations.has(name)) continue;
+      this.kustomizations.set(name, owner);
       for (const rendered of owner.objects) {
-        const member = new Member(rendered, owner, redactor, derive);
+        const member = new Member(keyOf(rendered.object), rendered, owner, redactor, derive);
         const places = this.objects.get(member.key);
         if (places) places.push(member);
         else this.objects.set(member.key, [member]);
@@ -138,7 +154,7 @@ export class ClusterIndex {
     }
     // A bootstrap Kustomization applies the entry again, and what it applies is what the cluster holds.
     for (const rendered of renders.flatMap((render) => render.entry)) {
-      const member = new Member(rendered, undefined, redactor, derive);
+      const member = new Member(keyOf(rendered.object), rendered, undefined, redactor, derive);
       if (!this.objects.has(member.key)) this.objects.set(member.key, [member]);
     }
     this.gaps = renders.flatMap(({ gaps }) => gaps);

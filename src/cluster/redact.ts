@@ -4,6 +4,7 @@ import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { writtenIn } from '../flux/locate.js';
 import { forEachText } from '../flux/plan.js';
 import { withoutSopsMetadata } from '../flux/sops.js';
+import type { Derive } from '../graph/derive.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { isSecret, objectKey } from '../kubernetes/object.js';
 import { looksRandom, withoutCredentials, withoutUrlCredentials } from './clear-credentials.js';
@@ -87,6 +88,8 @@ export class Redactor {
   constructor(
     private readonly clusters: readonly ClusterContent[],
     private readonly mask?: (clear: unknown) => string,
+    /** Redactors that share this search an object once, however many clusters hold it. */
+    private readonly derive: Derive = (from, input) => from(input),
   ) {}
 
   private get flow(): SecretFlow {
@@ -102,18 +105,18 @@ export class Redactor {
     const { values, fields } = this.flow;
     let shown: unknown = object;
     const isHolder = looksLikeSecret(object);
-    const embedded = embeddedSecrets(object);
+    const own = this.derive(secretsIn, object);
     const filling = (fields.size > 0 && fields.get(objectKey(object))) || [];
-    const whole = [...secretPatches(object), ...embedded.values, ...filling];
+    const whole = [...own.values, ...filling];
     if (values.size > 0 && !isHolder) shown = this.withoutCopies(shown);
     shown = this.withoutSubstituted(shown, rendered);
-    for (const path of embedded.texts) {
+    for (const path of own.texts) {
       const hidden = withoutSecretLines(String(valueAt(shown, path)), this.hide);
       if (hidden !== valueAt(shown, path)) shown = replaceAt(shown, path, () => hidden);
     }
     for (const path of whole) shown = replaceAt(shown, path, () => this.hide(valueAt(object, path)));
     if (isHolder) shown = this.withoutData(shown as KubeObject, rendered);
-    else if (!HAS_NO_CREDENTIALS.includes(object.kind)) shown = withoutCredentials(shown, this.hide);
+    else if (own.hasCredentials) shown = withoutCredentials(shown, this.hide);
     return (rendered.encrypted ? this.withoutCiphertext(shown, rendered) : shown) as KubeObject;
   }
 
@@ -223,6 +226,13 @@ export class Redactor {
     }
     return withoutSopsMetadata(shown as KubeObject);
   }
+}
+
+/** What can be told from an object alone: the fields that are secret, the texts that hold a Secret, and stray passwords. */
+function secretsIn(object: KubeObject): { values: DataPath[]; texts: readonly DataPath[]; hasCredentials: boolean } {
+  const { values, texts } = embeddedSecrets(object);
+  const hasCredentials = !HAS_NO_CREDENTIALS.includes(object.kind) && withoutCredentials(object, () => MASK) !== object;
+  return { values: [...secretPatches(object), ...values], texts, hasCredentials };
 }
 
 /** For an object apart from its cluster. It cannot know which of the object's fields go into a Secret. */

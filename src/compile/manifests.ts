@@ -78,8 +78,8 @@ export class Manifests {
   namespaces(cluster: Cluster, compiled: CompiledObject): HeldNamespaces {
     const writtenAt = settingFinder(cluster, compiled);
     const definition = writtenAt ? { ...compiled, tree: this.graph.tree, writtenAt } : compiled;
-    const { builds, ...held } = this.held(cluster, definition, []);
-    for (const build of builds) this.graph.dependOn(build.dependsOn);
+    const held = this.held(cluster, definition, []);
+    for (const build of held.builds) this.graph.dependOn(build.dependsOn);
     return held;
   }
 
@@ -92,7 +92,8 @@ export class Manifests {
       return { build, objects, variables: objects.flatMap((built) => planOf(built).names), held: new Map() };
     });
     const values = valueAt(definition.object, INLINE_VARIABLES);
-    const key = JSON.stringify([values === undefined, ...variables.map((name) => valueAt(values, [name]))]);
+    let key = values === undefined ? '' : '=';
+    for (const name of variables) key += `\0${JSON.stringify(valueAt(values, [name]))}`;
     return remember(held, key, () => {
       const [names, faults, builds] = [[] as string[], faultsOf(build), [build]];
       const doubts = faults.length > 0 ? [(name: string): boolean => mayHold(build, definition, name)] : [];

@@ -1,14 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { posix } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
-import {
-  branchesAt,
-  changedPaths,
-  defaultMergeBase,
-  ignoredPaths,
-  outdatedSubmodules,
-  resolveCommit,
-} from '../workspace/git.js';
+import { branchesAt, changedPaths, defaultMergeBase, outdatedSubmodules, resolveCommit } from '../workspace/git.js';
 import { folderTree } from '../workspace/tree/folder.js';
 import { gitTree } from '../workspace/tree/git.js';
 import { overlayTree } from '../workspace/tree/memory.js';
@@ -28,13 +21,17 @@ export interface DiffSides {
 }
 
 /** The working tree, less what git ignores, against a revision: by default the merge base with the default branch. */
-export function sidesFromGit(workspace: Workspace, revision?: string): DiffSides {
+export async function sidesFromGit(workspace: Workspace, revision?: string): Promise<DiffSides> {
   const { gitRoot, prefix, root } = workspace;
   const hint = 'Run this in a git checkout, or give a copy of the old files with --base-dir.';
   if (gitRoot === undefined) fail('no-base', `${root} is not in a git repository, so there is no base`, { hint });
   const { commit, branch } =
     revision === undefined ? defaultMergeBase(gitRoot) : { commit: resolveCommit(gitRoot, revision), branch: revision };
-  const ignored = ignoredPaths(gitRoot);
+  // Git looks through the working tree while the commit's own is read here.
+  const [{ ignored, untracked, ...paths }, stored] = await Promise.all([
+    changedPaths(gitRoot, commit),
+    (async () => gitTree(gitRoot, commit, (path) => (isChanged(path) ? undefined : files.read(path))))(),
+  ]);
   if (ignored.some((path) => isWithin(path, prefix))) {
     fail('no-base', `git ignores ${prefix}, so it has no history to compare with`, { hint });
   }
@@ -47,7 +44,6 @@ export function sidesFromGit(workspace: Workspace, revision?: string): DiffSides
     revision === undefined ? workspace : { ...workspace, mergesInto: () => branchesAt(gitRoot, revision, commit) };
 
   const fromRoot = (path: string): string => posix.relative(`/${prefix}`, `/${path}`) || '.';
-  const { untracked, ...paths } = changedPaths(gitRoot, commit);
   // What git ignores, or has been told to forget, never reaches Flux, although it is on disk.
   const hidden = [...ignored, ...untracked].map((path) => [path, null]);
   const files = readingOnce(subtree(workspace.tree, pathToRoot(prefix)));
@@ -60,7 +56,6 @@ export function sidesFromGit(workspace: Workspace, revision?: string): DiffSides
   const changed = paths.changed.map((path) => path.replace(/\/$/, ''));
   const changedSet = new Set(changed);
   const isChanged = (path: string): boolean => changedSet.has(path) || (path !== '.' && isChanged(posix.dirname(path)));
-  const stored = gitTree(gitRoot, commit, (path) => (isChanged(path) ? undefined : files.read(path)));
   return {
     base: withTree(merging, subtree(stored, prefix)),
     head,

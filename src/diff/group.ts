@@ -1,6 +1,7 @@
 import { compareText } from '../base/compare-text.js';
 import { isMap } from '../base/data.js';
 import { remember } from '../base/remember.js';
+import { groupOf } from '../kubernetes/object.js';
 import { toJson } from '../yaml/json.js';
 import type { ClusterChange } from './cluster.js';
 import { fieldChanges, withoutContext } from './fields.js';
@@ -24,34 +25,41 @@ function sortedKeys(value: unknown): unknown {
     .map((key) => ({ [key]: sortedKeys(value[key]) }));
 }
 
+function editsText(fields: Change['fields']): string {
+  const edits = fields
+    .map(withoutContext)
+    .map(({ path, before, after, lines }) => [path, { before: sortedKeys(before), after: sortedKeys(after) }, lines]);
+  return toJson(edits);
+}
+
 /** Gathers the clusters' changes, so that the same change is one however many clusters get it. */
 export class ChangeGroups {
   readonly #groups = new Map<string, Group>();
+  /** Clusters that go from the same object to the same other one share their list of fields. */
+  readonly #edits = new WeakMap<Change['fields'], string>();
 
   add(cluster: string, change: ClusterChange): void {
     const { action, kind, namespace, name, risks, movedFrom, leftBehind, notApplied, outputs, object } = change;
-    const edits = change.fields
-      .map(withoutContext)
-      .map(({ path, before, after, lines }) => [path, { before: sortedKeys(before), after: sortedKeys(after) }, lines]);
-    const group = change.apiVersion.replace(/\/?[^/]*$/, '');
+    const edits = remember(this.#edits, change.fields, () => editsText(change.fields));
+    const group = groupOf(change.apiVersion);
     const moved = movedFrom && [movedFrom, change.kustomization];
     const reasons = risks.map(({ message, accepted }) => [message, accepted]);
     // Concealed, since clusters with different secrets get the same change as far as a reader can tell.
     const key = conceal(
-      toJson([
-        action,
-        group,
-        kind,
-        namespace,
-        name,
-        edits,
-        reasons,
-        moved,
-        leftBehind,
-        notApplied,
-        outputs,
-        change.relabelled,
-      ]),
+      edits +
+        toJson([
+          action,
+          group,
+          kind,
+          namespace,
+          name,
+          reasons,
+          moved,
+          leftBehind,
+          notApplied,
+          outputs,
+          change.relabelled,
+        ]),
     );
     const known = remember(this.#groups, key, () => ({
       first: { ...change, file: change.editedFile?.() ?? change.file, editedFile: undefined, causes: undefined },

@@ -22,9 +22,8 @@ export function indexSides(
   derive = newDerive(),
 ): Sides {
   const tokens = new Map<string, string>();
-  const redactor = new Redactor([...base, ...head], (clear) =>
-    remember(tokens, toJson([clear]), () => `${MARK}${tokens.size}x`),
-  );
+  const tokenFor = (clear: unknown): string => remember(tokens, toJson([clear]), () => `${MARK}${tokens.size}x`);
+  const redactor = new Redactor([...base, ...head], tokenFor, derive);
   return { base: new ClusterIndex(base, redactor, derive), head: new ClusterIndex(head, redactor, derive), dataKinds };
 }
 

@@ -30,9 +30,9 @@ export function isSubstituted(built: FluxObject): boolean {
 export function applyObject(built: FluxObject, variables: Variables | undefined, stamp: Stamp): Outcome {
   if (!variables) {
     const fault = namelessFault(built, built.object);
-    return fault
-      ? { fault, undefinedVariables: NONE }
-      : { applied: { ...built, ...withStamp(built, built.object, stamp) }, undefinedVariables: NONE };
+    if (fault) return { fault, undefinedVariables: NONE };
+    const object = stamped(built.object, built.object, stamp);
+    return { applied: { ...built, object, unreadableLabel: unreadableLabel(built.object) }, undefinedVariables: NONE };
   }
   const { values, open } = variables;
   const lookup: Lookup = (name) => (values.get(name) ?? (open ? undefined : BLANK))?.text;
@@ -52,7 +52,9 @@ export function applyObject(built: FluxObject, variables: Variables | undefined,
   const { source, patches, tree, trace, unknownPaths, encrypted, secretPaths, secretValues } = built;
   const substitution = { before: built.object, fields: fieldsOf(plan, object, lookup) };
   const applied = {
-    ...withStamp(built, object, stamp),
+    // Before the stamp, which drops labels that cannot be read.
+    unreadableLabel: unreadableLabel(object),
+    object: stamped(built.object, object, stamp),
     source,
     patches,
     tree,
@@ -60,19 +62,11 @@ export function applyObject(built: FluxObject, variables: Variables | undefined,
     unknownPaths,
     encrypted,
     substitution,
-    ...(secretPaths && { secretPaths, secretValues }),
+    secretPaths,
+    secretValues,
   };
   if (isOrdinary) return { applied, undefinedVariables };
   return { applied: { ...applied, ...marksOf(built, substitution.fields, variables, lookup) }, undefinedVariables };
-}
-
-function withStamp(
-  built: FluxObject,
-  object: KubeObject,
-  stamp: Stamp,
-): Pick<FluxObject, 'object' | 'unreadableLabel'> {
-  const label = unreadableLabel(object);
-  return { object: stamped(built.object, object, stamp), ...(label !== undefined && { unreadableLabel: label }) };
 }
 
 function isPlainValue(variable: Variable | undefined): boolean {

@@ -37,9 +37,10 @@ export function installsFlux(object: KubeObject): boolean {
 /** The operator installs the newest Flux in a range, so that is the newest one that we know. */
 function installedVersion(versionOrRange = ''): string | undefined {
   const exact = parseFluxVersion(versionOrRange);
-  const allows = exact || !versionOrRange ? undefined : parseRange(versionOrRange);
+  if (exact || !versionOrRange) return exact;
+  const allows = parseRange(versionOrRange);
   const lines = Array.from({ length: NEWEST_MINOR + 1 }, (_, older) => `2.${NEWEST_MINOR - older}`);
-  return exact ?? lines.find((line) => allows?.(`${line}.0`) || allows?.(`${line}.99`));
+  return lines.find((line) => allows?.(`${line}.0`) || allows?.(`${line}.99`));
 }
 
 /** How Flux behaves, going by the object that installs it. `version` overrides what that says. */

@@ -37,7 +37,7 @@ export async function listClusters(
     onStart?.(start.name, clusters.length);
     const cluster = await renderer.render(start, picker.choice);
     const { name, labels, entries, foundIn } = start;
-    const redactor = new Redactor([cluster]);
+    const redactor = new Redactor([cluster], undefined, renderer.graph.derive);
     const kustomizations = picker.of(cluster).kustomizations.map(({ name, namespace, status, objects }) => ({
       name,
       namespace,

@@ -70,7 +70,7 @@ async function comparisonView(
   revision: string | undefined,
   full: boolean,
 ): Promise<ComparisonView> {
-  const { base, head, label, suspects } = sidesFromGit(snapshot.workspace, revision);
+  const { base, head, label, suspects } = await sidesFromGit(snapshot.workspace, revision);
   // The label holds the commit, so a branch that has moved is compared again.
   const report = await snapshot.cached(`diff ${label}`, () => diffFleet(base, head, { ...snapshot.options, suspects }));
   return { ...changesView(report, { full }), base: label };

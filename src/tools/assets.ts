@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { getAsset, isSea } from 'node:sea';
 import { fileURLToPath } from 'node:url';
-import type { Worker, WorkerOptions } from 'node:worker_threads';
+import { Worker, type WorkerOptions } from 'node:worker_threads';
 
 /** This module and every bundle that holds it sit two folders below the package's root. */
 function onDisk(path: string): string {
@@ -16,9 +16,7 @@ export function readShipped(path: string): string {
 
 /** Runs a script of the package on a new thread. */
 export function startShipped(path: string, options: WorkerOptions): Worker {
-  // Few runs need threads, and loading their module would slow every start.
-  const threads = process.getBuiltinModule('node:worker_threads');
-  return new threads.Worker(isSea() ? readShipped(path) : onDisk(path), { ...options, eval: isSea() });
+  return new Worker(isSea() ? readShipped(path) : onDisk(path), { ...options, eval: isSea() });
 }
 
 /** The paths of all files below a folder of the package. */

@@ -54,12 +54,12 @@ describe('git', () => {
     expect(faultOf(() => repository.resolveCommit(upstream().folder, name)).code).toBe('unknown-revision');
   });
 
-  it('tells changed, untracked and ignored files apart', () => {
+  it('tells changed, untracked and ignored files apart', async () => {
     const folder = tempFolder({ '.gitignore': 'tmp/\n', same: '1', edited: '1', gone: '1' });
     const commit = commitAll(folder);
     expect(repository.isDirty(folder)).toBe(false);
     writeTree(folder, { same: '1', edited: '2', gone: null, 'new/é': '1', 'tmp/x': '1' });
-    expect(repository.changedPaths(folder, commit).changed).toEqual(['edited', 'gone', 'new/é']);
+    expect((await repository.changedPaths(folder, commit)).changed).toEqual(['edited', 'gone', 'new/é']);
     expect(repository.ignoredPaths(folder)).toEqual(['tmp']);
     expect(repository.isDirty(folder)).toBe(true);
   });

@@ -1,13 +1,14 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
-import { type RunResult, runProgramSync } from '../tools/run.js';
+import { type RunResult, runProgram, runProgramSync } from '../tools/run.js';
 
 // Reading must never take the index's lock from the user's own git, nor wait for a password.
 const ENVIRONMENT = { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+const LITERAL = '--literal-pathspecs';
 
 function runGit(folder: string, args: readonly string[], input?: string): RunResult {
-  return runProgramSync('git', ['--literal-pathspecs', ...args], { cwd: folder, env: ENVIRONMENT, input });
+  return runProgramSync('git', [LITERAL, ...args], { cwd: folder, env: ENVIRONMENT, input });
 }
 
 function refused(args: readonly string[], { stderr }: RunResult): never {
@@ -19,6 +20,12 @@ function refused(args: readonly string[], { stderr }: RunResult): never {
 /** The output of a git command that must work. Users' text may only follow `--` or `--end-of-options`. */
 export function git(folder: string, args: readonly string[], input?: string): Buffer {
   const result = runGit(folder, args, input);
+  return result.ok ? result.stdout : refused(args, result);
+}
+
+/** The same, for commands that can run beside one another. */
+async function gitAsync(folder: string, args: readonly string[]): Promise<Buffer> {
+  const result = await runProgram('git', [LITERAL, ...args], { cwd: folder, env: ENVIRONMENT });
   return result.ok ? result.stdout : refused(args, result);
 }
 
@@ -150,13 +157,20 @@ export interface ChangedPaths {
   readonly changed: readonly string[];
   /** The files of the commit that git no longer tracks, although they are still on disk. */
   readonly untracked: readonly string[];
+  /** As `ignoredPaths` gives them. */
+  readonly ignored: readonly string[];
 }
 
-export function changedPaths(gitRoot: string, commit: string): ChangedPaths {
+export async function changedPaths(gitRoot: string, commit: string): Promise<ChangedPaths> {
   const diff = ['diff', '--name-only', '-z', '--no-renames', '--no-relative', '--ignore-submodules=none'];
-  const tracked = new Set(records(git(gitRoot, [...diff, '--end-of-options', commit, '--'])));
-  const others = records(git(gitRoot, ['ls-files', '-z', '--others', '--exclude-standard']));
-  return { changed: [...new Set([...tracked, ...others])], untracked: others.filter((path) => tracked.has(path)) };
+  const [differing, others, ignored] = await Promise.all([
+    gitAsync(gitRoot, [...diff, '--end-of-options', commit, '--']).then(records),
+    gitAsync(gitRoot, ['ls-files', '-z', '--others', '--exclude-standard']).then(records),
+    gitAsync(gitRoot, LIST_IGNORED).then(listedPaths),
+  ]);
+  const tracked = new Set(differing);
+  const untracked = others.filter((path) => tracked.has(path));
+  return { changed: [...new Set([...tracked, ...others])], untracked, ignored };
 }
 
 /** The submodules that the index has moved since `commit`, and that are checked out somewhere else. */
@@ -184,10 +198,15 @@ export function sparsePaths(gitRoot: string): string[] {
   return skipped.map((record) => record.slice(2)).filter((path) => !existsSync(join(gitRoot, path)));
 }
 
+const LIST_IGNORED = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+
+function listedPaths(output: Buffer): string[] {
+  return records(output).map((path) => path.replace(/\/$/, ''));
+}
+
 /** The files and whole folders below `gitRoot` that git ignores. */
 export function ignoredPaths(gitRoot: string): string[] {
-  const listed = git(gitRoot, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-  return records(listed).map((path) => path.replace(/\/$/, ''));
+  return listedPaths(git(gitRoot, LIST_IGNORED));
 }
 
 /** Those of the paths, which need not exist, that git would ignore. */

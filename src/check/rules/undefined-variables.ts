@@ -34,6 +34,7 @@ function undefinedFaults(
     return [];
   const variables = isSkipped ? leftInPlace(kustomization) : kustomization.undefinedVariables;
 
+  if (variables.length === 0) return [];
   // So many have one cause: a source of variables is missing, or the text is not meant for Flux.
   const isMany = !compiled && new Set(variables.map(({ name }) => name)).size > MOST_NAMES;
   return variables.flatMap((variable): Fault | [] => {

@@ -54,7 +54,7 @@ export function define(command: Command): void {
           const base =
             options.base === undefined
               ? undefined
-              : (await import('../../diff/base.js')).sidesFromGit(files, options.base);
+              : await (await import('../../diff/base.js')).sidesFromGit(files, options.base);
           const head = { ...files, mergesInto: base?.head.mergesInto };
           const pool = checkThreads(head, options);
           const { diagnostics, summary } = await checkFleet(head, {

@@ -82,7 +82,7 @@ export function define(command: Command): void {
         const { options, workspace, style, progress } = context;
         const { baseDir, terraformPlan, failOn, full, format } = options;
         const opened =
-          baseDir === undefined ? sidesFromGit(workspace(), options.base) : sidesFromFolder(workspace(), baseDir);
+          baseDir === undefined ? await sidesFromGit(workspace(), options.base) : sidesFromFolder(workspace(), baseDir);
         const {
           commit,
           head: { gitRoot },

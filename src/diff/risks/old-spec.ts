@@ -23,6 +23,7 @@ const differs = (before: Member, after: Member, field: string): boolean =>
 /** A Kustomization may build the new commit before its parent has given it its new path or components. */
 export function oldPathRisks(before: Member, after: Member, { base, head }: Sides): Risk[] {
   if (!isFluxKustomization(after.object) || differs(before, after, 'sourceRef')) return [];
+  if (!differs(before, after, 'path') && !differs(before, after, 'components')) return [];
   const [from, to] = [pathOf(before.object), pathOf(after.object)];
   const [old, current] = [base, head].map((side) => side.kustomizations.get(nameOf(after.object.metadata)));
   if ((from === to && !differs(before, after, 'components')) || !old || !current?.build) return [];

@@ -117,7 +117,7 @@ function checkValue({ name, substitution }: Declaration, value: Value, graph: Gr
         hint,
       });
     }
-  } else if (value.text.trimEnd().includes('\n')) {
+  } else if (value.text.includes('\n') && value.text.trimEnd().includes('\n')) {
     report.warning('value-loses-newlines', `Flux deletes the line breaks in "${name}" when it substitutes`, {
       at: value.source,
       hint: 'Put it on one line, or move the text into a manifest.',

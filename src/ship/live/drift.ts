@@ -1,11 +1,11 @@
 // Whether a cluster runs what the working tree builds. `undefined` means that it cannot be told.
-import { posix } from 'node:path';
 import { mapAt, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
 import type { CompiledCluster } from '../../compile/model.js';
 import { isFluxKustomization, type KubeObject } from '../../kubernetes/object.js';
 import { findManifest } from '../../oci/manifest.js';
-import { changedPaths, findCommit } from '../../workspace/git.js';
+import { type ChangedPaths, changedPaths, findCommit } from '../../workspace/git.js';
+import { relativePath } from '../../workspace/tree/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Bundle } from '../artifact/bundles.js';
 import { describeManifest, type Provenance, packArtifact, readContents } from '../artifact/pack.js';
@@ -87,19 +87,14 @@ export function artifactMatcher(
 export function commitMatcher({
   gitRoot,
   prefix,
-}: Workspace): (cluster: PreparedCluster, commit: string) => boolean | undefined {
-  const changes = new Map<string, string[] | undefined>();
-  return ({ rendered }, running) => {
+}: Workspace): (cluster: PreparedCluster, commit: string) => Promise<boolean | undefined> {
+  const changes = new Map<string, Promise<ChangedPaths>>();
+  return async ({ rendered }, running) => {
     const builds = rendered.kustomizations.flatMap(({ build }) => build ?? []);
     const pin = builds.find(({ artifact }) => artifact.commit)?.artifact.commit;
     if (pin) return pin === running;
-    if (!changes.has(running)) {
-      const changed = gitRoot && findCommit(gitRoot, running) ? changedPaths(gitRoot, running).changed : undefined;
-      changes.set(
-        running,
-        changed?.map((path) => posix.relative(`/${prefix}`, `/${path}`)),
-      );
-    }
-    return changes.get(running)?.every((path) => !builds.some((build) => build.dependsOn(path)));
+    if (!gitRoot || !(changes.has(running) || findCommit(gitRoot, running))) return undefined;
+    const { changed } = await remember(changes, running, () => changedPaths(gitRoot, running));
+    return changed.every((path) => !builds.some((build) => build.dependsOn(relativePath(prefix, path))));
   };
 }

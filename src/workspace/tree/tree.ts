@@ -36,8 +36,12 @@ export function refuseLargeFile(path: string, bytes: number): void {
   });
 }
 
+const EMPTY_OR_DOT_STEP = /(?:^|\/)\.{0,2}(?:\/|$)/;
+
 /** Joins and normalises tree paths. The result starts with `..` if it leaves the root. */
 export function joinPath(...parts: string[]): string {
+  // Every look-up in a tree comes here, nearly always with a path that is normal already.
+  if (parts.length === 1 && !EMPTY_OR_DOT_STEP.test(parts[0] as string)) return parts[0] as string;
   const path = posix.join('.', ...parts);
   return path.endsWith('/') ? path.slice(0, -1) : path;
 }
