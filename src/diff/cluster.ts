@@ -163,10 +163,14 @@ function worstFate(places: readonly Member[], sides: Sides): { member: Member; f
     .reduce((worst, next) => (rank(next) < rank(worst) ? next : worst));
 }
 
-/** A suspension only delays a danger, and the change that ends it will not show the danger again. */
+/** A danger that has to wait for someone to resume reconciliation is only a warning. */
 function postponed(risks: readonly Risk[], reason: string | undefined): readonly Risk[] {
   if (reason === undefined) return risks;
-  return risks.map((risk) => ({ ...risk, message: `${reason}; once it is resumed, ${risk.message}` }));
+  return risks.map((risk) => ({
+    ...risk,
+    severity: 'warning',
+    message: `${reason}; once it is resumed, ${risk.message}`,
+  }));
 }
 
 function deletion(member: Member, fate: Fate, sides: Comparison): ClusterChange {

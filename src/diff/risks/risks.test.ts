@@ -45,20 +45,10 @@ describe('deletions', () => {
     [{ prune: true }, { prune: false }, DELETED],
     [{ prune: false }, { prune: true }, DELETED],
     [{ deletionPolicy: 'Orphan' }, { deletionPolicy: 'Orphan' }, DELETED],
-    [{ suspend: true }, { suspend: true }, DELETED],
+    [{ suspend: true }, { suspend: true }, 'delete PersistentVolumeClaim/data warning:deletes-data'],
     [{}, { suspend: true }, DELETED],
   ])('from a Kustomization that goes from %j to %j', async (before, after, expected) => {
     expect(await changeOf([claim()], [], before, after)).toEqual([expected]);
-  });
-
-  it('are a danger while it is suspended, since the change that resumes it will not show them', async () => {
-    const suspended = { suspend: true };
-    expect((await diffOf(repo([claim()], suspended), repo([], suspended))).summary.dangers).toBe(1);
-    expect(await changeOf([], [], suspended, {})).toEqual(['update Kustomization/app warning:resumed']);
-    const release = (releaseName) => object('HelmRelease', 'db', { spec: { ...suspended, releaseName } });
-    expect(await changeOf([release('a')], [release('b')])).toEqual([
-      'update HelmRelease/db danger:release-reinstalled',
-    ]);
   });
 
   it('happen once a Kustomization is resumed', async () => {

@@ -128,15 +128,11 @@ export const PRUNING = [
   scenario('suspended', [
     start({ [DATA]: claim('data'), 'apps/b.yaml': claim('second') }),
     step('suspend', applies('apps', { suspend: true })),
-    step(
-      'create, update and remove',
-      {
-        [DATA]: null,
-        'apps/new.yaml': configMap('new'),
-        'apps/keep.yaml': configMap('keep', { a: 'two' }),
-      },
-      LOSS,
-    ),
+    step('create, update and remove', {
+      [DATA]: null,
+      'apps/new.yaml': configMap('new'),
+      'apps/keep.yaml': configMap('keep', { a: 'two' }),
+    }),
     step('resume', applies('apps'), { risks: ['resumed'] }),
   ]),
   scenario('suspended-and-deleted', [
