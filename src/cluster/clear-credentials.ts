@@ -35,12 +35,26 @@ export function looksRandom(word: string): boolean {
   return word.length >= 8 && /\d\D+\d|[a-z]\d+[a-z]/i.test(word) && /[a-z]/i.test(word);
 }
 
+/**
+ * Whether finding this text in a field shows that the secret was copied there. A domain, a name, a number or a word
+ * may be in a Secret and in many unrelated fields too.
+ */
+export function isDistinctive(value: string): boolean {
+  if (value.length < 8 || value.includes('${')) return false;
+  if (/:\/\/[^/\s]*:[^/\s]*@|PRIVATE KEY/.test(value) || value.split(/[-._/:@\s]/).some(looksRandom)) return true;
+  return !/^[a-z\d\-._/:@\s]*$|^[A-Z][a-z]+(?:[A-Z/ ][A-Za-z]+)*$/.test(value);
+}
+
 const isStandIn = (value: string): boolean => STAND_INS.some((pattern) => pattern.test(value));
 const looksLikeToken = (value: string): boolean => value.match(/[a-z\d]{16,}/gi)?.some(looksRandom) ?? false;
 
-/** A password may be any word. A key such as `secret` or `token` more often holds a name, so its value must look random. */
+/**
+ * These fields are no Secret, so to mask one makes the render differ from what Flux applies. That is not worth it for a
+ * word such as `admin`. A key such as `secret` or `token` more often holds a name, so its value must look random.
+ */
 function isCredential(name: string, value: string): boolean {
-  return isCredentialName(name) && (PASSWORD.test(name) || looksLikeToken(value)) && !isStandIn(value);
+  if (!isCredentialName(name) || isStandIn(value)) return false;
+  return looksLikeToken(value) || (PASSWORD.test(name) && isDistinctive(value));
 }
 
 /** `text` with `hide` applied to the passwords and tokens of its URLs. */
@@ -60,7 +74,6 @@ export function withoutUrlCredentials(text: string, hide: Hide): string {
 
 /** Any data, with `hide` applied to its credentials. The parts that have none are shared, so it may be `data` itself. */
 export function withoutCredentials(data: unknown, hide: Hide, name = ''): unknown {
-  if (typeof data === 'number') return isCredential(name, String(data)) ? hide(data) : data;
   if (typeof data === 'string') return isCredential(name, data) ? hide(data) : withoutCredentialsInText(data, hide);
   if (!isCollection(data)) return data;
   let shown = data;

@@ -109,7 +109,9 @@ describe('a credential outside any Secret', () => {
     ['a file of values', (value) => configMap('c', { 'values.yaml': `auth:\n  password: "${value}"\n  user: me\n` })],
     ['a JSON patch', (value) => configMap('c', { patch: `- op: add\n  path: /spec/password\n  value: ${value}\n` })],
   ])('is masked in %s, and a change to it still shows', async (_where, holder) => {
-    const [base, head] = ['CANARY', 'CANARYtwo'].map((value) => workspaceOf(repo({ 'app/all.yaml': holder(value) })));
+    const [base, head] = ['CANARY-one', 'CANARY-two'].map((value) =>
+      workspaceOf(repo({ 'app/all.yaml': holder(value) })),
+    );
     const report = await diff(head, { base });
     expect(report.changes).toMatchObject([{ action: 'update' }]);
     expect(JSON.stringify(report)).toContain('**MASKED**');
@@ -117,16 +119,17 @@ describe('a credential outside any Secret', () => {
   });
 
   it('leaves the rest of its URL or text', async () => {
-    const [{ data }] = await shown(configMap('c', { url: 'db://me:pw@db/a', file: 'user=me\npassword=pw\n' }));
+    const [{ data }] = await shown(configMap('c', { url: 'db://me:pw@db/a', file: 'user=me\npassword=k3x9m2pq\n' }));
     expect(data).toEqual({ url: 'db://me:**MASKED**@db/a', file: 'user=me\npassword=**MASKED**\n' });
   });
 
-  it('is not what only refers to one', async () => {
+  it('is not what only refers to one, nor a plain word', async () => {
     const values = {
       existingSecret: 'db-5f7h8k9m2b',
       secret: 'oauth2-proxy-5f7h8k9m2b',
       secretKey: 'OIDC_CLIENT_SECRET',
       usePassword: 'yes',
+      adminPassword: 'changeme',
       urls: ['ssh://git@host/a', 'db://me:$(PW)@db', 'oci://host:5000/a@sha256:ab', 'https://host?token=${TOKEN}'],
       logins: ['', '${PW}', '{{ .pw }}', '$__env{PW}', 'db-password', '/run/secrets/db', 'op://vault/db'].map(
         (password) => ({ password }),

@@ -9,7 +9,7 @@ import type { KubeObject } from '../kubernetes/object.js';
 import { isFluxKustomization, isHelmRelease, objectKey } from '../kubernetes/object.js';
 import { newResource } from '../kustomize/resource.js';
 import { targetMatcher } from '../kustomize/select.js';
-import { isCredentialName, looksRandom } from './clear-credentials.js';
+import { isCredentialName, isDistinctive, looksRandom } from './clear-credentials.js';
 import type { ClusterContent, RenderedKustomization, RenderedObject } from './model.js';
 import { allObjects } from './model.js';
 
@@ -25,16 +25,6 @@ export interface SecretFlow {
 /** Also one whose kind or apiVersion has a slip in it: the API server refuses that, but its value is still secret. */
 export function looksLikeSecret({ apiVersion, kind }: KubeObject): boolean {
   return /^secrets?$/i.test(kind) && !apiVersion.includes('.');
-}
-
-/**
- * Whether finding this text in a field shows that the secret was copied there. A domain, a name, a number or a word
- * may be in a Secret and in many unrelated fields too.
- */
-function isDistinctive(value: string): boolean {
-  if (value.length < 8 || value.includes('${')) return false;
-  if (/:\/\/[^/\s]*:[^/\s]*@|PRIVATE KEY/.test(value) || value.split(/[-._/:@\s]/).some(looksRandom)) return true;
-  return !/^[a-z\d\-._/:@\s]*$|^[A-Z][a-z]+(?:[A-Z/ ][A-Za-z]+)*$/.test(value);
 }
 
 /** The values of a Secret as its readers get them. */
