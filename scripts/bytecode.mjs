@@ -15,6 +15,8 @@ const CALLS = [
 ];
 
 const file = resolve('dist/cli/bundle.js');
+const { sealBytecode, tuneV8 } = createRequire(file)('./bytecode.js');
+tuneV8();
 const source = readFileSync(file);
 const script = new Script(source.toString());
 const start = script.runInThisContext();
@@ -23,6 +25,5 @@ for (const call of CALLS) {
   setImmediate(start, createRequire(file), file);
   await once(process, 'beforeExit');
 }
-const { sealBytecode } = createRequire(file)('./bytecode.js');
 writeFileSync('dist/cli/bundle.bytecode', sealBytecode(script.createCachedData(), source));
 process.exitCode = 0;

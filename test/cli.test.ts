@@ -111,7 +111,9 @@ it('says which programs are present, and how to get the others', async () => {
 describe('the bytecode', () => {
   it('is sealed for this bundle, and this Node accepts it', async () => {
     const probe = `const source = fs.readFileSync('bundle.js');
-      const cachedData = require('./bytecode.js').usableBytecode(fs.readFileSync('bundle.bytecode'), source);
+      const { tuneV8, usableBytecode } = require('./bytecode.js');
+      tuneV8();
+      const cachedData = usableBytecode(fs.readFileSync('bundle.bytecode'), source);
       new vm.Script(String(source), { cachedData }).cachedDataRejected`;
     expect((await run(process.execPath, ['-p', probe], { cwd: join(ROOT, 'dist/cli') })).stdout).toBe('false\n');
   });

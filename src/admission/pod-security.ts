@@ -15,6 +15,7 @@ export interface Breach {
 }
 
 const LABEL = 'pod-security.kubernetes.io';
+const LEVEL_LABELS = { enforce: [`${LABEL}/enforce`], warn: [`${LABEL}/warn`] };
 
 /** Nothing for `privileged`. A standard that is newer than the cluster means the cluster's own. */
 export function podSecurityLevel(
@@ -22,7 +23,7 @@ export function podSecurityLevel(
   mode: 'enforce' | 'warn',
   clusterMinor: number,
 ): PodSecurityLevel | undefined {
-  const level = stringAt(labels, [`${LABEL}/${mode}`]);
+  const level = stringAt(labels, LEVEL_LABELS[mode]);
   if (level !== 'baseline' && level !== 'restricted') return undefined;
   const pinned = /^v1\.(\d+)$/.exec(stringAt(labels, [`${LABEL}/${mode}-version`]) ?? '')?.[1];
   return { level, minor: Math.min(Number(pinned ?? Infinity), clusterMinor) };

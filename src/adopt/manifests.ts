@@ -8,10 +8,10 @@ import { allObjects } from '../cluster/model.js';
 import { pathOf } from '../flux/kinds/kustomization.js';
 import { describeObject } from '../kubernetes/object.js';
 import { isKustomizationFile } from '../kustomize/kustomization-file.js';
-import { type FileTree, isWithin, joinPath, readText, walkFiles } from '../workspace/tree/tree.js';
+import { type FileTree, isWithin, joinPath, readText, relativePath, walkFiles } from '../workspace/tree/tree.js';
 import { parseYaml } from '../yaml/parse.js';
 import type { Draft } from './draft.js';
-import { relativePath, withMovedPaths } from './references.js';
+import { withMovedPaths } from './references.js';
 import { cannotImport, type Importable, type SurveyedCluster } from './survey.js';
 
 export interface Manifests {

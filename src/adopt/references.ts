@@ -1,9 +1,8 @@
 // The paths that a kustomization file names.
 import { posix } from 'node:path';
-import { type DataPath, listAt } from '../base/data.js';
-import { forEachText } from '../flux/plan.js';
+import { type DataPath, forEachText, listAt } from '../base/data.js';
 import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
-import { type FileTree, joinPath } from '../workspace/tree/tree.js';
+import { type FileTree, joinPath, relativePath } from '../workspace/tree/tree.js';
 import { type ScalarEdit, setScalars } from '../yaml/edit.js';
 import { insertValue } from '../yaml/insert.js';
 import type { SpannedYaml } from '../yaml/spans.js';
@@ -13,10 +12,6 @@ const PATH_FIELD =
 
 export function kustomizationFileIn(tree: FileTree, folder: string): string | undefined {
   return KUSTOMIZATION_FILE_NAMES.map((name) => joinPath(folder, name)).find((file) => tree.kind(file) === 'file');
-}
-
-export function relativePath(folder: string, path: string): string {
-  return posix.relative(`/${folder}`, `/${path}`) || '.';
 }
 
 /** Keeps the paths of a kustomization file right when files move. `moved` gives each path's new place. */

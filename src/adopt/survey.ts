@@ -13,7 +13,7 @@ import { describeObject, type KubeObject, objectKey } from '../kubernetes/object
 import { ROOT_KUSTOMIZATION } from '../project/source.js';
 import type { ClusterStart, RenderedCluster, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
-import { joinPath, walkFiles } from '../workspace/tree/tree.js';
+import { joinPath, relativePath, walkFiles } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { locate } from '../yaml/locate.js';
 
@@ -221,6 +221,6 @@ function followsSync(source: SourceName, sync: Sync, cluster: RenderedCluster): 
 function originOf({ artifact }: FluxBuild, folder: string): string | undefined {
   const [file] = walkFiles(artifact.tree, folder);
   if (file === undefined) return undefined;
-  const depth = posix.relative(`/${folder}`, `/${file}`).split('/').length;
+  const depth = relativePath(folder, file).split('/').length;
   return joinPath(artifact.origin(file), '../'.repeat(depth));
 }

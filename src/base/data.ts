@@ -91,3 +91,24 @@ export function mapTexts<Data>(data: Data, change: (text: string) => string): Da
   if (!isMap(data)) return data;
   return Object.fromEntries(Object.entries(data).map(([key, item]) => [key, mapTexts(item, change)])) as Data;
 }
+
+/** Visits every key and string. `path` is reused, so copy it to keep it. */
+export function forEachText(root: unknown, visit: (text: string, path: DataPath, inKey: boolean) => void): void {
+  const path: (string | number)[] = [];
+  const walk = (value: unknown): void => {
+    if (typeof value === 'string') visit(value, path, false);
+    if (typeof value !== 'object' || value === null) return;
+    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+      path.push(key);
+      if (typeof key === 'string') visit(key, path, true);
+      walk((value as DataMap)[key]);
+      path.pop();
+    }
+  };
+  walk(root);
+}
+
+/** Whether `path` is one of `paths`, or lies below one. */
+export function covers(paths: readonly DataPath[], path: DataPath): boolean {
+  return paths.some((above) => startsWithPath(path, above));
+}

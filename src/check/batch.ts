@@ -1,4 +1,5 @@
 import type { CommittedFile } from '../compile/committed.js';
+import type { CompiledCluster } from '../compile/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { GENERATED_FOLDER } from '../project/source.js';
 import type { ClusterStart, OnDemand, RenderedCluster, RenderOptions } from '../render/model.js';
@@ -36,7 +37,7 @@ export class BatchChecker {
     readonly checker: Checker,
     private readonly options: BatchOptions,
     /** None unless it is a project with a `generated` folder. */
-    readonly committedFiles?: ReturnType<typeof import('../compile/committed.js').committedFiles>,
+    readonly committedFiles?: (compiled: CompiledCluster) => CommittedFile[],
   ) {}
 
   static async open(workspace: Workspace, options: BatchOptions): Promise<BatchChecker> {

@@ -1,8 +1,7 @@
-import { type DataMap, type DataPath, formatPath, isMap, startsWithPath } from '../base/data.js';
+import { covers, type DataMap, type DataPath, formatPath, isMap, startsWithPath } from '../base/data.js';
 import { leakedKeys, MASK } from '../cluster/redact.js';
 import { looksLikeSecret } from '../cluster/secret-flow.js';
 import type { FluxObject } from '../flux/model.js';
-import { covers } from '../flux/variables.js';
 
 export function specOf({ object: { spec } }: FluxObject): Readonly<DataMap> {
   return isMap(spec) ? spec : {};

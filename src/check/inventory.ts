@@ -1,9 +1,9 @@
 import { mapAt } from '../base/data.js';
-import { remember } from '../base/remember.js';
 import { targetCluster } from '../cluster/index.js';
-import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
-import { FLUX_NAMESPACE } from '../flux/apply.js';
+import { allObjects, type RenderedKustomization, type RenderedObject } from '../cluster/model.js';
+import { FLUX_NAMESPACE } from '../flux/kinds/kustomization.js';
 import { exclusion } from '../flux/protection.js';
+import { type Derive, newDerive } from '../graph/derive.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { type CustomKind, customKind, isCrd, type KindInfo, type Releases } from '../kubernetes/schema/catalog.js';
 import type { InstancePart } from '../project/model.js';
@@ -58,13 +58,15 @@ export interface Inventory {
 const NAME = ['metadata', 'name'];
 const NAMESPACE = ['metadata', 'namespace'];
 
-/** Most objects of a large fleet belong to one cluster each. Those that are shared are soon met again. */
-const MAX_REMEMBERED = 20_000;
+/** Many objects of a large fleet belong to one cluster each, and must not be held for long. Shared ones are soon met again. */
+const MAX_MET_ONCE = 2000;
+const MAX_SHARED = 50_000;
 
 export class InventoryTaker {
-  readonly #facts = new Map<object, Facts>();
+  readonly #metOnce = new Map<object, Facts>();
+  readonly #shared = new Map<object, Facts>();
   readonly #catalog: KindCatalog;
-  readonly #customKinds = new WeakMap<object, CustomKind>();
+  readonly #derive = newDerive();
 
   constructor(catalog: KindCatalog) {
     this.#catalog = catalog;
@@ -72,17 +74,17 @@ export class InventoryTaker {
 
   /** The kinds of a cluster whose schemas only a catalogue can give. */
   undefinedKinds(cluster: RenderedCluster): ObjectType[] {
-    const { crds } = crdsOf(cluster, this.#customKinds);
-    const objects = [...cluster.entry, ...cluster.kustomizations.flatMap((owner) => owner.objects)];
-    return [...new Set(objects.map(({ object }) => this.#catalog.typeOf(object)))].filter((type) => {
+    const { crds } = crdsOf(cluster, this.#derive);
+    return [...new Set(allObjects(cluster).map(({ object }) => this.#catalog.typeOf(object)))].filter((type) => {
       const { schema, refusal } = this.#catalog.defined(type, undefined, releasesOf(cluster));
       return !schema && !refusal && !crds.has(type.key);
     });
   }
 
   take(cluster: RenderedCluster): Inventory {
-    if (this.#facts.size > MAX_REMEMBERED) this.#facts.clear();
-    const { crds, crdOwners } = crdsOf(cluster, this.#customKinds);
+    if (this.#metOnce.size > MAX_MET_ONCE) this.#metOnce.clear();
+    if (this.#shared.size > MAX_SHARED) this.#shared.clear();
+    const { crds, crdOwners } = crdsOf(cluster, this.#derive);
     const { releases, describe } = this.#catalog.describer(releasesOf(cluster));
     const present: Member[] = [];
     const fluxObjects = new Map<string, Member>();
@@ -113,8 +115,11 @@ export class InventoryTaker {
   #factsOf(rendered: RenderedObject, isCompiled: boolean): Facts {
     // Compiled Kustomizations that share their metadata differ only in the text of their values.
     const identity = isCompiled ? rendered.object.metadata : rendered;
-    let facts = this.#facts.get(identity);
-    if (!facts) {
+    let facts = this.#shared.get(identity);
+    if (facts) return facts;
+    facts = this.#metOnce.get(identity);
+    if (facts) this.#shared.set(identity, facts);
+    else {
       const type = this.#catalog.typeOf(rendered.object);
       const { namespace = type.isFlux ? FLUX_NAMESPACE : '', name } = rendered.object.metadata;
       facts = {
@@ -124,7 +129,7 @@ export class InventoryTaker {
         links: type.isFlux ? linksOf(rendered, type.key) : undefined,
         verdict: undefined,
       };
-      this.#facts.set(identity, facts);
+      this.#metOnce.set(identity, facts);
     }
     return facts;
   }
@@ -133,15 +138,14 @@ export class InventoryTaker {
 /** The kinds that a cluster's CRDs define, by `kindKey`, and who applies them. */
 function crdsOf(
   { assumed, entry, kustomizations }: RenderedCluster,
-  known: WeakMap<object, CustomKind>,
+  derive: Derive,
 ): Pick<Inventory, 'crdOwners'> & { crds: Map<string, CustomKind> } {
   const crds = new Map<string, CustomKind>();
   const crdOwners = new Map<string, { crd: RenderedObject; owner: RenderedKustomization }>();
   const add = (objects: readonly RenderedObject[], owner?: RenderedKustomization): void => {
     for (const crd of objects) {
       if (!isCrd(crd.object) || targetCluster(owner)) continue;
-      const spec = mapAt(crd.object, ['spec']);
-      const kind = remember(known, spec, () => customKind(spec));
+      const kind = derive(customKind, mapAt(crd.object, ['spec']));
       crds.set(kind.key, kind);
       if (owner && !crdOwners.has(kind.key)) crdOwners.set(kind.key, { crd, owner });
     }

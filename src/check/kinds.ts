@@ -68,7 +68,7 @@ export class KindCatalog {
   describer(releases: Releases): Describer {
     return remember(this.#describers, `${releases.kubernetes} ${releases.flux}`, () => {
       const described = new Map<CustomKind | undefined, Map<ObjectType, KindInfo>>();
-      const describe: Describer['describe'] = (type, clusterCrd) =>
+      const describeAnew: Describer['describe'] = (type, clusterCrd) =>
         remember(
           remember(described, clusterCrd, () => new Map()),
           type,
@@ -77,7 +77,8 @@ export class KindCatalog {
             return info.schema || info.refusal || clusterCrd ? info : this.#fromCatalogues(type, info);
           },
         );
-      return { releases, describe };
+      // This is asked for every object of every cluster, so a known answer makes no closure.
+      return { releases, describe: (type, crd) => described.get(crd)?.get(type) ?? describeAnew(type, crd) };
     });
   }
 

@@ -1,7 +1,6 @@
 import { type DataPath, listAt, stringAt, valueAt } from '../base/data.js';
 import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
-import { FLUX_NAMESPACE } from '../flux/apply.js';
-import { nameOf } from '../flux/kinds/kustomization.js';
+import { FLUX_NAMESPACE, nameOf } from '../flux/kinds/kustomization.js';
 import { isHidden } from './fields.js';
 
 /** A Flux object's reference to another. */

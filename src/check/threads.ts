@@ -22,15 +22,22 @@ export interface CheckThreads {
 }
 
 const BATCH = 32;
-/** Each thread builds the templates again and warms up its own code, which takes as long as checking this many. */
-const CLUSTERS_PER_THREAD = 200;
+/**
+ * Each thread builds the templates again, and V8 compiles its code again on a further core. So one pays for fewer
+ * clusters where it has two cores to itself.
+ */
+const CLUSTERS_PER_THREAD = { withTwoCores: 250, withOneCore: 1500 };
 const BYTES_PER_THREAD = 512 * 1024 * 1024;
 const MAX_THREADS = 8;
 
 function threadsFor(clusters: number, { size }: CheckThreads): number {
   if (size !== undefined) return Math.min(size, clusters);
-  const room = process.availableMemory() / BYTES_PER_THREAD;
-  return Math.floor(Math.min(clusters / CLUSTERS_PER_THREAD, availableParallelism(), room, MAX_THREADS));
+  const cores = availableParallelism();
+  const paying = Math.max(
+    Math.min(clusters / CLUSTERS_PER_THREAD.withTwoCores, cores / 2),
+    Math.min(clusters / CLUSTERS_PER_THREAD.withOneCore, cores),
+  );
+  return Math.floor(Math.min(paying, process.availableMemory() / BYTES_PER_THREAD, MAX_THREADS));
 }
 
 /** Threads would each fetch the same things, and might see different states of them. */

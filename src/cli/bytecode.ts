@@ -1,4 +1,28 @@
+import { setFlagsFromString } from 'node:v8';
 import { crc32 } from 'node:zlib';
+
+const FLAGS = [
+  // A run lasts seconds, and the optimising compiler spends much of that on inlining that never pays back.
+  '--no-polymorphic-inlining --no-turbo-inline-array-builtins --no-turbo-loop-peeling',
+  '--max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=400',
+  // V8 concludes from the first clusters, whose work all others share, that everything lives long.
+  '--no-allocation-site-pretenuring',
+  // Left alone, the heap grows to four times what is live before the clusters that are done with are collected.
+  '--heap-growing-percent=50',
+];
+
+/** V8 complains of a flag that it lacks, so they are set only for the releases of Node that they were measured on. */
+const FLAGS_BY_NODE: Readonly<Record<string, readonly string[]>> = {
+  20: FLAGS,
+  // Most code of a short run is not worth optimising at all.
+  24: [...FLAGS, '--invocation-count-for-maglev=1000 --invocation-count-for-turbofan=15000'],
+};
+
+/** V8 accepts bytecode only under the flags that it was saved with, so this comes before both saving and loading. */
+export function tuneV8(): void {
+  const flags = FLAGS_BY_NODE[Number.parseInt(process.versions.node, 10)];
+  if (flags) setFlagsFromString(flags.join(' '));
+}
 
 const SEAL_BYTES = 4;
 

@@ -2,7 +2,7 @@
 const { readFileSync } = require('node:fs') as typeof import('node:fs');
 const { getRawAsset, isSea } = require('node:sea') as typeof import('node:sea');
 const { Script } = require('node:vm') as typeof import('node:vm');
-const { usableBytecode } = require('./bytecode.js') as typeof import('./bytecode.js');
+const { tuneV8, usableBytecode } = require('./bytecode.js') as typeof import('./bytecode.js');
 
 function read(name: string): Buffer {
   return isSea() ? Buffer.from(getRawAsset(`dist/cli/${name}`) as ArrayBuffer) : readFileSync(`${__dirname}/${name}`);
@@ -17,22 +17,12 @@ function readBytecode(): Buffer | undefined {
   }
 }
 
+tuneV8();
+
 // The bundle starts from bytecode made at build time: parsing and compiling would be a sixth of a typical run.
 const filename = `${__dirname}/bundle.js`;
 const source = read('bundle.js');
 const bundle = new Script(source.toString(), { filename, cachedData: usableBytecode(readBytecode(), source) });
-
-// A run lasts seconds, and the optimising compiler spends much of that on inlining that never pays back. V8 complains
-// of a flag that it has dropped, so they are set only for the releases that they were measured on. They come after
-// the bytecode, which V8 accepts only under the flags that it was saved with.
-if (/^2[04]\./.test(process.versions.node)) {
-  (require('node:v8') as typeof import('node:v8')).setFlagsFromString(
-    '--no-polymorphic-inlining --no-turbo-inline-array-builtins --no-turbo-loop-peeling ' +
-      '--max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=400 ' +
-      // Left alone, the heap grows to four times what is live before the clusters that are done with are collected.
-      '--heap-growing-percent=50',
-  );
-}
 
 /** Together these take a tenth of a short run to load, and most runs that import one never call it. */
 const LOADED_ON_USE = /^node:(?:child_process|crypto|https?|net|os|tls|worker_threads)$/;

@@ -1,8 +1,7 @@
 import type { DataPath } from '../base/data.js';
-import { isMap, mapAt, stringAt, valueAt, withValueAt } from '../base/data.js';
+import { forEachText, isMap, mapAt, stringAt, valueAt, withValueAt } from '../base/data.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { writtenIn } from '../flux/locate.js';
-import { forEachText } from '../flux/plan.js';
 import { withoutSopsMetadata } from '../flux/sops.js';
 import type { Derive } from '../graph/derive.js';
 import type { KubeObject } from '../kubernetes/object.js';

@@ -1,9 +1,9 @@
 import type { DataMap, DataPath } from '../base/data.js';
-import { isMap, listAt, mapAt, startsWithPath, stringAt, valueAt } from '../base/data.js';
+import { forEachText, isMap, listAt, mapAt, startsWithPath, stringAt, valueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
-import { forEachText, planOf } from '../flux/plan.js';
+import { planOf } from '../flux/plan.js';
 import { INLINE_VARIABLES, variableSources } from '../flux/variables.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { isFluxKustomization, isHelmRelease, objectKey } from '../kubernetes/object.js';

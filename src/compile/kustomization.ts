@@ -1,10 +1,10 @@
-import { posix } from 'node:path';
 import { type DataMap, setKey } from '../base/data.js';
 import { preferredApiVersion } from '../kubernetes/kinds.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { Cluster, Dialect, InstancePart, Template } from '../project/model.js';
 import { projectPath } from '../project/read/paths.js';
 import { isSecretSubstitution, secretHolder } from '../project/schema/substitution.js';
+import { relativePath } from '../workspace/tree/tree.js';
 import { preservationPatches } from './preservation.js';
 import { schedulingPatches, type Workload } from './scheduling.js';
 import { pathInSource, templateSourceRef } from './source.js';
@@ -91,7 +91,7 @@ export function kustomizationFrame(input: KustomizationInput, workloads: readonl
 function componentPaths(components: readonly string[], from: string): string[] {
   const spelled = components.map((written): [string, string] => {
     const path = projectPath(from, written);
-    return [path, written.startsWith('/') ? posix.relative(`/${from}`, `/${path}`) : written];
+    return [path, written.startsWith('/') ? relativePath(from, path) : written];
   });
   return [...new Map(spelled).values()];
 }

@@ -5,7 +5,7 @@ import { branchesAt, changedPaths, defaultMergeBase, outdatedSubmodules, resolve
 import { folderTree } from '../workspace/tree/folder.js';
 import { gitTree } from '../workspace/tree/git.js';
 import { overlayTree } from '../workspace/tree/memory.js';
-import { isWithin, pathToRoot, readingOnce, subtree } from '../workspace/tree/tree.js';
+import { isWithin, pathToRoot, readingOnce, relativePath, subtree } from '../workspace/tree/tree.js';
 import { openWorkspace, type Workspace, withTree } from '../workspace/workspace.js';
 
 /** The two sides of a diff. */
@@ -43,7 +43,7 @@ export async function sidesFromGit(workspace: Workspace, revision?: string): Pro
   const merging =
     revision === undefined ? workspace : { ...workspace, mergesInto: () => branchesAt(gitRoot, revision, commit) };
 
-  const fromRoot = (path: string): string => posix.relative(`/${prefix}`, `/${path}`) || '.';
+  const fromRoot = (path: string): string => relativePath(prefix, path);
   // What git ignores, or has been told to forget, never reaches Flux, although it is on disk.
   const hidden = [...ignored, ...untracked].map((path) => [path, null]);
   const files = readingOnce(subtree(workspace.tree, pathToRoot(prefix)));

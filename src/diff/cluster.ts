@@ -6,6 +6,7 @@ import { collateral, fateOf, suspension } from '../cluster/deletion.js';
 import type { Member, Sides } from '../cluster/index.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
 import type { KubeObject } from '../kubernetes/object.js';
+import { withoutNameHash } from '../kustomize/name-hash.js';
 import { causesOf, editedFile } from './causes.js';
 import { sameMeaning, withDataMerged } from './compare.js';
 import { fieldChanges } from './fields.js';
@@ -125,7 +126,7 @@ export function identify(
 
 /** The key of a ConfigMap or Secret without the hash of its content, which kustomize's generators add to the name. */
 function withoutHash(key: string): string {
-  return key.replace(/^(\/(?:ConfigMap|Secret)\/.*)-[bcdfghkmt24-9]{10}$/, '$1');
+  return /^\/(?:ConfigMap|Secret)\//.test(key) ? withoutNameHash(key) : key;
 }
 
 function creation(member: Member, predecessor: Member | undefined, sides: Comparison): ClusterChange {

@@ -7,6 +7,7 @@ import { describeObject } from '../kubernetes/object.js';
 import { toJson } from '../yaml/json.js';
 import { applyObject, isSubstituted, type Outcome } from './apply-object.js';
 import { withInheritedMarks } from './inherited.js';
+import { FLUX_NAMESPACE } from './kinds/kustomization.js';
 import { locateField } from './locate.js';
 import type { Applied, FluxBehaviour, FluxBuild, FluxObject, UndefinedVariable, Variables } from './model.js';
 import { planOf } from './plan.js';
@@ -14,9 +15,6 @@ import { needsDecryption } from './sops.js';
 import { type Stamp, stampFor } from './stamp.js';
 import { INLINE_VARIABLES, VARIABLE_NAME, VARIABLE_SOURCES } from './variables.js';
 import { isAtLeast } from './version.js';
-
-/** Where Flux is installed unless told otherwise, and so where a Kustomization that names no namespace lands. */
-export const FLUX_NAMESPACE = 'flux-system';
 
 /** One built object under one owner, with its outcome for each set of values met so far. */
 interface Variants {

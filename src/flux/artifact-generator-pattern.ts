@@ -3,7 +3,7 @@ import { fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { type FileTree, joinPath } from '../workspace/tree/tree.js';
-import { FLUX_NAMESPACE } from './apply.js';
+import { FLUX_NAMESPACE } from './kinds/kustomization.js';
 import { type SourceName, sourceName } from './kinds/source.js';
 
 /** One ExternalArtifact of an ArtifactGenerator. */

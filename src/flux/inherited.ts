@@ -1,7 +1,7 @@
-import { type DataPath, valueAt } from '../base/data.js';
+import { type DataPath, forEachText, valueAt } from '../base/data.js';
 import { applyObject, type Outcome } from './apply-object.js';
 import type { FluxObject, Variable, Variables } from './model.js';
-import { forEachText, planOf } from './plan.js';
+import { planOf } from './plan.js';
 import type { Stamp } from './stamp.js';
 
 const COPIED_FIELDS = new Set<unknown>([

@@ -1,4 +1,5 @@
-import type { DataMap, DataPath } from '../base/data.js';
+import type { DataPath } from '../base/data.js';
+import { forEachText } from '../base/data.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { scalarStyle } from '../yaml/emit-scalar.js';
 import { EnvsubstError, expressionsOf, parseTemplate } from './envsubst/parse.js';
@@ -21,22 +22,6 @@ export function makePlan(object: KubeObject): Plan {
       !inKey && !fault && expressions.every(({ source }) => UNAFFECTED_BY_QUOTING.test(source)),
   );
   return { slots, names: [...new Set(slots.flatMap(({ names }) => names))], direct };
-}
-
-/** Visits every key and string. `path` is reused, so copy it to keep it. */
-export function forEachText(root: unknown, visit: (text: string, path: DataPath, inKey: boolean) => void): void {
-  const path: (string | number)[] = [];
-  const walk = (value: unknown): void => {
-    if (typeof value === 'string') visit(value, path, false);
-    if (typeof value !== 'object' || value === null) return;
-    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
-      path.push(key);
-      if (typeof key === 'string') visit(key, path, true);
-      walk((value as DataMap)[key]);
-      path.pop();
-    }
-  };
-  walk(root);
 }
 
 function slotOf(text: string, path: DataPath, inKey: boolean): Slot {

@@ -1,6 +1,5 @@
-import { type DataPath, mapAt, stringAt, valueAt } from '../base/data.js';
+import { type DataPath, forEachText, mapAt, stringAt, valueAt } from '../base/data.js';
 import { isSecret, type KubeObject } from '../kubernetes/object.js';
-import { forEachText } from './plan.js';
 
 /** How each value that SOPS has encrypted starts. */
 export const CIPHERTEXT = 'ENC[AES256_GCM,';

@@ -1,4 +1,4 @@
-import { type DataPath, listAt, mapAt, startsWithPath, stringAt, valueAt } from '../base/data.js';
+import { covers, type DataPath, listAt, mapAt, stringAt, valueAt } from '../base/data.js';
 import { isSecret } from '../kubernetes/object.js';
 import type { FluxObject, Variable, Variables } from './model.js';
 
@@ -59,9 +59,4 @@ function readValues(
       values.set(name, { text: text?.includes('\n') ? text.replaceAll('\n', '') : text, secret: fromSecret });
     }
   }
-}
-
-/** Whether `path` is one of `paths`, or lies below one. */
-export function covers(paths: readonly DataPath[], path: DataPath): boolean {
-  return paths.some((above) => startsWithPath(path, above));
 }

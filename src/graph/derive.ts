@@ -8,10 +8,15 @@ export type Derive = <Input extends object, Value>(from: (input: Input) => Value
 
 export function newDerive(): Derive {
   const results = new WeakMap<object, WeakMap<object, unknown>>();
-  return <Input extends object, Value>(from: (input: Input) => Value, input: Input) =>
-    remember(
-      remember(results, from, () => new WeakMap()),
-      input,
-      () => from(input),
-    ) as Value;
+  return <Input extends object, Value>(from: (input: Input) => Value, input: Input) => {
+    const known = remember(results, from, newStore);
+    let value = known.get(input) as Value | undefined;
+    if (value === undefined) {
+      value = from(input);
+      known.set(input, value);
+    }
+    return value;
+  };
 }
+
+const newStore = (): WeakMap<object, unknown> => new WeakMap();

@@ -100,13 +100,17 @@ export class Graph {
   }
 
   private find(key: string, inputs: readonly unknown[]): Node | undefined {
-    const fits = (node: Node | undefined): node is Node =>
-      node?.inputs.length === inputs.length && node.inputs.every((input, index) => input === inputs[index]);
     const own = this.nodes.get(key);
-    if (fits(own)) return own;
+    if (own && areSame(own.inputs, inputs)) return own;
     const borrowed = this.borrow?.(key);
-    return fits(borrowed) ? borrowed : undefined;
+    return borrowed && areSame(borrowed.inputs, inputs) ? borrowed : undefined;
   }
+}
+
+/** Whether two lists of inputs hold the very same things. */
+export function areSame(left: readonly unknown[], right: readonly unknown[]): boolean {
+  for (let index = 0; index < left.length; index++) if (left[index] !== right[index]) return false;
+  return left.length === right.length;
 }
 
 function holdsIn(revision: Revision): (node: Node) => boolean {

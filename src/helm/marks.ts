@@ -1,10 +1,9 @@
 // A chart may put a value anywhere, in any form. To learn which fields come from a secret, from SOPS ciphertext or
 // from a placeholder, the release is rendered again with those values changed, and what differs is marked.
 import { isDeepStrictEqual } from 'node:util';
-import { type DataPath, mapAt } from '../base/data.js';
+import { type DataPath, forEachText, mapAt } from '../base/data.js';
 import type { RenderedObject } from '../cluster/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { forEachText } from '../flux/plan.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { ChartRenderer, Outcome } from './chart-renderer.js';
 import type { ChartTraits } from './chart-traits.js';

@@ -1,9 +1,8 @@
-import { type DataPath, valueAt } from '../base/data.js';
+import { type DataPath, forEachText, valueAt } from '../base/data.js';
 import { sha256 } from '../base/sha256.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { type Diagnostic, diagnosticsOf, error, warning } from '../diagnostics/diagnostic.js';
 import { locateField } from '../flux/locate.js';
-import { forEachText } from '../flux/plan.js';
 import { describeObject } from '../kubernetes/object.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { toJson } from '../yaml/json.js';

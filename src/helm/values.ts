@@ -1,7 +1,6 @@
-import { type DataMap, isMap, listAt, mapAt, setKey, stringAt, valueAt } from '../base/data.js';
+import { covers, type DataMap, isMap, listAt, mapAt, setKey, stringAt, valueAt } from '../base/data.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { fail, orNothing } from '../diagnostics/diagnostic.js';
-import { covers } from '../flux/variables.js';
 import { parseLenientYaml } from '../yaml/parse.js';
 import type { HelmCluster } from './model.js';
 import { disguise, withoutSecrets } from './secrets.js';

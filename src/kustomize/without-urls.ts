@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { DataMap, DataPath } from '../base/data.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
-import { joinPath } from '../workspace/tree/tree.js';
+import { joinPath, relativePath } from '../workspace/tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
 import { fileResources, inlineResources } from './documents.js';
 import type { Files } from './files.js';
@@ -25,7 +25,7 @@ export function withoutUrls(files: Files, { folder, kustomization, source }: Lay
     if (!isRemote(reference)) return [reference];
     changed = true;
     const path = files.at(source(...at), () => files.resolve(folder, reference, source(...at)));
-    return path === undefined ? [] : [posix.relative(`/${folder}`, `/${path}`)];
+    return path === undefined ? [] : [relativePath(folder, path)];
   };
 
   const result: DataMap = { resources: [], ...kustomization };

@@ -1,11 +1,10 @@
 import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
-import { Graph } from '../graph/graph.js';
+import type { Graph } from '../graph/graph.js';
 import { resolveCommit } from '../workspace/git.js';
 import { gitTree } from '../workspace/tree/git.js';
 import { subtree } from '../workspace/tree/tree.js';
 import { PROJECT_FILES, type Workspace } from '../workspace/workspace.js';
 import type { Cluster, Pin } from './model.js';
-import { readTemplates, type TemplateFiles } from './read/templates.js';
 import { gitSource } from './source.js';
 
 /** The revision that a cluster is pinned to, if any. Throws if this clone cannot give the project at that revision. */
@@ -42,9 +41,4 @@ function readPin({ gitRoot, prefix }: Workspace, name: string, kind: 'tag' | und
     }
     return { name, commit, prefix, tree };
   });
-}
-
-/** To be remembered with `graph.derive`: the files of a commit never change. */
-export function templatesAt({ tree, prefix }: Pin): TemplateFiles {
-  return readTemplates(new Graph(tree), prefix);
 }

@@ -5,7 +5,7 @@ import type { Surroundings } from '../cluster/provenance.js';
 import { Redactor } from '../cluster/redact.js';
 import { errorsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
-import { FLUX_NAMESPACE } from '../flux/apply.js';
+import { FLUX_NAMESPACE } from '../flux/kinds/kustomization.js';
 import type { FluxObject } from '../flux/model.js';
 import { describeObject } from '../kubernetes/object.js';
 import type { ClusterStart, RenderedCluster, Renderer } from '../render/model.js';

@@ -1,13 +1,12 @@
 /** The writes to the fields of one object, as they may be shown. */
 
-import { type DataPath, isCollection, mapAt, valueAt } from '../base/data.js';
+import { covers, type DataPath, isCollection, mapAt, valueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { stepsOf, type Write, writesTo } from '../cluster/provenance.js';
 import { MASK } from '../cluster/redact.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import { compareValues, dataPath, formatSteps, sameMeaning } from '../diff/compare.js';
-import { covers } from '../flux/variables.js';
 import { placeOfField } from '../flux/writes.js';
 import { mergeValues, valuesOf } from '../helm/values.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';

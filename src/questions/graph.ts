@@ -2,7 +2,7 @@ import { listAt, stringAt } from '../base/data.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { Redactor } from '../cluster/redact.js';
 import { type GraphNode, inSteps } from '../compile/graph.js';
-import { FLUX_NAMESPACE } from '../flux/apply.js';
+import { FLUX_NAMESPACE } from '../flux/kinds/kustomization.js';
 import { isHelmRelease } from '../kubernetes/object.js';
 import type { RenderedCluster } from '../render/model.js';
 

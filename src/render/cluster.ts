@@ -1,10 +1,10 @@
+import { covers } from '../base/data.js';
 import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
 import { Redactor } from '../cluster/redact.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { hasErrors, inClusters } from '../diagnostics/diagnostic.js';
 import type { SourceName } from '../flux/kinds/source.js';
 import type { Artifact, FluxBehaviour } from '../flux/model.js';
-import { covers } from '../flux/variables.js';
 import { installsFlux } from '../flux/version.js';
 import { isFluxKustomization, objectKey } from '../kubernetes/object.js';
 import { cycle, endlessNesting, entryFailure, unknownVariables, unsettled } from './cluster-faults.js';

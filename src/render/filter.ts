@@ -3,7 +3,7 @@ import { remember } from '../base/remember.js';
 import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
-import { FLUX_NAMESPACE } from '../flux/apply.js';
+import { FLUX_NAMESPACE } from '../flux/kinds/kustomization.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { KustomizationChoice, RenderedCluster } from './model.js';
 

@@ -1,4 +1,5 @@
 import type { DataPath } from '../base/data.js';
+import { covers } from '../base/data.js';
 import { printableUrl } from '../base/url.js';
 import type { Gap, RenderedKustomization, RenderedObject } from '../cluster/model.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
@@ -13,9 +14,9 @@ import { describeSource } from '../flux/kinds/source.js';
 import { locateField } from '../flux/locate.js';
 import type { Artifact, FluxBehaviour, FluxBuild, Variables } from '../flux/model.js';
 import type { VariableSource } from '../flux/variables.js';
-import { covers, variableSources, variablesIn, variablesOf } from '../flux/variables.js';
+import { variableSources, variablesIn, variablesOf } from '../flux/variables.js';
 import { installsFlux } from '../flux/version.js';
-import type { Graph } from '../graph/graph.js';
+import { areSame, type Graph } from '../graph/graph.js';
 import { isFluxKustomization } from '../kubernetes/object.js';
 import { isWithin, joinPath } from '../workspace/tree/tree.js';
 import type { PathVariables } from './discover/bootstrap.js';
@@ -101,7 +102,7 @@ export function reconcile(definition: Definition, cluster: Surroundings): Reconc
   const inputs: unknown[] = [build, cluster.flux, substituteFrom.length > 0 && cluster.pathVariables];
   const holders = substituteFrom.map(({ kind, name }) => cluster.find(kind, namespace, name));
   for (const holder of holders) inputs.push(holder);
-  for (const known of results) if (known.inputs.every((input, at) => input === inputs[at])) return known.result;
+  for (const known of results) if (areSame(known.inputs, inputs)) return known.result;
   const { variables, absent } = loadVariables(definition, holders, cluster.pathVariables);
 
   // 4. Substitute the variables, and label each object with its owner.

@@ -4,6 +4,7 @@ import { joinPath } from '../../workspace/tree/tree.js';
 import { isHidden } from '../fields.js';
 import type { ClusterRule } from '../rule.js';
 
+const GIT_REPOSITORY = 'source.toolkit.fluxcd.io/GitRepository';
 const FOLDERS = ['spec', 'sparseCheckout'];
 
 /** source-controller makes no artifact at all while one of a sparse checkout's folders is missing. */
@@ -12,8 +13,7 @@ export const sparseCheckout: ClusterRule = {
   severity: 'error',
   scope: 'cluster',
   run({ cluster, members }, report) {
-    for (const { rendered, facts } of members) {
-      if (facts.type.key !== 'source.toolkit.fluxcd.io/GitRepository') continue;
+    for (const { rendered } of members.filter(({ facts }) => facts.type.key === GIT_REPOSITORY)) {
       const { kind, metadata } = rendered.object;
       for (const [index, folder] of listAt(rendered.object, FOLDERS).entries()) {
         const artifact = cluster.artifact({ kind, namespace: metadata.namespace ?? '', name: metadata.name });

@@ -1,10 +1,12 @@
 import { valueAt } from '../../base/data.js';
-import { FLUX_NAMESPACE } from '../apply.js';
 import type { FluxObject } from '../model.js';
 import type { VariableSource } from '../variables.js';
 import { variableSources } from '../variables.js';
 import type { SourceName } from './source.js';
 import { pathInArtifact, sourceName } from './source.js';
+
+/** Where Flux is installed unless told otherwise, and so where a Kustomization that names no namespace lands. */
+export const FLUX_NAMESPACE = 'flux-system';
 
 /** A Flux Kustomization. A field that is missing or malformed has its default; `check` reports the fault. */
 export interface Kustomization {

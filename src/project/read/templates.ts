@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import { type Diagnostic, error } from '../../diagnostics/diagnostic.js';
 import { nearest } from '../../diagnostics/wording.js';
 import { submodulesOf } from '../../flux/checkout.js';
-import type { Graph } from '../../graph/graph.js';
+import { Graph } from '../../graph/graph.js';
 import { preferredApiVersion } from '../../kubernetes/kinds.js';
-import { type FileTree, isWithin, pathToRoot, subtree } from '../../workspace/tree/tree.js';
+import { type FileTree, isWithin, pathToRoot, relativePath, subtree } from '../../workspace/tree/tree.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
-import type { Declaration, Template, TemplatePart, Value } from '../model.js';
+import type { Declaration, Pin, Template, TemplatePart, Value } from '../model.js';
 import { Report, reportDuplicates, withDuplicateFaults } from '../report.js';
 import { checkVersionRules } from '../resolve/constraints.js';
 import { KUSTODIAN_API } from '../schema/common.js';
@@ -64,9 +64,7 @@ export function readTemplates(graph: Graph, prefix: string): TemplateFiles {
 
 /** A submodule that is not checked out may hold templates of any name, so it counts as one that cannot be read. */
 function absentSubmodules(tree: FileTree, prefix: string, found: readonly TemplateFile[]): TemplateFile[] {
-  const folders = submodulesOf(subtree(tree, pathToRoot(prefix))).map((path) =>
-    posix.relative(`/${prefix}`, `/${path}`),
-  );
+  const folders = submodulesOf(subtree(tree, pathToRoot(prefix))).map((path) => relativePath(prefix, path));
   const isInTemplate = (folder: string): boolean =>
     found.some(({ source }) => isWithin(posix.dirname(source.file), folder));
   return folders
@@ -193,4 +191,9 @@ function checkHealthChecks({ health_checks = [] }: TemplateKustomization, source
       hint: 'Only Kubernetes and Flux kinds have a default. Add one, as in "api_version: cert-manager.io/v1".',
     });
   }
+}
+
+/** The templates of a pin. To be remembered with `graph.derive`: the files of a commit never change. */
+export function templatesAt({ tree, prefix }: Pin): TemplateFiles {
+  return readTemplates(new Graph(tree), prefix);
 }

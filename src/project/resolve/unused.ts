@@ -1,12 +1,14 @@
 // What no cluster uses is checked here, since resolving the clusters never comes across it.
+
 import { listAt, stringAt, valueAt } from '../../base/data.js';
 import { orNothing } from '../../diagnostics/diagnostic.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { below } from '../../yaml/locate.js';
-import { openPin, templatesAt } from '../pin.js';
+import { openPin } from '../pin.js';
 import type { ClusterFile } from '../read/clusters.js';
 import type { Group } from '../read/groups.js';
 import type { TemplateFile, TemplateFiles } from '../read/templates.js';
+import { templatesAt } from '../read/templates.js';
 import type { Report } from '../report.js';
 import { gitSource } from '../source.js';
 import { groupValues, type ProjectScope } from './cluster.js';

@@ -167,6 +167,13 @@ describe('finding clusters', () => {
       [`${root}/clusters/a/cm.yaml`]: configMap('inner'),
     });
     expect(await found(under('repos/fleet'))).toEqual({ a: 'inner', codes: ['source-matched'] });
+    const including = under('repos/fleet');
+    const [own] = including['repos/fleet/clusters/a/flux-system/gotk-sync.yaml'];
+    own.spec.include = [{ repository: { name: 'more' }, fromPath: 'apps/north', toPath: 'more' }];
+    including['repos/fleet/clusters/a/more.yaml'] = source('more');
+    expect(await found(including, { sources: { 'GitRepository/flux-system/more': '.' } })).toMatchObject({
+      codes: ['source-matched'],
+    });
     expect(await found(under('moved'))).toEqual({ a: '', codes: ['path-not-found'] });
   });
 

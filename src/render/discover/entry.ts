@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
 import type { RenderedObject } from '../../cluster/model.js';
 import { type Diagnostic, error, warning } from '../../diagnostics/diagnostic.js';
-import { FLUX_NAMESPACE } from '../../flux/apply.js';
 import { buildResources, type FluxBuildOptions } from '../../flux/build.js';
-import { pathOf } from '../../flux/kinds/kustomization.js';
+import { FLUX_NAMESPACE, pathOf } from '../../flux/kinds/kustomization.js';
 import type { SourceName } from '../../flux/kinds/source.js';
 import { sourceSpec } from '../../flux/kinds/source.js';
 import type { Artifact, FluxBuild } from '../../flux/model.js';

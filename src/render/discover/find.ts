@@ -1,6 +1,6 @@
 import { compareText } from '../../base/compare-text.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import { FLUX_NAMESPACE } from '../../flux/apply.js';
+import { FLUX_NAMESPACE } from '../../flux/kinds/kustomization.js';
 import { bootstrappedClusters, isBootstrapFile, isUnlisted } from './bootstrap.js';
 import { isInHiddenFolder } from './layout.js';
 import type { Found } from './model.js';

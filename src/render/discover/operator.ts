@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { listAt, stringAt } from '../../base/data.js';
 import { type Diagnostic, warning } from '../../diagnostics/diagnostic.js';
-import { FLUX_NAMESPACE } from '../../flux/apply.js';
-import { pathOf } from '../../flux/kinds/kustomization.js';
+import { FLUX_NAMESPACE, pathOf } from '../../flux/kinds/kustomization.js';
 import type { SourceName } from '../../flux/kinds/source.js';
 import type { FluxObject } from '../../flux/model.js';
 import { fluxInstanceSpec } from '../../flux/version.js';

@@ -1,11 +1,12 @@
 // Tells which sources are this repository by the paths that are asked of them. A fork or mirror then gives the same
 // answer as the original, whatever its remotes are.
+
 import { posix } from 'node:path';
 import { stringAt } from '../../base/data.js';
 import { groupBy, groupsByKey } from '../../base/group-by.js';
 import { type Diagnostic, type Location, warning } from '../../diagnostics/diagnostic.js';
 import { nearest } from '../../diagnostics/wording.js';
-import { FLUX_NAMESPACE } from '../../flux/apply.js';
+import { FLUX_NAMESPACE } from '../../flux/kinds/kustomization.js';
 import { describeSource, repositoryId, type SourceName } from '../../flux/kinds/source.js';
 import { joinPath } from '../../workspace/tree/tree.js';
 import { foldersAbove, isInHiddenFolder, VARIABLE } from './layout.js';

@@ -1,8 +1,7 @@
 import { isMap, stringAt, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
-import { FLUX_NAMESPACE } from '../../flux/apply.js';
 import { buildKustomization, type FluxBuildOptions } from '../../flux/build.js';
-import { nameOf, pathOf } from '../../flux/kinds/kustomization.js';
+import { FLUX_NAMESPACE, nameOf, pathOf } from '../../flux/kinds/kustomization.js';
 import { type SourceName, sourceName } from '../../flux/kinds/source.js';
 import type { Artifact, FluxBuild, FluxObject } from '../../flux/model.js';
 import type { KubeObject } from '../../kubernetes/object.js';

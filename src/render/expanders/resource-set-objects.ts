@@ -1,9 +1,8 @@
-import { type DataPath, isCollection, stringAt, valueAt, withValueAt } from '../../base/data.js';
+import { type DataPath, forEachText, isCollection, stringAt, valueAt, withValueAt } from '../../base/data.js';
 import type { RenderedObject } from '../../cluster/model.js';
 import { maskObject, redactText } from '../../cluster/redact.js';
 import { error, warning } from '../../diagnostics/diagnostic.js';
 import { locateField } from '../../flux/locate.js';
-import { forEachText } from '../../flux/plan.js';
 import { expandResourceSet, OPERATOR_GROUP, ResourceSetError } from '../../flux/resource-set/expand.js';
 import { providersOf, UNKNOWN_ID } from '../../flux/resource-set/inputs.js';
 import { UnknownResult } from '../../flux/resource-set/template/parse.js';

@@ -30,6 +30,7 @@ export function withIncludes(own: Resolution, spec: SourceSpec, namespace: strin
   ]);
   return {
     ...context.artifacts.once(key, () => joined(artifact, includes, spec.ignore)),
+    notice: own.notice,
     included,
   };
 }

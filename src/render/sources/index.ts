@@ -1,6 +1,6 @@
 import type { RenderedObject } from '../../cluster/model.js';
 import { templateSourceRef } from '../../compile/source.js';
-import { FLUX_NAMESPACE } from '../../flux/apply.js';
+import { FLUX_NAMESPACE } from '../../flux/kinds/kustomization.js';
 import type { SourceName } from '../../flux/kinds/source.js';
 import { describeSource, sourceSpec } from '../../flux/kinds/source.js';
 import { matchedSource } from '../discover/own-sources.js';

@@ -6,7 +6,7 @@ import type { Cluster } from '../../project/model.js';
 import type { ClusterResource } from '../../project/schema/cluster.js';
 import { currentBranch, git, headCommit, nearestTag, remoteUrls, resolveCommit } from '../../workspace/git.js';
 import { gitTree } from '../../workspace/tree/git.js';
-import { subtree } from '../../workspace/tree/tree.js';
+import { relativePath, subtree } from '../../workspace/tree/tree.js';
 import { type Workspace, withTree } from '../../workspace/workspace.js';
 import { below, locate } from '../../yaml/locate.js';
 import type { Provenance } from './pack.js';
@@ -87,7 +87,7 @@ export function requireClean({ workspace, working }: Checkout, packed: ReadonlyS
   const tracked = new Set(ask('ls-files'));
   const isTracked = (path: string): boolean => path !== '.' && (tracked.has(path) || isTracked(posix.dirname(path)));
   const dirty = new Set([
-    ...edited.map((line) => posix.relative(`/${prefix}`, `/${line.slice('XY '.length)}`)),
+    ...edited.map((line) => relativePath(prefix, line.slice('XY '.length))),
     ...untracked,
     ...[...packed].filter((path) => tree.kind(path) === 'file' && !isTracked(path)),
   ]);
