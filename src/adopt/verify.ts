@@ -9,7 +9,7 @@ import type { Change } from '../diff/model.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
 import { ROOT_KUSTOMIZATION } from '../project/source.js';
 import type { RenderOptions } from '../render/model.js';
-import { ignoredByGit } from '../workspace/git.js';
+import { ignoredByGit } from '../workspace/git/working-tree.js';
 import { isWithin } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Draft } from './draft.js';

@@ -4,7 +4,7 @@
 import { join } from 'node:path';
 import { type Diagnostic, orNothing } from '../diagnostics/diagnostic.js';
 import { GENERATED_FOLDER, gitSource } from '../project/source.js';
-import { ignoredPaths } from '../workspace/git.js';
+import { ignoredPaths } from '../workspace/git/working-tree.js';
 import { foreignFile, markedPath, type OutputChange } from '../workspace/tree/output.js';
 import { type FileTree, isWithin, joinPath, readText, walkFiles } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { warning } from '../diagnostics/diagnostic.js';
-import { git } from '../workspace/git.js';
+import { git } from '../workspace/git/run.js';
 import { joinPath } from '../workspace/tree/tree.js';
 
 const TRAILER = 'Fleetwright-Allow';

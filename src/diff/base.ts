@@ -1,7 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { posix } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
-import { branchesAt, changedPaths, defaultMergeBase, outdatedSubmodules, resolveCommit } from '../workspace/git.js';
+import { branchesAt, defaultMergeBase } from '../workspace/git/branches.js';
+import { resolveCommit } from '../workspace/git/revisions.js';
+import { changedPaths, outdatedSubmodules } from '../workspace/git/working-tree.js';
 import { folderTree } from '../workspace/tree/folder.js';
 import { gitTree } from '../workspace/tree/git.js';
 import { overlayTree } from '../workspace/tree/memory.js';

@@ -1,6 +1,6 @@
 import { existsSync, type FSWatcher, readdirSync, readFileSync, realpathSync, statSync, watch } from 'node:fs';
 import { basename, dirname, join, posix, resolve } from 'node:path';
-import { gitFolder } from '../workspace/git.js';
+import { gitFolder } from '../workspace/git/working-tree.js';
 import { pathFrom } from '../workspace/tree/folder.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { isWithin, joinPath } from '../workspace/tree/tree.js';

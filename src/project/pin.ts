@@ -1,6 +1,6 @@
 import { diagnosticsOf, FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import type { Graph } from '../graph/graph.js';
-import { resolveCommit } from '../workspace/git.js';
+import { resolveCommit } from '../workspace/git/revisions.js';
 import { gitTree } from '../workspace/tree/git.js';
 import { subtree } from '../workspace/tree/tree.js';
 import { PROJECT_FILES, type Workspace } from '../workspace/workspace.js';

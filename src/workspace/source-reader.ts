@@ -1,5 +1,5 @@
 import { remember } from '../base/remember.js';
-import { findCommit } from './git.js';
+import { findCommit } from './git/revisions.js';
 import { gitTree } from './tree/git.js';
 import { type FileTree, readText, subtree } from './tree/tree.js';
 import type { Workspace } from './workspace.js';

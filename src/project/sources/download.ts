@@ -9,7 +9,7 @@ import { protocolOf, refuseAddress, refuseRef } from '../../fetch/address.js';
 import { unpackArchive } from '../../fetch/archive.js';
 import { Fetcher } from '../../fetch/fetcher.js';
 import { DEFAULT_LIMITS, type Fetched } from '../../fetch/model.js';
-import { findCommit } from '../../workspace/git.js';
+import { findCommit } from '../../workspace/git/revisions.js';
 import { gitTree } from '../../workspace/tree/git.js';
 import { memoryTree } from '../../workspace/tree/memory.js';
 import { confinedPath, type FileTree, subtree, walkFiles } from '../../workspace/tree/tree.js';

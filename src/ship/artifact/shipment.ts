@@ -8,7 +8,7 @@ import { digestOf, findManifest } from '../../oci/manifest.js';
 import { pushBlob, pushManifest } from '../../oci/push.js';
 import { normalizeHost, parseReference, type Repository } from '../../oci/reference.js';
 import { pullLogin } from '../../secrets/pull-secret.js';
-import { ignoredPaths } from '../../workspace/git.js';
+import { ignoredPaths } from '../../workspace/git/working-tree.js';
 import { type FileTree, isWithin, joinPath } from '../../workspace/tree/tree.js';
 import { below, locate } from '../../yaml/locate.js';
 import type { FleetOptions } from '../target.js';

@@ -4,7 +4,7 @@ import { remember } from '../../base/remember.js';
 import { diagnosticsOf } from '../../diagnostics/diagnostic.js';
 import { pathOf } from '../../flux/kinds/kustomization.js';
 import { isFluxKustomization, type KubeObject } from '../../kubernetes/object.js';
-import { findCommit } from '../../workspace/git.js';
+import { findCommit } from '../../workspace/git/revisions.js';
 import { gitTree } from '../../workspace/tree/git.js';
 import type { FileTree } from '../../workspace/tree/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';

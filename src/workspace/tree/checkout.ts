@@ -1,4 +1,4 @@
-import { sparsePaths } from '../git.js';
+import { sparsePaths } from '../git/working-tree.js';
 import { folderTree } from './folder.js';
 import { gitTree } from './git.js';
 import { overlayTree } from './memory.js';

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fail } from '../../diagnostics/diagnostic.js';
-import { git, resolveCommit } from '../git.js';
+import { resolveCommit } from '../git/revisions.js';
+import { git } from '../git/run.js';
 import {
   byName,
   confinedPath,
