@@ -19,11 +19,14 @@ const STAND_INS = [
   /^(?:true|false|yes|no|on|off|null|none|0|1|\W*)$/i,
 ];
 
-const URL_LOGIN = /(?<=:\/\/)([^\s/@:"']*)(?::([^\s/"']*))?@/g;
+/** Not a port before a query or a further host, as in `host:80?to=a@b`, nor a tag before a digest. */
+const URL_LOGIN = /(?<=:\/\/)([^\s/@:"']*)(?::(?!\d+(?:\?\w+=|,))([^\s/"']*))?@(?!sha\d+:)/g;
 const URL_PARAMETER = /([?&]([\w-]+)=)([^\s&"']+)/g;
 /** A line of a settings file, a patch or a list of arguments. The name may be on the line before, as in `env`. */
 const SETTING =
   /^([ \t]*(?:- )?(?:(?:name|path): (\S+)\n *value|["']?([\w.-]+)["']?) *[:=] *["']?)([^\s"']+?)(?=["']?,?[ \t\r]*$)/gm;
+/** A name such as `oauth2ClientSecret`, whose digit would make it look random. */
+const CAMEL_CASE = /^[a-z]+\d{1,2}[a-z]?(?:[A-Z][a-z]{2,})+$/;
 const MAY_NAME_CREDENTIAL = /pass|pw|token|secret|credential|key/i;
 
 /** Whether a variable or key of this name holds a credential. */
@@ -46,7 +49,8 @@ export function isDistinctive(value: string): boolean {
 }
 
 const isStandIn = (value: string): boolean => STAND_INS.some((pattern) => pattern.test(value));
-const looksLikeToken = (value: string): boolean => value.match(/[a-z\d]{16,}/gi)?.some(looksRandom) ?? false;
+const looksLikeToken = (value: string): boolean =>
+  value.match(/[a-z\d]{16,}/gi)?.some((word) => looksRandom(word) && !CAMEL_CASE.test(word)) ?? false;
 
 /**
  * These fields are no Secret, so to mask one makes the render differ from what Flux applies. That is not worth it for a

@@ -123,11 +123,23 @@ describe('a credential outside any Secret', () => {
     expect(data).toEqual({ url: 'db://me:**MASKED**@db/a', file: 'user=me\npassword=**MASKED**\n' });
   });
 
+  it('changes no other masked field of its object when it is added', async () => {
+    const files = (more) => repo({ 'app/all.yaml': configMap('c', { token: '${pw}', ...more }) }, from('Secret/vars'));
+    const assume = [
+      { object: secret('vars', { stringData: { pw: 'admin' } }), source: { file: 'x', document: 0, path: [] } },
+    ];
+    const [base, head] = [{}, { password: 'CANARY-one' }].map((more) => workspaceOf(files(more)));
+    const { changes } = await diff(head, { base, assume });
+    expect(changes).toMatchObject([{ fields: [{ after: '**MASKED**' }] }]);
+  });
+
   it('is not what only refers to one, nor a plain word', async () => {
     const values = {
       existingSecret: 'db-5f7h8k9m2b',
       secret: 'oauth2-proxy-5f7h8k9m2b',
       secretKey: 'OIDC_CLIENT_SECRET',
+      data: [{ secretKey: 'oauth2ClientSecret' }, { tokenSecret: 's3BackupCredentials' }],
+      addresses: ['docker://nginx:1.25@sha256:ab', 'https://host:8443?to=a@b.example', 'db://a:6379,me@b'],
       usePassword: 'yes',
       adminPassword: 'changeme',
       urls: ['ssh://git@host/a', 'db://me:$(PW)@db', 'oci://host:5000/a@sha256:ab', 'https://host?token=${TOKEN}'],

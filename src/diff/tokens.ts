@@ -13,6 +13,7 @@ import { toJson } from '../yaml/json.js';
 // Random, so that no manifest can pass its own text off as a secret to keep it from reviewers.
 const MARK = `secret${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}`;
 const TOKENS = new RegExp(`${MARK}\\d+x`, 'g');
+const isToken = (value: unknown): value is string => typeof value === 'string' && value.match(TOKENS)?.[0] === value;
 
 /** Indexes two states of a cluster, in which equal secrets get equal tokens. */
 export function indexSides(
@@ -22,7 +23,9 @@ export function indexSides(
   derive = newDerive(),
 ): Sides {
   const tokens = new Map<string, string>();
-  const tokenFor = (clear: unknown): string => remember(tokens, toJson([clear]), () => `${MARK}${tokens.size}x`);
+  // A token looks like a credential itself, and may be masked again on one side only.
+  const tokenFor = (clear: unknown): string =>
+    isToken(clear) ? clear : remember(tokens, toJson([clear]), () => `${MARK}${tokens.size}x`);
   const redactor = new Redactor([...base, ...head], tokenFor, derive);
   return { base: new ClusterIndex(base, redactor, derive), head: new ClusterIndex(head, redactor, derive), dataKinds };
 }
