@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { RULE_CODES } from '../src/check/codes.js';
@@ -162,6 +162,16 @@ describe('check in a project', () => {
     expect((await fleetwrightJson(['check', '-c', 'a'], { cwd })).code).toBe(0);
     writeTree(cwd, { 'generated/a/objects.yaml': yaml(configMap('mine')) });
     expect((await fleetwrightJson(['check'], { cwd })).diagnostics).toMatchObject([{ code: 'foreign-file' }]);
+  });
+
+  it('judges a generated folder that is a link', async () => {
+    const cwd = fleet();
+    await fleetwright(['build'], { cwd });
+    renameSync(join(cwd, 'generated'), join(cwd, 'out'));
+    symlinkSync('out', join(cwd, 'generated'));
+    writeTree(cwd, { 'clusters/b/cluster.yaml': cluster('b', { level: 'debug' }) });
+    const { diagnostics } = await fleetwrightJson(['check'], { cwd });
+    expect(diagnostics).toMatchObject([{ code: 'stale-output', clusters: ['b'] }]);
   });
 
   it('finds a template file that Flux would apply with the manifests', async () => {

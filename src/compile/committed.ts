@@ -63,6 +63,8 @@ export function committedFaults(
 /** The text of a file that `build` wrote at this path. Git may check it out with other line ends. */
 function builtText(tree: FileTree, path: string): string | undefined {
   const file = `${GENERATED_FOLDER}/${path}`;
-  const text = orNothing(() => (tree.isLinked?.(file) ? undefined : readText(tree, file)))?.replaceAll('\r\n', '\n');
+  // `build` writes through no link within the folder, but the folder itself may be one.
+  const isLinked = (): boolean => Boolean(tree.isLinked?.(file) && !tree.isLinked(GENERATED_FOLDER));
+  const text = orNothing(() => (isLinked() ? undefined : readText(tree, file)))?.replaceAll('\r\n', '\n');
   return text !== undefined && markedPath('build', text) === path ? text : undefined;
 }
