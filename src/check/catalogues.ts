@@ -93,7 +93,7 @@ export class Catalogues {
     const cachedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs;
     if (cachedAt !== undefined && (!fetcher || Date.now() - cachedAt < FRESH_MS)) return readFileSync(file, 'utf8');
     if (!fetcher) {
-      const hint = 'Add --fetch. Later runs use what it has cached.';
+      const hint = 'Run "fleetwright check --fetch". Later runs use what it has cached.';
       this.#faults.set(source, [
         warning('schemas-not-fetched', `the schemas at ${printableUrl(source)} were not fetched`, { hint }),
       ]);
