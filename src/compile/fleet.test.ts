@@ -173,6 +173,27 @@ describe('namespace.create', () => {
     expect(await namespaces(...parts, cluster('other'))).toHaveLength(1);
   });
 
+  it.each([
+    ['a', 'b'],
+    ['b', 'a'],
+  ])('looks into a submodule for the cluster %s, which fetches it, and not for %s', async (fetches, other) => {
+    const cluster = (name, recurse_submodules) =>
+      clusterFile(name, {
+        oci: undefined,
+        git: { url: 'https://git.test/fleet', recurse_submodules },
+        templates: [{ name: 'web' }],
+      });
+    const submodule = {
+      '.gitmodules': '[submodule "lib"]\n  path = templates/web/app/lib',
+      'templates/web/app/lib/ns.yaml': held('shop'),
+    };
+    const { clusters, failed } = await compileFleet(
+      projectOf(asks('shop'), submodule, cluster(fetches, true), cluster(other, false)),
+    );
+    expect(failed).toEqual([other]);
+    expect(clusters[0].objects.map(({ role }) => role)).toEqual(['source', 'kustomization']);
+  });
+
   it('does not guess when manifests are broken', async () => {
     const { failed, diagnostics } = await compileFleet(
       projectOf(asks('shop'), deploys(), { 'templates/web/app/x.yaml': 'kind: Namespace\nmetadata: {name: shop' }),
@@ -269,6 +290,20 @@ describe('patches, as rendered', () => {
       { server: '4Gi' },
       { server: '1Gi', helper: undefined },
     ]);
+  });
+
+  it('sets resources on what a component adds, by its own containers', async () => {
+    const objects = await rendered(
+      web({ flux: { components: ['./extra'] } }),
+      workload('Deployment', 'a', 'server'),
+      {
+        'templates/web/app/kustomization.yaml': 'resources: [a.yaml]',
+        'templates/web/app/extra/kustomization.yaml': 'kind: Component\nresources: [b.yaml]',
+        'templates/web/app/extra/b.yaml': Object.values(workload('Deployment', 'b', 'exporter'))[0],
+      },
+      deploys({ scheduling: limit('1Gi') }),
+    );
+    expect(Object.values(objects).map(memory)).toEqual([{ server: '1Gi' }, { exporter: '1Gi' }]);
   });
 
   it('leaves out a kustomization that disables scheduling', async () => {

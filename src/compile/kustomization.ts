@@ -88,7 +88,7 @@ export function kustomizationFrame(input: KustomizationInput, workloads: readonl
 }
 
 /** Flux takes each from the Kustomization's path. One that two levels both ask for is applied once. */
-function componentPaths(components: readonly string[], from: string): string[] {
+export function componentPaths(components: readonly string[], from: string): string[] {
   const spelled = components.map((written): [string, string] => {
     const path = projectPath(from, written);
     return [path, written.startsWith('/') ? relativePath(from, path) : written];

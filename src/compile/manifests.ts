@@ -11,12 +11,13 @@ import { INLINE_VARIABLES, variableSources, variablesOf } from '../flux/variable
 import type { Graph } from '../graph/graph.js';
 import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
-import type { Cluster, Template, TemplatePart } from '../project/model.js';
+import type { Cluster, InstancePart, Template } from '../project/model.js';
 import { WORKLOAD_KINDS } from '../project/schema/scheduling.js';
 import { readText } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { parseYaml } from '../yaml/parse.js';
 import { clusterArtifact, currentArtifact, templateArtifact } from './artifact.js';
+import { componentPaths } from './kustomization.js';
 import type { CompiledCluster, CompiledObject } from './model.js';
 import { settingFinder } from './origin.js';
 import { podSpecPath } from './pod-spec.js';
@@ -58,14 +59,15 @@ export class Manifests {
     private readonly graph: Graph,
   ) {}
 
-  /** Throws if the part's manifests do not build. */
-  workloads(cluster: Cluster, template: Template, { name, path, source }: TemplatePart): readonly Workload[] {
+  /** Those that the part's patches meet, which includes what its components add. Throws if they do not build. */
+  workloads(cluster: Cluster, template: Template, { part, flux }: InstancePart): readonly Workload[] {
+    const { name, path, source } = part;
     const artifact = templateArtifact(this.workspace, cluster, template, this.graph);
     const object = {
       apiVersion: '',
       kind: 'Kustomization',
       metadata: { name },
-      spec: { path: pathInSource(cluster, path) },
+      spec: { path: pathInSource(cluster, path), components: flux.components && componentPaths(flux.components, path) },
     };
     const build = buildKustomization(artifact, { object, source });
     this.graph.dependOn(build.dependsOn);

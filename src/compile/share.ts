@@ -22,7 +22,7 @@ interface PartFrames {
   };
 }
 
-type WorkloadFinder = (template: Template, part: TemplatePart) => readonly Workload[];
+type WorkloadFinder = (template: Template, part: InstancePart) => readonly Workload[];
 
 const NO_WORKLOADS: readonly Workload[] = [];
 
@@ -42,10 +42,20 @@ export class SharedKustomizations {
     cluster: Cluster,
     findWorkloads: WorkloadFinder,
   ): (template: Template, part: InstancePart) => Kustomization {
-    const { path, tag, commit } = gitSource(cluster) ?? {};
-    const clusterId = this.idOf([cluster.defaults, sourceRefOf(cluster), path, tag, commit]);
+    const { path, tag, commit, source, recurse_submodules } = gitSource(cluster) ?? {};
+    // Work on a Kustomization's manifests is remembered by its identity, so clusters whose sources hold other files
+    // may not share one.
+    const clusterId = this.idOf([
+      cluster.defaults,
+      sourceRefOf(cluster),
+      path,
+      tag,
+      commit,
+      source,
+      recurse_submodules,
+    ]);
     return (template, part) => {
-      const workloads = setsResources(part.scheduling) ? findWorkloads(template, part.part) : NO_WORKLOADS;
+      const workloads = setsResources(part.scheduling) ? findWorkloads(template, part) : NO_WORKLOADS;
       const { frame, byValues } = this.frameOf(
         clusterId,
         { dialect: this.dialect, cluster, template, part },
