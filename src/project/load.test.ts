@@ -166,6 +166,18 @@ describe('errors', () => {
     );
   });
 
+  it.each([
+    { oci: undefined, git: { url: 'https://me:CANARY@git.test/fleet' } },
+    { oci: undefined, git: { url: 'https://me@corp.test:CANARY@git.test/fleet' } },
+    { oci: { ...OCI, registry: 'me:CANARY@registry.test' } },
+    { oci: { ...OCI, registry: 'https://me:CANARY@registry.test' } },
+    { global: { sources: [{ kind: 'HelmRepository', name: 'a', url: 'https://me@corp.test:CANARY@charts.test' }] } },
+  ])('refuses the password in %j, and does not quote it', (spec) => {
+    const { diagnostics } = load(clusterFile('prod', spec));
+    expect(diagnostics.map(({ code }) => code)).toEqual(['invalid-field']);
+    expect(JSON.stringify(diagnostics)).not.toContain('CANARY');
+  });
+
   it('reports a null value once, whatever its type asks of it', () => {
     const template = declares({ name: 'a', type: 'namespace' }, { name: 'b', type: 'version', constraint: '^1' });
     expect(faults(template, deploys({ name: 'web', values: { a: null, b: null } }))).toEqual([

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { type DataPath, formatPath, isMap, valueAt } from '../../base/data.js';
 import { suggest } from '../../diagnostics/wording.js';
+import { holdsPassword } from '../schema/common.js';
 
 /** One way in which a document misses its schema. */
 export interface SchemaFault {
@@ -81,7 +82,9 @@ function describe(issues: readonly z.core.$ZodIssue[], base: DataPath, data: unk
     const [cause, hint = 'Correct it.'] = issue.message.split('\n');
     // A value of the wrong type, or one that a rule of ours refuses, may be a secret in the wrong place.
     const quotable = issue.code !== 'custom' && issue.code !== 'invalid_type' && !isMap(given) && !Array.isArray(given);
-    const subject = quotable && !/^(?:url|ref)$/.test(String(path.at(-1))) ? `${field}: "${given}"` : field;
+    const mayBeSecret =
+      /^(?:url|ref)$/.test(String(path.at(-1))) || (typeof given === 'string' && holdsPassword(given));
+    const subject = quotable && !mayBeSecret ? `${field}: "${given}"` : field;
     return [{ code: 'invalid-field', message: `${subject} ${cause}`, hint, path }];
   });
 }

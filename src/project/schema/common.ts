@@ -52,6 +52,11 @@ export const duration = textual(
     ),
 );
 
+/** Whether an address has `user:password@` before its host. The user may be an e-mail address. */
+export function holdsPassword(address: string): boolean {
+  return /^(?:[\w+]+:\/\/)?[^/:]*:[^/]*@/.test(address);
+}
+
 /** `true` or `false`, in any of YAML's three casings. */
 export const flag = z.preprocess(
   (value) => (typeof value === 'string' && /^(?:True|TRUE|False|FALSE)$/.test(value) ? /^t/i.test(value) : value),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { dnsLabel, dnsSubdomain, duration, nonEmptyText, text, textual } from './common.js';
+import { dnsLabel, dnsSubdomain, duration, holdsPassword, nonEmptyText, text, textual } from './common.js';
 
 export const ipAddress = z
   .string()
@@ -26,10 +26,7 @@ export const chartSourceSchema = z
     url: z
       .string()
       .regex(/^(?:https?|ssh|oci):\/\/./, 'is not a URL that Flux accepts\nStart it with https://, ssh:// or oci://.')
-      .refine(
-        (url) => !/^\w+:\/\/[^/@]*:[^/@]*@/.test(url),
-        'holds a password\nPut it in a Secret, and name that in "secretRef".',
-      )
+      .refine((url) => !holdsPassword(url), 'holds a password\nPut it in a Secret, and name that in "secretRef".')
       .optional()
       .describe("A GitRepository without one is the cluster's own repository."),
     branch: nonEmptyText.optional(),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { dnsSubdomain, flag, nonEmptyText, text, textual } from './common.js';
+import { dnsSubdomain, flag, holdsPassword, nonEmptyText, text, textual } from './common.js';
 
 const commitId = textual(
   z
@@ -22,10 +22,7 @@ const gitFields = z.strictObject({
       /^(?:https?|ssh):\/\/./,
       'is not a URL that Flux accepts\nStart it with https:// or ssh://, as in ssh://git@host/owner/repo.',
     )
-    .refine(
-      (url) => !/^\w+:\/\/[^/@]*:[^/@]*@/.test(url),
-      'holds a password\nPut it in a Secret, and name that in "secret_ref".',
-    )
+    .refine((url) => !holdsPassword(url), 'holds a password\nPut it in a Secret, and name that in "secret_ref".')
     .optional(),
   branch: nonEmptyText.optional(),
   tag: nonEmptyText.optional().describe("Pins the cluster's templates and manifests to this git tag."),
