@@ -109,6 +109,15 @@ it('misses nothing in a sparse clone', async () => {
   expect(clusters[0].kustomizations).toMatchObject([{ objects: [claim] }]);
 });
 
+it('opens a sparse clone that leaves out a link to a place outside it', async () => {
+  const cwd = repository();
+  symlinkSync('/nowhere', join(cwd, 'app/db/link'));
+  commitAll(cwd, 'Add a link');
+  git(cwd, 'sparse-checkout', 'set', 'clusters', 'app/web');
+  const { clusters } = await fleetwrightJson(['render', '--kind', 'PersistentVolumeClaim'], { cwd });
+  expect(clusters[0].kustomizations).toMatchObject([{ objects: [claim] }]);
+});
+
 it("takes allowances from the change's trailers only when told to", async () => {
   const cwd = repository();
   git(cwd, 'checkout', '-q', '-b', 'change');
