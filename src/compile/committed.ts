@@ -35,7 +35,10 @@ export function committedFiles(tree: FileTree): (compiled: CompiledCluster) => C
   };
 }
 
-/** `files` are those of some clusters. Only if those are all can a cluster be known to be gone. Output that git ignores is not judged. */
+/**
+ * The errors for output that is out of date, unless git ignores it. `files` are those of the clusters that were
+ * compiled, so the output of any other counts as left over only with `hasAllClusters`.
+ */
 export function committedFaults(
   { tree, root, prefix, gitRoot }: Workspace,
   files: readonly CommittedFile[],

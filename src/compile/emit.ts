@@ -5,23 +5,27 @@ import { emitYaml } from '../yaml/emit.js';
 import type { Kustomization } from './kustomization.js';
 import type { CompiledCluster } from './model.js';
 
-interface FrameText {
-  readonly frame: string;
+interface KustomizationTexts {
+  readonly withoutPostBuild: string;
   /** Whole texts, by `postBuild`. */
   readonly variants: BoundedMap<unknown, string>;
 }
 
 /** Kustomizations that differ only in their values share one `metadata`, which stands for their common text. */
-type FrameTexts = Map<KubeObject['metadata'], FrameText>;
+type KnownTexts = Map<KubeObject['metadata'], KustomizationTexts>;
 
-function emitKustomization(object: Kustomization, frameTexts: FrameTexts): string {
+function emitKustomization(object: Kustomization, known: KnownTexts): string {
   const { postBuild } = object.spec;
-  const { frame, variants } = remember(frameTexts, object.metadata, () => ({
-    frame: flattened(`---\n${emitYaml({ ...object, spec: { ...object.spec, postBuild: undefined } })}`),
+  const { withoutPostBuild, variants } = remember(known, object.metadata, () => ({
+    withoutPostBuild: flattened(`---\n${emitYaml({ ...object, spec: { ...object.spec, postBuild: undefined } })}`),
     variants: new BoundedMap<unknown, string>(32),
   }));
-  if (!postBuild) return frame;
-  return remember(variants, postBuild, () => frame + emitYaml({ spec: { postBuild } }).slice('spec:\n'.length));
+  if (!postBuild) return withoutPostBuild;
+  return remember(
+    variants,
+    postBuild,
+    () => withoutPostBuild + emitYaml({ spec: { postBuild } }).slice('spec:\n'.length),
+  );
 }
 
 /** Joined strings are kept as a tree of their pieces, which would be walked again for every cluster. */
@@ -31,12 +35,11 @@ function flattened(text: string): string {
 
 /** Gives a cluster's objects as one YAML stream. What the clusters have in common is written only once. */
 export function clusterEmitter(): (cluster: CompiledCluster) => string {
-  const frameTexts: FrameTexts = new Map();
+  const known: KnownTexts = new Map();
   return ({ objects }) => {
     let text = '';
     for (const { object, role } of objects) {
-      text +=
-        role === 'kustomization' ? emitKustomization(object as Kustomization, frameTexts) : `---\n${emitYaml(object)}`;
+      text += role === 'kustomization' ? emitKustomization(object as Kustomization, known) : `---\n${emitYaml(object)}`;
     }
     return text;
   };

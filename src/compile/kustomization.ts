@@ -26,7 +26,7 @@ function present(fields: DataMap): DataMap {
 }
 
 /** A part's Flux Kustomization without `postBuild`: all that clusters with other values still have in common. */
-export function kustomizationFrame(input: KustomizationInput, workloads: readonly Workload[]): Kustomization {
+export function kustomizationWithoutValues(input: KustomizationInput, workloads: readonly Workload[]): Kustomization {
   const { dialect, cluster, template, part } = input;
   const { defaults } = cluster;
   const { flux, namespace } = part;
@@ -96,12 +96,12 @@ export function componentPaths(components: readonly string[], from: string): str
   return [...new Map(spelled).values()];
 }
 
-/** The frame with the part's values. It shares the frame's `metadata` and the fields of its `spec`. */
+/** Adds the part's `postBuild`. The result shares its `metadata` and the other fields of its `spec` with `base`. */
 export function withValues(
-  frame: Kustomization,
+  base: Kustomization,
   { dialect, template, part }: Omit<KustomizationInput, 'cluster'>,
 ): Kustomization {
-  if (!(part.flux.substitute ?? (!template.isOwn || takesVariables(part)))) return frame;
+  if (!(part.flux.substitute ?? (!template.isOwn || takesVariables(part)))) return base;
   const substitute: Record<string, string> = {};
   part.values.forEach(({ text }, name) => {
     setKey(substitute, name, text);
@@ -113,10 +113,10 @@ export function withValues(
     secretsOf(part).map((name) => ({ kind: 'Secret' as const, name })),
   );
   if (substituteFrom.length > 0) postBuild.substituteFrom = substituteFrom;
-  if (!postBuild.substitute && !postBuild.substituteFrom) return frame;
+  if (!postBuild.substitute && !postBuild.substituteFrom) return base;
   // A spread that adds a key gives each result a hidden class of its own, which slows every later stage.
-  const spec = Object.assign({}, frame.spec, { postBuild });
-  return { apiVersion: frame.apiVersion, kind: frame.kind, metadata: frame.metadata, spec };
+  const spec = Object.assign({}, base.spec, { postBuild });
+  return { apiVersion: base.apiVersion, kind: base.kind, metadata: base.metadata, spec };
 }
 
 /** A cluster's own files are often encrypted, so nobody would see substitution turn a password's `$$` into `$`. */

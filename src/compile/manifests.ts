@@ -37,7 +37,8 @@ interface Held extends HeldNamespaces {
   readonly builds: readonly FluxBuild[];
 }
 
-interface Holders {
+/** The part of a build that decides which Namespaces it holds. */
+interface NamespaceSources {
   readonly build: FluxBuild;
   /** The Namespaces, and the Flux Kustomizations that may bring more. */
   readonly objects: readonly FluxObject[];
@@ -47,11 +48,11 @@ interface Holders {
 }
 
 /**
- * The two things that `build` must know of templates' manifests. Each folder is built once, and the node that asks
- * comes to depend on the files of that build.
+ * The two things that `build` must know of templates' manifests: their workloads and their Namespaces. Each folder is
+ * built once, and the graph's node that asks comes to depend on the files of that build.
  */
 export class Manifests {
-  private readonly holders = new Map<KubeObject['metadata'], Holders>();
+  private readonly namespaceSources = new Map<KubeObject['metadata'], NamespaceSources>();
   private readonly workloadsByBuild = new Map<FluxBuild, Workload[]>();
 
   constructor(
@@ -87,7 +88,7 @@ export class Manifests {
 
   private held(cluster: Cluster, definition: FluxObject, above: readonly string[]): Held {
     // Kustomizations that differ only in their values share one `metadata`, and so one build.
-    const { build, objects, variables, held } = remember(this.holders, definition.object.metadata, () => {
+    const { build, objects, variables, held } = remember(this.namespaceSources, definition.object.metadata, () => {
       const artifact = readsSource(definition.object, sourceRefOf(cluster)) ? clusterArtifact : currentArtifact;
       const build = buildKustomization(artifact(this.workspace, cluster, this.graph), definition);
       const objects = build.objects.filter(({ object }) => isNamespace(object) || isFluxKustomization(object));
@@ -98,7 +99,7 @@ export class Manifests {
     for (const name of variables) key += `\0${JSON.stringify(valueAt(values, [name]))}`;
     return remember(held, key, () => {
       const [names, faults, builds] = [[] as string[], faultsOf(build), [build]];
-      const doubts = faults.length > 0 ? [(name: string): boolean => mayHold(build, definition, name)] : [];
+      const mayHoldTests = faults.length > 0 ? [(name: string): boolean => mayHold(build, definition, name)] : [];
       const trail = [...above, definition.object.metadata.name];
       const sources = [sourceRefOf(cluster), templateSourceRef(cluster, { isOwn: true })];
       for (const child of objects.flatMap((built) => substituted(built, definition))) {
@@ -113,10 +114,10 @@ export class Manifests {
           names.push(...nested.names);
           faults.push(...nested.faults);
           builds.push(...nested.builds);
-          doubts.push(nested.mayHold);
+          mayHoldTests.push(nested.mayHold);
         }
       }
-      return { names, faults, builds, mayHold: (name) => doubts.some((doubt) => doubt(name)) };
+      return { names, faults, builds, mayHold: (name) => mayHoldTests.some((test) => test(name)) };
     });
   }
 }
@@ -133,8 +134,8 @@ function faultsOf({ diagnostics, warnings }: FluxBuild): Diagnostic[] {
  */
 function mayHold({ diagnostics, artifact }: FluxBuild, definition: FluxObject, name: string): boolean {
   const { object } = definition;
-  const isSlip = diagnostics.length > 0 && diagnostics.every(({ code }) => code === 'yaml-syntax');
-  if (!isSlip || valueAt(object, ['spec', 'components'])) return true;
+  const isSyntaxOnly = diagnostics.length > 0 && diagnostics.every(({ code }) => code === 'yaml-syntax');
+  if (!isSyntaxOnly || valueAt(object, ['spec', 'components'])) return true;
   const { paths, words } = new Mentions(artifact.tree).add(pathOf(object));
   const hasRemote = [...paths]
     .filter((path) => KUSTOMIZATION_FILE_NAMES.some((file) => path.endsWith(file)))

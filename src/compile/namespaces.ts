@@ -35,11 +35,11 @@ export function namespaceObjects(
   for (const asker of askers) if (wanted.has(asker.part?.namespace ?? '')) look(asker);
   for (const kustomization of kustomizations) if (wanted.size > 0) look(kustomization);
 
-  const open = [...wanted.keys()].find((name) =>
+  const undecided = [...wanted.keys()].find((name) =>
     unread.some((kustomization) => manifests.namespaces(cluster, kustomization).mayHold(name)),
   );
-  if (open !== undefined && unread[0]) {
-    const message = `cannot tell whether to create the namespace "${open}", since some manifests do not build`;
+  if (undecided !== undefined && unread[0]) {
+    const message = `cannot tell whether to create the namespace "${undecided}", since some manifests do not build`;
     const hint = 'Mend them, or set namespace.create to false.';
     const faults = unread.flatMap((kustomization) => manifests.namespaces(cluster, kustomization).faults);
     throw new FleetwrightError([

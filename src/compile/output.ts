@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { type Diagnostic, error, FleetwrightError, hasErrors, warning } from '../diagnostics/diagnostic.js';
 import { count } from '../diagnostics/wording.js';
 import { type ClusterFilter, isFiltered } from '../project/select.js';
 import { GENERATED_FOLDER, gitSource } from '../project/source.js';
+import { pathFrom } from '../workspace/tree/folder.js';
 import { markedText, type OutputChange, type OutputFile, syncOutput } from '../workspace/tree/output.js';
 import { joinPath, leavesRoot } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -53,7 +54,7 @@ export function writeBuild(workspace: Workspace, fleet: CompiledFleet, options: 
   }
 
   const { filter, dryRun } = options;
-  const fromRoot = relative(workspace.root, folder).replaceAll(sep, '/');
+  const fromRoot = pathFrom(workspace.root, folder);
   const committedAt = leavesRoot(fromRoot) ? GENERATED_FOLDER : fromRoot;
   const built = new Set(fleet.clusters.map(({ name }) => name));
   const removesGone = !isFiltered(filter) && fleet.failed.length === 0;
@@ -61,7 +62,7 @@ export function writeBuild(workspace: Workspace, fleet: CompiledFleet, options: 
   return syncOutput({
     folder,
     owner: 'build',
-    files: fleet.clusters.flatMap((cluster) => filesOf(cluster, committedAt, emit)),
+    files: fleet.clusters.flatMap((cluster) => outputFilesOf(cluster, committedAt, emit)),
     mayRemove: (path) => removesGone || built.has(clusterOf(path)),
     depth: 1,
     dryRun,
@@ -70,11 +71,11 @@ export function writeBuild(workspace: Workspace, fleet: CompiledFleet, options: 
 
 /** The text of a cluster's files, by their paths in `generated`, as `build` writes them. */
 export function committedTexts(compiled: CompiledCluster, emit = clusterEmitter()): [path: string, text: string][] {
-  return filesOf(compiled, GENERATED_FOLDER, emit).map((file) => [file.path, markedText('build', file)]);
+  return outputFilesOf(compiled, GENERATED_FOLDER, emit).map((file) => [file.path, markedText('build', file)]);
 }
 
 /** A cluster's files, by their paths in the output folder. */
-function filesOf(
+function outputFilesOf(
   compiled: CompiledCluster,
   outputFolder: string,
   emit: (cluster: CompiledCluster) => string,

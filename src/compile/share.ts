@@ -2,23 +2,30 @@ import { BoundedMap } from '../base/bounded-map.js';
 import { remember } from '../base/remember.js';
 import type { Cluster, Dialect, InstancePart, Template, TemplatePart } from '../project/model.js';
 import { gitSource } from '../project/source.js';
-import { type Kustomization, type KustomizationInput, kustomizationFrame, withValues } from './kustomization.js';
+import {
+  type Kustomization,
+  type KustomizationInput,
+  kustomizationWithoutValues,
+  withValues,
+} from './kustomization.js';
 import { setsResources, type Workload } from './scheduling.js';
 import { sourceRefOf } from './source.js';
 
-interface Frame {
-  readonly frame: Kustomization;
+/** Kustomizations that differ only in their values. */
+interface Variants {
+  readonly withoutValues: Kustomization;
   readonly byValues: BoundedMap<string, Kustomization>;
 }
 
-/** The frames of one part of a template, and what the last one asked for was made from. */
-interface PartFrames {
-  readonly byKey: Map<string, Frame>;
+/** All the Kustomizations that were made from one part of a template. */
+interface MadeFromPart {
+  readonly bySettings: Map<string, Variants>;
+  /** The latest request, and its answer. */
   last?: {
     readonly clusterId: number;
     readonly part: InstancePart;
     readonly workloads: readonly Workload[];
-    readonly frame: Frame;
+    readonly variants: Variants;
   };
 }
 
@@ -31,7 +38,7 @@ const NO_WORKLOADS: readonly Workload[] = [];
  * so it can outlive an edit, and what the edit did not change is then the same object as before.
  */
 export class SharedKustomizations {
-  private readonly frames = new WeakMap<TemplatePart, PartFrames>();
+  private readonly byPart = new WeakMap<TemplatePart, MadeFromPart>();
   private readonly idsByText = new Map<string, number>();
   private readonly idsByObject = new WeakMap<object, number>();
 
@@ -56,30 +63,32 @@ export class SharedKustomizations {
     ]);
     return (template, part) => {
       const workloads = setsResources(part.scheduling) ? findWorkloads(template, part) : NO_WORKLOADS;
-      const { frame, byValues } = this.frameOf(
+      const { withoutValues, byValues } = this.variantsOf(
         clusterId,
         { dialect: this.dialect, cluster, template, part },
         workloads,
       );
-      return remember(byValues, valuesKey(part), () => withValues(frame, { dialect: this.dialect, template, part }));
+      return remember(byValues, valuesKey(part), () =>
+        withValues(withoutValues, { dialect: this.dialect, template, part }),
+      );
     };
   }
 
-  private frameOf(clusterId: number, input: KustomizationInput, workloads: readonly Workload[]): Frame {
+  private variantsOf(clusterId: number, input: KustomizationInput, workloads: readonly Workload[]): Variants {
     const { part } = input;
-    const frames = remember(this.frames, part.part, newPartFrames);
-    const { last } = frames;
-    // Most clusters are like the one before, and are told so without building a key.
+    const made = remember(this.byPart, part.part, nothingMade);
+    const { last } = made;
+    // Most clusters have the settings of the one before, which is quicker to test than to build a key.
     if (last?.clusterId === clusterId && last.workloads === workloads && hasSameSettings(last.part, part))
-      return last.frame;
+      return last.variants;
     const { name, fluxNamespace, namespace, dependsOn, flux, preservation, scheduling } = part;
     const ids = [dependsOn, flux, preservation, scheduling, workloads].map((it) => this.idOf(it));
-    const frame = remember(frames.byKey, [clusterId, name, fluxNamespace, namespace, ...ids].join(' '), () => ({
-      frame: kustomizationFrame(input, workloads),
+    const variants = remember(made.bySettings, [clusterId, name, fluxNamespace, namespace, ...ids].join(' '), () => ({
+      withoutValues: kustomizationWithoutValues(input, workloads),
       byValues: new BoundedMap<string, Kustomization>(),
     }));
-    frames.last = { clusterId, part, workloads, frame };
-    return frame;
+    made.last = { clusterId, part, workloads, variants };
+    return variants;
   }
 
   /** The same number for settings with the same content. */
@@ -91,8 +100,8 @@ export class SharedKustomizations {
   }
 }
 
-function newPartFrames(): PartFrames {
-  return { byKey: new Map() };
+function nothingMade(): MadeFromPart {
+  return { bySettings: new Map() };
 }
 
 function hasSameSettings(left: InstancePart, right: InstancePart): boolean {

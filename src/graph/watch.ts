@@ -2,10 +2,8 @@ import { existsSync, type FSWatcher, readdirSync, readFileSync, realpathSync, st
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import { gitFolder } from '../workspace/git/working-tree.js';
 import { pathFrom } from '../workspace/tree/folder.js';
-import type { FileTree } from '../workspace/tree/tree.js';
-import { isWithin, joinPath } from '../workspace/tree/tree.js';
-import type { Workspace } from '../workspace/workspace.js';
-import { openWorkspace } from '../workspace/workspace.js';
+import { type FileTree, isWithin, joinPath } from '../workspace/tree/tree.js';
+import { openWorkspace, type Workspace } from '../workspace/workspace.js';
 import { Graph } from './graph.js';
 
 /** One state of a workspace's files, with the work that it has taken over from the states before. */

@@ -43,16 +43,16 @@ export function explainSettings(tree: FileTree, cluster: Cluster): ExplainedSett
     instance.template.parts.flatMap((part) => explainPart(tree, cluster, instance, part)),
   );
   const { git, oci } = cluster.resource.spec;
-  const holding = new Set(settingsIn({ git, oci }).map(({ name }) => name));
-  const ofSource = explainBlocks(tree, cluster.sourceBlocks).filter(({ name }) => holding.has(name));
+  const inEffect = new Set(settingsIn({ git, oci }).map(({ name }) => name));
+  const ofSource = explainBlocks(tree, cluster.sourceBlocks).filter(({ name }) => inEffect.has(name));
   return [...ofSource, ...ofEntries, ...ofParts];
 }
 
 function explainPart(tree: FileTree, cluster: Cluster, instance: Instance, part: TemplatePart): ExplainedSetting[] {
   const deployed = instance.parts.find((each) => each.part.name === part.name);
-  const holding = new Set(settingsIn({ flux: deployed?.flux }).map(({ name }) => name));
+  const inEffect = new Set(settingsIn({ flux: deployed?.flux }).map(({ name }) => name));
   const isShown = ({ name, overrides }: ExplainedSetting): boolean =>
-    name === 'enabled' || holding.has(name) || (name === 'path' && deployed !== undefined && overrides.length > 0);
+    name === 'enabled' || inEffect.has(name) || (name === 'path' && deployed !== undefined && overrides.length > 0);
   const kustomization = deployed?.name ?? `${instance.name}-${part.name}`;
   return explainBlocks(tree, blocksOf(part, instance.written, cluster.fluxBlocks))
     .filter(isShown)

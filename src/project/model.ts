@@ -44,7 +44,7 @@ export interface Template {
   readonly isOwn?: boolean;
 }
 
-/** One entry of a template's `kustomizations`. */
+/** One item of a template's `kustomizations`. The code calls it a part, to tell it from Flux's and kustomize's. */
 export interface TemplatePart {
   readonly name: string;
   /** The folder of its manifests, from the project root. */
@@ -182,7 +182,7 @@ export interface WrittenEntry {
   readonly group?: GroupRank;
 }
 
-/** All that is written about one instance of one cluster. */
+/** The entries of one name in a cluster's file and its groups, which together describe one instance. */
 export interface EntryStack {
   readonly name: string;
   readonly template: string;

@@ -7,7 +7,7 @@ import { openPin } from './pin.js';
 import { type ClusterFile, readClusterFiles } from './read/clusters.js';
 import { inferDialect } from './read/dialect.js';
 import { readGroups } from './read/groups.js';
-import { warnOfIdleSettings } from './read/no-effect.js';
+import { warnOfIgnoredSettings } from './read/no-effect.js';
 import { readProfiles } from './read/nodes.js';
 import { noProject, readProjectFile } from './read/project.js';
 import { readTemplates, templatesAt } from './read/templates.js';
@@ -75,7 +75,7 @@ export function openProject(workspace: Workspace, options: OpenOptions, graph: G
 
   const shared = new Report(tree);
   for (const { diagnostics } of [document, templates, ofProfiles, ofGroups, ofClusters]) shared.add(...diagnostics);
-  warnOfIdleSettings([document, ...templates.byName.values(), ...files], shared);
+  warnOfIgnoredSettings([document, ...templates.byName.values(), ...files], shared);
   warnOfUnfetchedSources(document, shared);
   const unlisted = ({ stacks }: ClusterFile) => unlistedEntries(stacks, templates.byName.keys());
   const evidence = { project: resource, source, clusters: files, unlisted };
@@ -133,13 +133,13 @@ function resolveFile(
   const stacks = stacksOf(file.stacks, templates.byName.keys(), scope.dialect);
   const used = stacks.map(({ template }) => templates.find(template));
   const wants = choice?.({ resource });
-  const spared = wants && new Set(used.flatMap((it) => (it?.template && !wants(it.template) ? it.template : [])));
+  const skipped = wants && new Set(used.flatMap((it) => (it?.template && !wants(it.template) ? it.template : [])));
 
   const current = pin ? stacks.map(({ template }) => scope.templates.find(template)) : [];
   const inputs = [file, scope.resource, scope.dialect, scope.profiles, pin, templates.names, ...used, ...current];
-  const key = spared ? `part of cluster ${name}` : `cluster ${name}`;
-  return graph.node(key, spared ? [...inputs, ...spared] : inputs, (tree) =>
-    resolveInput({ file, resource, pin, templates, stacks, spared }, scope, new Report(tree, graph.tree)),
+  const key = skipped ? `part of cluster ${name}` : `cluster ${name}`;
+  return graph.node(key, skipped ? [...inputs, ...skipped] : inputs, (tree) =>
+    resolveInput({ file, resource, pin, templates, stacks, skipped }, scope, new Report(tree, graph.tree)),
   );
 }
 
@@ -153,19 +153,19 @@ function resolveInput(input: ClusterInput, scope: ProjectScope, report: Report):
   report.add(...file.diagnostics);
   const cluster = resolveCluster(input, scope, report);
   checkBootstrapNames(cluster, report);
-  const diagnostics = inClusters([file.name], withoutEchoes(report.diagnostics, file));
+  const diagnostics = inClusters([file.name], withoutFollowOnFaults(report.diagnostics, file));
   return hasErrors(diagnostics) ? { diagnostics } : { cluster, diagnostics };
 }
 
 /** What follows from a key being dropped: it may have been `values` or `templates`, misspelled. */
-const ECHOES_OF_UNKNOWN_KEY = new Set(['missing-value', 'unused-value', 'dependency-not-deployed']);
+const CAUSED_BY_UNKNOWN_KEY = new Set(['missing-value', 'unused-value', 'dependency-not-deployed']);
 
 /** A null value is read on as empty text, and an unknown key is dropped. What that breaks is no fault of its own. */
-function withoutEchoes(diagnostics: readonly Diagnostic[], file: ClusterFile): readonly Diagnostic[] {
+function withoutFollowOnFaults(diagnostics: readonly Diagnostic[], file: ClusterFile): readonly Diagnostic[] {
   const nulls = new Set(diagnostics.filter(({ code }) => code === 'null-value').map(placeKey));
   const droppedKey = file.diagnostics.some(({ code }) => code === 'unknown-key');
   return diagnostics.filter(
     (it) =>
-      it.code === 'null-value' || !(nulls.has(placeKey(it)) || (droppedKey && ECHOES_OF_UNKNOWN_KEY.has(it.code))),
+      it.code === 'null-value' || !(nulls.has(placeKey(it)) || (droppedKey && CAUSED_BY_UNKNOWN_KEY.has(it.code))),
   );
 }

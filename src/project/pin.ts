@@ -3,8 +3,9 @@ import type { Graph } from '../graph/graph.js';
 import { resolveCommit } from '../workspace/git/revisions.js';
 import { gitTree } from '../workspace/tree/git.js';
 import { subtree } from '../workspace/tree/tree.js';
-import { PROJECT_FILES, type Workspace } from '../workspace/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import type { Cluster, Pin } from './model.js';
+import { isProject } from './read/project.js';
 import { gitSource } from './source.js';
 
 /** The revision that a cluster is pinned to, if any. Throws if this clone cannot give the project at that revision. */
@@ -34,7 +35,7 @@ function readPin({ gitRoot, prefix }: Workspace, name: string, kind: 'tag' | und
   return graph.node(`pin ${name}`, [commit, prefix], () => {
     const tree = { ...subtree(gitTree(gitRoot, commit), prefix), revision: name };
     // With no templates there, a cluster of the 1.0 dialect would be emptied without a word.
-    if (!PROJECT_FILES.some((file) => tree.kind(file) === 'file')) {
+    if (!isProject(tree, '.')) {
       fail('pin-without-project', `there is no project ${prefix === '.' ? '' : `in ${prefix} `}at ${name}`, {
         hint: 'Pin a revision that has kustodian.yaml in the folder where it is now.',
       });

@@ -8,7 +8,7 @@ import { below, locate, type SourceRef } from '../../yaml/locate.js';
 import { parseYaml } from '../../yaml/parse.js';
 import type { GroupRank } from '../model.js';
 import { Report, withDuplicateFaults } from '../report.js';
-import { checkEntryNames } from '../resolve/entries.js';
+import { checkEntryNames } from '../resolve/check-entries.js';
 import { type ClusterGroupResource, clusterGroupSchema, selectorSchema } from '../schema/group.js';
 import { findGroupFiles } from './discover.js';
 import { readPatchFiles } from './patch-files.js';

@@ -25,7 +25,7 @@ function pathsMatching(data: unknown, [step, ...rest]: readonly string[], path: 
 }
 
 /** One warning for all the settings that are accepted but do nothing, at the first of them. */
-export function warnOfIdleSettings(documents: readonly ResourceDocument<unknown>[], report: Report): void {
+export function warnOfIgnoredSettings(documents: readonly ResourceDocument<unknown>[], report: Report): void {
   const found = new Map<string, SourceRef>();
   const note = (setting: string, at: SourceRef): void => void found.set(setting, found.get(setting) ?? at);
   for (const { resource, source } of documents) {

@@ -10,7 +10,7 @@ import type { Declaration, Pin, Template, TemplatePart, Value } from '../model.j
 import { Report, reportDuplicates, withDuplicateFaults } from '../report.js';
 import { checkVersionRules } from '../resolve/constraints.js';
 import { KUSTODIAN_API } from '../schema/common.js';
-import { isSecretSubstitution, type Substitution } from '../schema/substitution.js';
+import { isGenericSubstitution, isSecretSubstitution, type Substitution } from '../schema/substitution.js';
 import { type TemplateKustomization, type TemplateResource, templateSchema } from '../schema/template.js';
 import { findTemplateFolders, findYamlFile } from './discover.js';
 import { schemaFaults } from './issues.js';
@@ -175,8 +175,7 @@ function declare(
       text === undefined ? undefined : { text, layer, source: below(source, 'default'), overrides: shared?.fallback };
     const fallback = isSecretSubstitution(substitution) ? undefined : (own ?? shared?.fallback);
     // A plain substitution of a version's name only gives it another default; it is still that version.
-    const isPlain = substitution.type === undefined || substitution.type === 'generic';
-    const keepsVersion = shared && isPlain && !isSecretSubstitution(substitution);
+    const keepsVersion = shared && isGenericSubstitution(substitution) && !isSecretSubstitution(substitution);
     declarations.set(name, keepsVersion ? { ...shared, fallback } : { name, substitution, source, fallback });
     checkVersionRules(substitution, source, report);
   }

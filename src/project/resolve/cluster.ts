@@ -1,10 +1,8 @@
-import { suggest } from '../../diagnostics/wording.js';
 import type { Graph } from '../../graph/graph.js';
 import { joinPath, leavesRoot } from '../../workspace/tree/tree.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
 import type { Cluster, Dialect, EntryStack, Instance, Pin, SettingsBlock, Template } from '../model.js';
 import type { ClusterFile } from '../read/clusters.js';
-import type { Group } from '../read/groups.js';
 import { checkRequirements, readNodes } from '../read/nodes.js';
 import { ownTemplate, type TemplateFiles } from '../read/templates.js';
 import { Report } from '../report.js';
@@ -13,11 +11,11 @@ import type { Node, NodeProfile } from '../schema/node.js';
 import { BUILT_IN_DEFAULTS, type ProjectResource } from '../schema/project.js';
 import { placeOfSource } from '../source.js';
 import { readTerraformValues } from '../terraform/values.js';
-import { checkEntryNames } from './entries.js';
-import { type ClusterScope, checkEntries, checkGroupsAgree, resolveInstance } from './instances.js';
+import { checkEntries, checkEntryNames, checkGroupsAgree, checkTemplateExists } from './check-entries.js';
+import { type ClusterScope, resolveInstance } from './instances.js';
 import { mergeFlux } from './merge.js';
 import { reportGroupConflicts } from './settings.js';
-import { reportUnknownValues, type ValueSet } from './values.js';
+import { groupValues, reportUnknownValues, type ValueSet } from './values.js';
 import { ownStack, wire } from './wiring.js';
 
 /** What the clusters of a project share. */
@@ -40,20 +38,23 @@ export interface ClusterInput {
   /** Its entries, and in the 1.0 dialect the templates that none mentions. */
   readonly stacks: readonly EntryStack[];
   /**
-   * For `diff`: the templates to leave out, unless Flux settings could make them read other files. The `nodes` folder
-   * is left out too, and faults in what is left out go unnoticed.
+   * For `diff`: the templates that read no changed file. They are left out, unless Flux settings could make them read
+   * other files. The `nodes` folder is left out too, and faults in what is left out go unnoticed.
    */
-  readonly spared?: ReadonlySet<Template>;
+  readonly skipped?: ReadonlySet<Template>;
 }
 
 /** Joins a cluster's file with its groups, templates and nodes. The result is sound only if nothing was reported. */
 export function resolveCluster(input: ClusterInput, project: ProjectScope, report: Report): Cluster {
-  const { file, resource, pin, templates, stacks, spared } = input;
+  const { file, resource, pin, templates, stacks, skipped } = input;
   const { name, labels, folder, source, sourceBlocks } = file;
   const { dialect, graph } = project;
   const defaults = { ...BUILT_IN_DEFAULTS, ...project.resource.spec?.defaults, ...resource.spec.defaults };
   checkClusterFile(input, report);
-  for (const stack of stacks) checkStack(stack, input, project, report);
+  for (const stack of stacks) {
+    checkGroupsAgree(stack, report);
+    checkTemplateExists(stack, input, project.templates, report);
+  }
 
   const deployed = stacks.filter(({ enabled }) => enabled);
   for (const { template } of deployed) report.add(...(templates.find(template)?.diagnostics ?? []));
@@ -61,7 +62,7 @@ export function resolveCluster(input: ClusterInput, project: ProjectScope, repor
   const own = kustomizations?.length ? ownTemplate(kustomizations, source, report) : undefined;
   const wiring = wire({ deployed, own, fluxNamespace: defaults.flux_namespace, templates, revision: pin?.name }, graph);
   report.add(...wiring.diagnostics);
-  const skipsNodes = spared !== undefined && !resource.spec.nodes;
+  const skipsNodes = skipped !== undefined && !resource.spec.nodes;
   const nodes = skipsNodes ? [] : nodesOf(input, project, report);
   const scope: ClusterScope = {
     ...settingsOf(input, project, report),
@@ -70,8 +71,8 @@ export function resolveCluster(input: ClusterInput, project: ProjectScope, repor
     graph,
   };
   const { substituteFrom, patches, components } = scope.flux ?? {};
-  const isSpared = (template: Template, { written }: EntryStack): boolean =>
-    spared?.has(template) === true &&
+  const isSkipped = (template: Template, { written }: EntryStack): boolean =>
+    skipped?.has(template) === true &&
     !(substituteFrom || patches || components) &&
     !template.parts.some(({ spec }) => spec.flux) &&
     !written.some(({ entry }) => entry.flux || entry.kustomizations);
@@ -83,10 +84,10 @@ export function resolveCluster(input: ClusterInput, project: ProjectScope, repor
     const { template, broken = true } = templates.find(stack.template) ?? {};
     // A faulty template may have lost declarations, and every cluster would then report its values.
     isWhole &&= !broken;
-    if (!template || isSpared(template, stack)) continue;
+    if (!template || isSkipped(template, stack)) continue;
     if (!broken) checkEntries(stack, template, { dialect, pin, current: pin && currentOf(stack) }, report);
     if (!skipsNodes) checkRequirements(template, file, nodes, report);
-    const within = broken ? { ...scope, excused: template.declared } : scope;
+    const within = broken ? { ...scope, reportedElsewhere: template.declared } : scope;
     instances.push(resolveInstance(stack, template, wiring.instances[index]?.names ?? [], within, report));
   }
   if (own) instances.push(resolveInstance(ownStack(own), own, wiring.instances.at(-1)?.names ?? [], scope, report));
@@ -111,7 +112,7 @@ export function resolveCluster(input: ClusterInput, project: ProjectScope, repor
   };
 }
 
-/** A node of its own, so that an edit to a group or a template does not have the nodes' files read again. */
+/** Remembered apart from the cluster, so that an edit to a group or a template does not read the nodes' files again. */
 function nodesOf({ file }: ClusterInput, { graph, profiles }: ProjectScope, report: Report): readonly Node[] {
   const { nodes, diagnostics } = graph.node(`nodes of ${file.name}`, [file.data, profiles], (tree) => {
     const own = new Report(tree, graph.tree);
@@ -149,12 +150,8 @@ function settingsOf(
     scheduling: spec.scheduling,
     groupValues: groups.flatMap(groupValues),
     clusterValues: [terraform, own].filter((set) => set !== undefined),
-    excused: new Set(Object.keys(spec.terraform?.values ?? {})),
+    reportedElsewhere: new Set(Object.keys(spec.terraform?.values ?? {})),
   };
-}
-
-export function groupValues({ name, priority, spec: { values }, source }: Group): ValueSet[] {
-  return values ? [{ layer: 'group', values, source, via: () => name, priority }] : [];
 }
 
 function checkClusterFile({ file, resource: { spec } }: ClusterInput, report: Report): void {
@@ -165,20 +162,4 @@ function checkClusterFile({ file, resource: { spec } }: ClusterInput, report: Re
       hint: "Give the project's folder from the root of the repository.",
     });
   }
-}
-
-function checkStack(stack: EntryStack, { templates, pin }: ClusterInput, project: ProjectScope, report: Report): void {
-  checkGroupsAgree(stack, report);
-  if (templates.find(stack.template)) return;
-  const { entry, source } =
-    stack.written.findLast(({ entry }) => entry.template !== undefined) ?? stack.written[0] ?? {};
-  const isNewer = pin !== undefined && project.templates.byName.has(stack.template);
-  if (!source || (isNewer && !stack.enabled)) return;
-  // Going on without it could delete what it replaces: it may be a template of the pin under a new name.
-  report.error('unknown-template', `there is no template "${stack.template}"${pin ? ` at ${pin.name}` : ''}`, {
-    at: below(source, entry?.template === undefined ? 'name' : 'template'),
-    hint: isNewer
-      ? 'Pin a revision that has it. Until then, give the pinned clusters an entry for it with "enabled: false".'
-      : suggest(stack.template, templates.byName.keys(), 'templates'),
-  });
 }

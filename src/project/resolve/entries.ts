@@ -1,6 +1,5 @@
 import { below, type SourceRef } from '../../yaml/locate.js';
 import type { Dialect, EntryStack, GroupRank } from '../model.js';
-import { type Report, reportDuplicates } from '../report.js';
 import type { Entry } from '../schema/entry.js';
 
 interface GroupEntries extends GroupRank {
@@ -48,14 +47,4 @@ export function unlistedEntries(stacks: readonly EntryStack[], templates: Iterab
   return [...templates]
     .filter((name) => !listed.has(name))
     .map((name) => ({ name, template: name, enabled: true, written: [] }));
-}
-
-export function checkEntryNames(entries: readonly Entry[] | undefined, spec: SourceRef, report: Report): void {
-  if (!entries || new Set(entries.map(({ name }) => name)).size === entries.length) return;
-  reportDuplicates(
-    entries,
-    'entries',
-    ({ name }, index) => ({ name, at: below(spec, 'templates', index, 'name') }),
-    report,
-  );
 }

@@ -1,5 +1,4 @@
 import { remember } from '../../base/remember.js';
-import { suggest } from '../../diagnostics/wording.js';
 import type { Graph } from '../../graph/graph.js';
 import { leavesRoot } from '../../workspace/tree/tree.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
@@ -9,7 +8,6 @@ import type {
   EntryStack,
   Instance,
   InstancePart,
-  Pin,
   SettingsBlock,
   Template,
   TemplatePart,
@@ -22,8 +20,8 @@ import type { Scheduling } from '../schema/scheduling.js';
 import type { Preservation } from '../schema/template.js';
 import type { FluxName } from './dependencies.js';
 import { mergeFlux, mergeScheduling } from './merge.js';
-import { blocksOf, overrideIn, reportGroupConflicts } from './settings.js';
-import { reportUnknownValues, resolveValues, type ValueSet, warnNotAtPin } from './values.js';
+import { blocksOf, overrideIn } from './settings.js';
+import { entryValues, resolveValues, type ValueSet } from './values.js';
 
 /** What all the instances of a cluster share. */
 export interface ClusterScope {
@@ -37,25 +35,13 @@ export interface ClusterScope {
   readonly groupValues: readonly ValueSet[];
   /** Terraform's, then the cluster's own. */
   readonly clusterValues: readonly ValueSet[];
-  readonly excused: ReadonlySet<string>;
+  /** Names whose lack of a value has an error of its own already. */
+  readonly reportedElsewhere: ReadonlySet<string>;
   readonly dependencies: ReadonlyMap<FluxName, readonly Dependency[]>;
   readonly graph: Graph;
 }
 
 const NO_FLUX_SETTINGS: FluxSettings = {};
-
-/** What a part's Flux Kustomization is called. Nothing, if the part is not enabled. */
-export function fluxName(stack: EntryStack, part: TemplatePart, fluxNamespace: string): FluxName | undefined {
-  let { enabled = true } = part.spec;
-  let { name = `${stack.name}-${part.name}`, namespace = fluxNamespace } = part.spec.flux ?? {};
-  for (const layer of stack.written) {
-    const override = overrideIn(layer, part);
-    enabled = override?.enabled ?? enabled;
-    name = override?.flux?.name ?? name;
-    namespace = override?.flux?.namespace ?? namespace;
-  }
-  return enabled ? { name, namespace } : undefined;
-}
 
 export function resolveInstance(
   stack: EntryStack,
@@ -65,9 +51,9 @@ export function resolveInstance(
   report: Report,
 ): Instance {
   const { name, written } = stack;
-  const { dialect, excused, graph } = scope;
-  const context = { sets: valueSets(written, scope), dialect, instance: name, excused, graph };
-  const mover = written.findLast(({ entry }) => entry.namespace !== undefined);
+  const { dialect, reportedElsewhere, graph } = scope;
+  const context = { sets: valueSets(written, scope), dialect, instance: name, reportedElsewhere, graph };
+  const namespaceEntry = written.findLast(({ entry }) => entry.namespace !== undefined);
   const parts: InstancePart[] = [];
   template.parts.forEach((ofTemplate, index) => {
     const named = names[index];
@@ -80,7 +66,7 @@ export function resolveInstance(
       part,
       name: named.name,
       fluxNamespace: named.namespace,
-      namespace: mover?.entry.namespace ?? part.spec.namespace?.default ?? 'default',
+      namespace: namespaceEntry?.entry.namespace ?? part.spec.namespace?.default ?? 'default',
       values: resolveValues(part, context, report),
       dependsOn: scope.dependencies.get(named) ?? [],
       flux,
@@ -92,7 +78,7 @@ export function resolveInstance(
     name,
     template,
     source: template.isOwn ? below(template.source, 'spec', 'kustomizations') : written.at(-1)?.source,
-    namespaceSource: mover && below(mover.source, 'namespace'),
+    namespaceSource: namespaceEntry && below(namespaceEntry.source, 'namespace'),
     written,
     parts,
   };
@@ -191,7 +177,7 @@ function valueSets(written: readonly WrittenEntry[], { groupValues, clusterValue
   const sets = groupValues.slice();
   let own: ValueSet | undefined;
   for (const layer of written) {
-    const set = valuesOf(layer);
+    const set = entryValues(layer);
     if (layer.group === undefined) own = set;
     else if (set) sets.push(set);
   }
@@ -200,54 +186,4 @@ function valueSets(written: readonly WrittenEntry[], { groupValues, clusterValue
   for (const set of clusterValues) sets.push(set);
   if (own) sets.push(own);
   return sets;
-}
-
-function valuesOf({ entry: { values }, source, group }: WrittenEntry): ValueSet | undefined {
-  if (!values) return undefined;
-  return group === undefined
-    ? { layer: 'entry', values, source }
-    : { layer: 'group-entry', values, source, via: () => group.name, priority: group.priority };
-}
-
-/** Checks what an instance's entries say against its template, and against each other. Under a pin, `current` is the template as it is now. */
-export function checkEntries(
-  { name, written }: EntryStack,
-  template: Template,
-  { dialect, pin, current }: { readonly dialect: Dialect; readonly pin?: Pin; readonly current?: Template },
-  report: Report,
-): void {
-  const isCurrent = (value: string): boolean => current?.declared.has(value) === true;
-  for (const layer of written) {
-    const set = valuesOf(layer);
-    if (set)
-      reportUnknownValues(
-        set,
-        template.declared,
-        { owner: `the template "${template.name}"`, dialect, pin, isCurrent },
-        report,
-      );
-    for (const partName of layer.entry.kustomizations ? Object.keys(layer.entry.kustomizations) : []) {
-      const partNames = template.parts.map((part) => part.name);
-      if (partNames.includes(partName)) continue;
-      if (pin && current?.parts.some((part) => part.name === partName)) {
-        warnNotAtPin(`the kustomization "${partName}"`, below(layer.source, 'kustomizations', partName), pin, report);
-        continue;
-      }
-      report.error(
-        'unknown-kustomization',
-        `the template "${template.name}" of "${name}" has no kustomization "${partName}"`,
-        {
-          at: below(layer.source, 'kustomizations', partName),
-          onKey: true,
-          hint: suggest(partName, partNames, 'kustomizations'),
-        },
-      );
-    }
-  }
-}
-
-export function checkGroupsAgree({ name, written }: EntryStack, report: Report): void {
-  if (written.length < 2) return;
-  const given = written.map(({ group, entry, source }) => ({ group, settings: entry, source }));
-  reportGroupConflicts(given, `the entry "${name}"`, report);
 }

@@ -33,8 +33,9 @@ export function resolveSource(
   let { git, oci } = cluster.sourceBlocks.map(({ settings }) => settings).reduce(mergeSource, {});
 
   // One group may hold clusters of both kinds, and what it says of the other kind does not make this one so.
-  const isIdle = (kind: 'git' | 'oci'): boolean => document.spec[kind] === undefined;
-  if (oci && git && isIdle('oci') && oci.registry === undefined && oci.repository === undefined) oci = undefined;
+  const isOnlyFromGroups = (kind: 'git' | 'oci'): boolean => document.spec[kind] === undefined;
+  if (oci && git && isOnlyFromGroups('oci') && oci.registry === undefined && oci.repository === undefined)
+    oci = undefined;
   const pin = (['tag', 'commit'] as const).find((field) => git?.[field] !== undefined);
   if (oci && pin) {
     report.warning('pin-ignored', `git.${pin} pins nothing in a cluster that reads an OCI artifact`, {
@@ -42,7 +43,7 @@ export function resolveSource(
       hint: 'Such a cluster moves when it is applied. To ship an older commit, give --revision to "fleetwright apply".',
     });
   }
-  if (oci && git && isIdle('git') && !namesRepository(git)) git = undefined;
+  if (oci && git && isOnlyFromGroups('git') && !namesRepository(git)) git = undefined;
 
   const merged = { spec: { ...(git && { git }), ...(oci && { oci }) } };
   const { data } = wholeSchema.safeParse(merged, { jitless: true });

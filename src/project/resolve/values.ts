@@ -1,7 +1,8 @@
 import { suggest } from '../../diagnostics/wording.js';
 import type { Graph } from '../../graph/graph.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
-import type { Declaration, Dialect, Pin, TemplatePart, Value, ValueLayer } from '../model.js';
+import type { Declaration, Dialect, Pin, TemplatePart, Value, ValueLayer, WrittenEntry } from '../model.js';
+import type { Group } from '../read/groups.js';
 import type { Report } from '../report.js';
 import { DNS_LABEL } from '../schema/common.js';
 import { isSecretSubstitution } from '../schema/substitution.js';
@@ -19,6 +20,17 @@ export interface ValueSet {
   readonly priority?: number;
 }
 
+export function groupValues({ name, priority, spec: { values }, source }: Group): ValueSet[] {
+  return values ? [{ layer: 'group', values, source, via: () => name, priority }] : [];
+}
+
+export function entryValues({ entry: { values }, source, group }: WrittenEntry): ValueSet | undefined {
+  if (!values) return undefined;
+  return group === undefined
+    ? { layer: 'entry', values, source }
+    : { layer: 'group-entry', values, source, via: () => group.name, priority: group.priority };
+}
+
 export interface ValueContext {
   /** Lowest first. */
   readonly sets: readonly ValueSet[];
@@ -26,7 +38,7 @@ export interface ValueContext {
   readonly instance: string;
   readonly graph: Graph;
   /** Names whose lack of a value has been reported in another way. */
-  readonly excused: ReadonlySet<string>;
+  readonly reportedElsewhere: ReadonlySet<string>;
 }
 
 /** A value from a `values` map. A fleet has very many, and few are ever asked where they were written. */
@@ -79,7 +91,7 @@ export function resolveValues(part: TemplatePart, context: ValueContext, report:
     if (value) {
       values.set(name, value);
       checkValue(declaration, value, context.graph, report);
-    } else if (!isSecretSubstitution(declaration.substitution) && !context.excused.has(name)) {
+    } else if (!isSecretSubstitution(declaration.substitution) && !context.reportedElsewhere.has(name)) {
       report.error('missing-value', `"${name}" has no value in "${context.instance}"`, {
         at: below(declaration.source, 'name'),
         hint: 'Give it a default here, or set it in the values of the cluster, its entry or a group.',

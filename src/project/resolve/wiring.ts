@@ -1,10 +1,10 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { Graph } from '../../graph/graph.js';
-import type { Dependency, EntryStack, Template } from '../model.js';
+import type { Dependency, EntryStack, Template, TemplatePart } from '../model.js';
 import type { TemplateFiles } from '../read/templates.js';
 import { Report } from '../report.js';
 import { type FluxName, type NamedInstance, resolveDependencies } from './dependencies.js';
-import { fluxName } from './instances.js';
+import { overrideIn } from './settings.js';
 
 /** A cluster's Kustomizations by name, and what each waits for. */
 export interface Wiring {
@@ -25,11 +25,12 @@ export interface WiringInput {
   readonly revision?: string;
 }
 
+/** A cluster's own kustomizations are deployed with no entry. */
 export function ownStack({ name }: Template): EntryStack {
   return { name, template: name, enabled: true, written: [] };
 }
 
-/** Clusters that deploy the same instances under the same names are wired once. */
+/** Names a cluster's Kustomizations and resolves their `depends_on`, once for all clusters with the same instances. */
 export function wire({ deployed, own, fluxNamespace, templates, revision }: WiringInput, graph: Graph): Wiring {
   const named = (stack: EntryStack, template = templates.find(stack.template)?.template): NamedInstance => {
     const names = template?.parts.map((part) => fluxName(stack, part, fluxNamespace)) ?? [];
@@ -49,4 +50,17 @@ export function wire({ deployed, own, fluxNamespace, templates, revision }: Wiri
   if (own) return make();
   const key = `wiring ${revision ?? ''} ${fluxNamespace} ${deployed.map(signature).join(' ')}`;
   return graph.node(key, [templates.names, ...deployed.map(({ template }) => templates.find(template))], make);
+}
+
+/** What a part's Flux Kustomization is called. Nothing, if the part is not enabled. */
+function fluxName(stack: EntryStack, part: TemplatePart, fluxNamespace: string): FluxName | undefined {
+  let { enabled = true } = part.spec;
+  let { name = `${stack.name}-${part.name}`, namespace = fluxNamespace } = part.spec.flux ?? {};
+  for (const layer of stack.written) {
+    const override = overrideIn(layer, part);
+    enabled = override?.enabled ?? enabled;
+    name = override?.flux?.name ?? name;
+    namespace = override?.flux?.namespace ?? namespace;
+  }
+  return enabled ? { name, namespace } : undefined;
 }

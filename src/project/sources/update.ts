@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import {
   type Diagnostic,
   diagnosticsOf,
-  error,
   FleetwrightError,
+  fail,
   hasErrors,
   warning,
 } from '../../diagnostics/diagnostic.js';
@@ -50,11 +50,8 @@ export async function updateSources(
   const copies = readSourceCopies(workspace, names);
   for (const folder of copies.length > 0 ? ['templates', SOURCES_FOLDER] : []) {
     const file = findYamlFile(folder, 'template', new Report(workspace.tree));
-    const hint = `Move that template to another folder: none is looked for below it.`;
-    if (file)
-      throw new FleetwrightError([
-        error('name-collision', `${folder} is a template, and sources are copied there`, { file, hint }),
-      ]);
+    const hint = 'Move that template to another folder: none is looked for below it.';
+    if (file) fail('name-collision', `${folder} is a template, and sources are copied there`, { file, hint });
   }
   const plans = await Promise.all(copies.map((copy) => planUpdate(workspace, copy, force)));
   const diagnostics = plans.flatMap((plan) => plan.diagnostics);

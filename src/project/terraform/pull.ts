@@ -2,13 +2,21 @@ import { resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { stringAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
-import { type Diagnostic, diagnosticsOf, error, fail, hasErrors } from '../../diagnostics/diagnostic.js';
+import {
+  type Diagnostic,
+  diagnosticsOf,
+  error,
+  FleetwrightError,
+  fail,
+  hasErrors,
+} from '../../diagnostics/diagnostic.js';
 import { listNames } from '../../diagnostics/wording.js';
 import { fetchOutputs, type Outputs, type TerraformProgram } from '../../terraform/outputs.js';
 import { changeFiles, type FileChange } from '../../workspace/tree/edit.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { below, locate } from '../../yaml/locate.js';
 import { type ClusterFile, readClusterFiles } from '../read/clusters.js';
+import { noProject } from '../read/project.js';
 import { Report } from '../report.js';
 import { type ClusterFilter, selectClusters } from '../select.js';
 import { type MappedValue, mapOutputs, readStoredValues, storedValuesText } from './mapping.js';
@@ -70,9 +78,7 @@ export async function pullOutputs(workspace: Workspace, options: PullOptions = {
 }
 
 function mappedClusters(workspace: Workspace, filter: ClusterFilter | undefined, report: Report): ClusterFile[] {
-  if (workspace.kind !== 'project') {
-    fail('no-project', 'there is no kustodian.yaml here or above', { hint: 'Give the project with --project DIR.' });
-  }
+  if (workspace.kind !== 'project') throw new FleetwrightError([noProject(workspace)]);
   const { files, diagnostics } = readClusterFiles(workspace.tree);
   const selected = selectClusters(files, filter);
   report.add(...diagnostics, ...selected.flatMap((cluster) => cluster.diagnostics));
@@ -113,12 +119,7 @@ function fetchAll(
     const at = below(cluster.source, 'spec', 'terraform', 'dir');
     if (folder === undefined) {
       const hint = 'Add "dir", or give the outputs with --from FILE.';
-      report.add(
-        error('terraform-no-dir', `${cluster.name} names no Terraform configuration`, {
-          ...locate(workspace.tree, at),
-          hint,
-        }),
-      );
+      report.error('terraform-no-dir', `${cluster.name} names no Terraform configuration`, { at, hint });
       return undefined;
     }
     try {

@@ -160,7 +160,7 @@ function contentOf(wanted: Blob): Buffer {
   );
 }
 
-/** A blob and the small ones that follow it, four times as many as last time: a few processes read any tree. */
+/** A blob and the small ones that follow it. Each batch is four times the last, so a few runs of git read any tree. */
 function batchFrom(wanted: Blob): string[] {
   const { repository, blobs, contents, batchSize } = wanted.store;
   wanted.store.batchSize *= 4;
