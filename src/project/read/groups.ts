@@ -9,6 +9,7 @@ import { parseYaml } from '../../yaml/parse.js';
 import type { GroupRank } from '../model.js';
 import { Report, withDuplicateFaults } from '../report.js';
 import { checkEntryNames } from '../resolve/check-entries.js';
+import type { ValueSet } from '../resolve/values.js';
 import { type ClusterGroupResource, clusterGroupSchema, selectorSchema } from '../schema/group.js';
 import { findGroupFiles } from './discover.js';
 import { readPatchFiles } from './patch-files.js';
@@ -46,6 +47,10 @@ export function readGroups(graph: Graph): Groups {
     groups.sort((left, right) => left.priority - right.priority || byName(left, right));
     return { groups, diagnostics: report.diagnostics };
   });
+}
+
+export function groupValues({ name, priority, spec: { values }, source }: Group): ValueSet[] {
+  return values ? [{ layer: 'group', values, source, via: () => name, priority }] : [];
 }
 
 function groupOf(tree: FileTree, document: ResourceDocument<ClusterGroupResource>): Group {

@@ -3,6 +3,7 @@ import { joinPath, leavesRoot } from '../../workspace/tree/tree.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
 import type { Cluster, Dialect, EntryStack, Instance, Pin, SettingsBlock, Template } from '../model.js';
 import type { ClusterFile } from '../read/clusters.js';
+import { groupValues } from '../read/groups.js';
 import { checkRequirements, readNodes } from '../read/nodes.js';
 import { ownTemplate, type TemplateFiles } from '../read/templates.js';
 import { Report } from '../report.js';
@@ -15,7 +16,7 @@ import { checkEntries, checkEntryNames, checkGroupsAgree, checkTemplateExists } 
 import { type ClusterScope, resolveInstance } from './instances.js';
 import { mergeFlux } from './merge.js';
 import { reportGroupConflicts } from './settings.js';
-import { groupValues, reportUnknownValues, type ValueSet } from './values.js';
+import { reportUnknownValues, type ValueSet } from './values.js';
 import { ownStack, wire } from './wiring.js';
 
 /** What the clusters of a project share. */

@@ -6,14 +6,14 @@ import type { Workspace } from '../../workspace/workspace.js';
 import { below } from '../../yaml/locate.js';
 import { openPin } from '../pin.js';
 import type { ClusterFile } from '../read/clusters.js';
-import type { Group } from '../read/groups.js';
+import { type Group, groupValues } from '../read/groups.js';
 import { type TemplateFile, type TemplateFiles, templatesAt } from '../read/templates.js';
 import type { Report } from '../report.js';
 import { gitSource } from '../source.js';
 import type { ProjectScope } from './cluster.js';
 import { stacksOf } from './entries.js';
 import { checkUndeployed } from './undeployed.js';
-import { groupValues, reportUnknownValues } from './values.js';
+import { reportUnknownValues } from './values.js';
 
 /** The current templates that a cluster deploys; of a broken cluster, those that it seems to. */
 export function templatesOf(file: ClusterFile, { templates, dialect }: ProjectScope): string[] {

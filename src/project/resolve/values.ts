@@ -2,7 +2,6 @@ import { suggest } from '../../diagnostics/wording.js';
 import type { Graph } from '../../graph/graph.js';
 import { below, type SourceRef } from '../../yaml/locate.js';
 import type { Declaration, Dialect, Pin, TemplatePart, Value, ValueLayer, WrittenEntry } from '../model.js';
-import type { Group } from '../read/groups.js';
 import type { Report } from '../report.js';
 import { DNS_LABEL } from '../schema/common.js';
 import { isSecretSubstitution } from '../schema/substitution.js';
@@ -18,10 +17,6 @@ export interface ValueSet {
   /** The group or Terraform output that a value came through. */
   readonly via?: (name: string) => string | undefined;
   readonly priority?: number;
-}
-
-export function groupValues({ name, priority, spec: { values }, source }: Group): ValueSet[] {
-  return values ? [{ layer: 'group', values, source, via: () => name, priority }] : [];
 }
 
 export function entryValues({ entry: { values }, source, group }: WrittenEntry): ValueSet | undefined {
