@@ -21,7 +21,7 @@ import { isFluxKustomization } from '../kubernetes/object.js';
 import { isWithin, joinPath } from '../workspace/tree/tree.js';
 import type { PathVariables } from './discover/bootstrap.js';
 import { expanderOf } from './expanders/index.js';
-import type { Resolution } from './sources/artifacts.js';
+import { type Resolution, remedyFor } from './sources/artifacts.js';
 
 /** Clusters that share a Kustomization seldom give it more sets of inputs than this. */
 const MAX_RESULTS = 16;
@@ -196,8 +196,7 @@ function notBuilt(definition: Definition, source: Resolution, included: string |
     : `its source ${describeSource(sourceRef)} ${source.unavailable ?? `includes another repository at ${included}`}`;
   const remedy = unknown
     ? 'Give the ConfigMap or Secret that defines it with --assume FILE.'
-    : (source.remedy ??
-      `To render it${source.isFetchable ? ', add --fetch; or' : ''} from a checkout, add --source ${describeSource(sourceRef)}=DIR.`);
+    : remedyFor(sourceRef, source);
   const notice = warning('not-rendered', `Kustomization ${key} is not rendered: ${reason}`, { ...place, hint: remedy });
   // A build that only lacks an included folder reads this repository, as a failed one does.
   const kind = source.artifact ? 'failed' : 'source';

@@ -313,6 +313,17 @@ describe('sources', () => {
     expect(statuses).toEqual({ app: 'rendered', walked: 'external', overlay: 'external', typo: 'failed' });
   });
 
+  it('names the included repository in the remedy, and the line of a wrong fromPath', async () => {
+    const include = [{ repository: { name: 'shared' }, fromPath: 'typo', toPath: 'app/shared' }];
+    const own = gitRepository('flux-system', { url: 'https://example.com/a', include });
+    const files = { 'app/cm.yaml': yaml(configMap('own')), 'ks.yaml': yaml(own, kustomization('app', './app')) };
+    const shared = 'GitRepository/flux-system/shared';
+    expect((await render(files)).diagnostics).toMatchObject([{ hint: expect.stringContaining(`${shared}=DIR`) }]);
+    expect((await render(files, { sources: { [shared]: tempFolder(APP) } })).diagnostics).toMatchObject([
+      { code: 'path-not-found', file: 'ks.yaml', line: expect.any(Number) },
+    ]);
+  });
+
   it("follows an ArtifactGenerator's copy rules back to the repository's files", async () => {
     const generator = {
       apiVersion: 'source.extensions.fluxcd.io/v1beta1',

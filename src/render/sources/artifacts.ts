@@ -9,6 +9,7 @@ import type { ArtifactOptions } from '../../flux/artifact.js';
 import { createArtifact } from '../../flux/artifact.js';
 import type { FluxBuildOptions } from '../../flux/build.js';
 import type { Checkout } from '../../flux/checkout.js';
+import { describeSource, type SourceName } from '../../flux/kinds/source.js';
 import type { Artifact } from '../../flux/model.js';
 import type { Graph } from '../../graph/graph.js';
 import { folderTree, pathFrom } from '../../workspace/tree/folder.js';
@@ -134,4 +135,10 @@ export interface Resolution {
   readonly notice?: Diagnostic;
   /** Folders of the artifact that Flux fills from other repositories, which are not at hand. */
   readonly included?: readonly string[];
+}
+
+/** How to get the files of a source that is not at hand. */
+export function remedyFor(source: SourceName, { remedy, isFetchable }: Resolution): string {
+  const fetch = isFetchable ? ', add --fetch; or' : '';
+  return remedy ?? `To render it${fetch} from a checkout, add --source ${describeSource(source)}=DIR.`;
 }

@@ -1,11 +1,12 @@
 import { fail } from '../../diagnostics/diagnostic.js';
 import { withoutIgnored } from '../../flux/ignore.js';
 import type { Include, SourceSpec } from '../../flux/kinds/source.js';
-import type { Artifact } from '../../flux/model.js';
+import { locateField } from '../../flux/locate.js';
+import type { Artifact, FluxObject } from '../../flux/model.js';
 import { overlayTree } from '../../workspace/tree/memory.js';
 import { switchingTree } from '../../workspace/tree/mounted.js';
 import { confinedPath, joinPath, relativePath, walkFiles } from '../../workspace/tree/tree.js';
-import type { Resolution } from './artifacts.js';
+import { type Resolution, remedyFor } from './artifacts.js';
 import type { SourceContext } from './model.js';
 
 interface IncludedFiles extends Include {
@@ -13,26 +14,37 @@ interface IncludedFiles extends Include {
 }
 
 /** A GitRepository's files with those of its `spec.include`. A folder whose repository is not at hand stays a gap. */
-export function withIncludes(own: Resolution, spec: SourceSpec, namespace: string, context: SourceContext): Resolution {
+export function withIncludes(
+  own: Resolution,
+  spec: SourceSpec,
+  holder: FluxObject,
+  namespace: string,
+  context: SourceContext,
+): Resolution {
   const includes: IncludedFiles[] = [];
   const included: string[] = [];
+  const remedies = new Set<string>();
   for (const include of spec.includes) {
-    const other = context.resolve({ kind: 'GitRepository', namespace, name: include.name });
+    const source = { kind: 'GitRepository', namespace, name: include.name };
+    const other = context.resolve(source);
     if (other.faults) return other;
     if (other.artifact && !other.included?.length) includes.push({ ...include, artifact: other.artifact });
-    else included.push(include.to);
+    else {
+      included.push(include.to);
+      remedies.add(remedyFor(source, other));
+    }
   }
   const { artifact } = own;
-  if (!artifact || includes.length === 0) return { ...own, included };
+  if (!artifact) return { ...own, included };
+  const remedy = remedies.size > 0 ? [...remedies].join(' ') : undefined;
+  if (includes.length === 0) return { ...own, included, remedy };
   const key = JSON.stringify([
     artifact.node?.key,
     includes.map(({ from, to, ...other }) => [other.artifact.node?.key, from, to]),
   ]);
-  return {
-    ...context.artifacts.once(key, () => joined(artifact, includes, spec.ignore)),
-    notice: own.notice,
-    included,
-  };
+  const whole = context.artifacts.once(key, () => joined(artifact, includes, spec.ignore));
+  const faults = whole.faults?.map((fault) => ({ ...locateField(undefined, holder, ['spec', 'include']), ...fault }));
+  return { ...whole, faults, notice: own.notice, included, remedy };
 }
 
 function joined(own: Artifact, includes: readonly IncludedFiles[], ignore: string | undefined): Artifact {

@@ -69,7 +69,8 @@ export function sourceResolver({
       if (holder) resolving.add(holder);
       const copy = folder ?? (spec && mapped.size > 0 ? copyOfRepository(mapped, spec.repository) : undefined);
       const files = filesOf(source, holder, copy, { ...spec, isGit: kind === 'GitRepository' });
-      const resolution = spec?.includes.length ? withIncludes(files, spec, namespace, context) : files;
+      const resolution =
+        holder && spec?.includes.length ? withIncludes(files, spec, holder, namespace, context) : files;
       if (holder) resolving.delete(holder);
       return resolution;
     },
