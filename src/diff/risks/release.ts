@@ -48,7 +48,7 @@ function reinstallRisk(subject: string, causes: readonly string[], suspended: bo
   const when = suspended ? 'once it is resumed, ' : '';
   return {
     code: 'release-reinstalled',
-    severity: 'danger',
+    severity: suspended ? 'warning' : 'danger',
     message: `${subject} ${causes.join(', and ')}: ${when}Flux will uninstall the release, volume claims included, and install it anew`,
     hint: 'Keep the old names (spec.releaseName and spec.storageNamespace pin them), or back the data up first.',
   };

@@ -213,6 +213,16 @@ describe("a ResourceSet's objects follow the operator's settings", () => {
   });
 });
 
+it.each([
+  [false, 'danger'],
+  [true, 'warning'],
+])('a new release name, with suspend: %s, is a %s', async (suspend, severity) => {
+  const release = (releaseName) => object('HelmRelease', 'db', { spec: { suspend, releaseName } });
+  expect(await changeOf([release('a')], [release('b')])).toEqual([
+    `update HelmRelease/db ${severity}:release-reinstalled`,
+  ]);
+});
+
 describe('immutable fields', () => {
   const job = (image, metadata) => ({ ...deployment('job', image), ...object('Job', 'job', { metadata }) });
 
