@@ -114,11 +114,12 @@ describe('removed APIs', () => {
     expect((await check(flow, clusters, '--kube-version', '1.36')).diagnostics).toMatchObject(removedIn('new', 'old'));
   });
 
-  it('are one finding for each removed version, however many files have it', async () => {
+  it('are an error in each file, since each needs its own edit', async () => {
     const job = (name) => ({ apiVersion: 'batch/v1beta1', kind: 'CronJob', metadata: { name, namespace: 'default' } });
     const files = { 'ks.yaml': [folder('app')], 'app/a.yaml': job('a'), 'app/b.yaml': job('b') };
     expect((await checkRepository(files)).diagnostics).toMatchObject([
-      { severity: 'error', code: 'removed-api', message: expect.stringContaining('a and 1 other object:') },
+      { severity: 'error', code: 'removed-api', file: 'app/a.yaml' },
+      { severity: 'error', code: 'removed-api', file: 'app/b.yaml' },
     ]);
   });
 

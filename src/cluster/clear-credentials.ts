@@ -5,8 +5,8 @@ type Hide = (clear: unknown) => string;
 
 const CREDENTIAL =
   /(?:pass(?:word|wd|phrase)?|pwd?|token|secret|credentials?|(?:api|access|secret|private|encryption)[-_]?key)$/i;
-// As in `existingSecret` or `tlsSecret`, which hold a Secret's name.
-const REFERENCE = /(?:existing|tls|pull).*secret$/i;
+// As in `existingSecret` or `tlsSecret`, which hold a Secret's name, and a chart's `checksum/secret`, which rolls its pods.
+const REFERENCE = /(?:existing|tls|pull).*secret$|^checksum\//i;
 const PASSWORD = /(?:password|passwd|passphrase|(?<!proxy)_pass)$/i;
 
 /** What is written in place of a credential, and which a reviewer needs to see. */

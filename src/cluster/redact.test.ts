@@ -141,6 +141,7 @@ describe('a credential outside any Secret', () => {
       data: [{ secretKey: 'oauth2ClientSecret' }, { tokenSecret: 's3BackupCredentials' }],
       addresses: ['docker://nginx:1.25@sha256:ab', 'https://host:8443?to=a@b.example', 'db://a:6379,me@b'],
       usePassword: 'yes',
+      podAnnotations: { 'checksum/secret': '9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08' },
       adminPassword: 'changeme',
       urls: ['ssh://git@host/a', 'db://me:$(PW)@db', 'oci://host:5000/a@sha256:ab', 'https://host?token=${TOKEN}'],
       logins: ['', '${PW}', '{{ .pw }}', '$__env{PW}', 'db-password', '/run/secrets/db', 'op://vault/db'].map(

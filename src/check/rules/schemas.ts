@@ -51,12 +51,11 @@ const UNSUBSTITUTED =
   'Flux leaves ${...} as it is where the Kustomization defines no variable, or the object opts out of substitution.';
 
 function refusalFaults({ rendered: at, releases }: Subject, { code, field, problem, hint, removal }: Refusal): Fault[] {
-  // One upgrade removes an API from every file that has it.
-  const fault: Fault = { code, at, path: [field], problem, hint, fold: removal && problem };
+  const fault: Fault = { code, at, path: [field], problem, hint };
   if (isUnknown(at, [field])) return [];
   if (removal?.product !== 'Flux' || releases.flux) return [fault];
   const doubt = 'The repository does not say which Flux it runs; --flux-version does.';
-  return [{ ...fault, severity: 'warning', hint: `${hint} ${doubt}`, fold: `${problem} ${doubt}` }];
+  return [{ ...fault, severity: 'warning', hint: `${hint} ${doubt}`, fold: problem }];
 }
 
 /** Such an object changes a few fields of one that the cluster has already. */
