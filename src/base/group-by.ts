@@ -16,3 +16,10 @@ export function groupsByKey<Item>(
   }
   return groups;
 }
+
+/** The items in their order, in lists of this length. The last may be shorter. */
+export function inBatches<Item>(items: readonly Item[], length: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / length) }, (_, index) =>
+    items.slice(index * length, (index + 1) * length),
+  );
+}

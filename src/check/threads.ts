@@ -2,6 +2,7 @@
 // it as a whole. Each of the others reads only the shared files, and the clusters of the batches that it takes.
 
 import { availableParallelism } from 'node:os';
+import { inBatches } from '../base/group-by.js';
 import type { Threads } from '../base/threads.js';
 import { hasErrors } from '../diagnostics/diagnostic.js';
 import { Graph } from '../graph/graph.js';
@@ -86,10 +87,4 @@ export async function jobChecker(
     const compiler = await openCompiler(workspace, job, graph);
     return batches.check(uncompiledStarts(compiler), compiler);
   };
-}
-
-function inBatches<Item>(items: readonly Item[], length: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / length) }, (_, index) =>
-    items.slice(index * length, (index + 1) * length),
-  );
 }

@@ -31,6 +31,14 @@ export interface ClusterDiff extends Pick<Coverage, 'unseen' | 'notCompared' | '
   readonly sides?: Sides;
 }
 
+export interface CompiledPair {
+  readonly pair: ClusterPair;
+  readonly before: CompiledStarts;
+  readonly after: CompiledStarts;
+  /** No template was left out. */
+  readonly isWhole: boolean;
+}
+
 export interface ComparerOptions extends RenderOptions {
   readonly dataKinds?: readonly string[];
   readonly plannedValues?: readonly PlannedValue[];
@@ -58,24 +66,31 @@ export class Comparer {
     };
   }
 
-  async compare(pair: ClusterPair): Promise<ClusterDiff> {
-    const { templates } = this.options;
-    if (templates) {
-      const [after, before] = [
-        compileStarts(this.head, pair.head, templates.narrowing),
-        compileStarts(this.base, pair.base, templates.narrowing),
-      ];
-      const [old, current] = [before, after].map(({ starts }) =>
-        starts?.length === 1 ? starts[0]?.compiled?.cluster : undefined,
-      );
-      // The same object means that none of the project's files that make this cluster has changed.
-      if (before.starts && after.starts && old && old === current) {
-        const result = await this.compareStarts(pair.name, this.base, before.starts, after.starts);
-        if (result.sides && !templates.mattersTo(result.sides)) return result;
-      }
-    }
+  /** Compiles both sides. While the project's files that make the cluster are unchanged, it leaves templates out. */
+  compile(pair: ClusterPair): CompiledPair {
+    const narrowing = this.options.templates?.narrowing;
+    if (!narrowing) return this.compileWhole(pair);
+    const [after, before] = [
+      compileStarts(this.head, pair.head, narrowing),
+      compileStarts(this.base, pair.base, narrowing),
+    ];
+    const [old, current] = [before, after].map(({ starts }) =>
+      starts?.length === 1 ? starts[0]?.compiled?.cluster : undefined,
+    );
+    return old && old === current ? { pair, before, after, isWhole: false } : this.compileWhole(pair);
+  }
 
-    const [after, before] = [compileStarts(this.head, pair.head), compileStarts(this.base, pair.base)];
+  private compileWhole(pair: ClusterPair): CompiledPair {
+    const after = compileStarts(this.head, pair.head);
+    return { pair, after, before: compileStarts(this.base, pair.base), isWhole: true };
+  }
+
+  async compare({ pair, before, after, isWhole }: CompiledPair): Promise<ClusterDiff> {
+    if (!isWhole) {
+      const result = await this.compareStarts(pair.name, this.base, before.starts ?? [], after.starts ?? []);
+      const isEnough = result.sides && !this.options.templates?.mattersTo(result.sides);
+      return isEnough ? result : this.compare(this.compileWhole(pair));
+    }
     const base = after.starts && !before.starts ? await this.withMendedTemplates(before.diagnostics) : this.base;
     const { starts } = base === this.base ? before : compileStarts(base, pair.base);
     if (!starts || !after.starts) return this.failure(pair, before, after);

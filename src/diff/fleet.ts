@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { inBatches } from '../base/group-by.js';
 import { diagnosticsOf, orNothing } from '../diagnostics/diagnostic.js';
 import { OUTSIDE } from '../flux/build.js';
 import { submodulesOf } from '../flux/checkout.js';
@@ -15,16 +16,18 @@ import { pathFrom } from '../workspace/tree/folder.js';
 import { joinPath, pathToRoot, subtree } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { compareCluster } from './cluster.js';
-import { Comparer } from './comparer.js';
+import { Comparer, type CompiledPair } from './comparer.js';
 import { changedOutputs, staleOutput } from './generated.js';
 import type { DiffReport } from './model.js';
-import { pairClusters } from './pairs.js';
+import { type ClusterPair, pairClusters } from './pairs.js';
 import { ReportBuilder } from './report.js';
 import { dialectChange } from './risks/dialect.js';
 import { selectionOf } from './selection.js';
 import { indexSides } from './tokens.js';
 import { UnreadFiles } from './unread.js';
 import { coverageOf } from './unseen.js';
+
+const BATCH = 16;
 
 export interface DiffOptions extends Omit<RenderOptions, 'fleet' | 'graph'> {
   /** Report only these objects. `filter` picks clusters. */
@@ -74,9 +77,11 @@ export async function diffFleet(base: Workspace, head: Workspace, given: DiffOpt
   report.add(undefined, { diagnostics });
   const outputs = changedOutputs(changed);
 
-  for (const [index, pair] of pairs.entries()) {
-    options.onProgress?.(index, pairs.length);
-    const result = await comparer.compare(pair);
+  let done = 0;
+  for (const compiled of compiledInBatches(pairs, comparer)) {
+    options.onProgress?.(done++, pairs.length);
+    const { pair } = compiled;
+    const result = await comparer.compare(compiled);
     const changes = result.sides && selection ? selection.narrow(result.changes, result.sides) : result.changes;
     const isKept = pair.base?.length !== 0 && pair.head?.length !== 0;
     report.add(pair.name, { ...result, changes: dialect && isKept ? [dialect, ...changes] : changes });
@@ -86,7 +91,8 @@ export async function diffFleet(base: Workspace, head: Workspace, given: DiffOpt
     for (const { compiler } of [before, after]) compiler?.forget(pair.name);
   }
   // A file that seems to reach no cluster may only be one of those that the filter leaves out.
-  for (const pair of others) if (unread.mayBeUnseen()) unread.note(await comparer.compare(pair), false);
+  for (const pair of others)
+    if (unread.mayBeUnseen()) unread.note(await comparer.compare(comparer.compile(pair)), false);
   report.add(undefined, { unseen: unread.unseen() });
 
   const lacking = (side: 'base' | 'head'): string[] =>
@@ -96,6 +102,11 @@ export async function diffFleet(base: Workspace, head: Workspace, given: DiffOpt
     (file) => !unread.has(file),
   );
   return { ...found, diagnostics: [...found.diagnostics, ...(selection?.faults(found.diagnostics) ?? [])] };
+}
+
+/** To compile several clusters in a row is quicker than to take turns with comparing, at the processor's caches. */
+function* compiledInBatches(pairs: readonly ClusterPair[], comparer: Comparer): Generator<CompiledPair> {
+  for (const batch of inBatches(pairs, BATCH)) yield* batch.map((pair) => comparer.compile(pair));
 }
 
 export interface RenderedPair {
