@@ -32,6 +32,8 @@ export interface Outcome {
  * stages take turns at the processor's caches, and are slower.
  */
 export class BatchChecker {
+  private inputs: readonly unknown[] | undefined;
+
   private constructor(
     readonly renderer: OnDemand,
     readonly checker: Checker,
@@ -52,9 +54,8 @@ export class BatchChecker {
 
   async check(listed: readonly ClusterStart[], compiler = this.renderer.compiler): Promise<Outcome[]> {
     const { graph, render } = this.renderer;
-    const { keep, onCluster, settings, assume } = this.options;
-    const given = (): string => toJson([settings, assume?.map(({ object }) => object), Boolean(this.committedFiles)]);
-    const shared = keep === 'results' && [...this.checker.inputs(), given()];
+    const { keep, onCluster } = this.options;
+    const shared = keep === 'results' && this.sharedInputs();
 
     const compiled = listed.map((one) => {
       const { starts: [start] = [], diagnostics } = compileStarts({ compiler }, [one]);
@@ -83,6 +84,16 @@ export class BatchChecker {
       });
     }
     return outcomes;
+  }
+
+  /** What every cluster's outcome depends on. To list it takes a look at each YAML file, so that is done once. */
+  private sharedInputs(): readonly unknown[] {
+    const { settings, assume } = this.options;
+    this.inputs ??= [
+      ...this.checker.inputs(),
+      toJson([settings, assume?.map(({ object }) => object), Boolean(this.committedFiles)]),
+    ];
+    return this.inputs;
   }
 
   private async examine(cluster: RenderedCluster): Promise<Checked> {

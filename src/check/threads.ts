@@ -54,14 +54,14 @@ export function startEarly({ kind, tree }: Workspace, options: RenderOptions, th
 
 /** The outcome of each of the checker's clusters. */
 export async function checkAll(own: BatchChecker, options: RenderOptions, threads?: CheckThreads): Promise<Outcome[]> {
-  const { starts, compiler } = own.renderer;
+  const { starts, compiler, fleet } = own.renderer;
   // Some errors, such as two clusters of one name, show only to a thread that has read every cluster.
   const isSound = compiler && ![compiler, ...compiler.clusters].some(({ diagnostics }) => hasErrors(diagnostics));
   const size = threads && isSound && isOffline(options) ? threadsFor(starts.length, threads) : 1;
   if (!threads || !compiler || size <= 1) {
     const outcomes: Outcome[] = [];
     // A plain repository's clusters are few, and may be large.
-    for (const batch of inBatches(starts, compiler ? BATCH : 1)) outcomes.push(...(await own.check(batch)));
+    for (const batch of inBatches(starts, compiler || fleet ? BATCH : 1)) outcomes.push(...(await own.check(batch)));
     return outcomes;
   }
   const length = Math.min(BATCH, Math.floor(starts.length / size));

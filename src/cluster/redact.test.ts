@@ -72,6 +72,18 @@ it('masks a short password wherever its variable went, and not a name that a Sec
   expect([shown.includes('letmein'), shown.includes('"APP":"wiki"')]).toEqual([false, true]);
 });
 
+it("leaves an app's name that looks random, and that a Secret has too", async () => {
+  const objects = [
+    own({ stringData: { bucket: '${APP}', user: 'zigbee2mqtt' } }),
+    deployment('zigbee2mqtt', 'zigbee2mqtt'),
+  ];
+  const workspace = workspaceOf(
+    repo({ 'app/all.yaml': objects }, { postBuild: { substitute: { APP: 'zigbee2mqtt' } } }),
+  );
+  const [, workload] = (await render(workspace)).clusters[0].kustomizations.at(-1).objects;
+  expect(workload.spec.template.spec.containers).toMatchObject([{ image: 'zigbee2mqtt' }]);
+});
+
 it('leaves a common value in the fields that did not get it from the Secret', async () => {
   const child = kustomization('child', {
     patches: [

@@ -53,6 +53,7 @@ export function secretFlow(clusters: readonly ClusterContent[]): SecretFlow {
 class Tracer {
   private readonly followed = new Set<string>();
   private knownProviders: readonly RenderedObject[] | undefined;
+  private names: ReadonlySet<string | undefined> | undefined;
   private owners: Map<RenderedObject, RenderedKustomization> | undefined;
 
   constructor(
@@ -112,7 +113,7 @@ class Tracer {
         .map(({ path }) => ({ rendered, path })),
     );
     const isSecret = (holder: RenderedObject, path: DataPath): boolean =>
-      isCredentialName(name) || isDistinctive(stringAt(holder.object, path) ?? '');
+      isCredentialName(name) || this.isTelling(stringAt(holder.object, path) ?? '');
     if (isCredentialName(name))
       for (const { rendered, path } of uses) if (path[0] !== 'metadata') this.mark(rendered, path);
 
@@ -145,8 +146,22 @@ class Tracer {
     remember(this.flow.fields, objectKey(object), () => []).push(path);
   }
 
+  /** A name such as `zigbee2mqtt` looks random too, but the cluster shows it anyway. */
+  private isTelling(text: string): boolean {
+    if (!isDistinctive(text)) return false;
+    this.names ??= new Set(
+      allObjects(this.cluster).flatMap(({ object, substitution, secretPaths }) => {
+        // A secret that a variable or a replacement puts into a name stays a secret.
+        if (secretPaths?.length) return [];
+        const { name, namespace } = (substitution?.before ?? object).metadata;
+        return [name, namespace];
+      }),
+    );
+    return !this.names.has(text);
+  }
+
   private addValue(text: string): void {
-    if (isDistinctive(text.trim())) this.flow.values.add(text.trim()).add(Buffer.from(text).toString('base64'));
+    if (this.isTelling(text.trim())) this.flow.values.add(text.trim()).add(Buffer.from(text).toString('base64'));
   }
 }
 
