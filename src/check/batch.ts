@@ -62,7 +62,7 @@ export class BatchChecker {
       // To hold every cluster of a large fleet would take most of the memory.
       if (!keep) compiler?.forget(one.name);
       const inputs = shared && start && [...shared, start.compiled ?? toJson(start)];
-      const known = inputs ? graph.peek<Checked>(`check ${one.name}`, inputs) : undefined;
+      const known = inputs ? graph.peek<Examined>(`check ${one.name}`, inputs) : undefined;
       return { name: one.name, start, diagnostics, inputs, known };
     });
 
@@ -96,7 +96,7 @@ export class BatchChecker {
     return this.inputs;
   }
 
-  private async examine(cluster: RenderedCluster): Promise<Checked> {
+  private async examine(cluster: RenderedCluster): Promise<Examined> {
     const strict = this.options.strictSubstitution ?? cluster.flux.strict;
     return {
       result: await this.checker.examine({ ...cluster, flux: { ...cluster.flux, strict } }),
@@ -105,7 +105,7 @@ export class BatchChecker {
   }
 }
 
-type Checked = Pick<Outcome, 'result' | 'committed'>;
+type Examined = Pick<Outcome, 'result' | 'committed'>;
 
 /** Tests for the paths that a cluster's outcome depends on, beside those that its start was made from. */
 function dependenciesOf(
