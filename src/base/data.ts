@@ -17,11 +17,8 @@ export function isCollection(value: unknown): value is object {
 export function valueAt(value: unknown, path: DataPath): unknown {
   let current = value;
   for (const key of path) {
-    if (typeof current !== 'object' || current === null) return undefined;
-    if (key === '__proto__' && !Object.hasOwn(current, key)) return undefined;
+    if (typeof current !== 'object' || current === null || !Object.hasOwn(current, key)) return undefined;
     current = (current as DataMap)[key];
-    // All else that data inherits is a function. This is quicker than to ask for each key whether it is its own.
-    if (typeof current === 'function') return undefined;
   }
   return current;
 }
