@@ -63,7 +63,9 @@ const MAX_MET_ONCE = 2000;
 const MAX_SHARED = 50_000;
 
 export class InventoryTaker {
-  readonly #metOnce = new Map<object, Facts>();
+  #metOnce = new Map<object, Facts>();
+  /** What `#metOnce` held when it was last full. One large cluster fills it, and the next must still find its objects. */
+  #metBefore = new Map<object, Facts>();
   readonly #shared = new Map<object, Facts>();
   readonly #catalog: KindCatalog;
   readonly #derive = newDerive();
@@ -82,7 +84,7 @@ export class InventoryTaker {
   }
 
   take(cluster: RenderedCluster): Inventory {
-    if (this.#metOnce.size > MAX_MET_ONCE) this.#metOnce.clear();
+    if (this.#metOnce.size > MAX_MET_ONCE) [this.#metBefore, this.#metOnce] = [this.#metOnce, new Map()];
     if (this.#shared.size > MAX_SHARED) this.#shared.clear();
     const { crds, crdOwners } = crdsOf(cluster, this.#derive);
     const { releases, describe } = this.#catalog.describer(releasesOf(cluster));
@@ -117,7 +119,7 @@ export class InventoryTaker {
     const identity = isCompiled ? rendered.object.metadata : rendered;
     let facts = this.#shared.get(identity);
     if (facts) return facts;
-    facts = this.#metOnce.get(identity);
+    facts = this.#metOnce.get(identity) ?? this.#metBefore.get(identity);
     if (facts) this.#shared.set(identity, facts);
     else {
       const type = this.#catalog.typeOf(rendered.object);
