@@ -13,8 +13,10 @@ export interface ThreadData {
 
 /** Each thread is this program again, with the hidden command `check-thread`. */
 export function checkThreads({ root, mergesInto }: Workspace, flags: CheckFlags): CheckThreads['pool'] {
+  let workerData: ThreadData | undefined;
   return new Threads(() => {
-    const workerData: ThreadData = { root, mergesInto: mergesInto?.(), flags };
+    // It asks git, so once for all threads, and only if there is one.
+    workerData ??= { root, mergesInto: mergesInto?.(), flags };
     return startShipped('dist/cli/main.js', { argv: ['check-thread'], workerData });
   });
 }
