@@ -15,9 +15,11 @@ import {
   messageOf,
   namespaceOn,
   newProject,
+  reconcile,
   spyOnKubectl,
   template,
   volumeClaim,
+  whenApplied,
 } from './support/ship.js';
 
 const SOURCE = 'kustodian-oci';
@@ -60,21 +62,8 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
   }
   const actions = ({ clusters }) => Object.fromEntries(clusters[0].changes.map(({ name, action }) => [name, action]));
 
-  /** Says for every object what Flux would, once it has applied the artifact that its source asks for. */
-  async function reconcile(live) {
-    const { spec, metadata } = await live.get('OCIRepository', SOURCE);
-    const revision = `${spec.ref.tag}@${metadata.annotations['reconcile.fluxcd.io/requestedAt']}`;
-    await live.setStatus('OCIRepository', SOURCE, artifactStatus(revision));
-    for (const name of await live.names('Kustomization'))
-      await live.setStatus('Kustomization', name, { lastAppliedRevision: revision });
-  }
   /** Says as Flux would that a Kustomization holds nothing, so that it may be deleted without a flag. */
   const listAsEmpty = (live, name) => live.setStatus('Kustomization', name, { inventory: { entries: [] } });
-  const whenApplied = (live) =>
-    vi.waitUntil(async () => (await live.get('OCIRepository', SOURCE)) && live.get('Kustomization', 'web-app'), {
-      timeout: 60_000,
-      interval: 200,
-    });
 
   describe('apply', () => {
     it('creates, changes nothing the second time, and prunes only its own', async () => {

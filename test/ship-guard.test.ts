@@ -16,8 +16,10 @@ import {
   messageOf,
   namespaceOn,
   newProject,
+  reconcile,
   template,
   volumeClaim,
+  whenApplied,
 } from './support/ship.js';
 
 const GIT = { git: { url: 'https://git.example.com/acme/fleet' } };
@@ -248,14 +250,6 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
         project.json('apply', '--yes', '--wait', '--timeout', '2m', ...waves.flatMap((wave) => ['--wave', wave]));
       return { ...project, spaces, rollOut };
     }
-    const whenApplied = (live) =>
-      vi.waitUntil(() => live.get('OCIRepository', 'kustodian-oci'), { timeout: 120_000, interval: 300 });
-    async function reconcile(live, status) {
-      const { spec, metadata } = await whenApplied(live);
-      const revision = `${spec.ref.tag}@${metadata.annotations['reconcile.fluxcd.io/requestedAt']}`;
-      await live.setStatus('OCIRepository', 'kustodian-oci', artifactStatus(revision));
-      await live.setStatus('Kustomization', 'web-app', status ?? { lastAppliedRevision: revision });
-    }
     const states = ({ clusters }) => clusters.map(({ name, wave, state }) => `${wave} ${name} ${state}`);
 
     it('takes a wave together, stops after one that fails, and carries on in a second run', async () => {
@@ -271,6 +265,7 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
 
       await reconcile(second);
       const resumed = rollOut('tier=dev', '*');
+      await whenApplied(last);
       await reconcile(last);
       const result = await resumed;
       expect(states(result)).toEqual(['1 dev-a ready', '1 dev-b ready', '2 a-prod ready']);

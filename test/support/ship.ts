@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { vi } from 'vitest';
 import { startServer } from './fake-registry.js';
 import { tempFolder } from './files.js';
 import { findProgram } from './programs.js';
@@ -140,3 +141,19 @@ export const artifactStatus = (revision) => ({
 export const errorCodes = ({ diagnostics }) =>
   diagnostics.filter(({ severity }) => severity === 'error').map(({ code }) => code);
 export const messageOf = ({ diagnostics }, code) => diagnostics.find((diagnostic) => diagnostic.code === code)?.message;
+
+/** Waits for an `apply` of the template `web` that is still running. It makes the source and the Kustomization in turn. */
+export const whenApplied = (live) =>
+  vi.waitUntil(async () => (await live.get('OCIRepository', 'kustodian-oci')) && live.get('Kustomization', 'web-app'), {
+    timeout: 100_000,
+    interval: 200,
+  });
+
+/** Says for every object what Flux would, once it has tried the artifact that its source asks for. */
+export async function reconcile(live, failure) {
+  const { spec, metadata } = await live.get('OCIRepository', 'kustodian-oci');
+  const revision = `${spec.ref.tag}@${metadata.annotations['reconcile.fluxcd.io/requestedAt']}`;
+  await live.setStatus('OCIRepository', 'kustodian-oci', artifactStatus(revision));
+  for (const name of await live.names('Kustomization'))
+    await live.setStatus('Kustomization', name, failure ?? { lastAppliedRevision: revision });
+}
