@@ -108,6 +108,20 @@ describe('values', () => {
     expect(() => attributes(planOf([change('a.b', ['create'], { after })]))).toThrow(/more than 200 levels/);
   });
 
+  it('scrubs a secret as jsonencode and urlencode spell it', () => {
+    // What OpenTofu's functions make of the marked value.
+    const after = {
+      marked: 'Zq7&k<9>(x)! y*W',
+      json: String.raw`{"db":"Zq7\u0026k\u003c9\u003e(x)! y*W"}`,
+      nested: String.raw`{"a":"{\"db\":\"Zq7\\u0026k\\u003c9\\u003e(x)! y*W\"}"}`,
+      data: 'eyJkYiI6IlpxN1x1MDAyNmtcdTAwM2M5XHUwMDNlKHgpISB5KlcifQ==',
+      url: 'https://db/?p=Zq7%26k%3C9%3E%28x%29%21+y%2AW',
+      open: 'shown',
+    };
+    const shown = attributes(planOf([change('a.b', ['create'], { after, after_sensitive: { marked: true } })]));
+    expect(shown.filter(({ after }) => after !== '(sensitive value)')).toEqual([{ path: 'open', after: 'shown' }]);
+  });
+
   it('scrubs unmarked copies of a secret, in any common spelling', () => {
     const secret = 'CANARY "p@ss"';
     const after = {

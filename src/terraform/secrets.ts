@@ -43,10 +43,28 @@ export function secretTest(values: Iterable<unknown>): SecretTest {
 function spellingsOf(secret: string): string[] {
   const bytes = Buffer.from(secret);
   const base64 = bytes.toString('base64').replace(/=+$/, '');
-  const plain = [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(bytes.toString()), base64];
+  const inJson = new Set([secret, ...jsonSpellings(secret)]);
+  // JSON is often a text within other JSON, as a policy or a chart's values are.
+  const plain = [...new Set([...inJson].flatMap(jsonSpellings)), ...inJson, ...urlSpellings(bytes.toString()), base64];
   if (secret.length < 2 * SHORTEST_EMBEDDED) return plain;
-  return [...plain, secret.toLowerCase(), secret.toUpperCase(), ...base64Within(bytes)];
+  const encoded = [...inJson].flatMap((text) => base64Within(Buffer.from(text)));
+  return [...plain, secret.toLowerCase(), secret.toUpperCase(), ...encoded];
 }
+
+/** `jsonencode` and providers write JSON as Go does, which also escapes what is special in HTML. */
+function jsonSpellings(text: string): string[] {
+  const usual = JSON.stringify(text).slice(1, -1);
+  return [usual, usual.replace(/[<>&\u2028\u2029]/g, (character) => `\\u${hexOf(character).padStart(4, '0')}`)];
+}
+
+/** `urlencode` escapes more than JavaScript does, and writes a space as `+`. */
+function urlSpellings(text: string): string[] {
+  const usual = encodeURIComponent(text);
+  const strict = usual.replace(/[!'()*]/g, (character) => `%${hexOf(character).toUpperCase()}`);
+  return [usual, strict, strict.replaceAll('%20', '+')];
+}
+
+const hexOf = (character: string): string => character.charCodeAt(0).toString(16);
 
 /** Within longer text, as in `user:password`, base64 spells bytes by where they fall in its groups of three. */
 function base64Within(bytes: Buffer): string[] {
