@@ -207,6 +207,25 @@ it("keeps its namespace, labels and checks, and what its parent's overlay gave i
   ]);
 });
 
+it("warns of an image policy's marker that goes with the Kustomization, and of no other", async () => {
+  const marked = (name) =>
+    yaml(kustomization(name, `./apps/${name}`, { images: [{ name, newTag: '1.2.0' }] })).replace(
+      '1.2.0',
+      `1.2.0 # {"$imagepolicy": "flux-system:${name}:tag"}`,
+    );
+  const { diagnostics } = await importAll(
+    repository({
+      ...SHOP,
+      'clusters/prod/shop.yaml': `${marked('shop')}---\n${marked('blog')}`,
+      'apps/shop/kept.yaml': `${yaml(configMap('kept'))}note: a # {"$imagepolicy": "flux-system:kept"}\n`,
+      'apps/blog/a.yaml': configMap('blog'),
+    }),
+  );
+  expect(diagnostics).toMatchObject([
+    { file: 'clusters/prod/shop.yaml', message: expect.stringContaining('marker of flux-system:shop is not') },
+  ]);
+});
+
 it('leaves shared bases and components where they are, and moves the whole folder with its permissions', async () => {
   const cwd = repository({
     ...bootstrap('prod'),

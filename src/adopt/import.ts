@@ -89,7 +89,7 @@ export async function planImport(
     project,
     template: result.template,
     files: draft.changes.map(describe).sort((left, right) => compareText(left.path, right.path)),
-    diagnostics: exposed ? [] : notesOn(result, subject),
+    diagnostics: exposed ? [] : notesOn(result, subject, handed),
     write() {
       const emptied = draft.emptiedFolders.map((folder) => join(repository.root, folder));
       changeFiles(repository.root, draft.changes);

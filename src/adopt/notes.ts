@@ -3,8 +3,11 @@ import { stringAt } from '../base/data.js';
 import { allObjects } from '../cluster/model.js';
 import { type Diagnostic, warning } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
+import { markedScalars } from '../images/find/markers.js';
 import { describeObject } from '../kubernetes/object.js';
-import { isWithin, joinPath, readText } from '../workspace/tree/tree.js';
+import { type FileTree, isWithin, joinPath, readText } from '../workspace/tree/tree.js';
+import { parseSpans } from '../yaml/spans.js';
+import type { Draft } from './draft.js';
 import type { HandOver, Subject } from './hand-over.js';
 
 const SOPS_RULES = '.sops.yaml';
@@ -12,9 +15,10 @@ const SOPS_RULES = '.sops.yaml';
 export function notesOn(
   { template, manifests, deadlocks }: HandOver,
   { repository, clusters, occurrences }: Subject,
+  draft: Draft,
 ): Diagnostic[] {
   const { folders, neededBy } = manifests;
-  const notes: Diagnostic[] = [...deadlocks];
+  const notes: Diagnostic[] = [...deadlocks, ...lostMarkers(draft, repository.tree, folders, template)];
   if (neededBy !== undefined) {
     const message = `${neededBy} still needs ${listNames(folders)}, so the template has a copy`;
     const hint = `From now on, edit the files in ${template}. Delete the old ones in a later change, once nothing names them.`;
@@ -40,4 +44,22 @@ export function notesOn(
     notes.push(warning('moved-out-of-reach', message, { file: source.file, hint: 'Widen its spec.update.path.' }));
   }
   return notes;
+}
+
+/** The project takes the Kustomization's values and not its comments, so Flux would stop updating a marked one. */
+function lostMarkers(draft: Draft, before: FileTree, moved: readonly string[], template: string): Diagnostic[] {
+  const policiesIn = (file: string, text = ''): string[] =>
+    text.includes('$imagepolicy')
+      ? markedScalars(parseSpans(text, file)).map(({ marker }) => `${marker.namespace}:${marker.name}`)
+      : [];
+  return draft.changes.flatMap(({ file }) => {
+    if (!before.kind(file) || moved.some((folder) => isWithin(folder, file))) return [];
+    const [had, has] = [policiesIn(file, readText(before, file)), policiesIn(file, draft.text(file))];
+    const times = (policies: string[], policy: string): number => policies.filter((each) => each === policy).length;
+    const lost = new Set(had.filter((policy) => times(has, policy) < times(had, policy)));
+    if (lost.size === 0) return [];
+    const message = `the $imagepolicy marker of ${listNames(lost)} is not carried over, so Flux will no longer update that value`;
+    const hint = `Write the version, with its marker, in a manifest in ${template}, and take it out of the project's files.`;
+    return warning('moved-out-of-reach', message, { file, hint });
+  });
 }
