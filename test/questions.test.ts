@@ -115,6 +115,15 @@ const told = async (object, field, on = workspace) =>
   ]);
 
 describe('why', () => {
+  it('ends with the rendered value where substitution only takes an escape away', async () => {
+    const fleet = withFiles({ 'apps/base/debug.yaml': configMap('debug', { run: `echo $\${HOME}` }) });
+    const { writes } = await why(fleet, 'cm/debug', { field: 'data.run', filter: { clusters: ['test'] } });
+    expect(writes).toMatchObject([
+      { by: 'resource', value: `echo $\${HOME}` },
+      { by: 'substitution', value: `echo \${HOME}`, file: 'apps/base/debug.yaml' },
+    ]);
+  });
+
   it('gives the chain to an object and the writes to a field', async () => {
     const { code, writes, answers } = await fleetwrightJson(
       ['why', 'Deployment/shop/web', 'spec.replicas', '-c', 'prod'],
@@ -320,6 +329,30 @@ describe('compare', () => {
     expect(await gate('--allow', 'TOKEN', '--allow', 'DOMAIN')).toMatchObject({ code: 0 });
   });
 
+  it('lets an allowed variable cover the versions that it fills and the place that sets it', async () => {
+    const site = (name, tag = '1.0.0') => ({
+      ...cluster(name, 'example.com'),
+      [`clusters/${name}/vars.yaml`]: configMap('vars', { DOMAIN: 'example.com', REGION: name, SPARE: name }),
+      [`apps/${name}/web.yaml`]: WEB.replace('example.com/web:1.0.0', `\${REGION}.example.com/web:${tag}`),
+    });
+    const fleet = withFiles({ ...site('a'), ...site('b'), ...site('c', '2.0.0') });
+    const left = async (to, ...allow) => (await compare(fleet, 'a', to, { allow })).summary.differences;
+    expect(await left('b', 'TOKEN', 'REGION', 'SPARE')).toBe(0);
+    expect(await left('b', 'TOKEN', 'REGION')).toBe(1);
+    expect(await left('b', 'TOKEN', 'SPARE')).toBe(1);
+    expect(await left('c', 'TOKEN', 'REGION', 'SPARE')).toBe(1);
+  });
+
+  it("lists a Secret's key that only shares its name with a variable", async () => {
+    const site = (name) => ({
+      ...cluster(name, 'example.com'),
+      [`apps/${name}/web.yaml`]: WEB,
+      [`apps/${name}/own.yaml`]: secret('own', { stringData: { TOKEN: `unrelated-${name}` } }),
+    });
+    const { summary } = await compare(withFiles({ ...site('a'), ...site('b') }), 'a', 'b', { allow: ['TOKEN'] });
+    expect(summary).toMatchObject({ differences: 1, settings: [{ objects: ['Secret/flux-system/own'] }] });
+  });
+
   it('does not call missing what one cluster failed to render', async () => {
     const { summary, diagnostics } = await compare(withFiles({ 'apps/prod/web.yaml': 'a: [' }), 'test', 'prod');
     expect(summary).toMatchObject({ onlyInFrom: [], unseen: [{ clusters: ['prod'], differs: true }] });
@@ -338,6 +371,34 @@ describe('impact', () => {
     const [file] = (await impact(workspace, [path])).files;
     expect([file.clusters, file.objects.map(({ object }) => object)]).toEqual([clusters, objects]);
     expect(file.kustomizations).not.toEqual([]);
+  });
+
+  it('follows a generated name into the objects that refer to it, and a configuration into all', async () => {
+    const fleet = withFiles({
+      ...cluster('a', 'example.com'),
+      'apps/a/kustomization.yaml': {
+        namespace: 'shop',
+        resources: ['web.yaml', 'other.yaml'],
+        configMapGenerator: [{ name: 'env', envs: ['web.env'] }],
+        configurations: ['names.yaml'],
+      },
+      'apps/a/web.yaml': `${WEB}          envFrom: [{configMapRef: {name: env}}]\n`,
+      'apps/a/other.yaml': configMap('other'),
+      'apps/a/web.env': 'A=1\n',
+      'apps/a/names.yaml': 'nameReference: []\n',
+    });
+    const { files } = await impact(fleet, ['apps/a/web.env', 'apps/a/names.yaml']);
+    const generated = expect.stringMatching(/^ConfigMap\/shop\/env-/);
+    expect(files.map(({ objects }) => objects.map(({ object }) => object))).toEqual([
+      [generated, 'Deployment/shop/web'],
+      [generated, 'ConfigMap/shop/other', 'Deployment/shop/web'],
+    ]);
+  });
+
+  it('names the clusters of a node and of a profile', async () => {
+    const paths = ['clusters/staging/nodes/staging-1.yaml', 'profiles/workers.yaml'];
+    const { files } = await impact(openWorkspace(join(ROOT, 'examples/fleet')), paths);
+    expect(files.map(({ clusters }) => clusters)).toEqual([['staging'], ['edge', 'production', 'staging']]);
   });
 
   it("follows a project's folder of patches, and a group that only turns a template off", async () => {

@@ -80,10 +80,13 @@ function substitutedAt({ object, substitution }: FluxObject, path: FieldPath): S
   return substitution?.fields.find(({ path: at, inKey }) => !inKey && startsWithPath(found.path, at));
 }
 
-/** One write for each variable in a field. */
+/** One write for each variable in a field, or one for a field that has only escapes. */
 function substitutions(object: FluxObject, path: FieldPath, around: Surroundings, only?: string): Write[] {
-  const names = substitutedAt(object, path)?.names ?? [];
+  const { names = [], text } = substitutedAt(object, path) ?? {};
   const value = follow(object.object, path).node;
+  // With no variable in it, a field still changes where `$$` stands for `$`.
+  if (text !== undefined && names.length === 0 && only === undefined && value !== text)
+    return [{ by: 'substitution', value, age: -1, ...placeOfField(object, path, around) }];
   const definition = around.ownerOf?.(object);
   return names
     .filter((name) => only === undefined || new RegExp(`\\$\\{#?${name}\\b`).test(only))
@@ -101,7 +104,9 @@ function substitutedInSpec({ spec, value, age, at }: BuildWrite, around: Surroun
   // Of the variables in a patch, only those in the field itself count.
   const patch = inline && substitutedAt(definition, field)?.text;
   const text = inline && (stringAt(documentsIn(patch ?? '')[inline.document], inline.path) ?? '');
-  return substitutions(definition, field, around, text).map((write) => ({ ...write, value, age, at }));
+  return substitutions(definition, field, around, text).flatMap((write) =>
+    write.variable ? { ...write, value, age, at } : [],
+  );
 }
 
 /** Where a Kustomization gets a variable: inline, or else from the last `substituteFrom` object that has it. */

@@ -12,7 +12,7 @@ import { count } from '../diagnostics/wording.js';
 import { type Difference, formatSteps } from '../diff/compare.js';
 import type { VersionChange } from '../diff/model.js';
 import { conceal } from '../diff/tokens.js';
-import { nameOf } from '../flux/kinds/kustomization.js';
+import { nameOf, readKustomization } from '../flux/kinds/kustomization.js';
 import { describeObject, isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import { withoutNameHash } from '../kustomize/name-hash.js';
 import { toJson } from '../yaml/json.js';
@@ -69,10 +69,20 @@ export function summarise(comparison: Comparison, allowed: ReadonlySet<string>):
   const causesOf = variableCauses(sides);
   const explained = new Set<string>();
   const rest: [Pair, Difference][] = [];
+  const setsVariable = variableSetters(sides);
+  // The rows that an allowed variable brings about, though they are not listed under it.
+  const excused = new Set<string>();
+  const isMeant = (causes: readonly VariableCause[]): boolean =>
+    causes.length > 0 && causes.every(({ name }) => allowed.has(name));
 
   for (const pair of pairs) {
     const object = describeObject(pair.to.object);
-    for (const version of pair.versions) versions.add(version, object);
+    for (const version of pair.versions) {
+      versions.add(version, object);
+      const parts = allowed.size > 0 ? pair.differences.filter((difference) => isPartOf(version, difference)) : [];
+      if (parts.length > 0 && parts.every((part) => isMeant(causesOf(pair, part))))
+        excused.add(toJson([object, version.before, version.after]));
+    }
     for (const difference of pair.differences) {
       const causes = causesOf(pair, difference);
       for (const cause of causes) explained.add(toJson([cause.name, cause.before, cause.after]));
@@ -85,7 +95,10 @@ export function summarise(comparison: Comparison, allowed: ReadonlySet<string>):
     const { path, before, after } = difference;
     // The ConfigMap or Kustomization that sets a variable differs too. That is listed already, as the variable.
     const texts = pair.to.object.kind === 'Secret' ? [before && MASK, after && MASK] : [before, after];
-    if (setsVariable(pair.to.object, difference) && explained.has(toJson([path.at(-1), ...texts]))) continue;
+    const isVariable = setsVariable(pair.to.object, difference);
+    if (isVariable && explained.has(toJson([path.at(-1), ...texts]))) continue;
+    if (isVariable && allowed.has(String(path.at(-1))))
+      excused.add(toJson([describeObject(pair.to.object), formatSteps(path)]));
     // What the patches do is listed at the objects that they change, so here they are only counted.
     const isPatch = isFluxKustomization(pair.to.object) && path[1] === 'patches';
     const [from, to] = pair.objects.map((object) =>
@@ -107,21 +120,38 @@ export function summarise(comparison: Comparison, allowed: ReadonlySet<string>):
     settings: settings.list().map(({ fields: _fields, ...setting }) => setting),
     unseen: unseenParts(comparison),
   };
+  const isOpen = (objects: readonly string[], ...row: string[]): boolean =>
+    objects.some((object) => !allowed.has(object) && !excused.has(toJson([object, ...row])));
   const open = [
-    ...[...summary.onlyInFrom, ...summary.onlyInTo, ...summary.versions, ...summary.settings],
-    ...summary.variables.filter(({ name }) => !allowed.has(name)),
-  ].filter(({ objects }) => objects.some((object) => !allowed.has(object)));
+    ...[...summary.onlyInFrom, ...summary.onlyInTo].filter(({ objects }) => isOpen(objects)),
+    ...summary.versions.filter(({ objects, before, after }) => isOpen(objects, before, after)),
+    ...summary.settings.filter(({ objects, field }) => isOpen(objects, field)),
+    ...summary.variables.filter(({ objects, name }) => !allowed.has(name) && isOpen(objects)),
+  ];
   return { ...summary, differences: open.length + summary.unseen.filter(({ differs }) => differs).length };
 }
 
-function setsVariable(object: KubeObject, { path }: Difference): boolean {
-  if (isFluxKustomization(object)) return path[1] === 'postBuild' && path[2] === 'substitute';
-  return (object.kind === 'ConfigMap' || object.kind === 'Secret') && path.length === 2 && path[0] === 'data';
+/** Tells the fields that give a variable its value. Another Secret or ConfigMap may have a key of the same name. */
+function variableSetters({ base, head }: Sides): (object: KubeObject, difference: Difference) => boolean {
+  // With no namespace, since one file of variables is often copied into each, whether or not it is read there.
+  const holders = new Set(
+    [...base.kustomizations.values(), ...head.kustomizations.values()].flatMap(({ definition }) =>
+      readKustomization(definition).substituteFrom.map(({ kind, name }) => `${kind}/${name}`),
+    ),
+  );
+  return (object, { path }) =>
+    isFluxKustomization(object)
+      ? path[1] === 'postBuild' && path[2] === 'substitute'
+      : holders.has(`${object.kind}/${object.metadata.name}`) && path.length === 2 && path[0] === 'data';
 }
 
-function isVersion({ path, before, after }: Difference, versions: readonly VersionChange[]): boolean {
-  if (!/(?:image|tag|version|digest|semver|repository|imageName)$/i.test(String(path.at(-1)))) return false;
-  return versions.some((version) => hasPart(version.before, before) && hasPart(version.after, after));
+function isVersion(difference: Difference, versions: readonly VersionChange[]): boolean {
+  if (!/(?:image|tag|version|digest|semver|repository|imageName)$/i.test(String(difference.path.at(-1)))) return false;
+  return versions.some((version) => isPartOf(version, difference));
+}
+
+function isPartOf(version: VersionChange, { before, after }: Difference): boolean {
+  return hasPart(version.before, before) && hasPart(version.after, after);
 }
 
 /** Whether a value is a whole part of a reference, such as its tag. `1` is no part of `web:1.2.0`. */

@@ -6,7 +6,9 @@ import { listAt, stringAt } from '../base/data.js';
 import type { CompiledCluster, CompiledObject } from '../compile/model.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import type { Cluster, Project, Value } from '../project/model.js';
-import { type FileTree, readText } from '../workspace/tree/tree.js';
+import { nameIn, readResources } from '../project/read/resource.js';
+import { nodeProfileSchema } from '../project/schema/node.js';
+import { type FileTree, isWithin, joinPath, readText } from '../workspace/tree/tree.js';
 import { isYamlFile } from '../yaml/file-name.js';
 import type { CompiledReach, FileSet } from './reach.js';
 
@@ -26,6 +28,19 @@ export function projectReach(
     return texts.has(stringAt(patch, ['patch']));
   };
   const apps = new Set([...files].flatMap((file) => appAt(file) ?? []));
+
+  const yamlFilesIn = (path: string): string[] => [...files].filter((file) => isWithin(path, file) && isYamlFile(file));
+  const profiles = new Set(
+    yamlFilesIn('profiles').flatMap((file) => readResources(tree, file, nodeProfileSchema).map(nameIn)),
+  );
+
+  /** Nodes make no Flux object, but a cluster is built only if they are sound and meet its templates' requirements. */
+  function describesNodes({ folder, resource, nodes }: Cluster): boolean {
+    return (
+      (resource.spec.nodes ?? ['nodes']).some((path) => yamlFilesIn(joinPath(folder, path)).length > 0) ||
+      nodes.some(({ profile }) => profile !== undefined && profiles.has(profile))
+    );
+  }
 
   /** The files of the instances whose app or environment is given. A pinned cluster has the apps of its pin. */
   function instanceFiles(cluster: Cluster): Set<string> {
@@ -53,7 +68,10 @@ export function projectReach(
     return {
       objects: new Set(objects.filter((made) => shapesAll || isMade(made)).map(({ object }) => object)),
       // An entry that turns a template off makes no object, and an edit to it would.
-      isRead: shapesAll || cluster.entries.some(({ written }) => written.some(({ source }) => isGiven(source))),
+      isRead:
+        shapesAll ||
+        describesNodes(cluster) ||
+        cluster.entries.some(({ written }) => written.some(({ source }) => isGiven(source))),
     };
   };
 }

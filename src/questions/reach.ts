@@ -1,10 +1,12 @@
 /** What some files reach in one cluster: the objects that they write, and whatever those feed in turn. */
 
-import { listAt, mapAt, stringAt } from '../base/data.js';
+import { posix } from 'node:path';
+import { forEachText, listAt, mapAt, stringAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import { localChartOf } from '../cluster/local-chart.js';
 import { allObjects, type RenderedKustomization, type RenderedObject } from '../cluster/model.js';
 import { filesBehind } from '../cluster/provenance.js';
+import { orNothing } from '../diagnostics/diagnostic.js';
 import { IGNORE_FILE } from '../flux/ignore.js';
 import { readHelmRelease } from '../flux/kinds/helm-release.js';
 import { readKustomization } from '../flux/kinds/kustomization.js';
@@ -12,8 +14,11 @@ import type { SourceName } from '../flux/kinds/source.js';
 import type { FluxBuild } from '../flux/model.js';
 import { INLINE_VARIABLES, variablesIn } from '../flux/variables.js';
 import { isHelmRelease, type KubeObject, objectKey } from '../kubernetes/object.js';
+import { isKustomizationFile } from '../kustomize/kustomization-file.js';
+import { withoutNameHash } from '../kustomize/name-hash.js';
 import type { RenderedCluster } from '../render/model.js';
-import { isWithin } from '../workspace/tree/tree.js';
+import { isWithin, joinPath, readText } from '../workspace/tree/tree.js';
+import { documentsIn } from '../yaml/parse.js';
 
 export interface Reach {
   readonly kustomizations: Set<RenderedKustomization>;
@@ -43,11 +48,10 @@ export function reachIn(cluster: RenderedCluster, given: FileSet, compiled?: Com
   const objects = new Set<RenderedObject>();
   const isRead = (build: FluxBuild | undefined): build is FluxBuild => build !== undefined && reads(build, given);
   const addWritten = (build: FluxBuild, candidates: readonly RenderedObject[]): void => {
-    // The real kustomize does not say which file changed which object, and nor does an ignore rule.
-    const isUntraced = build.handedOff !== undefined || given.path.endsWith(IGNORE_FILE);
-    for (const object of candidates) {
-      if (isUntraced || filesBehind(object).some((file) => files.has(file))) objects.add(object);
-    }
+    // The real kustomize does not say which file changed which object, and nor does an ignore rule or a configuration.
+    const isUntraced = build.handedOff !== undefined || given.path.endsWith(IGNORE_FILE) || configures(build, files);
+    const written = candidates.filter((object) => isUntraced || filesBehind(object).some((file) => files.has(file)));
+    for (const object of [...written, ...referrersOf(written, candidates)]) objects.add(object);
   };
 
   const isEntry = isRead(cluster.entryBuild) || compiled?.isRead === true;
@@ -76,6 +80,29 @@ function reads({ artifact, inputs, diagnostics, dependsOn }: FluxBuild, { path, 
   if (isNew || path.endsWith(IGNORE_FILE)) return diagnostics.length === 0 ? dependsOn(path) : inputs.has(path);
   const [few, many] = files.size < inputs.size ? [files, inputs] : [inputs, files];
   return [...few].some((file) => many.has(file));
+}
+
+/** Whether one of the files is among a build's `configurations`, which tell every transformer what to edit. */
+function configures({ inputs, artifact }: FluxBuild, files: ReadonlySet<string>): boolean {
+  return [...inputs].filter(isKustomizationFile).some((file) => {
+    const text = orNothing(() => readText(artifact.originTree, file));
+    const listed = text?.includes('configurations') ? listAt(documentsIn(text).find(Boolean), ['configurations']) : [];
+    return listed.some((path) => files.has(joinPath(posix.dirname(file), String(path))));
+  });
+}
+
+/** A generated object's name holds a hash of its content, so whatever names it changes along with it. */
+function referrersOf(written: readonly RenderedObject[], candidates: readonly RenderedObject[]): RenderedObject[] {
+  const names = written.map(({ object }) => String(object.metadata.name));
+  const hashed = new Set(names.filter((name) => withoutNameHash(name) !== name));
+  if (hashed.size === 0) return [];
+  return candidates.filter(({ object }) => {
+    let refers = false;
+    forEachText(object, (text) => {
+      refers ||= hashed.has(text) && text !== object.metadata.name;
+    });
+    return refers;
+  });
 }
 
 /** Adds what the objects feed: all that a Kustomization applies, and the users of a source, ConfigMap or Secret. */
