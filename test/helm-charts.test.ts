@@ -17,6 +17,28 @@ const has = (key, api) => `${key}: "{{ .Capabilities.APIVersions.Has "${api}" }}
 const sealed = (data, type = 'str') => `ENC[AES256_GCM,data:${data},iv:aXY=,tag:dGFn,type:${type}]`;
 const messages = ({ diagnostics }) => diagnostics.map(({ severity, message }) => `${severity}: ${message}`).sort();
 
+describe.skipIf(lacks('helm'))('a release with a field of the wrong type', () => {
+  it('is not rendered as if it lacked the field, and is one finding of check', async () => {
+    const releases = [
+      releaseOf('shop', { interval: '1m', valuesFrom: { kind: 'ConfigMap', name: 'more' } }),
+      {
+        ...releaseOf('shop', { interval: '1m', postRenderers: { kustomize: {} } }),
+        metadata: { name: 'b', namespace: 'apps' },
+      },
+    ];
+    const cwd = repository(releases, {}, { interval: '1m', prune: true });
+    const rendered = await render(cwd);
+    expect(rendered.shop).toBeUndefined();
+    expect(messages(rendered)).toEqual([
+      'error: the API server refuses this HelmRelease: spec.postRenderers must be a list',
+      'error: the API server refuses this HelmRelease: spec.valuesFrom must be a list',
+    ]);
+    const { diagnostics } = await fleetwrightJson(['check', '--entry', 'ks.yaml', '--helm'], { cwd });
+    const errors = diagnostics.filter(({ severity }) => severity === 'error');
+    expect(errors.map(({ code }) => code)).toEqual(['wrong-type', 'wrong-type']);
+  });
+});
+
 describe.skipIf(lacks('helm'))('the cluster that a chart sees', () => {
   const files = chartNamed('probe', {
     'templates/all.yaml': configMap(

@@ -4,6 +4,7 @@ import { placeKey } from '../diagnostics/diagnostic.js';
 /** For the code of a rule: the code under which rendering reports the same fault, at the same place. */
 const EFFECTS = new Map([
   ['missing-source', 'not-rendered'],
+  ['wrong-type', 'invalid-spec'],
   ['type-change', 'invalid-variable-value'],
 ]);
 

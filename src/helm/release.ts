@@ -2,6 +2,7 @@ import { type DataPath, forEachText, valueAt } from '../base/data.js';
 import { sha256 } from '../base/sha256.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { type Diagnostic, diagnosticsOf, error, warning } from '../diagnostics/diagnostic.js';
+import { specFaults } from '../flux/kinds/spec-faults.js';
 import { locateField } from '../flux/locate.js';
 import { describeObject } from '../kubernetes/object.js';
 import type { FileTree } from '../workspace/tree/tree.js';
@@ -113,6 +114,8 @@ export class Release {
       } catch (caught) {
         return { faults: this.#chartFaults(caught) };
       }
+      const faults = [manifest, ...this.#used].flatMap(specFaults);
+      if (faults.length > 0) return { faults };
       try {
         const [values, decoy] = [valuesOf(manifest, cluster, false), valuesOf(manifest, cluster, true)];
         const unknown = values.unknown.map(({ holder }) => holder?.object);

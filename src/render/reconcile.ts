@@ -11,6 +11,7 @@ import type { Kustomization } from '../flux/kinds/kustomization.js';
 import { readKustomization } from '../flux/kinds/kustomization.js';
 import type { SourceName } from '../flux/kinds/source.js';
 import { describeSource } from '../flux/kinds/source.js';
+import { specFaults } from '../flux/kinds/spec-faults.js';
 import { locateField } from '../flux/locate.js';
 import type { Artifact, FluxBehaviour, FluxBuild, Variables } from '../flux/model.js';
 import type { VariableSource } from '../flux/variables.js';
@@ -35,6 +36,8 @@ const NEEDED_FOR_BUILD = [
 /** A Flux Kustomization, read once for all the clusters that have it. */
 export interface Definition extends Kustomization {
   readonly manifest: RenderedObject;
+  /** Why the API server would refuse it. */
+  readonly faults: readonly Diagnostic[];
   /** In a project: what `secrets sync` puts in a Secret of `substituteFrom`, if it is one that it fills. */
   readonly synced?: (source: VariableSource) => Variables | undefined;
   /** Its latest build. Definitions that differ only in their variables share this. */
@@ -47,7 +50,8 @@ export interface Definition extends Kustomization {
 export function definitionOf(manifest: RenderedObject, like?: Definition, synced?: Definition['synced']): Definition {
   const { key, namespace, sourceRef } = like ?? readKustomization(manifest);
   const substituteFrom = variableSources(manifest);
-  return { key, namespace, sourceRef, substituteFrom, manifest, synced, latest: like?.latest ?? {}, results: [] };
+  const { faults = specFaults(manifest), latest = {} } = like ?? {};
+  return { key, namespace, sourceRef, substituteFrom, manifest, faults, synced, latest, results: [] };
 }
 
 /** What reconciling sees of the rest of the cluster. */
@@ -76,7 +80,7 @@ export interface Reconciled {
 
 /** What kustomize-controller does with one Kustomization, in its order. */
 export function reconcile(definition: Definition, cluster: Surroundings): Reconciled {
-  const { manifest, namespace, sourceRef, substituteFrom, results } = definition;
+  const { manifest, namespace, sourceRef, substituteFrom, faults, results } = definition;
 
   // 1. Get the source's artifact.
   const source = cluster.resolve(sourceRef);
@@ -86,6 +90,7 @@ export function reconcile(definition: Definition, cluster: Surroundings): Reconc
   const build = artifact && buildOf(definition, artifact, cluster.buildOptions);
   if (!cluster.wants(definition, build)) return withoutObjects(definition, 'unselected', NONE, NONE, build);
   const included = build && source.included?.find((folder) => readsFolder(build, folder));
+  if (faults.length > 0) return withoutObjects(definition, 'failed', faults, [failure(manifest, faults)], build);
   if (!build || included !== undefined) return notBuilt(definition, source, included);
 
   if (build.diagnostics.length > 0 && build.missingSubmodules.length > 0) {

@@ -385,6 +385,40 @@ describe('bad input', () => {
     expect((await render({ ...APP, 'ks.yaml': ks })).codes).toEqual(['invalid-kustomization']);
   });
 
+  const sourced = (spec) => [
+    gitRepository('flux-system', { url: 'https://example.com/a/b', ...spec }),
+    kustomization('app', './app'),
+  ];
+  const built = (spec) => [kustomization('app', './app', spec)];
+  const set = (spec) => [
+    { apiVersion: 'fluxcd.controlplane.io/v1', kind: 'ResourceSet', metadata: { name: 's', namespace: 'a' }, spec },
+    kustomization('app', './app'),
+  ];
+
+  it.each([
+    ['spec.include must be a list', sourced({ include: { repository: { name: 'other' } } })],
+    ['spec.include[0].repository must be a map', sourced({ include: [{ repository: 'other' }] })],
+    ['spec.ref must be a map', sourced({ ref: 'v1.0.0' })],
+    ['spec.ignore must be text', sourced({ ignore: ['/app'] })],
+    ['spec.postBuild.substitute must be a map', built({ postBuild: { substitute: [{ A: 'a' }] } })],
+    ['spec.postBuild.substituteFrom must be a list', built({ postBuild: { substituteFrom: { name: 'a' } } })],
+    ['spec.commonMetadata.labels must be a map', built({ commonMetadata: { labels: ['a=b'] } })],
+    ['spec.ignoreMissingComponents must be true or false', built({ ignoreMissingComponents: 'true' })],
+    ['spec.resources must be a list', set({ resources: configMap('made') })],
+    ['spec.inputs must be a list', set({ inputs: { a: 'b' }, resources: [configMap('made')] })],
+  ])('does not take a field for absent where %s', async (fault, objects) => {
+    const { diagnostics, clusters } = await render({ ...APP, 'ks.yaml': yaml(...objects) });
+    expect(diagnostics).toMatchObject([
+      { code: 'invalid-spec', message: expect.stringContaining(fault), file: 'ks.yaml', line: expect.any(Number) },
+    ]);
+    expect(clusters[0].gaps).toHaveLength(1);
+  });
+
+  it('takes a null field for absent, and does not judge the type of a value that is unknown', async () => {
+    const ks = yaml(...built({ postBuild: null, ignoreMissingComponents: '${SKIP}' }));
+    expect(await render({ ...APP, 'ks.yaml': ks })).toMatchObject({ codes: [], statuses: { app: 'rendered' } });
+  });
+
   it('refuses Kustomizations that apply each other', async () => {
     const [a, b] = [yaml(kustomization('a', './a')), yaml(kustomization('b', './b'))];
     const files = { 'a/b.yaml': b, 'b/a.yaml': a };

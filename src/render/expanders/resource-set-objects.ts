@@ -1,7 +1,8 @@
 import { type DataPath, forEachText, isCollection, stringAt, valueAt, withValueAt } from '../../base/data.js';
 import type { RenderedObject } from '../../cluster/model.js';
 import { maskObject, redactText } from '../../cluster/redact.js';
-import { error, warning } from '../../diagnostics/diagnostic.js';
+import { type Diagnostic, error, warning } from '../../diagnostics/diagnostic.js';
+import { specFaults } from '../../flux/kinds/spec-faults.js';
 import { locateField } from '../../flux/locate.js';
 import { expandResourceSet, OPERATOR_GROUP, ResourceSetError } from '../../flux/resource-set/expand.js';
 import { providersOf, UNKNOWN_ID } from '../../flux/resource-set/inputs.js';
@@ -32,6 +33,8 @@ export function expandSet(
       candidates.map(({ object }) => object),
     );
     const providers = read.flatMap((object) => candidates.find((candidate) => candidate.object === object) ?? []);
+    const faults = [set, ...providers].flatMap(specFaults);
+    if (faults.length > 0) return failed(faults, 'Mend its spec.');
     const results = graph.derive(noResults, set);
     let known = results.find(
       (it) => it.providers.length === providers.length && it.providers.every((one, at) => one === providers[at]),
@@ -51,11 +54,7 @@ export function expandSet(
           hint,
         }),
       ];
-      return {
-        objects: [],
-        diagnostics: faults,
-        gap: { kind: 'template', reason: 'its templates do not build', remedy: hint, faults },
-      };
+      return failed(faults, hint);
     }
     if (!(caught instanceof UnknownResult)) throw caught;
     const notice = warning('not-rendered', `${subject} is not expanded: it ${caught.message}`, {
@@ -68,6 +67,11 @@ export function expandSet(
       gap: { kind: 'template', reason: `it ${caught.message}`, remedy: REMEDY },
     };
   }
+}
+
+function failed(faults: readonly Diagnostic[], remedy: string): Expansion {
+  const reason = 'its templates do not build';
+  return { objects: [], diagnostics: faults, gap: { kind: 'template', reason, remedy, faults } };
 }
 
 function objectsOf(set: RenderedObject, providers: readonly RenderedObject[]): RenderedObject[] {

@@ -3,6 +3,7 @@ import { templateSourceRef } from '../../compile/source.js';
 import { FLUX_NAMESPACE } from '../../flux/kinds/kustomization.js';
 import type { SourceName } from '../../flux/kinds/source.js';
 import { describeSource, sourceSpec } from '../../flux/kinds/source.js';
+import { specFaults } from '../../flux/kinds/spec-faults.js';
 import { matchedSource } from '../discover/own-sources.js';
 import { artifactGenerator } from './artifact-generator.js';
 import type { Packing, Resolution } from './artifacts.js';
@@ -64,6 +65,8 @@ export function sourceResolver({
         return artifacts.project(compiled, false);
       }
       const holder = definedBy ?? find(kind, namespace, name);
+      const faults = holder ? specFaults(holder) : [];
+      if (faults.length > 0) return { faults };
       const spec = holder?.object.kind === kind ? artifacts.graph.derive(sourceSpec, holder.object) : undefined;
       if (holder && resolving.has(holder)) return { unavailable: 'is made from itself' };
       if (holder) resolving.add(holder);
