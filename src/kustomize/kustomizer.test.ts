@@ -43,6 +43,10 @@ const BUILDS = {
   ),
   'a block scalar with no final line break': folder(widget('a: |\n  x\n  y').trimEnd()),
   'anchors and merge keys': folder(widget('a: &a {x: "1", y: 2}\nb: {<<: *a, y: 3}\nc: &c >\n  x\n    y\nd: *c')),
+  'a merge key in each of several maps': folder(widget('a: &a {x: 1}\n<<: *a\nb:\n- <<: *a\n- <<: {<<: *a}')),
+  'an end marker, and a tab between comments': folder(
+    `${widget('a: b')}# c\n\t# d\n...\n# e\n${widget('a: b', 'x')}...\n`,
+  ),
   tags: folder(widget('a: !!str 1\nb: !!int "2"\nc: !custom x\nd: !custom {a: b}\ne: !!binary aGk=\nf: !!float 1')),
   'blank values in flow maps': folder(widget('a: {b: , c: null, d, e: [2024-01-02T03:04:05.0Z, 2024-01-02]}')),
   'indentation that only Go accepts': folder(widget('a: [\n1,\n2\n]\nb: "x\ny"')),
@@ -210,6 +214,15 @@ const FAULTS = {
     2,
   ],
   'a tab on a blank line': [folder(widget('a: b').replace('spec', '\t\nspec')), 'yaml-syntax', 'objects.yaml', 6],
+  'a tab before a comment': [folder(widget('a: b').replace('spec', '\t# c\nspec')), 'yaml-syntax', 'objects.yaml', 6],
+  'a YAML directive': [folder(`%YAML 1.1\n${widget('a: b')}`), 'yaml-syntax', 'objects.yaml', 1],
+  'two merge keys': [
+    folder(widget('a: &a {x: 1}\nb:\n  <<: *a\n  c: {<<: *a}\n  <<: {z: 1}')),
+    'yaml-syntax',
+    'objects.yaml',
+    11,
+  ],
+  'a template expression with no quotes': [folder(widget('a: [{{ b }}]')), 'not-json', 'objects.yaml', 2],
   'an escaped slash': [folder(widget('a: "\\/"')), 'yaml-syntax', 'objects.yaml', 7],
   'loose JSON in a patch': [
     folder('', 'patches: [{target: {}, patch: "[{op: add}]"}]'),
@@ -293,6 +306,12 @@ describe.skipIf(lacks('kustomize'))('the engine, beside the real kustomize', () 
 });
 
 describe('a build', () => {
+  it.skipIf(lacks('kustomize'))('refuses a document after "...", which kustomize drops without a word', () => {
+    const files = folder(widget('a: b') + widget('a: b', 'x').replace('---', '...'));
+    expect(realKustomize(tempFolder(files)).objects).toHaveLength(1);
+    expect(build(files).diagnostics).toMatchObject([{ code: 'yaml-syntax', file: 'objects.yaml', line: 8 }]);
+  });
+
   it('reports every broken entry at once', () => {
     const files = { 'kustomization.yaml': 'resources: [a.yaml, b.yaml, c]', 'b.yaml': 'a: [', 'c/x': '' };
     expect(build(files).diagnostics.map(({ code }) => code)).toEqual([

@@ -106,10 +106,13 @@ export function retyped(previous: unknown, text: string): unknown {
   return inStyleOf(previous, readPlainScalar(text));
 }
 
+/** What js-yaml makes of a map that stands as a key. */
+const MAP_AS_KEY = '[object Object]';
+
 /** The data that a node gives when kustomize prints it and reads it back, which is how it makes JSON. */
-export function toData(node: unknown, printed = true): unknown {
+export function toData(node: unknown, printed = true, under = 'a field'): unknown {
   if (typeof node !== 'object' || node === null) return node;
-  if (Array.isArray(node)) return node.map((item) => toData(item, printed));
+  if (Array.isArray(node)) return node.map((item) => toData(item, printed, under));
   if (node instanceof StyledScalar) {
     if (typeof node.value === 'number' && !Number.isFinite(node.value)) {
       fail('not-json', `${node.text} is a number that JSON cannot hold`, { hint: 'Put it in quotes.' });
@@ -118,12 +121,17 @@ export function toData(node: unknown, printed = true): unknown {
     return printed && node.style === 'folded' ? refold(node.text) : node.value;
   }
   return mapValues(node as DataMap, (value, key) => {
+    if (key === MAP_AS_KEY) {
+      fail('not-json', `${under} holds {{ ... }}, which YAML reads as a map with a map for a key`, {
+        hint: 'Put the value in quotes. kustomize cannot turn such a key into JSON.',
+      });
+    }
     if (key.startsWith(NON_STRING_KEY)) {
       fail('not-json', `the key ${key.slice(1)} is not a string, and kustomize cannot turn it into JSON`, {
         hint: 'Put it in quotes. As a label, an annotation or the key of a generator, it needs another name.',
       });
     }
-    return toData(value, printed);
+    return toData(value, printed, key);
   });
 }
 

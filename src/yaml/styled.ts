@@ -72,6 +72,10 @@ interface LoaderState extends State {
 const GO_REFUSES = [
   [/\n---[ \t]*[^\s#].*\n/, 'a document starts on the line of its "---"', 'Start it on the next line.'],
   [/\n\t[ \t]*\r?\n/, 'a blank line starts with a tab', 'Remove the tab.'],
+  // Go passes over the blanks between two comments.
+  [/\n\t(?<!#.*\s+)[ \t]*#/, 'a comment is indented with a tab', 'Indent it with spaces.'],
+  [/^%YAML /, 'the file starts with a directive', 'Remove the line.'],
+  [/\n\.{3}\s+(?:#.*\n\s*)*(?!---)[^\s#]/, 'what follows "..." is dropped', 'Write "---" between documents.'],
 ] as const;
 
 function refuse(cause: string, hint: string, file: string | undefined, line: number): never {
@@ -86,6 +90,8 @@ export function parseStyledYaml(text: string, file: string | undefined): unknown
   }
   const escapesSlash = text.includes('\\/');
   let start = 0;
+  // For each open node, whether it has a merge key. js-yaml takes any number of them.
+  const merges: boolean[] | undefined = text.includes('<<:') ? [] : undefined;
 
   const styleString = (state: LoaderState): void => {
     FIRST_CHARACTER.lastIndex = start;
@@ -96,8 +102,16 @@ export function parseStyledYaml(text: string, file: string | undefined): unknown
     state.result = new StyledScalar(state.result, first === '>' ? 'folded' : 'quoted');
     if (state.anchor !== null) state.anchorMap[state.anchor] = state.result;
   };
+  const countMerges = (event: EventType, { tag, input, position, line }: LoaderState, open: boolean[]): void => {
+    if (event === 'open') return void open.push(false);
+    open.pop();
+    if (tag !== 'tag:yaml.org,2002:merge' || input[position] !== ':') return;
+    if (open.pop()) refuse('a map has "<<" twice', 'Write one, as in "<<: [*first, *second]".', file, line + 1);
+    open.push(true);
+  };
   const listener = (event: EventType, loader: State): void => {
     const state = loader as LoaderState;
+    if (merges) countMerges(event, state, merges);
     if (event === 'open') start = state.position;
     else if (state.kind === 'scalar') {
       if (state.tag !== '?' && typeof state.result === 'string') styleString(state);
