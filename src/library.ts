@@ -135,7 +135,8 @@ export async function check(workspace: Workspace, { base, ...options }: CheckOpt
 export async function diff(workspace: Workspace, { base, ...options }: DiffOptions = {}): Promise<DiffReport> {
   const sides: Omit<DiffSides, 'label'> =
     typeof base === 'object' ? { base, head: workspace } : await sidesFromGit(workspace, base);
-  return diffFleet(sides.base, sides.head, { ...(await withSettings(workspace, options)), suspects: sides.suspects });
+  const { suspects, commit } = sides;
+  return diffFleet(sides.base, sides.head, { ...(await withSettings(workspace, options)), suspects, commit });
 }
 
 /** Where an object comes from, and every write to its fields. */

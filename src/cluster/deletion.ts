@@ -77,9 +77,14 @@ export function howToProtect({ object, release, maker }: Member): string {
   return skipped ? `remove ${skipped}, which keeps every mark from reaching the cluster, and ${annotate}` : annotate;
 }
 
-/** A Kustomization may see the new files before or after its own new spec, so either side's `prune` can act. */
+/**
+ * A Kustomization may see the new files before or after its own new spec, so either side's `prune` can act. The old
+ * spec cannot if it is suspended.
+ */
 export function prunesOnEitherSide(owner: RenderedKustomization, { head }: Sides): boolean {
-  return [owner, head.kustomizations.get(nameOf(owner))].some((side) => side && isSet(side.definition.object, 'prune'));
+  const current = head.kustomizations.get(nameOf(owner));
+  const acting = current && isSuspended(owner.definition.object) ? [current] : [owner, current];
+  return acting.some((side) => side && isSet(side.definition.object, 'prune'));
 }
 
 /** Why a change to this object has to wait, if what applies it is suspended both before and after. */

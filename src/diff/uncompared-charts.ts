@@ -1,7 +1,7 @@
 import type { ClusterIndex, Member, Sides } from '../cluster/index.js';
 import { readHelmRelease } from '../flux/kinds/helm-release.js';
 import { describeSource } from '../flux/kinds/source.js';
-import { describeObject } from '../kubernetes/object.js';
+import { describeObject, isHelmRelease } from '../kubernetes/object.js';
 import type { ClusterChange } from './cluster.js';
 import { objectName } from './format/present.js';
 
@@ -17,7 +17,7 @@ export function uncomparedCharts(changes: readonly ClusterChange[], { head }: Si
   });
 }
 
-/** The changed HelmRelease, or those that take their chart or their values from the changed object. */
+/** The new or changed HelmRelease, or those that take their chart or their values from the changed object. */
 function releasesShapedBy(change: ClusterChange, head: ClusterIndex): string[] {
   const { apiVersion, kind, namespace, name, fields } = change;
   const described = ({ object }: Member): string => describeObject(object);
@@ -25,6 +25,7 @@ function releasesShapedBy(change: ClusterChange, head: ClusterIndex): string[] {
     const hasOtherData = change.action === 'update' && fields.some(({ path }) => !path.startsWith('metadata'));
     return hasOtherData ? head.releasesWithValuesFrom({ kind, namespace, name }).map(described) : [];
   }
+  if (change.object && isHelmRelease(change.object)) return [objectName(change)];
   if (!apiVersion.includes('.toolkit.fluxcd.io/') || !fields.some(({ path }) => SHAPES_CHART.test(path))) return [];
   if (kind === 'HelmRelease') return [objectName(change)];
   return head

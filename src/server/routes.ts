@@ -71,8 +71,10 @@ async function comparisonView(
   revision: string | undefined,
   full: boolean,
 ): Promise<ComparisonView> {
-  const { base, head, label, suspects } = await sidesFromGit(snapshot.workspace, revision);
+  const { base, head, label, suspects, commit } = await sidesFromGit(snapshot.workspace, revision);
   // The label holds the commit, so a branch that has moved is compared again.
-  const report = await snapshot.cached(`diff ${label}`, () => diffFleet(base, head, { ...snapshot.options, suspects }));
+  const report = await snapshot.cached(`diff ${label}`, () =>
+    diffFleet(base, head, { ...snapshot.options, suspects, commit }),
+  );
   return { ...changesView(report, { full }), base: label };
 }

@@ -16,16 +16,6 @@ export const isFilledIn = (path, value) =>
 /** What is `found` at a `step` of a `scenario`. The replay expects exactly these, so mend one and it must go. */
 export const DIFFERENCES = [
   {
-    scenario: 'suspended',
-    step: 'resume',
-    found: [
-      'diff raises no danger, and PersistentVolumeClaim/data was deleted',
-      'diff says ConfigMap/keep is unchanged, and it was updated',
-      'diff says ConfigMap/new is unchanged, and it was created',
-      'diff says PersistentVolumeClaim/data is unchanged, and it was deleted',
-    ],
-  },
-  {
     scenario: 'ignored-fields',
     step: 'change it beside another',
     found: ['render Deployment/web: spec.replicas is 5, and Flux has 3'],

@@ -2,10 +2,11 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { hasErrors } from '../../diagnostics/diagnostic.js';
 import { allowedByTrailers, isTerraformAddress } from '../../diff/allow.js';
 import { sidesFromFolder, sidesFromGit } from '../../diff/base.js';
-import { type DiffOptions, diffFleet } from '../../diff/fleet.js';
+import { diffFleet } from '../../diff/fleet.js';
 import { DEFAULT_MARKDOWN_BYTES, formatDiffMarkdown, MIN_MARKDOWN_BYTES } from '../../diff/format/markdown.js';
 import { formatDiffText } from '../../diff/format/text.js';
 import { type Gate, gateVerdict } from '../../diff/gate.js';
+import type { DiffOptions } from '../../diff/open.js';
 import { action } from '../action.js';
 import type { PlanFile } from '../diff/plans.js';
 import { addVerifyOptions, type VerifyCliOptions, withVerified } from '../diff/verified.js';
@@ -97,6 +98,8 @@ export function define(command: Command): void {
           ...(await renderOptions(options, workspace())),
           objects: objectFilter(options),
           suspects,
+          // Earlier commits are read through the head's unchanged files, which a plan's values would alter.
+          commit: planned?.values.length ? undefined : commit,
           allow: allowed.filter((text) => !addresses.includes(text)),
           plannedValues: planned?.values,
           onProgress: (done, total) => progress.show(`Comparing cluster ${done + 1} of ${total}`),

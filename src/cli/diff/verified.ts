@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Style } from '../../diagnostics/format.js';
 import { count } from '../../diagnostics/wording.js';
-import type { DiffOptions } from '../../diff/fleet.js';
 import type { DiffReport } from '../../diff/model.js';
+import type { DiffOptions } from '../../diff/open.js';
 import type { VerifiedImage } from '../../diff/verify-images.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Context } from '../action.js';

@@ -1,6 +1,6 @@
 import { isSuspended } from '../../flux/protection.js';
 import type { KubeObject } from '../../kubernetes/object.js';
-import type { Risk } from '../model.js';
+import type { Change, Risk } from '../model.js';
 
 const FLUX_GROUP = /^(?:\w+\.toolkit\.fluxcd\.io|fluxcd\.controlplane\.io)\//;
 const HOLDS_CHANGES_BACK = /^(?:Kustomization|HelmRelease|ResourceSet|(?:Git|OCI)Repository|Bucket)$/;
@@ -17,4 +17,19 @@ export function resumeRisks(before: KubeObject, after: KubeObject): Risk[] {
       hint: 'To see that, give --base the last commit before it was suspended.',
     },
   ];
+}
+
+/** In place of that warning, once the report has what the suspension held back. */
+export function caughtUpRisk(commit: string): Risk {
+  return {
+    code: 'resumed',
+    severity: 'warning',
+    message: `it is resumed, so what it applies is compared with ${commit.slice(0, 7)}, which suspended it`,
+    hint: 'Review those changes too: Flux applies and prunes them now.',
+  };
+}
+
+/** An object whose own applier is still suspended stays as it is. */
+export function isResumed({ risks, notApplied }: Pick<Change, 'risks' | 'notApplied'>): boolean {
+  return !notApplied && risks.some(({ code }) => code === 'resumed');
 }

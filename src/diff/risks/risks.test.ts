@@ -47,6 +47,7 @@ describe('deletions', () => {
     [{ deletionPolicy: 'Orphan' }, { deletionPolicy: 'Orphan' }, DELETED],
     [{ suspend: true }, { suspend: true }, 'delete PersistentVolumeClaim/data warning:deletes-data'],
     [{}, { suspend: true }, DELETED],
+    [{ suspend: true }, { suspend: true, prune: false }, LEFT],
   ])('from a Kustomization that goes from %j to %j', async (before, after, expected) => {
     expect(await changeOf([claim()], [], before, after)).toEqual([expected]);
   });

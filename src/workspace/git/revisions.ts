@@ -64,6 +64,22 @@ export function nearestTag(folder: string, commit = 'HEAD'): string | undefined 
   return ok ? stdout.toString().trim() : undefined;
 }
 
+/**
+ * The newest commits that add or remove a line matching `pattern`, on the first-parent line that ends in `last`.
+ * A shallow clone's oldest commit has no `parent`.
+ */
+export function commitsChanging(
+  folder: string,
+  last: string,
+  pattern: string,
+  { within, most }: { readonly within: number; readonly most: number },
+): { commit: string; parent?: string }[] {
+  const range = ['--first-parent', '--ignore-missing', `--max-count=${most}`, last, `^${last}~${within}`];
+  const search = ['-m', '--no-patch', '--no-renames', '--no-textconv', '--no-show-signature', `-G${pattern}`];
+  const lines = git(folder, ['log', '--format=%H %P', ...search, ...range, '--']).toString();
+  return [...lines.matchAll(/^(\w+) (\w+)?/gm)].map(([, commit = '', parent]) => ({ commit, parent }));
+}
+
 /** The remotes' URLs, origin's first, without any password or token in them. */
 export function remoteUrls(folder: string): string[] {
   const lines = ask(folder, ['config', '--get-regexp', String.raw`^remote\..*\.url$`])?.split('\n') ?? [];

@@ -133,7 +133,7 @@ export const PRUNING = [
       'apps/new.yaml': configMap('new'),
       'apps/keep.yaml': configMap('keep', { a: 'two' }),
     }),
-    step('resume', applies('apps'), { risks: ['resumed'] }),
+    step('resume', applies('apps'), { risks: ['deletes-data', 'resumed'] }),
   ]),
   scenario('suspended-and-deleted', [
     start({ [DATA]: claim('data') }),

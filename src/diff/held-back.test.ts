@@ -1,0 +1,128 @@
+import { pathToFileURL } from 'node:url';
+import { describe, expect, it } from 'vitest';
+import { cluster, deployment, kustomization, object, outline } from '../../test/support/diff.js';
+import { commitAll, editFile, git, tempCopy, tempFolder, writeTree } from '../../test/support/files.js';
+import { yamlFiles } from '../../test/support/flux-repo.js';
+import { diff, openWorkspace } from '../index.js';
+
+const claim = (name, metadata) => object('PersistentVolumeClaim', name, { metadata });
+const RESUMED = 'update Kustomization/app warning:resumed';
+const LOST = 'delete PersistentVolumeClaim/data danger:deletes-data';
+const app = (spec) => cluster('prod', [kustomization('app', spec), kustomization('other')]);
+const [SUSPEND, RESUME] = [app({ suspend: true }), app()];
+const START = {
+  ...app(),
+  'app/data.yaml': claim('data'),
+  'app/web.yaml': deployment('web'),
+  'other/logs.yaml': claim('logs'),
+  'other/web.yaml': deployment('other'),
+};
+
+/** Commits each step but the last, which stays in the working tree. */
+function history(...steps) {
+  const folder = tempFolder();
+  for (const [index, step] of steps.entries()) {
+    const removed = Object.entries(step).filter(([, content]) => content === null);
+    writeTree(folder, { ...yamlFiles(step), ...Object.fromEntries(removed) });
+    if (index < steps.length - 1) commitAll(folder);
+  }
+  return folder;
+}
+const lastStep = (folder, options) => diff(openWorkspace(folder), { base: 'HEAD', ...options });
+const outlineOf = async (...steps) => outline(await lastStep(history(START, ...steps)));
+
+describe('the change that ends a suspension', () => {
+  it('shows what that held back, and nothing that others applied meanwhile', async () => {
+    const folder = history(
+      START,
+      SUSPEND,
+      { 'app/data.yaml': null, 'other/logs.yaml': null },
+      { 'app/web.yaml': deployment('web', 'web:1.1.0'), 'other/web.yaml': deployment('other', 'web:1.1.0') },
+      RESUME,
+    );
+    const report = await lastStep(folder);
+    expect(outline(report)).toEqual([LOST, RESUMED, 'update Deployment/web']);
+    expect(report.changes[1].risks[0].message).toContain(git(folder, 'rev-parse', 'HEAD~2').slice(0, 7));
+    expect(outline(await lastStep(folder, { objects: { kinds: ['PersistentVolumeClaim'] } }))).toEqual([LOST]);
+    for (const allowed of ['PersistentVolumeClaim/shop/data', 'app/data.yaml'])
+      expect((await lastStep(folder, { allow: [allowed] })).summary.dangers).toBe(0);
+  });
+
+  it.each([
+    ['is restored', [{ 'app/data.yaml': null }, { ...RESUME, 'app/data.yaml': claim('data') }]],
+    ['was never made', [{ 'app/new.yaml': claim('new') }, { 'app/new.yaml': null }, RESUME]],
+    ['another Kustomization has taken over', [{ 'app/data.yaml': null, 'other/data.yaml': claim('data') }, RESUME]],
+  ])('loses no claim that %s', async (_, steps) => {
+    expect(await outlineOf(SUSPEND, ...steps)).toEqual([RESUMED]);
+  });
+
+  it('keeps a danger of its own, in case someone has resumed it by hand', async () => {
+    const steps = [{ 'app/new.yaml': claim('new') }, { ...RESUME, 'app/new.yaml': null, 'app/data.yaml': null }];
+    expect(await outlineOf(SUSPEND, ...steps)).toEqual([LOST, LOST.replace('/data', '/new'), RESUMED]);
+  });
+
+  it('prunes by the spec that it resumes with', async () => {
+    expect(await outlineOf(SUSPEND, { 'app/data.yaml': null }, app({ prune: false }))).toContain(
+      'delete PersistentVolumeClaim/data warning:left-behind',
+    );
+  });
+
+  it('does not trust a mark that never reached the cluster', async () => {
+    const marked = claim('data', { annotations: { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' } });
+    const steps = [{ 'app/data.yaml': marked }, { ...RESUME, 'app/data.yaml': null }];
+    expect(await outlineOf(SUSPEND, ...steps)).toEqual([LOST, RESUMED]);
+  });
+
+  it('follows a Kustomization that it prunes, but not one that ran on', async () => {
+    const children = {
+      'app/gone.yaml': kustomization('gone'),
+      'app/kept.yaml': kustomization('kept'),
+      'gone/a.yaml': claim('a'),
+      'kept/b.yaml': claim('b'),
+      'kept/web.yaml': deployment('kept'),
+    };
+    const lines = await outlineOf(children, SUSPEND, { 'app/gone.yaml': null, 'kept/b.yaml': null }, RESUME);
+    expect(lines.filter((line) => line.includes('Claim'))).toEqual([
+      'delete PersistentVolumeClaim/a danger:deletes-data',
+    ]);
+  });
+
+  it('goes back to the last suspension of this object, through merges and past those of others', async () => {
+    const folder = history(START, { 'app/old.yaml': claim('old') }, SUSPEND, { 'app/old.yaml': null }, RESUME, {});
+    git(folder, 'checkout', '-q', '-b', 'pause');
+    commitAll(writeTree(folder, yamlFiles(SUSPEND)));
+    git(folder, 'checkout', '-q', '-');
+    git(folder, 'merge', '-q', '--no-ff', '-m', 'Merge', 'pause');
+    commitAll(writeTree(folder, { 'app/data.yaml': null }));
+    commitAll(writeTree(folder, yamlFiles({ 'other/job.yaml': object('Job', 'j', { spec: { suspend: true } }) })));
+    expect(outline(await lastStep(writeTree(folder, yamlFiles(RESUME))))).toEqual([LOST, RESUMED]);
+  });
+
+  it('says what it could not see where history does not tell', async () => {
+    const full = history(START, SUSPEND, { 'app/data.yaml': null }, { 'README.md': 'Text' }, {});
+    const shallow = tempFolder();
+    git(shallow, 'clone', '-q', '--depth', '2', pathToFileURL(full).href, '.');
+    const unbuildable = { 'app/kustomization.yaml': { resources: ['missing.yaml'] } };
+    const broken = history(START, { ...SUSPEND, ...unbuildable }, { 'app/kustomization.yaml': null }, RESUME);
+    for (const folder of [writeTree(shallow, yamlFiles(RESUME)), broken]) {
+      const report = await lastStep(folder);
+      expect(outline(report)).toEqual([RESUMED]);
+      expect(report.changes[0].risks[0].hint).toContain('--base');
+    }
+  });
+
+  it('does the same in a project', async () => {
+    const folder = tempCopy('examples/fleet');
+    const file = 'clusters/production/cluster.yaml';
+    commitAll(folder);
+    editFile(folder, file, /- name: postgres\n/, '- name: postgres\n      flux: {suspend: true}\n');
+    commitAll(folder);
+    editFile(folder, 'templates/postgres/database/kustomization.yaml', '  - statefulset.yaml\n', '');
+    commitAll(folder);
+    editFile(folder, file, '      flux: {suspend: true}\n', '');
+    const { changes } = await lastStep(folder);
+    expect(changes.filter(({ kind }) => kind === 'StatefulSet')).toMatchObject([
+      { action: 'delete', clusters: ['production'], risks: [{ code: 'deletes-data', severity: 'danger' }] },
+    ]);
+  });
+});
