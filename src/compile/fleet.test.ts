@@ -212,7 +212,7 @@ describe('patches, as rendered', () => {
   const workload = (kind, name, ...containers) => {
     const template = { spec: { containers: containers.map((container) => ({ name: container, image: 'x' })) } };
     const spec = kind === 'CronJob' ? { jobTemplate: { spec: { template } } } : { template };
-    const apiVersion = kind === 'CronJob' ? 'batch/v1' : 'apps/v1';
+    const apiVersion = kind.endsWith('Job') ? 'batch/v1' : 'apps/v1';
     return {
       [`templates/web/app/${name.replace(/\W/g, '')}.yaml`]: emitYaml({ apiVersion, kind, metadata: { name }, spec }),
     };
@@ -304,6 +304,27 @@ describe('patches, as rendered', () => {
       deploys({ scheduling: limit('1Gi') }),
     );
     expect(Object.values(objects).map(memory)).toEqual([{ server: '1Gi' }, { exporter: '1Gi' }]);
+  });
+
+  it.each([{}, limit('1Gi')])('spares a custom resource what does not fit it, given %j', async (resources) => {
+    const custom = (apiVersion, kind, name, spec) => ({
+      [`templates/web/app/${name}.yaml`]: emitYaml({ apiVersion, kind, metadata: { name }, spec }),
+    });
+    const podSpec = { containers: [{ name: 'main', image: 'x' }] };
+    const tasks = [{ template: { spec: podSpec } }];
+    const objects = await rendered(
+      web(),
+      workload('Job', 'job', 'main'),
+      workload('StatefulSet', 'set', 'main'),
+      custom('batch.volcano.sh/v1alpha1', 'Job', 'gang', { tasks }),
+      custom('apps.kruise.io/v1beta1', 'StatefulSet', 'advanced', { template: { spec: podSpec } }),
+      { 'templates/web/app/kustomization.yaml': 'resources: [job.yaml, set.yaml, gang.yaml, advanced.yaml]' },
+      deploys({ scheduling: { priority_class: 'high', ...resources } }),
+    );
+    const placed = { ...podSpec, priorityClassName: 'high' };
+    expect([objects.gang.spec, pod(objects.advanced)]).toEqual([{ tasks }, placed]);
+    for (const object of [objects.job, objects.set])
+      expect(pod(object)).toEqual({ ...placed, containers: [{ name: 'main', image: 'x', ...resources }] });
   });
 
   it('leaves out a kustomization that disables scheduling', async () => {

@@ -9,7 +9,7 @@ import type { Artifact, FluxBuild, FluxObject } from '../flux/model.js';
 import { planOf } from '../flux/plan.js';
 import { INLINE_VARIABLES, variableSources, variablesOf } from '../flux/variables.js';
 import type { Graph } from '../graph/graph.js';
-import { isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
+import { groupOf, isFluxKustomization, type KubeObject } from '../kubernetes/object.js';
 import { KUSTOMIZATION_FILE_NAMES } from '../kustomize/kustomization-file.js';
 import type { Cluster, InstancePart, Template } from '../project/model.js';
 import { WORKLOAD_KINDS } from '../project/schema/scheduling.js';
@@ -53,6 +53,7 @@ interface NamespaceSources {
  */
 export class Manifests {
   private readonly namespaceSources = new Map<KubeObject['metadata'], NamespaceSources>();
+  private readonly partBuilds = new Map<Artifact, Map<string, FluxBuild>>();
   private readonly workloadsByBuild = new Map<FluxBuild, Workload[]>();
 
   constructor(
@@ -64,13 +65,15 @@ export class Manifests {
   workloads(cluster: Cluster, template: Template, { part, flux }: InstancePart): readonly Workload[] {
     const { name, path, source } = part;
     const artifact = templateArtifact(this.workspace, cluster, template, this.graph);
-    const object = {
-      apiVersion: '',
-      kind: 'Kustomization',
-      metadata: { name },
-      spec: { path: pathInSource(cluster, path), components: flux.components && componentPaths(flux.components, path) },
-    };
-    const build = buildKustomization(artifact, { object, source });
+    const components = flux.components && componentPaths(flux.components, path);
+    const builds = remember(this.partBuilds, artifact, () => new Map());
+    const build = remember(builds, components ? JSON.stringify([path, components]) : path, () => {
+      const spec = { path: pathInSource(cluster, path), components };
+      return buildKustomization(artifact, {
+        object: { apiVersion: '', kind: 'Kustomization', metadata: { name }, spec },
+        source,
+      });
+    });
     this.graph.dependOn(build.dependsOn);
     const faults = faultsOf(build);
     if (faults.length > 0) throw new FleetwrightError(faults);
@@ -162,7 +165,7 @@ function substituted(built: FluxObject, definition: FluxObject): FluxObject[] {
 }
 
 function workloadOf({ object, source }: FluxObject, { originTree }: Artifact): Workload[] {
-  const { kind, metadata } = object;
+  const { apiVersion, kind, metadata } = object;
   if (!WORKLOAD_KINDS.some((workloadKind) => workloadKind === kind)) return [];
   const written = valueAt(
     parseYaml(readText(originTree, source.file) ?? '', source.file)[source.document],
@@ -176,6 +179,7 @@ function workloadOf({ object, source }: FluxObject, { originTree }: Artifact): W
       names: [stringAt(original, ['metadata', 'name']) ?? metadata.name, metadata.name],
       namespace: stringAt(original, ['metadata', 'namespace']),
       containers: listAt(podSpec, ['containers']).flatMap((container) => stringAt(container, ['name']) ?? []),
+      customGroup: groupOf(apiVersion).includes('.') ? groupOf(apiVersion) : undefined,
     },
   ];
 }

@@ -1,5 +1,6 @@
 import { valueAt, withValueAt } from '../base/data.js';
 import { preferredApiVersion } from '../kubernetes/kinds.js';
+import { groupOf } from '../kubernetes/object.js';
 import type { FluxPatch } from '../project/schema/flux.js';
 import { type Placement, type Resources, type Scheduling, WORKLOAD_KINDS } from '../project/schema/scheduling.js';
 import { emitYaml } from '../yaml/emit.js';
@@ -13,6 +14,8 @@ export interface Workload {
   /** As in its file. */
   readonly namespace?: string;
   readonly containers: readonly string[];
+  /** The API group of a custom resource whose kind has the name of a built-in one, as Volcano's Job has. */
+  readonly customGroup?: string;
 }
 
 interface ContainerPatch {
@@ -20,18 +23,11 @@ interface ContainerPatch {
   readonly resources: Resources;
 }
 
-/** Patches that set scheduling on every workload, then on the named ones. `workloads` is asked only for resources. */
+/** Patches that set scheduling on every workload, then on the named ones. */
 export function schedulingPatches(scheduling: Scheduling | undefined, workloads: readonly Workload[]): FluxPatch[] {
   if (!scheduling) return [];
   const patchesFor = (placement: Placement, kinds: readonly string[], name?: string): FluxPatch[] =>
-    kinds.flatMap((kind) => {
-      const target = name === undefined ? { kind } : { kind, name };
-      return placementPatches(
-        placement,
-        target,
-        namesContainers(placement) ? workloads.filter((it) => isTarget(it, target)) : [],
-      );
-    });
+    kinds.flatMap((kind) => targetPatches(placement, name === undefined ? { kind } : { kind, name }, workloads));
   return [
     ...patchesFor(scheduling, WORKLOAD_KINDS),
     ...Object.entries(scheduling.workloads ?? {}).flatMap(([name, placement]) =>
@@ -55,16 +51,32 @@ function isTarget({ kind, names }: Workload, target: Target): boolean {
   return kind === target.kind && (target.name === undefined || names.includes(target.name));
 }
 
+const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+
+/** A custom resource may have no pod there. If it has, kustomize would replace its containers instead of merging them. */
+function targetPatches(placement: Placement, target: Target, workloads: readonly Workload[]): FluxPatch[] {
+  const met = workloads.filter((workload) => isTarget(workload, target));
+  const custom = met.filter(({ customGroup }) => customGroup !== undefined);
+  const withPod = custom.filter(({ containers }) => containers.length > 0);
+  const builtIn = namesContainers(placement) ? met.filter((workload) => !custom.includes(workload)) : [];
+  const fitsAll = custom.length === (namesContainers(placement) ? 0 : withPod.length);
+  if (fitsAll) return placementPatches(placement, target, builtIn);
+  const groups = new Set(withPod.map(({ customGroup = '' }) => escaped(customGroup)));
+  return [
+    ...placementPatches(placement, { group: groupOf(preferredApiVersion(target.kind) ?? ''), ...target }, builtIn),
+    ...[...groups].flatMap((group) => patch(placement, [], { group, ...target })),
+  ];
+}
+
 /** A merge patch adds any container that it names, so it may name only those that each of its targets has. */
 function placementPatches(placement: Placement, target: Target, workloads: readonly Workload[]): FluxPatch[] {
   const perWorkload = workloads.map((workload) => containerPatches(placement, workload));
   if (new Set(perWorkload.map((containers) => JSON.stringify(containers))).size <= 1) {
     return patch(placement, perWorkload[0] ?? [], target);
   }
-  const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
   const own = workloads.flatMap(({ names: [name = ''], namespace = 'default' }, index) => {
     const hasTwin = workloads.some((other, position) => position !== index && other.names.includes(name));
-    const single = { kind: target.kind, name: escaped(name), ...(hasTwin && { namespace: escaped(namespace) }) };
+    const single = { ...target, name: escaped(name), ...(hasTwin && { namespace: escaped(namespace) }) };
     return patch({}, perWorkload[index] ?? [], single);
   });
   return [...patch(placement, [], target), ...own];

@@ -1,5 +1,6 @@
 import { BoundedMap } from '../base/bounded-map.js';
 import { remember } from '../base/remember.js';
+import { orNothing } from '../diagnostics/diagnostic.js';
 import type { Cluster, Dialect, InstancePart, Template, TemplatePart } from '../project/model.js';
 import { gitSource } from '../project/source.js';
 import {
@@ -62,7 +63,7 @@ export class SharedKustomizations {
       recurse_submodules,
     ]);
     return (template, part) => {
-      const workloads = setsResources(part.scheduling) ? findWorkloads(template, part) : NO_WORKLOADS;
+      const workloads = part.scheduling ? scheduled(findWorkloads, template, part) : NO_WORKLOADS;
       const { withoutValues, byValues } = this.variantsOf(
         clusterId,
         { dialect: this.dialect, cluster, template, part },
@@ -98,6 +99,13 @@ export class SharedKustomizations {
       remember(this.idsByText, JSON.stringify(settings), () => this.idsByText.size),
     );
   }
+}
+
+/** Only resources cannot be set without knowing the workloads. Otherwise a folder that fails is for `render` to report. */
+function scheduled(find: WorkloadFinder, template: Template, part: InstancePart): readonly Workload[] {
+  return setsResources(part.scheduling)
+    ? find(template, part)
+    : (orNothing(() => find(template, part)) ?? NO_WORKLOADS);
 }
 
 function nothingMade(): MadeFromPart {
