@@ -109,3 +109,13 @@ export function forEachText(root: unknown, visit: (text: string, path: DataPath,
 export function covers(paths: readonly DataPath[], path: DataPath): boolean {
   return paths.some((above) => startsWithPath(path, above));
 }
+
+/** Maps merge deeply; anything else is replaced. The result shares the parts that only one side has. */
+export function mergeMaps(base: DataMap, added: DataMap): DataMap {
+  const merged = { ...base };
+  for (const [key, value] of Object.entries(added)) {
+    const old = valueAt(base, [key]);
+    setKey(merged, key, isMap(old) && isMap(value) ? mergeMaps(old, value) : value);
+  }
+  return merged;
+}

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { type Diagnostic, orNothing } from '../diagnostics/diagnostic.js';
 import { GENERATED_FOLDER, gitSource } from '../project/source.js';
 import { ignoredPaths } from '../workspace/git/working-tree.js';
-import { foreignFile, markedPath, type OutputChange } from '../workspace/tree/output.js';
+import { foreignFile, markedPath, normalised, type OutputChange } from '../workspace/tree/output.js';
 import { type FileTree, isWithin, joinPath, readText, walkFiles } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { clusterEmitter } from './emit.js';
@@ -63,11 +63,11 @@ export function committedFaults(
   return staleErrors(stale.filter(isCommitted), GENERATED_FOLDER);
 }
 
-/** The text of a file that `build` wrote at this path. Git may check it out with other line ends. */
+/** The text of a file that `build` wrote at this path. */
 function builtText(tree: FileTree, path: string): string | undefined {
   const file = `${GENERATED_FOLDER}/${path}`;
   // `build` writes through no link within the folder, but the folder itself may be one.
   const isLinked = (): boolean => Boolean(tree.isLinked?.(file) && !tree.isLinked(GENERATED_FOLDER));
-  const text = orNothing(() => (isLinked() ? undefined : readText(tree, file)))?.replaceAll('\r\n', '\n');
-  return text !== undefined && markedPath('build', text) === path ? text : undefined;
+  const text = normalised(orNothing(() => (isLinked() ? undefined : readText(tree, file))) ?? '');
+  return markedPath('build', text) === path ? text : undefined;
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { isMap, listAt, stringAt, valueAt } from '../base/data.js';
+import { isMap, listAt, mergeMaps, stringAt } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
 import { suggest } from '../diagnostics/wording.js';
 import { memoryTree } from '../workspace/tree/memory.js';
@@ -164,11 +164,7 @@ function excluder(rule: unknown, fluxVersion: string): (path: string, within?: s
 function mergeFiles(earlier: Uint8Array, later: Uint8Array, file: string): Uint8Array {
   const read = (bytes: Uint8Array): unknown[] =>
     parseYaml(new TextDecoder().decode(bytes), file, 'kubernetes').map((document) => document ?? {});
-  const merge = (base: unknown, over: unknown): unknown => {
-    if (!isMap(base) || !isMap(over)) return over;
-    const merged = Object.entries(over).map(([key, value]) => [key, merge(valueAt(base, [key]), value)]);
-    return { ...base, ...Object.fromEntries(merged) };
-  };
+  const merge = (base: unknown, over: unknown): unknown => (isMap(base) && isMap(over) ? mergeMaps(base, over) : over);
   return Buffer.from(emitYaml([...read(earlier), ...read(later)].reduce(merge, {}), { likeGo: true }));
 }
 

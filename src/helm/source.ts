@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type DataMap, listAt, mapAt, stringAt, valueAt } from '../base/data.js';
+import { type DataMap, listAt, mapAt, mergeMaps, stringAt, valueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { diagnosticsOf, fail } from '../diagnostics/diagnostic.js';
@@ -13,7 +13,7 @@ import { Downloads } from './download.js';
 import { type LocalChart, localChart, withSubcharts } from './local-chart.js';
 import { type Chart, type ChartFiles, type HelmCluster, NOT_RENDERED } from './model.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Remote, remoteOf } from './remote.js';
-import { mergeValues, parseValues } from './values.js';
+import { parseValues } from './values.js';
 
 /** Where a release's chart is. Finding that takes no request. */
 export interface ChartPlace {
@@ -198,6 +198,6 @@ function withValuesFiles(
       if (bytes || spec.ignoreMissingValuesFiles === true) return parseValues(textOf(bytes), path);
       return refuseChart(`the values file ${path} does not exist`, 'Correct it, or set ignoreMissingValuesFiles.');
     });
-    return new Map([...yamlFile('values.yaml', layers.reduce(mergeValues)), ...withVersionSuffix(files, '1')]);
+    return new Map([...yamlFile('values.yaml', layers.reduce(mergeMaps)), ...withVersionSuffix(files, '1')]);
   });
 }

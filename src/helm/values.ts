@@ -1,4 +1,4 @@
-import { covers, type DataMap, isMap, listAt, mapAt, setKey, stringAt, valueAt } from '../base/data.js';
+import { covers, type DataMap, isMap, listAt, mapAt, mergeMaps, stringAt, valueAt } from '../base/data.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { fail, orNothing } from '../diagnostics/diagnostic.js';
 import { parseLenientYaml } from '../yaml/parse.js';
@@ -23,16 +23,6 @@ interface UnknownEntry {
   readonly holder?: RenderedObject;
   /** It has no `targetPath`, so it may set any value. */
   readonly isWhole: boolean;
-}
-
-/** Maps merge deeply; anything else is replaced. The result shares the parts that only one side has. */
-export function mergeValues(base: DataMap, added: DataMap): DataMap {
-  const merged = { ...base };
-  for (const [key, value] of Object.entries(added)) {
-    const old = valueAt(base, [key]);
-    setKey(merged, key, isMap(old) && isMap(value) ? mergeValues(old, value) : value);
-  }
-  return merged;
 }
 
 export function parseValues(text: string, name: string): DataMap {
@@ -84,15 +74,15 @@ export function valuesOf(release: RenderedObject, cluster: Pick<HelmCluster, 'fi
     if (holder) holders.push(holder);
     if (!known) unknown.push({ index, name: `${kind}/${name}`, holder, isWhole: !targetPath });
     if (targetPath) {
-      values = mergeValues(values, inline);
+      values = mergeMaps(values, inline);
       const literal = !known || valueAt(entry, ['literal']) === true;
       for (const { path, value } of parseAssignments(targetPath, known ? text : `\${${key}}`, literal)) {
         assign(values, { path, value: shown(value) });
         if (kind !== 'Secret' && !holder?.secretPaths?.length) integers.push(...integersIn({ path, value }));
       }
-    } else if (known) values = mergeValues(values, shown(parseValues(text, `${key} of ${kind}/${name}`)));
+    } else if (known) values = mergeMaps(values, shown(parseValues(text, `${key} of ${kind}/${name}`)));
   }
-  values = mergeValues(values, inline);
+  values = mergeMaps(values, inline);
   return { values, integers: integers.filter(({ path, value }) => valueAt(values, path) === value), holders, unknown };
 }
 

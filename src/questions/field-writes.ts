@@ -1,6 +1,6 @@
 /** The writes to the fields of one object, as they may be shown. */
 
-import { covers, type DataPath, isCollection, mapAt, valueAt } from '../base/data.js';
+import { covers, type DataPath, isCollection, mapAt, mergeMaps, valueAt } from '../base/data.js';
 import { remember } from '../base/remember.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { stepsOf, type Write, writesTo } from '../cluster/provenance.js';
@@ -8,7 +8,7 @@ import { MASK } from '../cluster/redact.js';
 import { orNothing } from '../diagnostics/diagnostic.js';
 import { compareValues, dataPath, formatSteps, sameMeaning } from '../diff/compare.js';
 import { placeOfField } from '../flux/writes.js';
-import { mergeValues, valuesOf } from '../helm/values.js';
+import { valuesOf } from '../helm/values.js';
 import { isHelmRelease, type KubeObject } from '../kubernetes/object.js';
 import { looseData } from '../kustomize/node.js';
 import type { Step } from '../kustomize/step.js';
@@ -196,7 +196,7 @@ export class ObjectWrites {
     const { rendered, view } = this;
     this.#mergedValues ??=
       orNothing(() => valuesOf(rendered, view.cluster, false).values) ??
-      [...this.#layers.map(({ values = {} }) => values), mapAt(rendered.object, VALUES)].reduce(mergeValues, {});
+      [...this.#layers.map(({ values = {} }) => values), mapAt(rendered.object, VALUES)].reduce(mergeMaps, {});
     return this.#mergedValues;
   }
 }

@@ -66,9 +66,12 @@ const FLUX: Record<string, readonly string[]> = {
 
 // The built-in versions that a cluster which is still in use may be too old for.
 const ADDED: Record<string, readonly string[]> = {
-  '1.21': ['batch/v1/CronJob', 'policy/v1', 'discovery.k8s.io/v1'],
-  '1.23': ['autoscaling/v2'],
+  '1.20': ['flowcontrol.apiserver.k8s.io/v1beta1', 'node.k8s.io/v1'],
+  '1.21': ['batch/v1/CronJob', 'policy/v1', 'discovery.k8s.io/v1', 'storage.k8s.io/v1beta1/CSIStorageCapacity'],
+  '1.23': ['autoscaling/v2', 'flowcontrol.apiserver.k8s.io/v1beta2'],
   '1.24': ['storage.k8s.io/v1/CSIStorageCapacity'],
+  '1.26': ['flowcontrol.apiserver.k8s.io/v1beta3'],
+  '1.28': ['authentication.k8s.io/v1/SelfSubjectReview'],
   '1.29': ['flowcontrol.apiserver.k8s.io/v1'],
   '1.30': admissionPolicies('v1/Validating'),
   '1.33': ['networking.k8s.io/v1/IPAddress', 'networking.k8s.io/v1/ServiceCIDR'],

@@ -97,7 +97,7 @@ export function syncOutput(request: OutputRequest): OutputChange[] {
 }
 
 /** Git may check our files out with other line ends. */
-function normalised(text: string): string {
+export function normalised(text: string): string {
   return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 }
 
