@@ -39,6 +39,25 @@ describe.skipIf(lacks('helm'))('a release with a field of the wrong type', () =>
   });
 });
 
+describe.skipIf(lacks('helm'))("a Secret's value that a chart puts in a name or a key", () => {
+  it('is in no result of render or check', async () => {
+    const files = chartNamed('sites', {
+      'templates/all.yaml':
+        configMap('site-{{ .Values.site }}', 'a: b') + configMap('keyed', '{{ .Values.site }}.conf: a'),
+    });
+    const objects = [
+      releaseOf('sites', { valuesFrom: [{ kind: 'Secret', name: 'values' }] }),
+      object('v1', 'Secret', 'values', { stringData: { 'values.yaml': 'site: CANARY' } }),
+    ];
+    const cwd = repository(objects, files);
+    const rendered = await render(cwd);
+    const checked = await fleetwrightJson(['check', '--entry', 'ks.yaml', '--helm'], { cwd });
+    expect(rendered.named('keyed').data).toBe('**MASKED**');
+    expect(messages(checked).join()).toContain('ConfigMap/apps/**MASKED**');
+    expect(JSON.stringify([rendered, checked])).not.toContain('CANARY');
+  });
+});
+
 describe.skipIf(lacks('helm'))('the cluster that a chart sees', () => {
   const files = chartNamed('probe', {
     'templates/all.yaml': configMap(

@@ -1,4 +1,5 @@
-import type { DataPath } from '../base/data.js';
+import { covers, type DataPath, withValueAt } from '../base/data.js';
+import { MASK } from '../cluster/redact.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { FluxObject, Provenance } from '../flux/model.js';
 import { describeObject } from '../kubernetes/object.js';
@@ -36,7 +37,14 @@ export interface Finding {
   readonly isOnlyCounted?: boolean;
 }
 
-/** An object's name for a message. One that a Secret's value went into is named as it was written. */
+/** An object's name for a message. One that a Secret's value went into is named as it was written, or else masked. */
 export function nameOf({ object, secretPaths, substitution }: FluxObject): string {
-  return describeObject(secretPaths?.length && substitution ? substitution.before : object);
+  if (!secretPaths?.length) return describeObject(object);
+  let written = substitution?.before ?? object;
+  for (const field of ['name', 'namespace'] as const) {
+    // A chart, a template or a parent's edit puts the value there itself, and leaves no variable to show.
+    const isClear = covers(secretPaths, ['metadata', field]) && written.metadata[field] === object.metadata[field];
+    if (isClear) written = withValueAt(written, ['metadata', field], MASK);
+  }
+  return describeObject(written);
 }

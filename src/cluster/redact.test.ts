@@ -19,6 +19,9 @@ describe.each(
       'app/kustomization.yaml': { secretGenerator: [{ name: 's', envs: ['a.env'] }] },
       'app/a.env': `KEY="-----BEGIN KEY-----\n${VALUE}\n${VALUE}+/x==\n-----END KEY-----"\n`,
     }),
+    'an anchor that its own annotation has too': repo({
+      'app/s.yaml': `apiVersion: v1\nkind: Secret\nmetadata: {name: s, annotations: {a: &pw ${VALUE}}}\nstringData: {pw: *pw}\n`,
+    }),
     'a replacement': repo({
       'app/kustomization.yaml': { resources: ['all.yaml'], replacements: [copy('ConfigMap')] },
       'app/all.yaml': [own({ stringData: { pw: VALUE } }), configMap('c', { a: 'b' })],
@@ -55,6 +58,23 @@ describe.each(
     expect(JSON.stringify(results[0])).toContain('**MASKED**');
     expect(JSON.stringify(results)).not.toContain('CANARY');
   });
+});
+
+it.each([
+  [
+    'reshaped in a patch',
+    { patches: [{ target: { kind: 'ConfigMap' }, patch: '- {op: add, path: /data/a, value: "${pw^^}"}' }] },
+  ],
+  ['in a namespace and a name that check refuses', { targetNamespace: '${pw}', namePrefix: '${pw}' }],
+])("masks a variable that a child's spec passes on, %s", async (_way, spec) => {
+  const files = {
+    'app/all.yaml': [secret('s', { stringData: { pw: VALUE } }), kustomization('child', spec)],
+    'child/all.yaml': configMap('c', { b: 'c' }),
+  };
+  const workspace = workspaceOf(repo(files, from('Secret/s')));
+  const results = [await render(workspace), await check(workspace)];
+  expect(JSON.stringify(results[0].clusters[0].kustomizations.at(-1).objects)).toContain('**MASKED**');
+  expect(JSON.stringify(results)).not.toContain('CANARY');
 });
 
 it('masks a short password wherever its variable went, and not a name that a Secret has too', async () => {

@@ -107,7 +107,7 @@ export class Redactor {
     const own = this.derive(secretsIn, object);
     const filling = (fields.size > 0 && fields.get(objectKey(object))) || [];
     const whole = [...own.values, ...filling];
-    if (values.size > 0 && !isHolder) shown = this.withoutCopies(shown);
+    if (values.size > 0) shown = this.withoutCopies(shown);
     shown = this.withoutSubstituted(shown, rendered);
     for (const path of own.texts) {
       const hidden = withoutSecretLines(String(valueAt(shown, path)), this.hide);

@@ -2,7 +2,7 @@ import { type DataPath, formatPath, stringAt } from '../base/data.js';
 import { type Diagnostic, error } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
 import { describeObject, type KubeObject } from '../kubernetes/object.js';
-import { evaluateTemplate, type Lookup } from './envsubst/evaluate.js';
+import { evaluate, evaluateTemplate, type Lookup } from './envsubst/evaluate.js';
 import { EnvsubstError, isDefault } from './envsubst/parse.js';
 import { locateField } from './locate.js';
 import type { FluxObject, Plan, Slot, SubstitutedField, UndefinedVariable, Variable, Variables } from './model.js';
@@ -94,12 +94,17 @@ function marksOf(
   const using = (test: (name: string) => boolean): DataPath[] =>
     fields.filter(({ names }) => names.some(test)).map(({ path }) => path);
   const unknownPaths = [...(built.unknownPaths ?? []), ...using((name) => lookup(name) === undefined)];
-  const secrets = planOf(built).names.filter((name) => values.get(name)?.secret);
+  const { names, slots } = planOf(built);
+  const secrets = names.filter((name) => values.get(name)?.secret);
+  // `${NAME/./-}` gives other text than the value, and a child Kustomization may copy that into its objects.
+  const reshaped = slots
+    .flatMap(({ expressions }) => expressions)
+    .flatMap((use) => (use.operator !== '' && secrets.includes(use.name) && evaluate(use, lookup)) || []);
   return {
     ...(unknownPaths.length > 0 && { unknownPaths }),
     ...(secrets.length > 0 && {
       secretPaths: [...(built.secretPaths ?? []), ...using((name) => secrets.includes(name))],
-      secretValues: [...(built.secretValues ?? []), ...secrets.flatMap((name) => lookup(name) || [])],
+      secretValues: [...(built.secretValues ?? []), ...secrets.flatMap((name) => lookup(name) || []), ...reshaped],
     }),
   };
 }

@@ -3,7 +3,7 @@
  * with decoys in their place, and whatever comes out differently is secret.
  */
 import { isDeepStrictEqual } from 'node:util';
-import { type DataMap, type DataPath, formatPath, isMap, valueAt } from '../base/data.js';
+import { type DataMap, type DataPath, formatPath, isMap, mapAt, valueAt } from '../base/data.js';
 import type { RenderedObject } from '../cluster/model.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import type { ChartFault, ChartObject } from './model.js';
@@ -42,8 +42,16 @@ export function differingPaths(objects: readonly ChartObject[], others: readonly
   return objects.map(({ object }, index) => {
     const { apiVersion, kind, metadata } = object;
     const identity = { apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace } };
-    return differences(object, paired[index] ?? identity);
+    const other = paired[index] ?? identity;
+    const paths = differences(object, other);
+    // Keys that the chart made from the values are hidden only with their whole map.
+    const isRenamed = hasMoreData(object, other) && hasMoreData(other, object);
+    return isRenamed ? [['data'], ...paths.filter(([field]) => field !== 'data')] : paths;
   });
+}
+
+function hasMoreData(object: unknown, other: unknown): boolean {
+  return Object.keys(mapAt(object, ['data'])).some((key) => valueAt(other, ['data', key]) === undefined);
 }
 
 /** A message may quote a value, so of one about secrets only the template's name and line, or the key, are kept. */
