@@ -49,8 +49,8 @@ function compact(schema) {
 
 function compactBuiltIn(name, schema) {
   if (SPECIAL[name]) return SPECIAL[name];
-  // Flux removes an object's status before it applies it.
-  if (schema['x-kubernetes-group-version-kind'])
+  // Flux removes an object's status before it applies it, but not that of a StatefulSet's claim template.
+  if (schema['x-kubernetes-group-version-kind'] && name !== 'core.v1.PersistentVolumeClaim')
     schema = { ...schema, properties: without(schema.properties, 'status') };
   const required = schema.required?.filter((field) => !NOT_REQUIRED.has(`${name}.${field}`));
   const text = JSON.stringify(compact({ ...schema, required }));

@@ -124,7 +124,10 @@ const runsToCompletion: Rule = (spec, report) => {
 
 const requestsWithinLimits: Rule = (resources, report) => {
   for (const [name, request] of Object.entries(mapAt(resources, ['requests']))) {
-    if (quantityAmount(request) > quantityAmount(valueAt(resources, ['limits', name]))) {
+    const limit = valueAt(resources, ['limits', name]);
+    if (limit === null && quantityAmount(request) > 0) {
+      report('invalid-value', 'is null, which the server reads as 0', 'Remove the key.', 'limits', name);
+    } else if (quantityAmount(request) > quantityAmount(limit)) {
       report('invalid-value', 'must not exceed its limit', 'Lower the request, or raise the limit.', 'requests', name);
     }
   }
