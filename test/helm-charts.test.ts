@@ -58,6 +58,18 @@ describe.skipIf(lacks('helm'))("a Secret's value that a chart puts in a name or 
   });
 });
 
+describe.skipIf(lacks('helm'))('a chart with slips that helm passes over', () => {
+  it.each([
+    ['a repeated key in Chart.yaml', {}, 'description: a\ndescription: b\n'],
+    ['a rule of .helmignore that starts with ./', { '.helmignore': './templates/all.yaml\n' }, ''],
+  ])('is rendered with %s', async (_slip, files, more) => {
+    const chart = chartNamed('odd', { 'templates/all.yaml': configMap('kept', 'a: b'), ...files }, more);
+    const cwd = repository([releaseOf('odd')], chart);
+    expect(await mustRun('helm', ['template', join(cwd, 'charts/odd')])).toContain('name: kept');
+    expect((await render(cwd)).named('kept').data).toEqual({ a: 'b' });
+  });
+});
+
 describe.skipIf(lacks('helm'))('the cluster that a chart sees', () => {
   const files = chartNamed('probe', {
     'templates/all.yaml': configMap(

@@ -27,6 +27,17 @@ describe('withoutIgnored', () => {
     expect(kept(usual, files, specIgnore)).toEqual(usual.filter((path) => path !== 'app/.gitignore'));
   });
 
+  // As `flux build artifact --ignore-paths` packs them.
+  it.each([
+    ['app/**.yaml', ['app/a.yaml', 'app/b.yaml', 'app/deep/c.yaml']],
+    ['**.yaml', []],
+    ['[!a].yaml', ['app/b.yaml', 'app/deep/c.yaml']],
+    ['app/**/', []],
+    ['app//deep', ['app/a.yaml', 'app/b.yaml']],
+  ])('reads %s as Flux does, which is not always as git does', (rule, expected) => {
+    expect(kept(['app/a.yaml', 'app/b.yaml', 'app/deep/c.yaml'], { '.sourceignore': rule })).toEqual(expected);
+  });
+
   it('brings back a file of an excluded folder', () => {
     const files = { '.sourceignore': '\ufeff/*\r\n!/deploy/prod\r\n/deploy/prod/*.md\r\n' };
     expect(kept(['top.yaml', 'deploy/dev/a.yaml', 'deploy/prod/a.yaml', 'deploy/prod/b.md'], files)).toEqual([

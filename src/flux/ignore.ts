@@ -71,8 +71,19 @@ function parseRules(text: string, folder: string): Rule[] {
   return lines.map((line) => ({
     base: folder === '.' ? '' : `${folder}/`,
     excludes: !line.startsWith('!'),
-    pattern: ignore({ ignorecase: false, allowRelativePaths: true }).add(line.replace(/^!/, '')),
+    pattern: ignore({ ignorecase: false, allowRelativePaths: true }).add(asGitPattern(line.replace(/^!/, ''))),
   }));
+}
+
+/** What git's syntax needs, to match what Flux matches with this pattern. Empty text matches nothing. */
+function asGitPattern(pattern: string): string {
+  const parts = pattern.trimEnd().replace(/\/$/, '').split('/');
+  // In a path, Flux takes `**` only as a whole part, so `apps/**.md` leaves out nothing.
+  if (parts.length > 1 && parts.some((part) => part !== '**' && part.includes('**'))) return '';
+  return pattern
+    .replace(/\/{2,}/g, '/')
+    .replace(/(?<=\/\*\*)\/$/, '')
+    .replace(/\[!([^\]]+)\]/g, '[$1!]');
 }
 
 function hasRules(tree: FileTree): boolean {

@@ -5,7 +5,7 @@ import { sha256 } from '../base/sha256.js';
 import { FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { joinPath, leavesRoot } from '../workspace/tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
-import { parseYaml } from '../yaml/parse.js';
+import { parseLenientYaml } from '../yaml/parse.js';
 import type { Chart, ChartFiles } from './model.js';
 
 /** Helm's own limit. */
@@ -85,7 +85,7 @@ export function textOf(bytes: Uint8Array | undefined): string {
 
 /** Chart.yaml or Chart.lock, with versions as they are spelled; empty if the chart has no such file. */
 export function chartDocument(files: ChartFiles, name: string): DataMap {
-  const [document] = inChartFile(name, () => parseYaml(textOf(files.get(name)), undefined, 'verbatim'));
+  const document = inChartFile(name, () => parseLenientYaml(textOf(files.get(name)), undefined, 'verbatim'));
   return isMap(document) ? document : {};
 }
 

@@ -13,7 +13,8 @@ export function helmIgnore(text: string): (path: string, isFolder: boolean) => b
     if (line.includes('**')) refuseChart(`.helmignore holds "${line}", but Helm refuses **`, 'Name the folder.');
     const [, not, root, glob, slash] = /^(!?)(\/?)(.*?)(\/?)$/s.exec(line) ?? [];
     if (!glob) return [];
-    const matches = picomatch(glob, GLOB);
+    // picomatch drops a leading `./`. Helm keeps it, and no path has one.
+    const matches = glob.startsWith('./') ? () => false : picomatch(glob, GLOB);
     const isWhole = root || glob.includes('/');
     return (path: string, isFolder: boolean): boolean =>
       ((isFolder || !slash) && matches(isWhole ? path : posix.basename(path))) !== Boolean(not);

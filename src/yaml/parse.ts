@@ -42,9 +42,9 @@ export function parseYaml(text: string, file: string | undefined, mode: ScalarMo
   return loadDocuments(text, file, { schema: schemas.get(mode) });
 }
 
-/** The first document, as Go's YAMLToJSON reads it: YAML 1.1, and the last of two equal keys wins. */
-export function parseLenientYaml(text: string, file: string | undefined): unknown {
-  return loadDocuments(text, file, { schema: schemas.get('kubernetes'), json: true })[0] ?? null;
+/** The first document, as Go's YAMLToJSON reads it: YAML 1.1 by default, and the last of two equal keys wins. */
+export function parseLenientYaml(text: string, file: string | undefined, mode: ScalarMode = 'kubernetes'): unknown {
+  return loadDocuments(text, file, { schema: schemas.get(mode), json: true })[0] ?? null;
 }
 
 /** js-yaml within our limits, with its errors as diagnostics. */
