@@ -11,6 +11,18 @@ const release = (values, annotations = '{}') =>
 const found = (text) => findImagesInText(text).images.map(({ container, image }) => `${container} ${image}`);
 const set = (text, container, image, options) => setImageInText(text, { container, image, ...options }).text;
 
+it.each([
+  ['an empty registry', release('{image: {registry: "", repository: ghcr.io/a/web, tag: v1}}'), 'chart-image', ''],
+  [
+    "a digest in an OCIRepository's tag",
+    `kind: OCIRepository\nmetadata: {name: web}\nspec: {url: "oci://ghcr.io/a/web", ref: {tag: v1@${OLD}}}\n`,
+    'web',
+    `@${NEW}`,
+  ],
+])('changes only the version beside %s', (_name, text, container, digest) => {
+  expect(set(text, container, `ghcr.io/a/web:v2${digest}`)).toBe(text.replace('v1', 'v2').replace(OLD, NEW));
+});
+
 describe('finding', () => {
   it.each([
     ['{image: {registry: "box:5000/team", repository: quay.io/web, tag: 150}}', 'box:5000/team/quay.io/web:150'],

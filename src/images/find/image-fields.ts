@@ -138,11 +138,16 @@ export function canPin({ fields }: FoundImage): boolean {
   return fields.digest !== undefined || !fields.cannot?.includes('digest');
 }
 
-/** A chart's empty `tag` or `digest` field stays empty while another field holds that part. */
+/** A chart's empty `registry`, `tag` or `digest` field stays empty while another field holds that part. */
 function fieldsInUse(object: unknown, { fields, reference }: FoundImage): ImageFields {
   const inUse = (path: DataPath | undefined, part: string | undefined): DataPath | undefined =>
     part && textAt(object, path) === '' ? undefined : path;
-  return { ...fields, tag: inUse(fields.tag, reference.tag), digest: inUse(fields.digest, reference.digest) };
+  return {
+    ...fields,
+    registry: inUse(fields.registry, reference.host),
+    tag: inUse(fields.tag, reference.tag),
+    digest: inUse(fields.digest, reference.digest),
+  };
 }
 
 function splitAtRegistry(reference: ImageReference, registryText: string): [string, string] {

@@ -51,7 +51,9 @@ export function artifactOf(source: unknown, name = 'source'): NamedFields[] {
   );
   // A patch may give the tag alone.
   if (url === undefined ? !tag : !url.startsWith('oci://')) return [];
-  const cannot = ['tag' as const, 'digest' as const, ...(url ? [] : ['rename' as const])];
+  // A tag may carry its digest, as in `1.2.0@sha256:…`, and then both move.
+  const isPinned = textAt(source, tag)?.includes('@');
+  const cannot = ['tag' as const, ...(isPinned ? [] : ['digest' as const]), ...(url ? [] : ['rename' as const])];
   return [{ container: name, fields: { name: ['spec', 'url'], scheme: 'oci://', tag, digest, cannot } }];
 }
 
