@@ -252,3 +252,90 @@ spec: {interval: 5m, prune: true, path: ./apps/${name}, sourceRef: {kind: GitRep
     expect(changedFiles(folder, repository())).toEqual(['apps/production/kustomization.yaml']);
   });
 });
+
+describe('promoting between clusters with folders of their own', () => {
+  const release = (name, rest) => `apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: ${name}}
+spec: {chart: {spec: {chart: c, sourceRef: {kind: HelmRepository, name: r}}}, ${rest}}\n`;
+  const app = (name, namespace, manifest, rest = '') => ({
+    [`${name}/app.yaml`]: manifest,
+    [`${name}/kustomization.yaml`]: `namespace: ${namespace}\nresources: [app.yaml]\n${rest}\n`,
+  });
+  const withValues = (name, values) => ({
+    ...app(
+      name,
+      'shop',
+      release(name, `valuesFrom: [{kind: ConfigMap, name: ${name}}]`),
+      `configMapGenerator: [{name: ${name}, files: [values.yaml], options: {disableNameSuffixHash: true}}]`,
+    ),
+    [`${name}/values.yaml`]: values,
+  });
+  const ways = {
+    images: (name, tag) => app(name, 'shop', deployment(name, 'db'), `images: [{name: db, newTag: ${tag}}]`),
+    'an inline patch': (name, tag) =>
+      app(
+        name,
+        'shop',
+        deployment(name, 'db'),
+        `patches:\n- target: {kind: Deployment}\n  patch: |\n    - {op: replace, path: /spec/template/spec/containers/0/image, value: "db:${tag}"}`,
+      ),
+    'a file of values': (name, tag) => withValues(name, `image: {repository: acme/db, tag: ${tag}}\n`),
+    'a lone tag in a file of values': (name, tag) => withValues(name, `image: {tag: ${tag}}\n`),
+    'a lone tag': (name, tag) => app(name, 'shop', release(name, `values: {image: {tag: ${tag}}}`)),
+  };
+  const inNamespace = (namespace, image) => app(namespace, namespace, deployment('db', image));
+  const cluster = (name, ...apps) => [
+    [
+      `clusters/${name}/apps.yaml`,
+      `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps, namespace: flux-system}
+spec: {interval: 5m, prune: true, path: ./${name}, sourceRef: {kind: GitRepository, name: flux-system}}\n`,
+    ],
+    ...apps.flatMap(Object.entries).map(([file, text]) => [`${name}/${file}`, text]),
+  ];
+  async function promote(staging, production) {
+    const folder = tempFolder(
+      Object.fromEntries([...cluster('staging', ...staging), ...cluster('production', ...production)]),
+    );
+    const { updates, diagnostics } = await images(folder, 'promote', 'staging', 'production');
+    // The overlays here give an untagged `db` its tag, so what is written there has no effect.
+    const made = updates.filter(({ image }) => image !== 'db');
+    return [
+      ...made.map(({ file, newImage }) => `${file.split('/')[1]} ${newImage.split(':')[1]}`),
+      ...diagnostics.map(({ message }) => message),
+    ];
+  }
+
+  it.each(Object.keys(ways))('leaves an app that the source lacks, with its version in %s', async (way) => {
+    const write = ways[way];
+    expect(await promote([write('db', '16.0.0')], [write('db', '13.0.0'), write('legacy', '13.0.0')])).toEqual([
+      'db 16.0.0',
+    ]);
+  });
+
+  it('tells objects of one name apart by their namespaces', async () => {
+    const production = [inNamespace('a', 'db:7.0.0'), inNamespace('b', 'db:6.0.0')];
+    const promoted = (...staging) =>
+      promote(
+        staging.map((each) => inNamespace(...each)),
+        production,
+      );
+    expect(await promoted(['a', 'db:7.2.0'], ['b', 'db:6.2.0'])).toEqual(['a 7.2.0', 'b 6.2.0']);
+    expect(await promoted(['a', 'db:7.2.0'])).toEqual(['a 7.2.0', expect.stringContaining('b/db stays at 6.0.0')]);
+    expect(await promoted(['test', 'db:7.2.0'])).toEqual(['a 7.2.0', 'b 7.2.0']);
+    expect(await promoted(['c', 'db:7.0.0'], ['d', 'db:6.2.0'])).toEqual([
+      expect.stringMatching(/b.db stays at 6.0.0, while staging runs 7.0.0.* 6.2.0/),
+    ]);
+  });
+
+  it("writes no tag into a chart's repository", async () => {
+    const db = (image) => app('db', 'shop', release('db', `values: {image: {repository: acme/db${image}}}`));
+    expect(await promote([db(', tag: 2.0.0')], [db('')])).toEqual([
+      expect.stringContaining('stays at its default version, while staging runs 2.0.0'),
+    ]);
+  });
+
+  it('names an image that each cluster pulls from a registry of its own', async () => {
+    expect(
+      await promote([inNamespace('a', 'test.example.com/db:2.0.0')], [inNamespace('a', 'example.com/db:1.0.0')]),
+    ).toEqual(['"app" of Deployment/a/db stays at 1.0.0, while staging runs 2.0.0 of test.example.com/db']);
+  });
+});

@@ -1,6 +1,6 @@
 import { remember } from '../base/remember.js';
 import { type ImageReference, repositoryKey } from '../oci/reference.js';
-import { textAt } from './find/image-fields.js';
+import { isLoneTag, textAt } from './find/image-fields.js';
 import {
   type Change,
   type ManifestUse,
@@ -32,41 +32,67 @@ export function valueChanges(use: ValueUse, offered: readonly ValueUse[]): Chang
   });
 }
 
-/** What a manifest's image would get from `offered`. `present` is what the clusters that read it run now. */
-export function manifestChanges(
-  use: ManifestUse,
-  offered: readonly NamedImage[],
-  present: readonly NamedImage[],
-): Change[] {
-  // An entry of kustomize's `images` stands for the containers that it changes.
-  const isOverride = use.listed.kind === 'image' && use.found.fields.cannot?.includes('tag');
-  // An image in a file of values or an inline patch stands for the containers that run the very version it gives.
-  const isPart = use.found.of.kind === 'ConfigMap' || use.found.slot !== use.listed.container || !use.listed.object;
-  const runsIt = (image: NamedImage): boolean =>
-    isSameSubject(image, use) && (isOverride || versionText(image.reference) === versionText(use.reference));
-  const containers = isOverride || isPart ? present.filter(runsIt) : [use];
-  // A patch may give a chart's version and leave out its name.
-  const isNameless = !textAt(use.owner.data, use.found.fields.name);
-  const match = soleVersion(
-    offered.filter((image) =>
-      containers.some((own) => isSameContainer(image, own) && (isNameless || isSameSubject(image, own))),
+/** What the source of a promotion runs, and what its targets do. */
+export interface Running {
+  readonly offered: readonly NamedImage[];
+  readonly present: readonly NamedImage[];
+}
+
+/** What a manifest's image would get. `fed` are the containers that run the version which it gives. */
+export function manifestChanges(use: ManifestUse, fed: readonly NamedImage[], { offered, present }: Running): Change[] {
+  const { fields, tagSetBy } = use.found;
+  // A chart puts its own tag after a `repository`, so that has no room for one.
+  if (tagSetBy && !fields.tag && /repo(?:sitory)?$/i.test(String(fields.name.at(-1)))) return [];
+  // A patch may give a version and leave out the name.
+  const isNameless = !textAt(use.owner.data, fields.name);
+  const counterparts = (fed.length > 0 ? fed : [use]).flatMap((own) =>
+    counterpartsOf(own, offered, isNameless ? isSameKind : isSameSubject).filter(
+      (theirs) => own === use || !belongsToAnother(theirs, own, present),
     ),
   );
+  const match = soleVersion(counterparts);
+  if (isNameless && !match?.tag) return [];
   const to = match && { ...use.reference, tag: match.tag, digest: match.digest };
   return to && !isRange(use) && !isRange({ ...use, reference: to }) ? [{ use, to }] : [];
 }
 
-/** The version that `offered` runs in the same container, if it runs just one. */
-export function counterpartOf(image: NamedImage, offered: readonly NamedImage[]): ImageReference | undefined {
-  return soleVersion(offered.filter((other) => isSameContainer(other, image) && isSameSubject(other, image)));
+/** The containers of `offered` that may be the same as `own`. The one of its very name and namespace rules out others. */
+export function counterpartsOf(own: NamedImage, offered: readonly NamedImage[], isAlike = mayBeCopy): NamedImage[] {
+  const all = offered.filter((other) => isSameContainer(other, own) && isAlike(other, own));
+  const exact = all.filter(({ listed }) => listed.object === own.listed.object);
+  return exact.length > 0 ? exact : all;
+}
+
+/** Many namespaces have a `redis`. If a cluster has the one that is offered, its others are not meant. */
+function belongsToAnother(
+  { listed: theirs }: NamedImage,
+  { listed: own }: NamedImage,
+  present: readonly NamedImage[],
+): boolean {
+  return (
+    theirs.object !== own.object &&
+    present.some(
+      ({ listed }) => listed.object === theirs.object && listed.clusters?.some((name) => own.clusters?.includes(name)),
+    )
+  );
 }
 
 function soleVersion(images: readonly Pick<NamedImage, 'reference'>[]): ImageReference | undefined {
   return new Set(images.map(({ reference }) => versionText(reference))).size === 1 ? images[0]?.reference : undefined;
 }
 
-function isSameSubject(a: NamedImage, b: NamedImage): boolean {
-  return a.listed.kind === b.listed.kind && repositoryKey(a.reference) === repositoryKey(b.reference);
+function isSameKind(a: NamedImage, b: NamedImage): boolean {
+  return a.listed.kind === b.listed.kind;
+}
+
+export function isSameSubject(a: NamedImage, b: NamedImage): boolean {
+  return isSameKind(a, b) && repositoryKey(a.reference) === repositoryKey(b.reference);
+}
+
+/** Each cluster may pull its copy of an image from a registry of its own. */
+function mayBeCopy(a: NamedImage, b: NamedImage): boolean {
+  const [left, right] = [a, b].map(({ reference }) => reference.path.split('/').at(-1));
+  return isSameKind(a, b) && (left === right || isLoneTag(a) || isLoneTag(b));
 }
 
 /** Namespaces often differ between clusters. Names may too, where overlays rename one base. */

@@ -1,17 +1,18 @@
 import { type Diagnostic, FleetwrightError, fail, hasErrors, warning } from '../diagnostics/diagnostic.js';
 import { listNames } from '../diagnostics/wording.js';
-import { repositoryKey } from '../oci/reference.js';
+import { imageName, repositoryKey } from '../oci/reference.js';
 import { versionStep } from '../oci/version.js';
 import { openRenderer } from '../render/renderer.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { isOverridable } from './copies.js';
-import { counterpartOf, manifestChanges, valueChanges } from './counterparts.js';
+import { counterpartsOf, isSameSubject, manifestChanges, valueChanges } from './counterparts.js';
 import { emptyPlan, type ImagePlan, planEdits, warnOfHeld } from './edit/plan.js';
 import { withEdits } from './files.js';
 import { valueUses } from './find/values.js';
 import { type ImageScope, takeInventory } from './inventory.js';
-import { type Change, type NamedImage, placeOfUse, type ValueUse, versionText } from './model.js';
+import { type Change, type ManifestUse, type NamedImage, placeOfUse, type ValueUse, versionText } from './model.js';
 import { nameMatcher } from './names.js';
+import { containersFedBy } from './probe.js';
 import { runningImages } from './rendered.js';
 
 export interface PromoteOptions extends Omit<ImageScope, 'filter' | 'paths' | 'fleet'> {
@@ -27,23 +28,29 @@ export async function planPromotion(workspace: Workspace, options: PromoteOption
   const { source, targets } = await clustersOf(workspace, options);
   const from = { ...options, filter: { clusters: [source] } };
   const to = { ...options, filter: { clusters: targets } };
-  const [offered, present] = [await runningImages(workspace, from), await runningImages(workspace, to)];
-  const { uses, reach, ...inventory } = await takeInventory(workspace, to);
+  const [offered, present] = [await allRunning(workspace, from), await allRunning(workspace, to)];
+  const { uses, loneTags, reach, ...inventory } = await takeInventory(workspace, to);
   const diagnostics = [...offered.diagnostics, ...present.diagnostics, ...inventory.diagnostics];
   if (hasErrors(diagnostics)) return emptyPlan(diagnostics);
 
   const values = await valuesOf(workspace, from);
-  const candidates = uses.flatMap((use) => {
+  const own = [...uses, ...loneTags].filter(
+    (use): use is ManifestUse => use.in === 'manifest' && !reach?.otherReaders(use.listed.file).length,
+  );
+  const fed = await containersFedBy(workspace, own, to);
+  const running = { offered: offered.running, present: present.running };
+  const isOwn = new Set(own);
+  const candidates = [...uses, ...loneTags].flatMap((use) => {
     if (use.in === 'value') return valueChanges(use, values);
-    return reach?.otherReaders(use.listed.file).length ? [] : manifestChanges(use, offered.running, present.running);
+    return isOwn.has(use) ? manifestChanges(use, fed.get(use) ?? [], running) : [];
   });
   const changes: Change[] = [];
-  const turnedDown = new Set<string>();
+  const turnedDown: Change[] = [];
   for (const change of candidates.filter(({ use, to }) => versionText(to) !== versionText(use.reference))) {
     const obstacle = obstacleTo(change, options);
     if (obstacle) {
       diagnostics.push(obstacle);
-      turnedDown.add(repositoryKey(change.use.reference));
+      turnedDown.push(change);
     } else {
       changes.push(change);
     }
@@ -51,15 +58,32 @@ export async function planPromotion(workspace: Workspace, options: PromoteOption
   const plan = await planEdits(workspace, changes, to);
   diagnostics.push(...plan.diagnostics);
 
-  const after = plan.edits.length > 0 ? await runningImages(withEdits(workspace, plan.edits), to) : present;
+  const after = plan.edits.length > 0 ? await allRunning(withEdits(workspace, plan.edits), to) : present;
   if (hasErrors(after.diagnostics)) return emptyPlan([...diagnostics, ...after.diagnostics]);
   const unexplained = after.running
     .filter(nameMatcher(options.names))
-    .filter(({ reference }) => !turnedDown.has(repositoryKey(reference)));
+    .filter((image) => !turnedDown.some((change) => explains(change, image)));
   return {
     ...plan,
     diagnostics: [...diagnostics, ...unexplained.flatMap((image) => warnIfBehind(image, offered.running, source))],
   };
+}
+
+/** With the tags whose image a chart names, which are often all that a cluster sets. */
+async function allRunning(
+  workspace: Workspace,
+  scope: ImageScope,
+): Promise<{ running: NamedImage[]; diagnostics: Diagnostic[] }> {
+  const { running, loneTags, diagnostics } = await runningImages(workspace, scope);
+  return { running: [...running, ...loneTags], diagnostics };
+}
+
+/** Whether the warning of a change that was turned down says why an image stays. A value may be only part of a tag. */
+function explains({ use }: Change, { reference }: NamedImage): boolean {
+  return (
+    repositoryKey(use.reference) === repositoryKey(reference) &&
+    (use.in === 'value' || versionText(use.reference) === versionText(reference))
+  );
 }
 
 async function clustersOf(
@@ -113,11 +137,16 @@ function obstacleTo(change: Change, { allowDowngrade, from }: PromoteOptions): D
 }
 
 function warnIfBehind(image: NamedImage, offered: readonly NamedImage[], source: string): Diagnostic[] {
-  const theirs = counterpartOf(image, offered);
-  if (!theirs || versionText(theirs) === versionText(image.reference)) return [];
+  const theirs = counterpartsOf(image, offered);
+  const version = versionText(image.reference);
+  if (theirs.length === 0 || theirs.some(({ reference }) => versionText(reference) === version)) return [];
+  const versions = theirs.map((other) => {
+    const name = !isSameSubject(other, image) && imageName(other.reference);
+    return `${versionText(other.reference) || 'its default version'}${name ? ` of ${name}` : ''}`;
+  });
   const { file, line, clusters, container, object } = image.listed;
-  const message = `"${container}" of ${object} stays at ${versionText(image.reference)}, while ${source} runs ${versionText(theirs)}`;
+  const message = `"${container}" of ${object} stays at ${version || 'its default version'}, while ${source} runs ${listNames(new Set(versions))}`;
   const hint =
-    'Only a single version in a version or helm substitution, or in a file of these clusters alone, is promoted.';
+    'Only a single version of the same image and object, in a version or helm substitution or in a file of these clusters alone, is promoted.';
   return [warning('not-promoted', message, { file, line, clusters, hint })];
 }

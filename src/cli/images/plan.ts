@@ -10,7 +10,7 @@ import type { Context, Outcome } from '../action.js';
 import { CLUSTERS, type Column, columns, markdownReport, nameOf, shortDigest } from './format.js';
 
 const COLUMNS: readonly Column<ImageUpdate>[] = [
-  ['NAME', nameOf],
+  ['NAME', (update) => nameOf(update) || '(named elsewhere)'],
   ['FROM', (update) => versionOf(update, update.image)],
   ['TO', (update) => versionOf(update, update.newImage)],
   ['STEP', ({ step }) => step],
