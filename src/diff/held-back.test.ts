@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { cluster, deployment, kustomization, object, outline } from '../../test/support/diff.js';
 import { commitAll, editFile, git, tempCopy, tempFolder, writeTree } from '../../test/support/files.js';
 import { yamlFiles } from '../../test/support/flux-repo.js';
+import { lacks } from '../../test/support/programs.js';
 import { diff, openWorkspace } from '../index.js';
 
 const claim = (name, metadata) => object('PersistentVolumeClaim', name, { metadata });
@@ -109,6 +110,40 @@ describe('the change that ends a suspension', () => {
       expect(outline(report)).toEqual([RESUMED]);
       expect(report.changes[0].risks[0].hint).toContain('--base');
     }
+  });
+
+  it('follows what a ResourceSet makes', async () => {
+    const set = (reconcile, ...resources) => ({
+      'app/set.yaml': {
+        ...object('ResourceSet', 'set', {
+          metadata: { annotations: { 'fluxcd.controlplane.io/reconcile': reconcile } },
+        }),
+        apiVersion: 'fluxcd.controlplane.io/v1',
+        spec: { resources: [object('ConfigMap', 'c'), ...resources] },
+      },
+    });
+    const steps = [set('enabled', claim('made')), set('disabled', claim('made')), set('disabled'), set('enabled')];
+    expect(await outlineOf(...steps)).toEqual([
+      LOST.replace('/data', '/made'),
+      'update ResourceSet/set warning:resumed',
+    ]);
+  });
+
+  it.skipIf(lacks('helm'))('follows a chart, and without --helm does not claim to', async () => {
+    const sourceRef = { kind: 'GitRepository', name: 'flux-system', namespace: 'flux-system' };
+    const release = (suspend, keep) => ({
+      'app/db.yaml': object('HelmRelease', 'db', {
+        spec: { suspend, values: { keep }, chart: { spec: { chart: './chart', sourceRef } } },
+      }),
+    });
+    const chart = {
+      'chart/Chart.yaml': { apiVersion: 'v2', name: 'db', version: '1.0.0' },
+      'chart/templates/claim.yaml': `{{ if .Values.keep }}\n${JSON.stringify(claim('made'))}\n{{ end }}`,
+    };
+    const steps = [release(true, true), release(true, false), release(false, false)];
+    const folder = history({ ...START, ...chart, ...release(false, true) }, ...steps);
+    expect(outline(await lastStep(folder, { helm: true }))).toContain(LOST.replace('/data', '/made'));
+    expect((await lastStep(folder)).changes[0].risks[0].hint).toContain('--base');
   });
 
   it('does the same in a project', async () => {

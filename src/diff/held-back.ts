@@ -8,18 +8,28 @@ import { commitsChanging } from '../workspace/git/revisions.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { sidesFromGit } from './base.js';
 import type { ClusterChange } from './cluster.js';
-import type { ClusterDiff } from './comparer.js';
 import { type DiffOptions, type OpenDiff, openDiff } from './open.js';
-import { caughtUpRisk, isResumed } from './risks/resumed.js';
+import { isResumed, withCaughtUp } from './risks/resumed.js';
 
-export type Compared = Required<Pick<ClusterDiff, 'changes' | 'sides'>>;
+/** Changes of one cluster, and the two states that they lie between. */
+export interface Compared {
+  readonly changes: readonly ClusterChange[];
+  readonly sides: Sides;
+}
+
+/** From an earlier commit to the head. */
+interface SinceCommit extends Compared {
+  readonly commit: string;
+  readonly incomplete: boolean;
+  readonly byKey: ReadonlyMap<string, ClusterChange>;
+}
+
+type Since = (commit: string) => Promise<SinceCommit | undefined>;
 
 const SUSPENDING_LINE = 'suspend|controlplane\\.io/reconcile';
 const MAX_COMMITS = 1000;
 /** Each commit that may have begun the suspension costs a comparison. */
 const MAX_TRIES = 20;
-/** A suspended source holds changes back too, but their dangers were not put off. */
-const APPLIERS = new Set(['Kustomization', 'HelmRelease', 'ResourceSet']);
 
 const keyOf = ({ apiVersion, kind, namespace, name }: ClusterChange): string =>
   identityOf({ apiVersion, kind, metadata: { namespace, name } });
@@ -32,69 +42,51 @@ export class HeldBack {
     private readonly head: Workspace,
     private readonly options: DiffOptions,
     gitRoot: string,
-    private readonly commit: string,
+    base: string,
   ) {
-    this.candidates = commitsChanging(gitRoot, commit, SUSPENDING_LINE, { within: MAX_COMMITS, most: MAX_TRIES });
+    this.candidates = commitsChanging(gitRoot, base, SUSPENDING_LINE, { within: MAX_COMMITS, most: MAX_TRIES });
   }
 
   /** A cluster's changes, in parts that each have their own sides. Where history does not tell, a warning remains. */
   async catchUp(cluster: string, found: Compared): Promise<Compared[]> {
-    const compared = new Map<string, Promise<Compared | undefined>>();
-    const since = (commit: string): Promise<Compared | undefined> =>
-      remember(compared, commit, async () => (commit === this.commit ? found : this.compare(cluster, commit)));
-    // Someone may have resumed it by hand meanwhile, so a danger against the base itself stays.
-    const dangerous = new Set(
-      found.changes.filter(({ risks }) => risks.some(({ severity }) => severity === 'danger')).map(keyOf),
-    );
-    let own = found.changes;
-    const earlier: Compared[] = [];
-    for (const resumed of found.changes.filter((change) => isResumed(change) && APPLIERS.has(change.kind))) {
-      const key = keyOf(resumed);
-      const start = await this.startOfSuspension(key, since);
-      const whole = start === undefined ? undefined : await since(start);
-      if (!start || !whole?.changes.some((change) => isResumed(change) && keyOf(change) === key)) continue;
-      if (!isRendered(key, whole.sides)) continue;
-      const waiting = whole.changes.filter(
-        (change) => !dangerous.has(keyOf(change)) && waitsFor(key, change, whole.sides),
-      );
-      earlier.push({ ...whole, changes: waiting });
-      const replaced = new Set(waiting.map(keyOf));
-      const moved = new Set(whole.changes.filter(({ movedFrom }) => movedFrom).map(keyOf));
-      const risks = resumed.risks.map((risk) => (risk.code === 'resumed' ? caughtUpRisk(start) : risk));
-      own = own.flatMap((change) => {
-        const changed = keyOf(change);
-        if (change === resumed) return { ...change, risks };
-        if (dangerous.has(changed) || moved.has(changed)) return change;
-        return replaced.has(changed) || waitsFor(key, change, found.sides) ? [] : change;
-      });
+    const compared = new Map<string, ReturnType<Since>>();
+    const since: Since = (commit) => remember(compared, commit, () => this.compare(cluster, commit));
+    // A suspended source holds changes back too, but their dangers were not put off.
+    const kinds = ['Kustomization', 'ResourceSet', ...(this.options.helm ? ['HelmRelease'] : [])];
+    const starts = new Map<string, SinceCommit>();
+    for (const change of found.changes) {
+      const start = isResumed(change) && kinds.includes(change.kind) && (await this.startOf(keyOf(change), since));
+      if (start) starts.set(keyOf(change), start);
     }
-    return [{ ...found, changes: own }, ...earlier];
+    return merged(found, starts);
   }
 
-  private async startOfSuspension(
-    key: string,
-    since: (commit: string) => Promise<Compared | undefined>,
-  ): Promise<string | undefined> {
+  /** The comparison with the commit that suspended the object of this key. */
+  private async startOf(key: string, since: Since): Promise<SinceCommit | undefined> {
     for (const { commit, parent } of this.candidates) {
-      const whole = parent && (await since(parent));
-      if (!whole) return undefined;
-      const change = whole.changes.find((one) => keyOf(one) === key);
+      const before = parent === undefined ? undefined : await since(parent);
+      const change = before?.byKey.get(key);
+      if (change && isResumed(change)) continue;
       // What was made suspended has applied nothing.
-      if (change?.action === 'create') return undefined;
-      if (!change || !isResumed(change)) return commit;
+      if (!before || before.incomplete || change?.action === 'create') return undefined;
+      const start = await since(commit);
+      const resumed = start?.byKey.get(key);
+      return start && !start.incomplete && resumed && isResumed(resumed) && isRendered(key, start.sides)
+        ? start
+        : undefined;
     }
     return undefined;
   }
 
-  private async compare(cluster: string, commit: string): Promise<Compared | undefined> {
+  private async compare(cluster: string, commit: string): ReturnType<Since> {
     const opened = await remember(this.opened, commit, () =>
       this.open(commit).catch((caught) => void diagnosticsOf(caught)),
     );
     const pair = opened?.pairs.find(({ name }) => name === cluster);
     if (!opened || !pair) return undefined;
-    const result = await opened.comparer.compare(opened.comparer.compile(pair));
+    const { changes, sides, incomplete } = await opened.comparer.compare(opened.comparer.compile(pair));
     for (const { compiler } of [opened.before, opened.after]) compiler?.forget(cluster);
-    return result.sides && !result.incomplete ? { changes: result.changes, sides: result.sides } : undefined;
+    return sides && { commit, changes, sides, incomplete, byKey: new Map(changes.map((one) => [keyOf(one), one])) };
   }
 
   private async open(commit: string): Promise<OpenDiff> {
@@ -107,23 +99,47 @@ function isRendered(key: string, { base, head }: Sides): boolean {
   return [base, head].every((side) => side.objects.get(key)?.every(({ object }) => side.gapsOf(object).length === 0));
 }
 
-/**
- * Whether the object of this key applies the changed one, itself or through what it creates or prunes. A move is
- * judged as it is made, since the other Kustomization does not wait.
- */
-function waitsFor(key: string, change: ClusterChange, { base, head }: Sides): boolean {
+/** `starts` has, by the key of each resumed object, the comparison that stands for what it applies. */
+function merged(found: Compared, starts: ReadonlyMap<string, SinceCommit>): Compared[] {
+  const startFor = (change: ClusterChange, sides: Sides): SinceCommit | undefined =>
+    appliersOf(change, sides)
+      .map((key) => starts.get(key))
+      .find(Boolean);
+  // Someone may have resumed it by hand meanwhile, so a danger against the base itself stays. So does a move, for
+  // which the other Kustomization does not wait.
+  const stays = (change: ClusterChange): boolean =>
+    starts.has(keyOf(change)) ||
+    Boolean(change.movedFrom) ||
+    change.risks.some(({ severity }) => severity === 'danger');
+  const staying = new Set(found.changes.filter(stays).map(keyOf));
+  const earlier = [...new Set(starts.values())].map((start) => ({
+    sides: start.sides,
+    changes: start.changes.filter(
+      (change) => !change.movedFrom && !staying.has(keyOf(change)) && startFor(change, start.sides) === start,
+    ),
+  }));
+  const replaced = new Set(earlier.flatMap(({ changes }) => changes.map(keyOf)));
+  const own = found.changes.flatMap((change) => {
+    const key = keyOf(change);
+    const start = starts.get(key);
+    if (staying.has(key)) return start ? { ...change, risks: withCaughtUp(change.risks, start.commit) } : change;
+    // With no change since the suspension began, this one only undoes another that was held back.
+    const isUndone = startFor(change, found.sides)?.byKey.has(key) === false;
+    return isUndone || replaced.has(key) ? [] : change;
+  });
+  return [{ ...found, changes: own }, ...earlier];
+}
+
+/** The keys of what applies the changed object, and of what creates or prunes that along with it. */
+function appliersOf(change: ClusterChange, { base, head }: Sides): string[] {
   const [side, other] = change.action === 'delete' ? [base, head] : [head, base];
   const applierOf = ({ maker, owner }: Member): string[] => {
     const applier = maker ?? owner?.definition;
     return applier ? [identityOf(applier.object)] : [];
   };
+  const above = (key: string): string[] => side.objects.get(key)?.flatMap(applierOf) ?? [];
   // A set's loop also visits what is added during it.
-  const chain = new Set(change.movedFrom || keyOf(change) === key ? [] : [keyOf(change)]);
-  for (const link of chain) {
-    for (const applier of side.objects.get(link)?.flatMap(applierOf) ?? []) {
-      if (applier === key) return true;
-      if (!other.objects.has(applier)) chain.add(applier);
-    }
-  }
-  return false;
+  const appliers = new Set(above(keyOf(change)));
+  for (const key of appliers) if (!other.objects.has(key)) for (const next of above(key)) appliers.add(next);
+  return [...appliers];
 }

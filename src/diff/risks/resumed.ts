@@ -19,14 +19,11 @@ export function resumeRisks(before: KubeObject, after: KubeObject): Risk[] {
   ];
 }
 
-/** In place of that warning, once the report has what the suspension held back. */
-export function caughtUpRisk(commit: string): Risk {
-  return {
-    code: 'resumed',
-    severity: 'warning',
-    message: `it is resumed, so what it applies is compared with ${commit.slice(0, 7)}, which suspended it`,
-    hint: 'Review those changes too: Flux applies and prunes them now.',
-  };
+/** The same risks, once the report has what was held back since `commit`. */
+export function withCaughtUp(risks: readonly Risk[], commit: string): Risk[] {
+  const message = `it is resumed, so what it applies is compared with ${commit.slice(0, 7)}, which suspended it`;
+  const hint = 'Review those changes too: Flux applies and prunes them now.';
+  return risks.map((risk) => (risk.code === 'resumed' ? { ...risk, message, hint } : risk));
 }
 
 /** An object whose own applier is still suspended stays as it is. */
