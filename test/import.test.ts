@@ -354,6 +354,16 @@ describe('refuses, and changes no file,', () => {
       ),
       /it reads GitRepository\/flux-system\/x/,
     ],
+    [
+      'a Flux that is too old for the root Kustomization',
+      {
+        'clusters/prod/flux-system/gotk-components.yaml': withMetadata(object('Deployment', 'kustomize-controller'), {
+          namespace: 'flux-system',
+          labels: { 'app.kubernetes.io/version': 'v2.4.0' },
+        }),
+      },
+      /runs Flux 2\.4\.0/,
+    ],
     ['a field that templates lack', definedAs(shop({ kubeConfig: { secretRef: { name: 'a' } } })), /spec\.kubeConfig/],
     [
       'a secret in its own spec',

@@ -9,6 +9,7 @@ import { nameOf, pathOf } from '../flux/kinds/kustomization.js';
 import { describeSource, type SourceName, sourceName } from '../flux/kinds/source.js';
 import type { FluxBuild } from '../flux/model.js';
 import { isSet, skipSetting } from '../flux/protection.js';
+import { isAtLeast } from '../flux/version.js';
 import { describeObject, type KubeObject, objectKey } from '../kubernetes/object.js';
 import { ROOT_KUSTOMIZATION } from '../project/source.js';
 import type { ClusterStart, RenderedCluster, RenderOptions } from '../render/model.js';
@@ -120,6 +121,12 @@ export function requireImportable(occurrence: Occurrence): Importable {
     kustomization.definition === cluster.start.sync?.kustomization
   ) {
     refuse('it is where Flux starts, and it applies the project itself', 'Import the Kustomizations that it applies.');
+  }
+  if (!root && !isAtLeast(cluster.flux.version, 5)) {
+    refuse(
+      `the cluster runs Flux ${cluster.flux.version}, which would refuse the deletionPolicy of the project's root Kustomization`,
+      'Upgrade the cluster to Flux 2.5 or later first.',
+    );
   }
   for (const { parent, definition } of declarations) {
     if (root && parent === root) refuse('a project makes it already', 'There is nothing left to do.');
