@@ -244,6 +244,18 @@ spec: {interval: 5m, prune: true, path: ./apps/${name}, sourceRef: {kind: GitRep
     expect(changedFiles(folder, repository())).toEqual(['apps/production/kustomization.yaml']);
   });
 
+  it('leaves a tag by which an overlay picks its image', async () => {
+    const folder = tempFolder({
+      ...repository(),
+      ...overlay(
+        'production',
+        `${pin('web', '1.0.0')}  - {name: "${fake.host}/db:1.0.0", newName: "${fake.host}/web"}\n`,
+      ),
+    });
+    const { updates, diagnostics } = await images(folder, 'update', 'apps/base');
+    expect([updates, diagnostics]).toMatchObject([[], [{ code: 'held', file: 'apps/base/db.yaml' }]]);
+  });
+
   it('promotes what has a place, and names what has none', async () => {
     const folder = tempFolder(repository());
     const diagnostics = [{ code: 'not-promoted', file: 'apps/base/db.yaml' }];
