@@ -70,6 +70,25 @@ describe.skipIf(lacks('helm'))('a chart with slips that helm passes over', () =>
   });
 });
 
+describe.skipIf(lacks('helm'))('a chart that takes files from a repository that is not at hand', () => {
+  const own = (spec) => ({
+    ...object('source.toolkit.fluxcd.io/v1', 'GitRepository', 'flux-system', {
+      spec: { url: 'https://example.com/a', ...spec },
+    }),
+    metadata: { name: 'flux-system', namespace: 'flux-system' },
+  });
+  const include = [{ repository: { name: 'other' }, toPath: 'charts/shop/templates/more' }];
+
+  it.each([
+    ['an include', [own({ include }), releaseOf('shop')], {}],
+    ['a submodule', [own({ recurseSubmodules: true }), releaseOf('sub')], { '.gitmodules': 'path = charts/sub\n' }],
+  ])('is reported as not rendered, for %s', async (_way, objects, files) => {
+    const { shop, diagnostics } = await render(repository(objects, files));
+    expect(shop).toBeUndefined();
+    expect(diagnostics).toMatchObject([{ severity: 'warning', code: 'helm-not-rendered' }]);
+  });
+});
+
 describe.skipIf(lacks('helm'))('the cluster that a chart sees', () => {
   const files = chartNamed('probe', {
     'templates/all.yaml': configMap(

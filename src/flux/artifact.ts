@@ -50,3 +50,11 @@ export function createArtifact(tree: FileTree, options: ArtifactOptions = {}): A
     ignore === false ? whole : withoutIgnored(checkout ? asArchived(whole, checkout, omitted) : whole, ignore);
   return { tree: files, origin, originTree: tree, commit, omitted };
 }
+
+/** A folder at, above or below one of `paths` that Flux fills from an include or a submodule which is not at hand. */
+export function missingFolder({ included = [], omitted }: Artifact, paths: readonly string[]): string | undefined {
+  const submodules = [...(omitted ?? [])].flatMap(([path, omission]) => (omission === 'missing-submodule' ? path : []));
+  return [...included, ...submodules].find((folder) =>
+    paths.some((path) => isWithin(folder, path) || isWithin(path, folder)),
+  );
+}

@@ -22,6 +22,8 @@ export interface Artifact {
   readonly commit?: string;
   /** The links and submodules whose content is not in `tree`, as far as they have been met. */
   readonly omitted?: ReadonlyMap<string, Omission>;
+  /** The folders that Flux fills from other repositories, which are not at hand. */
+  readonly included?: readonly string[];
   /** For a source that `build` makes without submodules: the error of a build that needs the one at this path. */
   readonly submoduleFault?: (path: string) => Diagnostic;
   /** The graph that keeps its builds, and a key that says all that it depends on beside the workspace's files. */

@@ -3,7 +3,8 @@ import { type DataMap, listAt, mapAt, mergeMaps, stringAt, valueAt } from '../ba
 import { remember } from '../base/remember.js';
 import type { RenderedObject } from '../cluster/model.js';
 import { diagnosticsOf, fail } from '../diagnostics/diagnostic.js';
-import { describeSource, type SourceName, sourceName } from '../flux/kinds/source.js';
+import { missingFolder } from '../flux/artifact.js';
+import { describeSource, pathInArtifact, type SourceName, sourceName } from '../flux/kinds/source.js';
 import { sameRepository } from '../oci/helm-logins.js';
 import { isSemver } from '../oci/range.js';
 import type { FileTree } from '../workspace/tree/tree.js';
@@ -95,6 +96,11 @@ export class ChartSources {
     const artifact = cluster.artifact(kind, namespace, name);
     if (!artifact) {
       refuseUnavailable(source, 'is not this repository', `Map a checkout: --source ${describeSource(source)}=DIR.`);
+    }
+    const missing = missingFolder(artifact, [pathInArtifact(path), ...valuesFiles(spec)]);
+    if (missing) {
+      const remedy = 'Check the submodule out, or give the included repository with --fetch or --source.';
+      refuseUnavailable(source, `takes ${missing} from another repository, which is not at hand`, remedy);
     }
     const { tree } = artifact;
     const charts = remember(this.#local, tree, () => new Map<string, Promise<LocalChart>>());

@@ -20,6 +20,17 @@ export function cycle({ key, manifest }: Definition, line: readonly string[]): D
   });
 }
 
+/** A render holds one Kustomization of each name, so what a second one applies is not seen. */
+export function namesake({ key, manifest }: Definition): { gap: Gap; notice: Diagnostic } {
+  const reason = 'another Kustomization has its name';
+  const remedy = 'Give it a name of its own. If it runs in another cluster, give its folder as an entry.';
+  const notice = warning('not-rendered', `Kustomization ${key} is not rendered: ${reason}`, {
+    ...locateField(undefined, manifest, ['metadata', 'name']),
+    hint: remedy,
+  });
+  return { gap: { kind: 'failed', object: manifest, reason, remedy }, notice };
+}
+
 export function endlessNesting({ key, manifest }: Definition, levels: number, total: number): Diagnostic {
   const limits = `${levels} levels or ${formatNumber(total)} Kustomizations`;
   return error('kustomization-cycle', `Kustomizations nest past the limit of ${limits} at ${key}`, {

@@ -1,13 +1,16 @@
+import { isDeepStrictEqual } from 'node:util';
 import { covers } from '../base/data.js';
-import type { RenderedKustomization, RenderedObject } from '../cluster/model.js';
+import { targetCluster } from '../cluster/index.js';
+import type { Gap, RenderedKustomization, RenderedObject } from '../cluster/model.js';
 import { Redactor } from '../cluster/redact.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { hasErrors, inClusters } from '../diagnostics/diagnostic.js';
+import { pathOf } from '../flux/kinds/kustomization.js';
 import type { SourceName } from '../flux/kinds/source.js';
 import type { Artifact, FluxBehaviour } from '../flux/model.js';
 import { installsFlux } from '../flux/version.js';
 import { isFluxKustomization, objectKey } from '../kubernetes/object.js';
-import { cycle, endlessNesting, entryFailure, unknownVariables, unsettled } from './cluster-faults.js';
+import { cycle, endlessNesting, entryFailure, namesake, unknownVariables, unsettled } from './cluster-faults.js';
 import type { Entry } from './discover/entry.js';
 import { expanderOf } from './expanders/index.js';
 import { Made } from './expanders/made.js';
@@ -127,6 +130,7 @@ export async function renderCluster(
       const complete = isSettled && walk.complete && !hasErrors(entry.diagnostics);
       const gaps = [
         ...(complete ? [] : [entryFailure(start, faults)]),
+        ...walk.gaps,
         ...made.gaps(),
         ...(own.length > 0 && entry.build ? gapsInBuild(undefined, entry.build) : []),
       ];
@@ -174,6 +178,7 @@ interface Pass {
 interface Walk {
   readonly steps: readonly Reconciled[];
   readonly diagnostics: readonly Diagnostic[];
+  readonly gaps: readonly Gap[];
   readonly complete: boolean;
   readonly installer?: RenderedObject;
 }
@@ -189,7 +194,11 @@ function walkCluster(entry: Entry, cluster: Surroundings, { lookups, made, lastG
     if (!queue.has(root.key)) queue.set(root.key, root);
   lookups.add(madeByEntry);
   const rootCount = queue.size;
+  const isRoot = ({ key }: Definition): boolean => [...queue.keys()].indexOf(key) < rootCount;
   const ancestors = new Map<string, readonly string[]>();
+  // For each Kustomization that came through a `kubeConfig`, the cluster whose Flux runs it.
+  const homes = new Map<string, string>();
+  const gaps: Gap[] = [];
   const steps: Reconciled[] = [];
   const diagnostics: Diagnostic[] = [];
   let installer: RenderedObject | undefined;
@@ -201,15 +210,17 @@ function walkCluster(entry: Entry, cluster: Surroundings, { lookups, made, lastG
       steps.length < rootCount &&
       lookups.find('Kustomization', queued.namespace, queued.manifest.object.metadata.name);
     const definition = rendered && !covers(rendered.unknownPaths ?? [], ['spec', 'path']) ? read(rendered) : queued;
-    const step = reconcile(definition, cluster);
+    const home = homes.get(queued.key) ?? '';
+    const step = reconcile(definition, home ? { ...cluster, find: (...name) => lookups.find(...name, home) } : cluster);
+    const target = targetCluster(step.kustomization) || home;
     const { status, objects } = step.kustomization;
     steps.push(step);
     // One that fails because of its own ConfigMap must keep it, or the passes would take turns for ever.
-    lookups.add(status === 'failed' ? (lastGood.get(step.key) ?? objects) : objects);
+    lookups.add(status === 'failed' ? (lastGood.get(step.key) ?? objects) : objects, target);
     if (step.children.length === 0) continue;
 
     const madeHere = made.by(step.key, step.children);
-    lookups.add(madeHere);
+    lookups.add(madeHere, target);
     installer ??= step.children.find(({ object }) => installsFlux(object));
     const children = [...step.children, ...madeHere].filter(isKustomization).map(read);
     const line = [...(ancestors.get(step.key) ?? []), step.key];
@@ -219,19 +230,38 @@ function walkCluster(entry: Entry, cluster: Surroundings, { lookups, made, lastG
     ) {
       return {
         steps,
+        gaps,
         diagnostics: [...diagnostics, endlessNesting(definition, MAX_NESTING, MAX_NESTED_KUSTOMIZATIONS)],
         complete: false,
       };
     }
     for (const child of children) {
+      const first = queue.get(child.key);
+      const isElsewhere = target !== (homes.get(child.key) ?? '');
+      // A root that its own cluster renders again has been reconciled in that form.
+      const hasOtherPath = first && pathOf(first.manifest.object) !== pathOf(child.manifest.object) && !isRoot(child);
+      if (first && (isElsewhere ? !isAlike(first, child) : hasOtherPath)) {
+        const { gap, notice } = namesake(child);
+        gaps.push(gap);
+        diagnostics.push(notice);
+      }
       // A bootstrap Kustomization contains itself.
-      if (child.key === step.key) continue;
+      if (child.key === step.key || (first && isElsewhere)) continue;
       if (line.includes(child.key)) diagnostics.push(cycle(child, line));
       else if (!ancestors.has(child.key)) ancestors.set(child.key, line);
-      if (!queue.has(child.key)) queue.set(child.key, child);
+      if (first) continue;
+      queue.set(child.key, child);
+      if (target) homes.set(child.key, target);
     }
   }
-  return { steps, diagnostics, complete: true, installer };
+  return { steps, diagnostics, gaps, complete: true, installer };
+}
+
+/** Whether two Kustomizations apply the same objects, whichever clusters they run in. */
+function isAlike(first: Definition, second: Definition): boolean {
+  return (
+    first.substituteFrom.length === 0 && isDeepStrictEqual(first.manifest.object.spec, second.manifest.object.spec)
+  );
 }
 
 /** A bootstrap Kustomization applies the entry's own files, whose objects must not count twice. */

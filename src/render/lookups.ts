@@ -31,7 +31,12 @@ function offersOf(objects: readonly RenderedObject[]): Map<string, RenderedObjec
   return offers;
 }
 
+/** Stands for every cluster that a `kubeConfig` leads to. */
+const ANY_TARGET = '*';
+
 export interface Lookup extends SourceName {
+  /** The cluster that it was asked in, as `targetCluster` names it. */
+  readonly target: string;
   readonly answer: RenderedObject | undefined;
 }
 
@@ -43,7 +48,7 @@ export class Lookups {
   private readonly asked = new Map<string, Map<string, Lookup[]>>();
   private readonly rendered = new Map<string, RenderedObject>();
   // Most clusters of a project ask nothing, so objects are indexed only when a question comes.
-  private readonly pending: (readonly RenderedObject[])[] = [];
+  private readonly pending: (readonly [objects: readonly RenderedObject[], target: string])[] = [];
 
   constructor(
     private readonly graph: Graph,
@@ -52,19 +57,20 @@ export class Lookups {
     private readonly earlier?: Lookups,
   ) {}
 
-  add(objects: readonly RenderedObject[]): void {
-    this.pending.push(objects);
+  /** `target` is the cluster that they are applied to. */
+  add(objects: readonly RenderedObject[], target = ''): void {
+    this.pending.push([objects, target]);
   }
 
-  readonly find = (kind: string, namespace: string, name: string): RenderedObject | undefined => {
-    const answer = this.lookUp({ kind, namespace, name }, this.earlier);
+  readonly find = (kind: string, namespace: string, name: string, target = ''): RenderedObject | undefined => {
+    const answer = this.lookUp({ kind, namespace, name, target }, this.earlier);
     const known = remember(
       remember(this.asked, kind, () => new Map()),
       name,
       () => [],
     );
-    if (!known.some((one) => one.namespace === namespace && one.answer === answer))
-      known.push({ kind, namespace, name, answer });
+    if (!known.some((one) => one.namespace === namespace && one.target === target && one.answer === answer))
+      known.push({ kind, namespace, name, target, answer });
     return answer;
   };
 
@@ -85,18 +91,34 @@ export class Lookups {
     return all.filter((lookup) => !isDeepStrictEqual(this.lookUp(lookup)?.object, lookup.answer?.object));
   }
 
-  private lookUp({ kind, namespace, name }: SourceName, earlier?: Lookups): RenderedObject | undefined {
+  /** An object of the asking cluster comes first. Any other will do, since a `kubeConfig` may lead to the same cluster. */
+  private lookUp(
+    { kind, namespace, name, target }: Omit<Lookup, 'answer'>,
+    earlier?: Lookups,
+  ): RenderedObject | undefined {
     const [assumed, entry] = [this.assumed, this.entry].map((objects) => this.graph.derive(offersOf, objects));
-    for (const offers of [assumed, this.indexed(), earlier?.indexed(), entry]) {
-      const found = offers?.get(`${kind}/${namespace}/${name}`) ?? offers?.get(`${kind}//${name}`);
-      if (found) return found;
-    }
-    return undefined;
+    const [now, before] = [this.indexed(), earlier?.indexed()];
+    const inAny = (prefix: string, ...indexes: (ReadonlyMap<string, RenderedObject> | undefined)[]) => {
+      for (const offers of indexes) {
+        const found = offers?.get(`${prefix}${kind}/${namespace}/${name}`) ?? offers?.get(`${prefix}${kind}//${name}`);
+        if (found) return found;
+      }
+      return undefined;
+    };
+    return (
+      inAny('', assumed) ??
+      inAny(target, now, before) ??
+      inAny('', now, before, entry) ??
+      inAny(ANY_TARGET, now, before)
+    );
   }
 
   private indexed(): ReadonlyMap<string, RenderedObject> {
-    for (const objects of this.pending.splice(0)) {
-      for (const [key, holder] of this.graph.derive(offersOf, objects)) remember(this.rendered, key, () => holder);
+    for (const [objects, target] of this.pending.splice(0)) {
+      for (const [key, holder] of this.graph.derive(offersOf, objects)) {
+        remember(this.rendered, target + key, () => holder);
+        if (target) remember(this.rendered, ANY_TARGET + key, () => holder);
+      }
     }
     return this.rendered;
   }

@@ -89,7 +89,7 @@ export function reconcile(definition: Definition, cluster: Surroundings): Reconc
   // 2. Generate the kustomization.yaml, write the spec's edits into it, and build it.
   const build = artifact && buildOf(definition, artifact, cluster.buildOptions);
   if (!cluster.wants(definition, build)) return withoutObjects(definition, 'unselected', NONE, NONE, build);
-  const included = build && source.included?.find((folder) => readsFolder(build, folder));
+  const included = build && artifact.included?.find((folder) => readsFolder(build, folder));
   if (faults.length > 0) return withoutObjects(definition, 'failed', faults, [failure(manifest, faults)], build);
   if (!build || included !== undefined) return notBuilt(definition, source, included);
 

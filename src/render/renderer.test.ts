@@ -419,6 +419,62 @@ describe('bad input', () => {
     expect(await render({ ...APP, 'ks.yaml': ks })).toMatchObject({ codes: [], statuses: { app: 'rendered' } });
   });
 
+  const spoke = (name) => kustomization(name, `./${name}`, { kubeConfig: { secretRef: { name } } });
+
+  it('takes variables from the cluster that a Kustomization runs in, not from one behind a kubeConfig', async () => {
+    const { clusters, codes } = await render({
+      ...APP,
+      'ks.yaml': yaml(spoke('edge'), kustomization('own', './own')),
+      'edge/all.yaml': yaml(configMap('v', { A: 'edge' }), kustomization('there', './app', from('ConfigMap/v'))),
+      'own/all.yaml': yaml(configMap('v', { A: 'hub' }), kustomization('here', './app', from('ConfigMap/v'))),
+    });
+    const results = clusters[0].kustomizations.slice(2).map(({ name, objects }) => [name, objects[0].object.data.a]);
+    expect({ codes, ...Object.fromEntries(results) }).toEqual({ codes: [], there: 'is edge', here: 'is hub' });
+  });
+
+  it.each([
+    ['in one cluster', [kustomization('a', './a'), kustomization('b', './b')], kustomization('x', './other')],
+    ['in two clusters', [spoke('a'), spoke('b')], kustomization('x', './app', { namePrefix: 'b-' })],
+    [
+      'that is its ancestor in another cluster, which is no cycle',
+      [kustomization('a', './a'), spoke('b')],
+      kustomization('b', './app'),
+    ],
+  ])('says that it leaves out the namesake of a Kustomization %s', async (_where, roots, second) => {
+    const { diagnostics, clusters } = await render({
+      ...APP,
+      'ks.yaml': yaml(...roots),
+      'a/x.yaml': yaml(kustomization('x', './app')),
+      'b/x.yaml': yaml(second),
+    });
+    expect(diagnostics).toMatchObject([{ severity: 'warning', code: 'not-rendered', file: 'b/x.yaml' }]);
+    expect(clusters[0].gaps).toHaveLength(1);
+  });
+
+  it('does not copy from a folder whose included repository is not at hand as if it were whole', async () => {
+    const url = 'https://example.com/a';
+    const copy = (name) => ({ name, copy: [{ from: `@s/${name}/**`, to: '@artifact/' }] });
+    const generator = {
+      apiVersion: 'source.extensions.fluxcd.io/v1beta1',
+      kind: 'ArtifactGenerator',
+      metadata: { name: 'g', namespace: 'flux-system' },
+      spec: {
+        sources: [{ alias: 's', kind: 'GitRepository', name: 'flux-system' }],
+        artifacts: ['app', 'part'].map(copy),
+      },
+    };
+    const { statuses } = await render({
+      ...APP,
+      'part/cm.yaml': yaml(configMap('own')),
+      'ks.yaml': yaml(
+        gitRepository('flux-system', { url, include: [{ repository: { name: 'other' }, toPath: 'part/more' }] }),
+        generator,
+        ...['app', 'part'].map((name) => kustomization(name, '.', { sourceRef: { kind: 'ExternalArtifact', name } })),
+      ),
+    });
+    expect(statuses).toEqual({ app: 'rendered', part: 'external' });
+  });
+
   it('refuses Kustomizations that apply each other', async () => {
     const [a, b] = [yaml(kustomization('a', './a')), yaml(kustomization('b', './b'))];
     const files = { 'a/b.yaml': b, 'b/a.yaml': a };

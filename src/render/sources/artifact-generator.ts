@@ -1,6 +1,7 @@
 import { sha256 } from '../../base/sha256.js';
 import { diagnosticsOf, orNothing } from '../../diagnostics/diagnostic.js';
-import { aliasOf, archivesOf, generateArtifact } from '../../flux/artifact-generator.js';
+import { missingFolder } from '../../flux/artifact.js';
+import { aliasOf, archivesOf, baseOf, generateArtifact } from '../../flux/artifact-generator.js';
 import { outputsOf, patternSource, sourcesOf } from '../../flux/artifact-generator-pattern.js';
 import { describeSource } from '../../flux/kinds/source.js';
 import { locateField } from '../../flux/locate.js';
@@ -21,10 +22,14 @@ export const artifactGenerator: SourceResolver = (holder, { name }, context) => 
 
   const inputs = new Map<string, Artifact>();
   for (const [alias, source] of sourcesOf(generator.object)) {
-    if (!output.rules.some((rule) => aliasOf(rule) === alias)) continue;
-    const { artifact, faults } = context.resolve(source);
+    const rules = output.rules.filter((rule) => aliasOf(rule) === alias);
+    if (rules.length === 0) continue;
+    const { artifact, faults, remedy } = context.resolve(source);
     if (faults) return { faults };
     if (!artifact) return { unavailable: `copies from ${describeSource(source)}, which is not available offline` };
+    const bases = rules.flatMap((rule) => orNothing(() => baseOf(rule)) ?? []);
+    const missing = missingFolder(artifact, bases);
+    if (missing) return { unavailable: `copies ${missing} of ${describeSource(source)}, which is not at hand`, remedy };
     inputs.set(alias, artifact);
   }
   const resolution = generated(output.rules, inputs, context);

@@ -133,8 +133,6 @@ export interface Resolution {
   readonly faults?: readonly Diagnostic[];
   /** A guess that the user should know of. */
   readonly notice?: Diagnostic;
-  /** Folders of the artifact that Flux fills from other repositories, which are not at hand. */
-  readonly included?: readonly string[];
 }
 
 /** How to get the files of a source that is not at hand. */

@@ -28,23 +28,23 @@ export function withIncludes(
     const source = { kind: 'GitRepository', namespace, name: include.name };
     const other = context.resolve(source);
     if (other.faults) return other;
-    if (other.artifact && !other.included?.length) includes.push({ ...include, artifact: other.artifact });
+    if (other.artifact && !other.artifact.included?.length) includes.push({ ...include, artifact: other.artifact });
     else {
       included.push(include.to);
       remedies.add(remedyFor(source, other));
     }
   }
   const { artifact } = own;
-  if (!artifact) return { ...own, included };
+  if (!artifact) return own;
   const remedy = remedies.size > 0 ? [...remedies].join(' ') : undefined;
-  if (includes.length === 0) return { ...own, included, remedy };
   const key = JSON.stringify([
     artifact.node?.key,
+    included,
     includes.map(({ from, to, ...other }) => [other.artifact.node?.key, from, to]),
   ]);
-  const whole = context.artifacts.once(key, () => joined(artifact, includes, spec.ignore));
+  const whole = context.artifacts.once(key, () => ({ ...joined(artifact, includes, spec.ignore), included }));
   const faults = whole.faults?.map((fault) => ({ ...locateField(undefined, holder, ['spec', 'include']), ...fault }));
-  return { ...whole, faults, notice: own.notice, included, remedy };
+  return { ...whole, faults, notice: own.notice, remedy };
 }
 
 function joined(own: Artifact, includes: readonly IncludedFiles[], ignore: string | undefined): Artifact {
