@@ -224,6 +224,23 @@ describe('identity', () => {
     ]);
   });
 
+  it('calls only what feeds the second of two Kustomizations with one name unseen', async () => {
+    const spoke = (name) => kustomization(name, { kubeConfig: { secretRef: { name } } });
+    const apps = (path, spec) => kustomization('apps', { path, ...spec });
+    const files = {
+      ...cluster('hub', [spoke('a'), spoke('b')]),
+      'a/all.yaml': apps('./first'),
+      'b/all.yaml': apps('./second'),
+      'first/all.yaml': config({}, 'one'),
+      'second/all.yaml': config({}, 'two'),
+    };
+    const unseen = async (edits) => (await diffOf(files, edits)).summary.unseen.map(({ file }) => file);
+    expect(await unseen({ 'first/all.yaml': config({ a: 'b' }, 'one') })).toEqual([]);
+    expect(await unseen({ 'a/all.yaml': apps('./first', { namePrefix: 'p-' }) })).toEqual([]);
+    expect(await unseen({ 'second/all.yaml': config({ a: 'b' }, 'two') })).toEqual(['second/all.yaml']);
+    expect(await unseen({ 'b/all.yaml': apps('./second', { namePrefix: 'p-' }) })).toEqual(['b/all.yaml']);
+  });
+
   it('tells apart the objects that a hub applies to different clusters', async () => {
     const spoke = (name) => kustomization(name, { kubeConfig: { secretRef: { name } } });
     const claim = object('PersistentVolumeClaim', 'data');

@@ -127,17 +127,21 @@ export class Reach {
   }
 
   private statesOf({ object }: BlindSpot): { before?: Member; after?: Member } {
-    const [before, after] = [this.sides.base, this.sides.head].map(
-      (side) => object && side.objects.get(identityOf(object.object))?.[0],
+    const places = [this.sides.base, this.sides.head].map(
+      (side) => (object && side.objects.get(identityOf(object.object))) ?? [],
     );
+    // Of several objects with one name, it is the one that the same Kustomization applies.
+    const own = places.flat().find(({ rendered }) => rendered === object);
+    const [before, after] = places.map((members) => members.find((member) => own?.hasApplierOf(member)) ?? members[0]);
     return { before, after };
   }
 
   private counterpartOf({ kind, object }: BlindSpot, name: SideName): RenderedKustomization | undefined {
     const other = name === 'base' ? this.sides.head : this.sides.base;
-    return object && (kind === 'failed' || kind === 'source')
-      ? other.kustomizations.get(nameOf(object.object.metadata))
-      : undefined;
+    if (!object || (kind !== 'failed' && kind !== 'source')) return undefined;
+    const key = nameOf(object.object.metadata);
+    // One of that name that renders on this side too is only a namesake.
+    return this.sides[name].kustomizations.get(key)?.status === 'rendered' ? undefined : other.kustomizations.get(key);
   }
 
   /** The differences in those fields of the spot's object that shape its content. */
