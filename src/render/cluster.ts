@@ -193,8 +193,7 @@ function walkCluster(entry: Entry, cluster: Surroundings, { lookups, made, lastG
   for (const root of [...entry.roots, ...madeByEntry.filter(isKustomization).map(read)])
     if (!queue.has(root.key)) queue.set(root.key, root);
   lookups.add(madeByEntry);
-  const rootCount = queue.size;
-  const isRoot = ({ key }: Definition): boolean => [...queue.keys()].indexOf(key) < rootCount;
+  const rootKeys = new Set(queue.keys());
   const ancestors = new Map<string, readonly string[]>();
   // For each Kustomization that came through a `kubeConfig`, the cluster whose Flux runs it.
   const homes = new Map<string, string>();
@@ -207,7 +206,7 @@ function walkCluster(entry: Entry, cluster: Surroundings, { lookups, made, lastG
     // What the cluster ends up with is the Kustomization as its parent renders it, patches and all.
     const rendered =
       rootsMayBeRendered &&
-      steps.length < rootCount &&
+      steps.length < rootKeys.size &&
       lookups.find('Kustomization', queued.namespace, queued.manifest.object.metadata.name);
     const definition = rendered && !covers(rendered.unknownPaths ?? [], ['spec', 'path']) ? read(rendered) : queued;
     const home = homes.get(queued.key) ?? '';
@@ -226,7 +225,7 @@ function walkCluster(entry: Entry, cluster: Surroundings, { lookups, made, lastG
     const line = [...(ancestors.get(step.key) ?? []), step.key];
     if (
       children.length > 0 &&
-      (line.length > MAX_NESTING || queue.size - rootCount + children.length > MAX_NESTED_KUSTOMIZATIONS)
+      (line.length > MAX_NESTING || queue.size - rootKeys.size + children.length > MAX_NESTED_KUSTOMIZATIONS)
     ) {
       return {
         steps,
@@ -239,7 +238,8 @@ function walkCluster(entry: Entry, cluster: Surroundings, { lookups, made, lastG
       const first = queue.get(child.key);
       const isElsewhere = target !== (homes.get(child.key) ?? '');
       // A root that its own cluster renders again has been reconciled in that form.
-      const hasOtherPath = first && pathOf(first.manifest.object) !== pathOf(child.manifest.object) && !isRoot(child);
+      const hasOtherPath =
+        first && pathOf(first.manifest.object) !== pathOf(child.manifest.object) && !rootKeys.has(child.key);
       if (first && (isElsewhere ? !isAlike(first, child) : hasOtherPath)) {
         const { gap, notice } = namesake(child);
         gaps.push(gap);
