@@ -35,6 +35,27 @@ describe.skipIf(lacks('docker-registry')).each([false, true])(
       ),
     });
 
+    it('waits for the mirror that an overlay sends an image to', async () => {
+      const name = `${registry.host}/acme/web`;
+      const update = async (newName) => {
+        const overlay = { resources: ['../plain.yaml'], images: [{ name, newName }] };
+        const cwd = tempFolder({
+          'plain.yaml': deployment('web', `${name}:1.0.0`),
+          'prod/kustomization.yaml': overlay,
+        });
+        const { code, updates, diagnostics } = await images(cwd, ['update', 'plain.yaml'], registry.env);
+        return [code, updates.length, ...diagnostics.map(({ message }) => message)];
+      };
+      const mirror = `${registry.host}/mirror/web`;
+      expect(await update(mirror)).toEqual([0, 1]);
+      await registry.pushImage('mirror/web', '1.0.0');
+      expect(await update(mirror)).toEqual([0, 0, expect.stringContaining(`${mirror}:1.1.0, which does not exist`)]);
+      await registry.pushImage('mirror/web', '1.1.0');
+      expect(await update(mirror)).toEqual([0, 1]);
+      const refusing = await untilTestEnds(startFakeRegistry({}, { intercept: () => ({ status: 403 }) }));
+      expect(await update(`${refusing.host}/web`)).toEqual([0, 1, expect.stringContaining('is not verified')]);
+    });
+
     it('tells current, allowed and latest', async () => {
       const report = await images(tempFolder(files('1.0.0')), ['outdated'], registry.env);
       expect([report.code, ...verdicts(report)]).toEqual([0, ...Array(3).fill('outdated 1.0.0 1.1.0 2.0.0')]);

@@ -1,4 +1,3 @@
-import { listAt, stringAt } from '../base/data.js';
 import { type Diagnostic, warning } from '../diagnostics/diagnostic.js';
 import { isFiltered } from '../project/select.js';
 import { type FileTree, readText, walkFiles } from '../workspace/tree/tree.js';
@@ -6,11 +5,11 @@ import type { Workspace } from '../workspace/workspace.js';
 import { isYamlFile } from '../yaml/file-name.js';
 import { isOverridable } from './copies.js';
 import { type ImagePlan, planEdits, warnOfHeld } from './edit/plan.js';
-import { kustomizeBlocks } from './find/embedded.js';
 import { canPin } from './find/image-fields.js';
 import { takeInventory } from './inventory.js';
-import { type Change, type ImageUse, missingTag, placeOfUse, type ValueUse, versionText } from './model.js';
+import { type ImageUse, missingTag, placeOfUse, type ValueUse, versionText } from './model.js';
 import { failureAt, isRange, judge, type OutdatedOptions, oncePerFault } from './outdated.js';
+import { type Decision, overrideTest } from './overrides.js';
 import { createLookup, type Lookup } from './versions/lookup.js';
 
 export interface UpdateOptions extends OutdatedOptions {
@@ -20,11 +19,6 @@ export interface UpdateOptions extends OutdatedOptions {
   readonly refresh?: boolean;
 }
 
-interface Decision {
-  readonly change?: Change;
-  readonly diagnostics: readonly Diagnostic[];
-}
-
 /** Plans the move of each image to its newest allowed version. One whose registry fails stays, with an error. */
 export async function planUpdate(workspace: Workspace, options: UpdateOptions = {}): Promise<ImagePlan> {
   const inventory = await takeInventory(workspace, options, true);
@@ -32,29 +26,12 @@ export async function planUpdate(workspace: Workspace, options: UpdateOptions = 
   const ours = inventory.uses.filter((use) => use.listed.heldBy !== 'image-policy' && !isRange(use));
   const decisions = await Promise.all(ours.map((use) => decide(use, lookup, workspace.tree, options)));
   const wanted = decisions.flatMap(({ change }) => change ?? []);
-  const selectors = taggedSelectors(wanted.length > 0 ? inventory.objects() : []);
-  const isSelected = ({ use }: Change): boolean => selectors.has(use.listed.image);
-  const changes = wanted.filter((change) => !isSelected(change));
+  const tested = wanted.length > 0 ? await Promise.all(wanted.map(overrideTest(inventory.objects(), lookup))) : [];
+  const changes = tested.flatMap(({ change }) => change ?? []);
   const plan = await planEdits(workspace, changes, { ...options, reach: inventory.reach });
   const found = oncePerFault(decisions.flatMap(({ diagnostics }) => diagnostics));
-  const left = wanted.filter(isSelected).map(warnOfSelector);
+  const left = tested.flatMap(({ diagnostics }) => diagnostics);
   return { ...plan, diagnostics: [...inventory.diagnostics, ...found, ...left, ...plan.diagnostics] };
-}
-
-/** The names in kustomize's `images` that have a tag, and so would no longer match an image whose tag moves. */
-function taggedSelectors(objects: readonly unknown[]): Set<string> {
-  const entries = objects.flatMap((object) =>
-    kustomizeBlocks(object).flatMap((block) => listAt(object, [...block, 'images'])),
-  );
-  return new Set(entries.flatMap((entry) => stringAt(entry, ['name']) ?? []).filter((name) => /:[^/]*$/.test(name)));
-}
-
-function warnOfSelector({ use, to }: Change): Diagnostic {
-  const { container, image } = use.listed;
-  return warning('held', `"${container}" is not set to ${to.tag}: an entry of "images" picks it as ${image}`, {
-    ...placeOfUse(use),
-    hint: "Take the tag out of that entry's name.",
-  });
 }
 
 async function decide(use: ImageUse, lookup: Lookup, tree: FileTree, options: UpdateOptions): Promise<Decision> {
