@@ -292,6 +292,42 @@ describe('patches, as rendered', () => {
     ]);
   });
 
+  const twins = (first, second, own = '') => ({
+    'templates/web/app/kustomization.yaml': `${own}\nresources: [a, b]`,
+    'templates/web/app/a/kustomization.yaml': `${first}\nresources: [d.yaml]`,
+    'templates/web/app/a/d.yaml': Object.values(workload('Deployment', 'controller', 'api'))[0],
+    'templates/web/app/b/kustomization.yaml': `${second}\nresources: [d.yaml]`,
+    'templates/web/app/b/d.yaml': Object.values(workload('Deployment', 'controller', 'worker'))[0],
+  });
+
+  it.each([
+    ['namePrefix: a-', 'namePrefix: b-', ''],
+    ['namePrefix: a-', 'nameSuffix: -b', 'namePrefix: p-\nnamespace: shop'],
+    ['namespace: a\nnamePrefix: a-', 'namespace: b', ''],
+  ])('tells apart workloads of one name, whose bases say %j and %j', async (...settings) => {
+    const objects = await rendered(web(), twins(...settings), deploys({ scheduling: limit('1Gi') }));
+    expect(Object.values(objects).map(memory)).toEqual([{ api: '1Gi' }, { worker: '1Gi' }]);
+  });
+
+  it('refuses resources for a workload that no patch can meet alone', async () => {
+    const { diagnostics } = await compileFleet(
+      projectOf(web(), twins('', 'namePrefix: b-'), deploys({ scheduling: limit('1Gi') })),
+    );
+    expect(diagnostics).toMatchObject([{ code: 'ambiguous-workload', file: 'templates/web/app/a/d.yaml' }]);
+  });
+
+  it.each(['${namespace}-a', '.*-a'])('gives all its settings to the workload that %s names', async (name) => {
+    const objects = await rendered(
+      web(),
+      workload('Deployment', '${namespace}-a', 'server'),
+      { 'templates/web/app/kustomization.yaml': 'resources: [namespacea.yaml]' },
+      deploys({ scheduling: { workloads: { [name]: { priority_class: 'high', ...limit('1Gi') } } } }),
+    );
+    expect(Object.values(objects).map(pod)).toEqual([
+      { priorityClassName: 'high', containers: [{ name: 'server', image: 'x', ...limit('1Gi') }] },
+    ]);
+  });
+
   it('sets resources on what a component adds, by its own containers', async () => {
     const objects = await rendered(
       web({ flux: { components: ['./extra'] } }),

@@ -47,6 +47,14 @@ interface NamespaceSources {
   readonly held: Map<string, Held>;
 }
 
+/** A field that no later step of a build touches. */
+const WHEN_PATCHED = 'metadataWhenPatched';
+/** These stand where scheduling's patches will, and so learn the names that those must use. */
+const NOTE_METADATA = WORKLOAD_KINDS.map((kind) => ({
+  patch: JSON.stringify([{ op: 'copy', from: '/metadata', path: `/${WHEN_PATCHED}` }]),
+  target: { kind },
+}));
+
 /**
  * The two things that `build` must know of templates' manifests: their workloads and their Namespaces. Each folder is
  * built once, and the graph's node that asks comes to depend on the files of that build.
@@ -68,7 +76,7 @@ export class Manifests {
     const components = flux.components && componentPaths(flux.components, path);
     const builds = remember(this.partBuilds, artifact, () => new Map());
     const build = remember(builds, components ? JSON.stringify([path, components]) : path, () => {
-      const spec = { path: pathInSource(cluster, path), components };
+      const spec = { path: pathInSource(cluster, path), components, patches: NOTE_METADATA };
       return buildKustomization(artifact, {
         object: { apiVersion: '', kind: 'Kustomization', metadata: { name }, spec },
         source,
@@ -178,6 +186,11 @@ function workloadOf({ object, source }: FluxObject, { originTree }: Artifact): W
       kind,
       names: [stringAt(original, ['metadata', 'name']) ?? metadata.name, metadata.name],
       namespace: stringAt(original, ['metadata', 'namespace']),
+      whenPatched: {
+        name: stringAt(object, [WHEN_PATCHED, 'name']) ?? metadata.name,
+        namespace: stringAt(object, [WHEN_PATCHED, 'namespace']) || 'default',
+      },
+      file: source.file,
       containers: listAt(podSpec, ['containers']).flatMap((container) => stringAt(container, ['name']) ?? []),
       customGroup: groupOf(apiVersion).includes('.') ? groupOf(apiVersion) : undefined,
     },
