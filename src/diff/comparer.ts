@@ -133,8 +133,7 @@ export class Comparer {
         changed: this.files.changed,
         outputsBehind: (from, to) => outputsBehind(values, from, to),
       });
-      const hasAllCharts = helm && !sides.head.gaps.some(({ kind }) => kind === 'chart');
-      const charts = hasAllCharts ? [] : uncomparedCharts(changes, sides);
+      const charts = uncomparedCharts(changes, sides, helm);
       return { ...coverage, changes, sides, notCompared: [...coverage.notCompared, ...charts] };
     };
 

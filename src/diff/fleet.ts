@@ -15,6 +15,7 @@ import { dialectChange } from './risks/dialect.js';
 import { isResumed } from './risks/resumed.js';
 import { selectionOf } from './selection.js';
 import { indexSides } from './tokens.js';
+import { uncomparedCharts } from './uncompared-charts.js';
 import { UnreadFiles } from './unread.js';
 import { coverageOf } from './unseen.js';
 
@@ -43,7 +44,10 @@ export async function diffFleet(base: Workspace, head: Workspace, given: DiffOpt
   ): Promise<Pick<ClusterDiff, 'changes' | 'sides'>[]> => {
     if (!sides || !options.commit || !head.gitRoot || !changes.some(isResumed)) return [{ changes, sides }];
     heldBack ??= new (await import('./held-back.js')).HeldBack(head, options, head.gitRoot, options.commit);
-    return heldBack.catchUp(cluster, { changes, sides });
+    const parts = await heldBack.catchUp(cluster, { changes, sides });
+    for (const part of parts)
+      report.add(cluster, { notCompared: uncomparedCharts(part.changes, part.sides, options.helm) });
+    return parts;
   };
 
   let done = 0;

@@ -11,6 +11,15 @@ const RESUMED = 'update Kustomization/app warning:resumed';
 const LOST = 'delete PersistentVolumeClaim/data danger:deletes-data';
 const app = (spec) => cluster('prod', [kustomization('app', spec), kustomization('other')]);
 const [SUSPEND, RESUME] = [app({ suspend: true }), app()];
+const remote = (suspend, releaseName, version = '1.0.0') => ({
+  'app/db.yaml': object('HelmRelease', 'db', {
+    spec: {
+      suspend,
+      releaseName,
+      chart: { spec: { chart: 'db', version, sourceRef: { kind: 'HelmRepository', name: 'charts' } } },
+    },
+  }),
+});
 const START = {
   ...app(),
   'app/data.yaml': claim('data'),
@@ -88,6 +97,39 @@ describe('the change that ends a suspension', () => {
     ]);
   });
 
+  it('follows a resumption that it held back', async () => {
+    const child = (suspend) => ({ 'app/child.yaml': kustomization('child', { suspend }) });
+    const files = { 'child/a.yaml': claim('a'), 'child/web.yaml': deployment('child') };
+    const steps = [{ ...child(), ...files }, child(true), { 'child/a.yaml': null }, SUSPEND, child(), RESUME];
+    expect(await outlineOf(...steps)).toEqual([LOST.replace('/data', '/a'), RESUMED, RESUMED.replace('app', 'child')]);
+  });
+
+  it('shows what others lose with a Namespace that it prunes', async () => {
+    const steps = [{ 'app/ns.yaml': object('Namespace', 'shop') }, SUSPEND, { 'app/ns.yaml': null }, RESUME];
+    expect(await outlineOf(...steps)).toContain('delete PersistentVolumeClaim/logs danger:deleted-with-parent');
+  });
+
+  it.each([
+    ['while it was suspended', [remote(true), remote(true, 'new'), remote(false, 'new')]],
+    ['as it was suspended', [remote(true, 'new'), remote(false, 'new')]],
+    ['while its Kustomization was suspended', [SUSPEND, remote(true, 'new'), { ...RESUME, ...remote(false, 'new') }]],
+  ])('stops the reinstall of a release that was renamed %s', async (_, steps) => {
+    expect((await outlineOf(remote(false), ...steps)).join()).toContain(
+      'update HelmRelease/db danger:release-reinstalled',
+    );
+  });
+
+  it('reinstalls no release whose name was put back', async () => {
+    expect(await outlineOf(remote(false), remote(true, 'new'), remote(true), remote(false))).toEqual([
+      'update HelmRelease/db warning:resumed',
+    ]);
+  });
+
+  it('names a chart that it held back and did not compare', async () => {
+    const folder = history({ ...START, ...remote(false) }, SUSPEND, remote(false, undefined, '1.1.0'), RESUME);
+    expect((await lastStep(folder)).summary.notCompared).toMatchObject([{ what: 'the content of the chart db' }]);
+  });
+
   it('goes back to the last suspension of this object, through merges and past those of others', async () => {
     const folder = history(START, { 'app/old.yaml': claim('old') }, SUSPEND, { 'app/old.yaml': null }, RESUME, {});
     git(folder, 'checkout', '-q', '-b', 'pause');
@@ -127,6 +169,7 @@ describe('the change that ends a suspension', () => {
       LOST.replace('/data', '/made'),
       'update ResourceSet/set warning:resumed',
     ]);
+    expect(await outlineOf(steps[0], SUSPEND, set('enabled'), RESUME)).toContain(LOST.replace('/data', '/made'));
   });
 
   it.skipIf(lacks('helm'))('follows a chart, and without --helm does not claim to', async () => {
@@ -144,6 +187,8 @@ describe('the change that ends a suspension', () => {
     const folder = history({ ...START, ...chart, ...release(false, true) }, ...steps);
     expect(outline(await lastStep(folder, { helm: true }))).toContain(LOST.replace('/data', '/made'));
     expect((await lastStep(folder)).changes[0].risks[0].hint).toContain('--base');
+    const above = history({ ...START, ...chart, ...release(false, true) }, SUSPEND, release(false, false), RESUME);
+    expect(outline(await lastStep(above, { helm: true }))).toContain(LOST.replace('/data', '/made'));
   });
 
   it('does the same in a project', async () => {

@@ -1,15 +1,21 @@
 // The base stands in for the cluster, but what a suspended object applies is still as it was when the suspension began.
 // When a change resumes it, Flux catches up, so those objects are compared with that earlier commit instead.
 
+import { isDeepStrictEqual } from 'node:util';
 import { remember } from '../base/remember.js';
-import { identityOf, type Member, type Sides } from '../cluster/index.js';
+import { collateral } from '../cluster/deletion.js';
+import { type ClusterIndex, identityOf, type Member, type Sides } from '../cluster/index.js';
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
+import { describeObject } from '../kubernetes/object.js';
 import { commitsChanging } from '../workspace/git/revisions.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { sidesFromGit } from './base.js';
 import type { ClusterChange } from './cluster.js';
+import { objectName } from './format/present.js';
+import type { Risk } from './model.js';
 import { type DiffOptions, type OpenDiff, openDiff } from './open.js';
 import { isResumed, withCaughtUp } from './risks/resumed.js';
+import { releasesShapedBy } from './uncompared-charts.js';
 
 /** Changes of one cluster, and the two states that they lie between. */
 export interface Compared {
@@ -24,8 +30,18 @@ interface SinceCommit extends Compared {
   readonly byKey: ReadonlyMap<string, ClusterChange>;
 }
 
+interface Suspension {
+  /** From the commit that began it, and from the one before. */
+  readonly start: SinceCommit;
+  readonly before: SinceCommit;
+  /** Its place among the candidates. */
+  readonly at: number;
+}
+
 type Since = (commit: string) => Promise<SinceCommit | undefined>;
 
+/** A suspended source holds changes back too, but their dangers were not put off. */
+const APPLIERS = ['Kustomization', 'ResourceSet', 'HelmRelease'];
 const SUSPENDING_LINE = 'suspend|controlplane\\.io/reconcile';
 const MAX_COMMITS = 1000;
 /** Each commit that may have begun the suspension costs a comparison. */
@@ -33,6 +49,9 @@ const MAX_TRIES = 20;
 
 const keyOf = ({ apiVersion, kind, namespace, name }: ClusterChange): string =>
   identityOf({ apiVersion, kind, metadata: { namespace, name } });
+
+const isDanger = ({ severity }: Risk): boolean => severity === 'danger';
+const isReinstall = (risk: Risk): boolean => risk.code === 'release-reinstalled' && isDanger(risk);
 
 export class HeldBack {
   private readonly opened = new Map<string, Promise<OpenDiff | undefined>>();
@@ -51,19 +70,36 @@ export class HeldBack {
   async catchUp(cluster: string, found: Compared): Promise<Compared[]> {
     const compared = new Map<string, ReturnType<Since>>();
     const since: Since = (commit) => remember(compared, commit, () => this.compare(cluster, commit));
-    // A suspended source holds changes back too, but their dangers were not put off.
-    const kinds = ['Kustomization', 'ResourceSet', ...(this.options.helm ? ['HelmRelease'] : [])];
     const starts = new Map<string, SinceCommit>();
-    for (const change of found.changes) {
-      const start = isResumed(change) && kinds.includes(change.kind) && (await this.startOf(keyOf(change), since));
-      if (start) starts.set(keyOf(change), start);
-    }
-    return merged(found, starts);
+    const reinstalls = new Map<string, readonly Risk[]>();
+    const follow = async (changes: readonly ClusterChange[], from: number): Promise<void> => {
+      for (const change of changes.filter((one) => isResumed(one) && APPLIERS.includes(one.kind))) {
+        const key = keyOf(change);
+        const suspension = starts.has(key) ? undefined : await this.suspensionOf(key, since, from);
+        if (!suspension) continue;
+        const { before, start, at } = suspension;
+        // A release that is renamed and suspended in one commit has not been reinstalled either.
+        reinstalls.set(key, before.byKey.get(key)?.risks.filter(isReinstall) ?? []);
+        if ((change.kind === 'HelmRelease' && !this.options.helm) || !isRendered(key, start.sides)) continue;
+        starts.set(key, start);
+        // To resume another object may be among the things that were held back.
+        const held = start.changes.filter((one) => appliersOf(one, start.sides).includes(key));
+        await follow(held, at);
+      }
+    };
+    await follow(found.changes, 0);
+
+    const withHistory = (change: ClusterChange): ClusterChange => {
+      const [start, dangers] = [starts.get(keyOf(change)), reinstalls.get(keyOf(change))];
+      const risks = start ? withCaughtUp(change.risks, start.commit) : change.risks;
+      return dangers ? { ...change, risks: risks.some(isReinstall) ? risks : [...dangers, ...risks] } : change;
+    };
+    return merged(found, starts).map((part) => ({ ...part, changes: part.changes.map(withHistory) }));
   }
 
-  /** The comparison with the commit that suspended the object of this key. */
-  private async startOf(key: string, since: Since): Promise<SinceCommit | undefined> {
-    for (const { commit, parent } of this.candidates) {
+  /** Looks for the commit that suspended the object of this key, from the candidate at `from` on. */
+  private async suspensionOf(key: string, since: Since, from: number): Promise<Suspension | undefined> {
+    for (const [at, { commit, parent }] of [...this.candidates.entries()].slice(from)) {
       const before = parent === undefined ? undefined : await since(parent);
       const change = before?.byKey.get(key);
       if (change && isResumed(change)) continue;
@@ -71,9 +107,7 @@ export class HeldBack {
       if (!before || before.incomplete || change?.action === 'create') return undefined;
       const start = await since(commit);
       const resumed = start?.byKey.get(key);
-      return start && !start.incomplete && resumed && isResumed(resumed) && isRendered(key, start.sides)
-        ? start
-        : undefined;
+      return start && !start.incomplete && resumed && isResumed(resumed) ? { before, start, at } : undefined;
     }
     return undefined;
   }
@@ -108,26 +142,51 @@ function merged(found: Compared, starts: ReadonlyMap<string, SinceCommit>): Comp
   // Someone may have resumed it by hand meanwhile, so a danger against the base itself stays. So does a move, for
   // which the other Kustomization does not wait.
   const stays = (change: ClusterChange): boolean =>
-    starts.has(keyOf(change)) ||
     Boolean(change.movedFrom) ||
-    change.risks.some(({ severity }) => severity === 'danger');
+    change.risks.some(isDanger) ||
+    (starts.has(keyOf(change)) && !startFor(change, found.sides)?.byKey.get(keyOf(change))?.risks.some(isDanger));
   const staying = new Set(found.changes.filter(stays).map(keyOf));
-  const earlier = [...new Set(starts.values())].map((start) => ({
-    sides: start.sides,
-    changes: start.changes.filter(
-      (change) => !change.movedFrom && !staying.has(keyOf(change)) && startFor(change, start.sides) === start,
-    ),
-  }));
+  const earlier = [...new Set(starts.values())].map((start) => {
+    const { sides } = start;
+    const open = start.changes.filter((change) => !change.movedFrom && !staying.has(keyOf(change)));
+    const held = open.filter((change) => startFor(change, sides) === start);
+    const following = followersOf(held, open, sides, found.sides).filter((change) => !startFor(change, sides));
+    return { sides, changes: [...held, ...following] };
+  });
   const replaced = new Set(earlier.flatMap(({ changes }) => changes.map(keyOf)));
-  const own = found.changes.flatMap((change) => {
+  const own = found.changes.filter((change) => {
     const key = keyOf(change);
-    const start = starts.get(key);
-    if (staying.has(key)) return start ? { ...change, risks: withCaughtUp(change.risks, start.commit) } : change;
     // With no change since the suspension began, this one only undoes another that was held back.
     const isUndone = startFor(change, found.sides)?.byKey.has(key) === false;
-    return isUndone || replaced.has(key) ? [] : change;
+    return staying.has(key) || !(isUndone || replaced.has(key));
   });
   return [{ ...found, changes: own }, ...earlier];
+}
+
+/**
+ * Those of `changes` that wait for the `held` ones, although their own applier ran on: what a changed release or
+ * ResourceSet makes, and what goes with a deleted Namespace or CRD.
+ */
+function followersOf(
+  held: readonly ClusterChange[],
+  changes: readonly ClusterChange[],
+  { base, head }: Sides,
+  now: Sides,
+): ClusterChange[] {
+  const stored = (change: ClusterChange, side: ClusterIndex): unknown =>
+    side.objects.get(keyOf(change))?.[0]?.rendered.object;
+  const waiting = held.filter((change) => !isDeepStrictEqual(stored(change, base), stored(change, now.base)));
+  const makers = new Set(
+    waiting.flatMap((change) => (change.kind === 'ResourceSet' ? objectName(change) : releasesShapedBy(change, head))),
+  );
+  const pruned = held
+    .filter(({ action, leftBehind, notApplied }) => action === 'delete' && !leftBehind && !notApplied)
+    .flatMap((change) => base.objects.get(keyOf(change)) ?? []);
+  const takenAlong = new Set([...collateral(pruned, base).keys()].map(({ key }) => key));
+  return changes.filter((change) => {
+    const maker = (change.action === 'delete' ? base : head).objects.get(keyOf(change))?.[0]?.maker;
+    return takenAlong.has(keyOf(change)) || (maker !== undefined && makers.has(describeObject(maker.object)));
+  });
 }
 
 /** The keys of what applies the changed object, and of what creates or prunes that along with it. */

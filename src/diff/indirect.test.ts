@@ -291,6 +291,11 @@ describe('a chart from a registry', () => {
     expect(await notCompared(before, after)).toEqual(expected);
   });
 
+  it('is not compared when its values come or go', async () => {
+    const [bare, filled] = [[release('ConfigMap')], [release('ConfigMap'), values('ConfigMap', 'a: b')]];
+    expect([await notCompared(bare, filled), await notCompared(filled, bare)]).toEqual([CHART, CHART]);
+  });
+
   it('is the same when only the labels of its values change', async () => {
     const [before, after] = ['a', 'b'].map((a) => [release('ConfigMap'), values('ConfigMap', '', { labels: { a } })]);
     expect(await notCompared(before, after)).toEqual([]);

@@ -9,7 +9,8 @@ const SHAPES_CHART =
   /^spec\.(?:values|postRenderers|chartRef|chart\.spec\.(?:chart|version|sourceRef|valuesFiles)|url|ref)/;
 
 /** The charts whose objects may differ after these changes. Only `--helm` shows how. */
-export function uncomparedCharts(changes: readonly ClusterChange[], { head }: Sides): string[] {
+export function uncomparedCharts(changes: readonly ClusterChange[], { head }: Sides, helm?: boolean): string[] {
+  if (helm && !head.gaps.some(({ kind }) => kind === 'chart')) return [];
   return changes.flatMap((change) => {
     const bumped = change.images.filter(({ type }) => type === 'chart');
     if (bumped.length > 0) return bumped.map(({ name }) => `the content of the chart ${name}`);
@@ -18,11 +19,11 @@ export function uncomparedCharts(changes: readonly ClusterChange[], { head }: Si
 }
 
 /** The new or changed HelmRelease, or those that take their chart or their values from the changed object. */
-function releasesShapedBy(change: ClusterChange, head: ClusterIndex): string[] {
+export function releasesShapedBy(change: ClusterChange, head: ClusterIndex): string[] {
   const { apiVersion, kind, namespace, name, fields } = change;
   const described = ({ object }: Member): string => describeObject(object);
   if (apiVersion === 'v1' && (kind === 'ConfigMap' || kind === 'Secret')) {
-    const hasOtherData = change.action === 'update' && fields.some(({ path }) => !path.startsWith('metadata'));
+    const hasOtherData = change.action !== 'update' || fields.some(({ path }) => !path.startsWith('metadata'));
     return hasOtherData ? head.releasesWithValuesFrom({ kind, namespace, name }).map(described) : [];
   }
   if (change.object && isHelmRelease(change.object)) return [objectName(change)];
