@@ -78,6 +78,36 @@ spec: {template: {spec: {containers: [{name: a, image: "x:{{ .Values.tag }}"}]}}
     ]);
   });
 
+  it('leaves a removed hook behind, and loses a claim that becomes one', async () => {
+    const claim = (name, ...marks) =>
+      `---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: ${name}, annotations: {${marks}}}}\n`;
+    const KEEP = 'helm.sh/resource-policy: keep';
+    const [INSTALL, UPGRADE] = ['helm.sh/hook: pre-install', 'helm.sh/hook: post-upgrade'];
+    const old = [claim('hook', INSTALL), claim('plain'), claim('kept', KEEP), claim('replaced', KEEP)];
+    const next = [claim('plain', INSTALL), claim('kept', KEEP, INSTALL), claim('replaced', KEEP, UPGRADE)];
+    const template = `{{ if .Values.next }}\n${next.join('')}{{ else }}\n${old.join('')}{{ end }}`;
+    const edits = { 'apps/0.yaml': releaseOf('db', { values: { next: true } }) };
+    const report = await diffAfter([releaseOf('db')], chartNamed('db', { 'templates/a.yaml': template }), edits);
+    expect(outline(report).sort()).toEqual([
+      'delete PersistentVolumeClaim/hook warning:left-behind',
+      'update HelmRelease/db',
+      'update PersistentVolumeClaim/kept',
+      'update PersistentVolumeClaim/plain danger:deletes-data',
+      'update PersistentVolumeClaim/replaced danger:deletes-data',
+    ]);
+  });
+
+  it('names no move from a Kustomization to itself when that takes an object over from its release', async () => {
+    const files = chartNamed('db', {
+      'templates/a.yaml': `{{ if not .Values.gone }}\n${configMap('c', 'a: b')}{{ end }}`,
+    });
+    const { cwd, env } = await diffAfter([releaseOf('db')], files, {
+      'apps/0.yaml': releaseOf('db', { values: { gone: true } }),
+      'apps/c.yaml': object('v1', 'ConfigMap', 'c', { data: { a: 'b' } }),
+    });
+    expect((await fleetwright(DIFF, { cwd, env })).stdout).toContain('gets another owner within apps/apps');
+  });
+
   it('shows a generated field that the values come to set', async () => {
     const report = await diffAfter(both, gate, { 'apps/1.yaml': releaseOf('idle', { values: { ca: 'own' } }) });
     expect(report.named('idle-hook').fields).toEqual([

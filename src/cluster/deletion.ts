@@ -5,6 +5,7 @@ import { nameOf } from '../flux/kinds/kustomization.js';
 import {
   declaredProtection,
   helmProtection,
+  hookProtection,
   isSet,
   isSuspended,
   operatorSetting,
@@ -64,7 +65,7 @@ export function fateOf(member: Member, sides: Sides, seen: ReadonlySet<Member> =
 
 /** The setting that keeps the controller which applies an object from deleting it, if the object has that. */
 function protectionOf({ object, release, maker }: Member): string | undefined {
-  if (release) return helmProtection(object);
+  if (release) return helmProtection(object) ?? hookProtection(object);
   return maker ? operatorSetting(object, 'prune', 'disabled') : declaredProtection(object);
 }
 

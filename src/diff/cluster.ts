@@ -16,7 +16,7 @@ import { immutableRisks } from './risks/immutable.js';
 import { oldPathRisks, oldSourceRisks } from './risks/old-spec.js';
 import { rbacRisks } from './risks/rbac.js';
 import { chartOf, releaseRisks } from './risks/release.js';
-import { collateralRisk, deletionRisks, leftBehindRisk, moveRisks } from './risks/removal.js';
+import { collateralRisk, deletionRisks, hookRisks, leftBehindRisk, moveRisks } from './risks/removal.js';
 import { replicaRisks } from './risks/replicas.js';
 import { resumeRisks } from './risks/resumed.js';
 import { sourceRisks } from './risks/source.js';
@@ -227,6 +227,7 @@ function update(before: Member, after: Member, sides: Comparison): ClusterChange
   const risks = [
     ...refusals,
     ...releaseRisks(before.object, applied, sides),
+    ...hookRisks(before, after, sides),
     ...oldPathRisks(before, after, sides),
     ...oldSourceRisks(before, after, sides),
     ...resumeRisks(before.object, applied),

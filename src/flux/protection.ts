@@ -67,3 +67,16 @@ export function helmProtection({ metadata }: KubeObject): string | undefined {
   const policy = stringAt(metadata, ['annotations', 'helm.sh/resource-policy']);
   return policy?.trim().toLowerCase() === 'keep' ? 'helm.sh/resource-policy: keep' : undefined;
 }
+
+/** The items of the annotation `helm.sh/hook`, or of `helm.sh/hook-delete-policy`. */
+export function hookSetting(object: unknown, setting: 'hook' | 'hook-delete-policy' = 'hook'): string[] {
+  const items = stringAt(object, ['metadata', 'annotations', `helm.sh/${setting}`]);
+  return items?.split(',').map((item) => item.trim().toLowerCase()) ?? [];
+}
+
+/** A hook is no part of its release, so one that outlives its run stays through upgrades and the uninstall. */
+export function hookProtection(object: KubeObject): string | undefined {
+  const events = hookSetting(object);
+  const stays = events.length > 0 && !hookSetting(object, 'hook-delete-policy').includes('hook-succeeded');
+  return stays ? `helm.sh/hook: ${events.join(',')}` : undefined;
+}

@@ -1,5 +1,6 @@
 import { type DataMap, isMap, mapAt, stringAt, withValueAt } from '../base/data.js';
 import { FleetwrightError, fail, type Location } from '../diagnostics/diagnostic.js';
+import { hookSetting } from '../flux/protection.js';
 import { isClusterScoped } from '../kubernetes/kinds.js';
 import { type KubeObject, kindKey } from '../kubernetes/object.js';
 import { createKustomizer } from '../kustomize/kustomizer.js';
@@ -26,7 +27,7 @@ export function postRender(output: string, crdTexts: readonly string[], installa
   const { origin, labels, annotations, postRenderers, postRenderStrategy, events, namespace } = installation;
   const pieces = piecesOf(output, crdTexts);
   const templates = pieces.filter(({ template }) => !IN_CRDS_FOLDER.test(template));
-  const hooks = templates.filter((piece) => piece.text.includes(HOOK) && hookEvents(documentOf(piece)).length > 0);
+  const hooks = templates.filter((piece) => piece.text.includes(HOOK) && hookSetting(documentOf(piece)).length > 0);
   const manifests = templates.filter((piece) => !hooks.includes(piece));
   const postRendered = (group: readonly Piece[]): ChartObject[] =>
     runPostRenderers(group, postRenderers).map((item) =>
@@ -37,7 +38,7 @@ export function postRender(output: string, crdTexts: readonly string[], installa
       ? postRendered([...manifests, ...hooks])
       : [...postRendered(manifests), ...(postRenderStrategy === 'separate' ? postRendered(hooks) : hooks.map(hookIn))];
   const isApplied = ({ object }: ChartObject): boolean =>
-    hookEvents(object).length === 0 || hookEvents(object).some((event) => events.includes(event));
+    hookSetting(object).length === 0 || hookSetting(object).some((event) => events.includes(event));
   const crds = (installation.appliesCrds ? pieces.filter(({ template }) => IN_CRDS_FOLDER.test(template)) : [])
     .flatMap(crdsIn)
     .map((crd) => withMetadata(crd, { labels: origin }));
@@ -130,11 +131,6 @@ function withMetadata(item: ChartObject, added: Record<string, DataMap>): ChartO
     .filter(([, pairs]) => Object.keys(pairs).length > 0)
     .map(([key, pairs]) => [key, { ...mapAt(object.metadata, [key]), ...pairs }]);
   return { ...item, object: { ...object, metadata: { ...object.metadata, ...Object.fromEntries(merged) } } };
-}
-
-function hookEvents(object: unknown): string[] {
-  const events = stringAt(object, ['metadata', 'annotations', HOOK]);
-  return events?.split(',').map((event) => event.trim().toLowerCase()) ?? [];
 }
 
 function isCrd({ kind }: KubeObject): boolean {

@@ -197,7 +197,11 @@ function remarksOn({
   relabelled,
 }: Change): string[] {
   return [
-    movedFrom && `moves from ${movedFrom} to ${kustomization ?? "the cluster's entry"}`,
+    // Both name the Kustomization, also for an object that its HelmRelease or ResourceSet makes.
+    movedFrom &&
+      (movedFrom === kustomization
+        ? `gets another owner within ${movedFrom}`
+        : `moves from ${movedFrom} to ${kustomization ?? "the cluster's entry"}`),
     replaces && `replaces ${replaces}`,
     leftBehind && 'left behind in the cluster',
     notApplied && `Flux will not apply this while ${notApplied}`,

@@ -3,7 +3,7 @@ import { howToProtect, lossOf } from '../../cluster/deletion.js';
 import type { Member, Sides } from '../../cluster/index.js';
 import { count, listNames } from '../../diagnostics/wording.js';
 import { nameOf } from '../../flux/kinds/kustomization.js';
-import { declaredProtection, isSet, orphaningReason } from '../../flux/protection.js';
+import { declaredProtection, helmProtection, hookSetting, isSet, orphaningReason } from '../../flux/protection.js';
 import { describeObject, isFluxKustomization, isHelmRelease, type KubeObject } from '../../kubernetes/object.js';
 import type { Risk } from '../model.js';
 
@@ -36,6 +36,17 @@ export function deletionRisks(member: Member, sides: Sides): Risk[] {
       hint: `If that is meant, take a backup. To keep it, ${howToProtect(member)} ${SEPARATELY}.`,
     },
   ];
+}
+
+/** For an update. An object that becomes a hook leaves its release, and an upgrade's hook replaces even a kept one. */
+export function hookRisks(before: Member, after: Member, sides: Sides): Risk[] {
+  if (!before.release || !after.release || hookSetting(before.object).length > 0) return [];
+  const events = hookSetting(after.object);
+  const isKept = helmProtection(before.object) && !events.some((event) => event.endsWith('-upgrade'));
+  const lost = events.length > 0 && !isKept && lossOf(before.object, sides);
+  if (!lost) return [];
+  const message = `it becomes a hook, so Helm will delete this ${before.object.kind}, which takes along ${lost}`;
+  return [{ code: 'deletes-data', severity: 'danger', message, hint: 'Leave helm.sh/hook off it, or take a backup.' }];
 }
 
 function kustomizationRisks(definition: KubeObject, sides: Sides): Risk[] {
