@@ -97,6 +97,16 @@ describe('the change that ends a suspension', () => {
     ]);
   });
 
+  it('stops a move to a Kustomization that has not taken the object over yet', async () => {
+    const MOVED = 'update PersistentVolumeClaim/data danger:moved';
+    const both = (suspend) =>
+      cluster('prod', [kustomization('app', { suspend }), kustomization('other', { suspend: true })]);
+    const toOther = { 'app/data.yaml': null, 'other/data.yaml': claim('data') };
+    expect(await outlineOf(both(true), toOther, both(false))).toEqual([MOVED, RESUMED]);
+    const toChild = { 'app/data.yaml': kustomization('child'), 'child/data.yaml': claim('data') };
+    expect(await outlineOf(SUSPEND, toChild, RESUME)).toContain(MOVED);
+  });
+
   it('follows a resumption that it held back', async () => {
     const child = (suspend) => ({ 'app/child.yaml': kustomization('child', { suspend }) });
     const files = { 'child/a.yaml': claim('a'), 'child/web.yaml': deployment('child') };

@@ -1,34 +1,17 @@
 // The base stands in for the cluster, but what a suspended object applies is still as it was when the suspension began.
 // When a change resumes it, Flux catches up, so those objects are compared with that earlier commit instead.
 
-import { isDeepStrictEqual } from 'node:util';
 import { remember } from '../base/remember.js';
-import { collateral } from '../cluster/deletion.js';
-import { type ClusterIndex, identityOf, type Member, type Sides } from '../cluster/index.js';
+import type { Sides } from '../cluster/index.js';
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
-import { describeObject } from '../kubernetes/object.js';
 import { commitsChanging } from '../workspace/git/revisions.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { sidesFromGit } from './base.js';
+import { appliersOf, type Compared, isDanger, keyOf, merged, type SinceCommit } from './caught-up.js';
 import type { ClusterChange } from './cluster.js';
-import { objectName } from './format/present.js';
 import type { Risk } from './model.js';
 import { type DiffOptions, type OpenDiff, openDiff } from './open.js';
 import { isResumed, withCaughtUp } from './risks/resumed.js';
-import { releasesShapedBy } from './uncompared-charts.js';
-
-/** Changes of one cluster, and the two states that they lie between. */
-export interface Compared {
-  readonly changes: readonly ClusterChange[];
-  readonly sides: Sides;
-}
-
-/** From an earlier commit to the head. */
-interface SinceCommit extends Compared {
-  readonly commit: string;
-  readonly incomplete: boolean;
-  readonly byKey: ReadonlyMap<string, ClusterChange>;
-}
 
 interface Suspension {
   /** From the commit that began it, and from the one before. */
@@ -47,10 +30,6 @@ const MAX_COMMITS = 1000;
 /** Each commit that may have begun the suspension costs a comparison. */
 const MAX_TRIES = 20;
 
-const keyOf = ({ apiVersion, kind, namespace, name }: ClusterChange): string =>
-  identityOf({ apiVersion, kind, metadata: { namespace, name } });
-
-const isDanger = ({ severity }: Risk): boolean => severity === 'danger';
 const isReinstall = (risk: Risk): boolean => risk.code === 'release-reinstalled' && isDanger(risk);
 
 export class HeldBack {
@@ -131,74 +110,4 @@ export class HeldBack {
 
 function isRendered(key: string, { base, head }: Sides): boolean {
   return [base, head].every((side) => side.objects.get(key)?.every(({ object }) => side.gapsOf(object).length === 0));
-}
-
-/** `starts` has, by the key of each resumed object, the comparison that stands for what it applies. */
-function merged(found: Compared, starts: ReadonlyMap<string, SinceCommit>): Compared[] {
-  const startFor = (change: ClusterChange, sides: Sides): SinceCommit | undefined =>
-    appliersOf(change, sides)
-      .map((key) => starts.get(key))
-      .find(Boolean);
-  // Someone may have resumed it by hand meanwhile, so a danger against the base itself stays. So does a move, for
-  // which the other Kustomization does not wait.
-  const stays = (change: ClusterChange): boolean =>
-    Boolean(change.movedFrom) ||
-    change.risks.some(isDanger) ||
-    (starts.has(keyOf(change)) && !startFor(change, found.sides)?.byKey.get(keyOf(change))?.risks.some(isDanger));
-  const staying = new Set(found.changes.filter(stays).map(keyOf));
-  const earlier = [...new Set(starts.values())].map((start) => {
-    const { sides } = start;
-    const open = start.changes.filter((change) => !change.movedFrom && !staying.has(keyOf(change)));
-    const held = open.filter((change) => startFor(change, sides) === start);
-    const following = followersOf(held, open, sides, found.sides).filter((change) => !startFor(change, sides));
-    return { sides, changes: [...held, ...following] };
-  });
-  const replaced = new Set(earlier.flatMap(({ changes }) => changes.map(keyOf)));
-  const own = found.changes.filter((change) => {
-    const key = keyOf(change);
-    // With no change since the suspension began, this one only undoes another that was held back.
-    const isUndone = startFor(change, found.sides)?.byKey.has(key) === false;
-    return staying.has(key) || !(isUndone || replaced.has(key));
-  });
-  return [{ ...found, changes: own }, ...earlier];
-}
-
-/**
- * Those of `changes` that wait for the `held` ones, although their own applier ran on: what a changed release or
- * ResourceSet makes, and what goes with a deleted Namespace or CRD.
- */
-function followersOf(
-  held: readonly ClusterChange[],
-  changes: readonly ClusterChange[],
-  { base, head }: Sides,
-  now: Sides,
-): ClusterChange[] {
-  const stored = (change: ClusterChange, side: ClusterIndex): unknown =>
-    side.objects.get(keyOf(change))?.[0]?.rendered.object;
-  const waiting = held.filter((change) => !isDeepStrictEqual(stored(change, base), stored(change, now.base)));
-  const makers = new Set(
-    waiting.flatMap((change) => (change.kind === 'ResourceSet' ? objectName(change) : releasesShapedBy(change, head))),
-  );
-  const pruned = held
-    .filter(({ action, leftBehind, notApplied }) => action === 'delete' && !leftBehind && !notApplied)
-    .flatMap((change) => base.objects.get(keyOf(change)) ?? []);
-  const takenAlong = new Set([...collateral(pruned, base).keys()].map(({ key }) => key));
-  return changes.filter((change) => {
-    const maker = (change.action === 'delete' ? base : head).objects.get(keyOf(change))?.[0]?.maker;
-    return takenAlong.has(keyOf(change)) || (maker !== undefined && makers.has(describeObject(maker.object)));
-  });
-}
-
-/** The keys of what applies the changed object, and of what creates or prunes that along with it. */
-function appliersOf(change: ClusterChange, { base, head }: Sides): string[] {
-  const [side, other] = change.action === 'delete' ? [base, head] : [head, base];
-  const applierOf = ({ maker, owner }: Member): string[] => {
-    const applier = maker ?? owner?.definition;
-    return applier ? [identityOf(applier.object)] : [];
-  };
-  const above = (key: string): string[] => side.objects.get(key)?.flatMap(applierOf) ?? [];
-  // A set's loop also visits what is added during it.
-  const appliers = new Set(above(keyOf(change)));
-  for (const key of appliers) if (!other.objects.has(key)) for (const next of above(key)) appliers.add(next);
-  return [...appliers];
 }
