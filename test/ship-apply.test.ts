@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { API_SERVER_PROGRAMS, startApiServer } from './support/api-server.js';
 import { CLI, fleetwright, fleetwrightJson, run } from './support/cli.js';
 import { startServer } from './support/fake-registry.js';
-import { commitAll, editFile, tempFolder, writeTree } from './support/files.js';
+import { commitAll, editFile, git, tempFolder, writeTree } from './support/files.js';
 import { lacks } from './support/programs.js';
 import { startRegistry } from './support/registry.js';
 import {
@@ -523,6 +523,92 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS, 'docker-registry'))('on real serve
       expect(await cli(['status'])).toMatchObject({ code: 0, clusters: [{ state: 'ready', build: 'current' }] });
       editFile(folder, 'templates/web/app/0.yaml', 'hello', 'bye');
       expect((await cli(['status'])).clusters[0].build).toBe('outdated');
+    });
+
+    const url = 'https://git.example.com/acme/fleet';
+    const buildOf = async ({ cli }) => (await cli(['status'])).clusters[0].build;
+    const fluxObject = (apiVersion, kind, { name: namespace }, spec) => ({
+      apiVersion,
+      kind,
+      metadata: { name: 'inner', namespace },
+      spec: { interval: '1m', ...spec },
+    });
+    const inner = (project, path, kind, name) =>
+      fluxObject('kustomize.toolkit.fluxcd.io/v1', 'Kustomization', project, {
+        prune: true,
+        path,
+        sourceRef: { kind, name },
+      });
+    async function runCommit({ apply, live, folder }) {
+      const revision = `main@sha1:${commitAll(folder)}`;
+      git(folder, 'tag', 'v1');
+      expect(errorCodes(await apply())).toEqual([]);
+      for (const name of await live.names('GitRepository'))
+        await live.setStatus('GitRepository', name, artifactStatus(revision));
+      for (const name of await live.names('Kustomization'))
+        await live.setStatus('Kustomization', name, { lastAppliedRevision: revision });
+    }
+
+    it('sees any setting that has left the build', async () => {
+      const project = setUp();
+      const flux = { images: [{ name: 'a', newTag: '2' }], namePrefix: 'p-', serviceAccountName: 'a', force: true };
+      project.deploy([{ name: 'web', flux }]);
+      await project.apply();
+      await reconcile(project.live);
+      expect(await buildOf(project)).toBe('current');
+      for (const field of Object.keys(flux)) {
+        project.deploy([{ name: 'web', flux: { ...flux, [field]: undefined } }]);
+        expect([field, await buildOf(project)]).toEqual([field, 'outdated']);
+      }
+    });
+
+    it("compares a pinned cluster's own manifests with the branch", async () => {
+      const project = setUp(['web'], { git: { url, tag: 'v1' }, kustomizations: [{ name: 'own', path: './own' }] });
+      project.write({ 'clusters/prod/own/a.yaml': configMap('own') });
+      await runCommit(project);
+      editFile(project.folder, 'templates/web/app/0.yaml', 'hello', 'bye');
+      expect(await buildOf(project)).toBe('current');
+      editFile(project.folder, 'clusters/prod/own/a.yaml', 'hello', 'bye');
+      expect((await project.cli(['status'])).clusters[0].differences).toEqual([
+        `GitRepository/${project.name}/${SOURCE}-branch holds other files`,
+      ]);
+    });
+
+    it("does not take another source's tag for the cluster's pin", async () => {
+      const project = setUp(['web'], { git: { url } });
+      project.write({ 'held/a.yaml': configMap('held') });
+      commitAll(project.folder);
+      git(project.folder, 'tag', 'v0');
+      const held = fluxObject('source.toolkit.fluxcd.io/v1', 'GitRepository', project, { url, ref: { tag: 'v0' } });
+      project.write(template('web', [held, inner(project, './held', 'GitRepository', 'inner')]));
+      await runCommit(project);
+      expect(await buildOf(project)).toBe('current');
+    });
+
+    it('sees an edit to a chart in the repository', async () => {
+      const project = setUp(['web'], { git: { url } });
+      const chart = { spec: { chart: './chart', sourceRef: { kind: 'GitRepository', name: SOURCE } } };
+      project.write(template('web', [fluxObject('helm.toolkit.fluxcd.io/v2', 'HelmRelease', project, { chart })]), {
+        'chart/Chart.yaml': { apiVersion: 'v2', name: 'chart', version: '1.0.0' },
+      });
+      await runCommit(project);
+      expect(await buildOf(project)).toBe('current');
+      editFile(project.folder, 'chart/Chart.yaml', '1.0.0', '1.1.0');
+      expect(await buildOf(project)).toBe('outdated');
+    });
+
+    it('finds the files of the artifact as apply does, with what the settings assume', async () => {
+      const project = setUp();
+      const reader = inner(project, './by-site/${site}', 'OCIRepository', SOURCE);
+      const flux = { substituteFrom: [{ kind: 'ConfigMap', name: 'site' }] };
+      project.write(template('web', [reader], { flux }), {
+        'by-site/north/a.yaml': configMap('north'),
+        'site.yaml': { ...configMap('site', { site: 'north' }), metadata: { name: 'site', namespace: project.name } },
+        'fleetwright.yaml': { apiVersion: 'fleetwright/v1', kind: 'Settings', spec: { assume: ['site.yaml'] } },
+      });
+      expect(errorCodes(await project.apply())).toEqual([]);
+      await reconcile(project.live);
+      expect(await buildOf(project)).toBe('current');
     });
   });
 

@@ -101,6 +101,62 @@ describe.skipIf(lacks('docker-registry', 'flux'))('push', () => {
     }
   });
 
+  it.each([
+    ['selected', 'prod'],
+    ['that shares the commit', 'other'],
+  ])('packs what the ArtifactGenerator of a cluster %s copies, and no stray file', async (_, selected) => {
+    const project = newProject(open.host);
+    const flux = (apiVersion, kind, spec) => ({
+      apiVersion,
+      kind,
+      metadata: { name: 'made', namespace: project.name },
+      spec,
+    });
+    const copy = (from, to = '', strategy) => ({ from: `@repo/${from}`, to: `@artifact/${to}`, strategy });
+    const generator = flux('source.extensions.fluxcd.io/v1beta1', 'ArtifactGenerator', {
+      sources: [{ alias: 'repo', kind: 'OCIRepository', name: 'kustodian-oci' }],
+      artifacts: [
+        { name: 'chart', copy: [copy('chart/**'), copy('prod-values.yaml', 'values.yaml', 'Merge')] },
+        { name: 'plain', copy: [copy('plain/**'), copy('notes.txt')] },
+      ],
+    });
+    const release = flux('helm.toolkit.fluxcd.io/v2', 'HelmRelease', {
+      interval: '1m',
+      chartRef: { kind: 'ExternalArtifact', name: 'chart' },
+    });
+    const reader = flux('kustomize.toolkit.fluxcd.io/v1', 'Kustomization', {
+      interval: '1m',
+      prune: true,
+      sourceRef: { kind: 'ExternalArtifact', name: 'plain' },
+    });
+    const oci = { tag_strategy: 'git-sha' };
+    writeTree(project.folder, {
+      ...template('web', [generator, release, reader]),
+      ...project.cluster('prod', ['web'], { oci }),
+      ...project.cluster('other', [], { oci }),
+      'chart/Chart.yaml': { apiVersion: 'v2', name: 'chart', version: '1.0.0' },
+      'chart/templates/a.yaml': configMap('charted'),
+      'chart/values.yaml': { a: 1 },
+      'prod-values.yaml': { b: 2 },
+      'plain/a.yaml': configMap('plain'),
+      'plain/.env': 'TOKEN=private\n',
+      'notes.txt': 'A rule that finds no file fails.\n',
+    });
+    git(project.folder, 'init', '-q', '-b', 'main');
+    commitAll(project.folder);
+    const pushed = await push(project, ['-c', selected]);
+    expect(errorCodes(pushed)).toEqual([]);
+    const files = Object.keys(readTree(await pull(pushed.artifacts[0].url)));
+    expect(files.filter((file) => !file.startsWith('templates/'))).toEqual([
+      'chart/Chart.yaml',
+      'chart/templates/a.yaml',
+      'chart/values.yaml',
+      'notes.txt',
+      'plain/a.yaml',
+      'prod-values.yaml',
+    ]);
+  });
+
   it('needs the password, and takes the pull login where Docker has none', async () => {
     const project = simple({}, locked.host);
     expect(errorCodes(await push(project))).toEqual(['registry-denied']);

@@ -7,11 +7,14 @@ import {
   mergeDiagnostics,
 } from '../diagnostics/diagnostic.js';
 import { isDigest } from '../oci/reference.js';
+import type { KustomizationChoice, RenderOptions } from '../render/model.js';
 import { openRenderer } from '../render/renderer.js';
+import { withSettings } from '../render/with-settings.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { findBundles } from './artifact/bundles.js';
+import { isGenerator } from './artifact/copied.js';
 import { openCheckout, provenanceOf } from './artifact/revision.js';
-import { artifactMatcher, commitMatcher, compareObjects } from './live/drift.js';
+import { artifactMatcher, commitMatcher, compareObjects, mayHaveLocalChart } from './live/drift.js';
 import {
   diagnose,
   type FluxObjects,
@@ -23,7 +26,7 @@ import {
   type ObjectStatus,
   rootCause,
 } from './live/health.js';
-import { fluxObjectsOf, listFluxObjects, sourceName } from './live/objects.js';
+import { fluxObjectsOf, listFluxObjects, sourceName, sourceNames } from './live/objects.js';
 import { ownerName, ownershipFaults } from './live/ownership.js';
 import type { PreparedCluster, PreparedFleet } from './prepare.js';
 import { type AccessOptions, attempt, connect, contextOf, eachCluster, refuseSharedContext } from './target.js';
@@ -48,8 +51,8 @@ export interface FleetStatus {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Whether a cluster's source, at a revision as Flux writes it, holds the working tree's files. */
-type FileMatcher = (cluster: PreparedCluster, revision: string) => Promise<boolean | undefined>;
+/** Whether one of a cluster's sources, at a revision as Flux writes it, holds the working tree's files. */
+type FileMatcher = (cluster: PreparedCluster, source: string, revision: string) => Promise<boolean | undefined>;
 
 /** Reads how Flux is doing on each selected cluster. It works on a tree that would not pass `check`. */
 export async function fleetStatus(workspace: Workspace, options: AccessOptions = {}): Promise<FleetStatus> {
@@ -57,13 +60,18 @@ export async function fleetStatus(workspace: Workspace, options: AccessOptions =
   const { project } = fleet;
   if (!project) throw new FleetwrightError(fleet.diagnostics);
   refuseSharedContext([...fleet.clusters, ...fleet.failed.map((name) => ({ name }))], options);
-  const renderer = await openRenderer(workspace, { fleet, strictSubstitution: false });
+  const given = { strictSubstitution: false };
+  const settled = await attempt([], () => withSettings<RenderOptions>(workspace, given));
+  const rendering = settled.result ?? given;
+  const renderer = await openRenderer(workspace, { ...rendering, fleet });
+  const namesFiles: KustomizationChoice = (_, build) =>
+    build?.objects.some((built) => isGenerator(built) || mayHaveLocalChart(built)) ?? false;
   const clusters: PreparedCluster[] = [];
   for (const start of renderer.starts) {
     const { name, compiled } = start;
-    if (compiled) clusters.push({ name, compiled, rendered: await renderer.render(start, () => false) });
+    if (compiled) clusters.push({ name, compiled, rendered: await renderer.render(start, namesFiles) });
   }
-  const matchFiles = await fileMatcher({ checkout: openCheckout(workspace), project, clusters }, options);
+  const matchFiles = await fileMatcher({ checkout: openCheckout(workspace), project, clusters, rendering }, options);
 
   const outcomes = await eachCluster(clusters, 'Reading', options, async (cluster) => {
     const kubectl = connect(workspace.tree, cluster.compiled.cluster, options);
@@ -82,13 +90,14 @@ export async function fleetStatus(workspace: Workspace, options: AccessOptions =
     ],
     diagnostics: mergeDiagnostics([
       ...fleet.diagnostics,
+      ...settled.faults.map((fault): Diagnostic => ({ ...fault, clusters: undefined, severity: 'warning' })),
       ...outcomes.flatMap(({ cluster, result, faults }) => inClusters([cluster.name], result?.warnings ?? faults)),
     ]),
   };
 }
 
 async function fileMatcher(
-  fleet: Pick<PreparedFleet, 'checkout' | 'project' | 'clusters'>,
+  fleet: Pick<PreparedFleet, 'checkout' | 'project' | 'clusters' | 'rendering'>,
   options: AccessOptions,
 ): Promise<FileMatcher> {
   const { workspace } = fleet.checkout;
@@ -99,9 +108,9 @@ async function fileMatcher(
     matches: artifactMatcher(workspace, bundle, provenance, options),
   }));
   const matchCommit = commitMatcher(workspace);
-  return async (cluster, revision) => {
+  return async (cluster, source, revision) => {
     const pointer = revision.slice(revision.lastIndexOf('@') + 1);
-    if (!cluster.compiled.cluster.resource.spec.oci) return matchCommit(cluster, pointer.replace(/^\w+:/, ''));
+    if (!cluster.compiled.cluster.resource.spec.oci) return matchCommit(cluster, source, pointer.replace(/^\w+:/, ''));
     const matcher = matchers.find(({ bundle }) => bundle.selected.includes(cluster.name));
     return isDigest(pointer) ? matcher?.matches(pointer) : undefined;
   };
@@ -121,20 +130,27 @@ async function clusterStatus(
     live,
   );
 
-  const { revision } = healthOf(source, live.get(source));
+  const revisionOf = (each: string): string | undefined => healthOf(each, live.get(each)).revision;
+  const sources = sourceNames(compiled);
   const renderFaults = errorsOf(rendered.diagnostics);
-  const files = await attempt([name], async () =>
-    revision && renderFaults.length === 0 ? matchFiles(cluster, revision) : undefined,
-  );
-  const behind = objects.filter(
-    (each) => revision && each.revision !== revision && isReaderOf(source, live.get(each.object)),
+  const files = await attempt([name], async () => {
+    const matches: (boolean | undefined)[] = [];
+    for (const each of sources) {
+      const fetched = revisionOf(each);
+      matches.push(fetched && renderFaults.length === 0 ? await matchFiles(cluster, each, fetched) : undefined);
+    }
+    return matches;
+  });
+  const behind = objects.filter(({ object, revision }) =>
+    sources.some((each) => isReaderOf(each, live.get(object)) && revisionOf(each) && revisionOf(each) !== revision),
   );
   const differences = [
-    ...(files.result === false ? [`${source} holds other files`] : []),
+    ...sources.filter((_, index) => files.result?.[index] === false).map((each) => `${each} holds other files`),
     ...drift,
     ...behind.map(({ object }) => `${object} is behind its source`),
   ];
-  const build = differences.length > 0 ? 'outdated' : files.result ? 'current' : 'unknown';
+  const build = differences.length > 0 ? 'outdated' : files.result?.every(Boolean) ? 'current' : 'unknown';
+  const revision = revisionOf(source);
   const applied = present.flatMap((each) => live.get(each) ?? []).filter((object) => !fluxOwner(object));
   const doubts = [...files.faults, ...renderFaults, ...ownershipFaults(applied, owner)];
   return {

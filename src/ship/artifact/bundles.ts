@@ -5,11 +5,12 @@ import { pathOf } from '../../flux/kinds/kustomization.js';
 import type { FluxBuild } from '../../flux/model.js';
 import type { Cluster } from '../../project/model.js';
 import { readClusterFiles } from '../../project/read/clusters.js';
-import type { RenderedCluster } from '../../render/model.js';
+import type { RenderedCluster, RenderOptions } from '../../render/model.js';
 import { openRenderer } from '../../render/renderer.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { PreparedCluster, PreparedFleet } from '../prepare.js';
 import type { FleetOptions } from '../target.js';
+import { type Copied, copiedIn, isGenerator, neededCopies } from './copied.js';
 import { namesCommit, type OciSettings, tagger } from './revision.js';
 
 /** A cluster that was not selected, but reads the same tag or, if its file is broken, may. */
@@ -37,9 +38,15 @@ interface Reader {
   readonly folder: string;
 }
 
+/** What one cluster takes from its artifact. */
+interface Needs {
+  readonly readers: readonly Reader[];
+  readonly copies: readonly Copied[];
+}
+
 /** Groups the selected OCI clusters by what they pull. */
 export async function findBundles(
-  { checkout, clusters }: Pick<PreparedFleet, 'checkout' | 'clusters'>,
+  { checkout, clusters, rendering }: Pick<PreparedFleet, 'checkout' | 'clusters' | 'rendering'>,
   options: FleetOptions,
 ): Promise<Bundle[]> {
   const { workspace, working } = checkout;
@@ -64,7 +71,7 @@ export async function findBundles(
   const sharers = shipped.filter(
     ({ name, resource }) => resource?.spec.oci && groups.has(addressOf(name, resource.spec.oci)),
   );
-  const readersOfSharers = await readersOf(workspace, sharers, options);
+  const needsOfSharers = await needsOf(workspace, sharers, rendering, options);
 
   return [...groups].map(([address, { cluster, oci, members }]) => {
     const unselectedReaders = others.flatMap(({ name, resource }): UnselectedReader[] => {
@@ -72,12 +79,14 @@ export async function findBundles(
       const theirs = resource.spec.oci;
       return theirs && addressOf(name, theirs) === address ? [{ name, followsCommits: namesCommit(theirs) }] : [];
     });
-    const readers = [
-      ...members.flatMap(({ rendered }) => readersIn(rendered)),
-      ...unselectedReaders.flatMap(({ name }) => readersOfSharers.get(name) ?? []),
+    const needs = [
+      ...members.map(({ rendered }) => needsIn(rendered)),
+      ...unselectedReaders.flatMap(({ name }) => needsOfSharers.get(name) ?? []),
     ];
-    const folders = new Map(readers.map(({ build, folder }) => [build, folder]));
+    const folders = new Map(needs.flatMap(({ readers }) => readers).map(({ build, folder }) => [build, folder]));
     const paths = new Set([...folders].flatMap(([{ inputs }, folder]) => [folder, ...inputs]));
+    const copies = needs.flatMap(({ copies }) => copies);
+    for (const file of neededCopies(copies, paths)) paths.add(file);
     return {
       cluster,
       oci,
@@ -89,6 +98,10 @@ export async function findBundles(
   });
 }
 
+function needsIn(cluster: RenderedCluster): Needs {
+  return { readers: readersIn(cluster), copies: copiedIn(cluster) };
+}
+
 /** The Kustomizations that read the cluster's artifact, and not a git source of the same repository. */
 function readersIn({ kustomizations }: RenderedCluster): Reader[] {
   return kustomizations.flatMap(({ definition: { object }, build }) => {
@@ -98,18 +111,22 @@ function readersIn({ kustomizations }: RenderedCluster): Reader[] {
 }
 
 /** Faults are left out: a cluster that has one cannot be applied, so nothing points it at this artifact. */
-async function readersOf(
+async function needsOf(
   workspace: Workspace,
   clusters: readonly { readonly name: string }[],
+  rendering: RenderOptions,
   { compatibility }: FleetOptions,
-): Promise<Map<string, Reader[]>> {
-  const readers = new Map<string, Reader[]>();
-  if (clusters.length === 0) return readers;
+): Promise<Map<string, Needs>> {
+  const needs = new Map<string, Needs>();
+  if (clusters.length === 0) return needs;
   const fleet = await compileFleet(workspace, {
     compatibility,
     filter: { clusters: clusters.map(({ name }) => name) },
   });
-  const renderer = await openRenderer(workspace, { fleet, strictSubstitution: false });
-  for (const start of renderer.starts) readers.set(start.name, readersIn(await renderer.render(start, () => false)));
-  return readers;
+  const renderer = await openRenderer(workspace, { ...rendering, fleet });
+  for (const start of renderer.starts) {
+    const rendered = await renderer.render(start, (_, build) => build?.objects.some(isGenerator) ?? false);
+    needs.set(start.name, needsIn(rendered));
+  }
+  return needs;
 }

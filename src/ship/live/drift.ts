@@ -1,12 +1,16 @@
 // Whether a cluster runs what the working tree builds. `undefined` means that it cannot be told.
 import { mapAt, valueAt } from '../../base/data.js';
 import { remember } from '../../base/remember.js';
+import { localChartOf } from '../../cluster/local-chart.js';
+import { allObjects } from '../../cluster/model.js';
 import type { CompiledCluster } from '../../compile/model.js';
-import { isFluxKustomization, type KubeObject } from '../../kubernetes/object.js';
+import { readHelmRelease } from '../../flux/kinds/helm-release.js';
+import type { FluxObject } from '../../flux/model.js';
+import { isFluxKustomization, isHelmRelease, type KubeObject } from '../../kubernetes/object.js';
 import { findManifest } from '../../oci/manifest.js';
 import { findCommit } from '../../workspace/git/revisions.js';
 import { type ChangedPaths, changedPaths } from '../../workspace/git/working-tree.js';
-import { relativePath } from '../../workspace/tree/tree.js';
+import { isWithin, relativePath } from '../../workspace/tree/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Bundle } from '../artifact/bundles.js';
 import { describeManifest, type Provenance, packArtifact, readContents } from '../artifact/pack.js';
@@ -27,6 +31,25 @@ export interface ObjectComparison {
   readonly leftovers: readonly string[];
   readonly differences: readonly string[];
 }
+
+/** Not `suspend`, which `flux suspend` sets too, and which shows in an object's state. */
+const OPTIONAL_SETTINGS = [
+  'postBuild',
+  'patches',
+  'components',
+  'images',
+  'dependsOn',
+  'targetNamespace',
+  'namePrefix',
+  'nameSuffix',
+  'commonMetadata',
+  'decryption',
+  'serviceAccountName',
+  'force',
+  'deletionPolicy',
+  'healthChecks',
+  'healthCheckExprs',
+];
 
 export function compareObjects(compiled: CompiledCluster, live: FluxObjects, owner: string): ObjectComparison {
   const { oci } = compiled.cluster.resource.spec;
@@ -52,10 +75,8 @@ export function compareObjects(compiled: CompiledCluster, live: FluxObjects, own
 
 function isAsBuilt(live: KubeObject | undefined, wanted: KubeObject): boolean {
   if (!live || !covers(live, wanted)) return false;
-  // Values and patches that have left the build still act. The server's own defaults there are all `false`.
-  const fields = isFluxKustomization(wanted)
-    ? ['postBuild', 'patches', 'dependsOn', 'targetNamespace', 'decryption']
-    : ['values', 'valuesFrom', 'dependsOn'];
+  // Values and settings that have left the build still act. The server's own defaults there are all `false`.
+  const fields = isFluxKustomization(wanted) ? OPTIONAL_SETTINGS : ['values', 'valuesFrom', 'dependsOn'];
   const [liveSpec, wantedSpec] = [mapAt(live, ['spec']), mapAt(wanted, ['spec'])];
   return fields.every((field) => !hasMore(liveSpec[field], wantedSpec[field], field !== 'values'));
 }
@@ -84,18 +105,28 @@ export function artifactMatcher(
   return (digest) => remember(answers, digest, () => matches(digest));
 }
 
-/** Tells whether the files that a git cluster reads are, at a commit, as they are in the working tree. */
+/** Tells whether the files that a git cluster reads from a source are, at a commit, as they are in the working tree. */
 export function commitMatcher({
   gitRoot,
   prefix,
-}: Workspace): (cluster: PreparedCluster, commit: string) => Promise<boolean | undefined> {
+}: Workspace): (cluster: PreparedCluster, source: string, commit: string) => Promise<boolean | undefined> {
   const changes = new Map<string, Promise<ChangedPaths>>();
-  return async ({ rendered }, running) => {
-    const builds = rendered.kustomizations.flatMap(({ build }) => build ?? []);
-    const pin = builds.find(({ artifact }) => artifact.commit)?.artifact.commit;
-    if (pin) return pin === running;
+  return async ({ compiled, rendered }, source, running) => {
+    const { pin } = compiled.cluster;
+    if (pin && source === sourceName(compiled)) return pin.commit === running;
     if (!gitRoot || !(changes.has(running) || findCommit(gitRoot, running))) return undefined;
+    // What is read at a fixed commit does not follow the working tree.
+    const builds = rendered.kustomizations.flatMap(({ build }) => (build && !build.artifact.commit ? build : []));
+    const charts = allObjects(rendered)
+      .filter(mayHaveLocalChart)
+      .flatMap(({ object }) => localChartOf(object, rendered)?.paths ?? []);
+    const isRead = (path: string): boolean =>
+      builds.some((build) => build.dependsOn(path)) || charts.some((chart) => isWithin(chart, path));
     const { changed } = await remember(changes, running, () => changedPaths(gitRoot, running));
-    return changed.every((path) => !builds.some((build) => build.dependsOn(relativePath(prefix, path))));
+    return !changed.some((path) => isRead(relativePath(prefix, path)));
   };
+}
+
+export function mayHaveLocalChart({ object }: FluxObject): boolean {
+  return isHelmRelease(object) && !/^(?:Helm|OCI)Repository$/.test(readHelmRelease(object).source.kind);
 }

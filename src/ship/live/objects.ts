@@ -1,4 +1,5 @@
 import type { CompiledCluster } from '../../compile/model.js';
+import { templateSourceRef } from '../../compile/source.js';
 import { diagnosticsOf, fail } from '../../diagnostics/diagnostic.js';
 import type { Kubectl } from '../../kubernetes/kubectl.js';
 import type { KubeObject } from '../../kubernetes/object.js';
@@ -19,6 +20,14 @@ export function fluxObjectsOf({ objects }: CompiledCluster): KubeObject[] {
 
 export function sourceName({ sourceRef, cluster }: CompiledCluster): string {
   return `${sourceRef.kind}/${cluster.defaults.flux_namespace}/${sourceRef.name}`;
+}
+
+/** With a pin, a cluster's own manifests come through a second source. */
+export function sourceNames(compiled: CompiledCluster): string[] {
+  const { cluster } = compiled;
+  const own = cluster.instances.filter(({ template }) => template.isOwn);
+  const refs = [compiled.sourceRef, ...own.map(({ template }) => templateSourceRef(cluster, template))];
+  return [...new Set(refs.map((sourceRef) => sourceName({ ...compiled, sourceRef })))];
 }
 
 /** Every Flux object that a build can make or wait for. Flux may be installed without a kind that `built` lacks. */
