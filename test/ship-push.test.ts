@@ -157,6 +157,37 @@ describe.skipIf(lacks('docker-registry', 'flux'))('push', () => {
     ]);
   });
 
+  it('says that a chart was not compared, if its files or its values change', async () => {
+    const project = newProject(open.host);
+    const at = { name: 'chart', namespace: project.name };
+    const generator = {
+      apiVersion: 'source.extensions.fluxcd.io/v1beta1',
+      kind: 'ArtifactGenerator',
+      metadata: at,
+      spec: {
+        sources: [{ alias: 'repo', kind: 'OCIRepository', name: 'kustodian-oci' }],
+        artifacts: [{ name: 'chart', copy: [{ from: '@repo/chart/**', to: '@artifact/' }] }],
+      },
+    };
+    const release = (values) => ({
+      apiVersion: 'helm.toolkit.fluxcd.io/v2',
+      kind: 'HelmRelease',
+      metadata: at,
+      spec: { interval: '1m', chartRef: { kind: 'ExternalArtifact', name: 'chart' }, values },
+    });
+    const chart = (version) => ({ 'chart/Chart.yaml': { apiVersion: 'v2', name: 'chart', version } });
+    const notCompared = async (files) => {
+      writeTree(project.folder, files);
+      return (await push(project)).workloads?.summary.notCompared.map(({ what }) => what);
+    };
+    const web = (values, data) => template('web', [generator, release(values), configMap('other', data)]);
+    await notCompared({ ...web({ a: 1 }), ...project.cluster('prod', ['web']), ...chart('1.0.0') });
+    const expected = [`what the chart of HelmRelease/${project.name}/chart makes`];
+    expect(await notCompared(chart('1.1.0'))).toEqual(expected);
+    expect(await notCompared(web({ a: 2 }))).toEqual(expected);
+    expect(await notCompared(web({ a: 2 }, { b: 'c' }))).toEqual([]);
+  });
+
   it('needs the password, and takes the pull login where Docker has none', async () => {
     const project = simple({}, locked.host);
     expect(errorCodes(await push(project))).toEqual(['registry-denied']);

@@ -89,6 +89,8 @@ export interface RenderedPair {
   /** None for a cluster that runs nothing yet. */
   readonly base?: RenderedCluster;
   readonly head: RenderedCluster;
+  /** What the caller knows to differ, and the renders do not show. */
+  readonly notCompared?: readonly string[];
 }
 
 /** The same for clusters that are rendered already, where no files can be compared. */
@@ -97,10 +99,12 @@ export function diffRenders(
   options: { readonly allow?: readonly string[]; readonly dataKinds?: readonly string[] } = {},
 ): DiffReport {
   const report = new ReportBuilder(options.allow);
-  for (const { name, base, head } of pairs) {
+  for (const { name, base, head, notCompared = [] } of pairs) {
     const sides = indexSides(base ? [base] : [], [head], options.dataKinds);
     const coverage = coverageOf(sides);
-    report.add(name, { ...coverage, changes: compareCluster({ ...sides, ...coverage }) });
+    const changes = compareCluster({ ...sides, ...coverage });
+    const charts = uncomparedCharts(changes, sides);
+    report.add(name, { ...coverage, changes, notCompared: [...coverage.notCompared, ...charts, ...notCompared] });
   }
   return report.finish({
     clusters: pairs.length,

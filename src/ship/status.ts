@@ -14,7 +14,8 @@ import type { Workspace } from '../workspace/workspace.js';
 import { findBundles } from './artifact/bundles.js';
 import { isGenerator } from './artifact/copied.js';
 import { openCheckout, provenanceOf } from './artifact/revision.js';
-import { artifactMatcher, commitMatcher, compareObjects, mayHaveLocalChart } from './live/drift.js';
+import { mayHaveLocalChart } from './compare/charts.js';
+import { artifactMatcher, commitMatcher, compareObjects } from './live/drift.js';
 import {
   diagnose,
   type FluxObjects,

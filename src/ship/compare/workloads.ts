@@ -12,6 +12,7 @@ import { type FileTree, joinPath } from '../../workspace/tree/tree.js';
 import { annotated } from '../live/ownership.js';
 import type { Allowed } from '../plan/dangers.js';
 import type { PreparedCluster, PreparedFleet } from '../prepare.js';
+import { editedCharts } from './charts.js';
 import type { Fetched } from './fetched.js';
 import { sourcesOf } from './live-build.js';
 
@@ -82,7 +83,8 @@ async function renderRunning(
   for (const { cluster, running } of group) {
     const start = starts.get(cluster.name);
     const base = start && withProtection(await renderer.render(start), running.notPruned);
-    pairs.push({ name: cluster.name, base, head: cluster.rendered });
+    const notCompared = base && editedCharts(base, cluster.rendered);
+    pairs.push({ name: cluster.name, base, head: cluster.rendered, notCompared });
   }
   return pairs;
 }

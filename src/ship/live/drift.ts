@@ -4,9 +4,7 @@ import { remember } from '../../base/remember.js';
 import { localChartOf } from '../../cluster/local-chart.js';
 import { allObjects } from '../../cluster/model.js';
 import type { CompiledCluster } from '../../compile/model.js';
-import { readHelmRelease } from '../../flux/kinds/helm-release.js';
-import type { FluxObject } from '../../flux/model.js';
-import { isFluxKustomization, isHelmRelease, type KubeObject } from '../../kubernetes/object.js';
+import { isFluxKustomization, type KubeObject } from '../../kubernetes/object.js';
 import { findManifest } from '../../oci/manifest.js';
 import { findCommit } from '../../workspace/git/revisions.js';
 import { type ChangedPaths, changedPaths } from '../../workspace/git/working-tree.js';
@@ -16,6 +14,7 @@ import type { Bundle } from '../artifact/bundles.js';
 import { describeManifest, type Provenance, packArtifact, readContents } from '../artifact/pack.js';
 import { namesCommit } from '../artifact/revision.js';
 import { clientFor, repositoryFor } from '../artifact/shipment.js';
+import { mayHaveLocalChart } from '../compare/charts.js';
 import { isTerminating } from '../plan/objects.js';
 import type { PreparedCluster } from '../prepare.js';
 import type { FleetOptions } from '../target.js';
@@ -125,8 +124,4 @@ export function commitMatcher({
     const { changed } = await remember(changes, running, () => changedPaths(gitRoot, running));
     return !changed.some((path) => isRead(relativePath(prefix, path)));
   };
-}
-
-export function mayHaveLocalChart({ object }: FluxObject): boolean {
-  return isHelmRelease(object) && !/^(?:Helm|OCI)Repository$/.test(readHelmRelease(object).source.kind);
 }
