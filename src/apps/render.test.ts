@@ -76,6 +76,13 @@ describe.skipIf(lacks('cue'))('renderApp', () => {
     });
   });
 
+  it('does not show mistyped text for a list that holds secrets', async () => {
+    const schema = 'input: users: [...{name: string, pw: string @secret()}]';
+    expect(await faultsOf(`${schema}\n${ECHO}`, { users: '[{name: a, pw: hunter2}' })).toMatchObject([
+      { message: 'input users is a secret that is not shown, but must be a list', sensitive: true },
+    ]);
+  });
+
   it('reports every wrong value in one run, with what was given and what is allowed', async () => {
     const schema = `input: {net: #Network, replicas: int & >=1 & <=5 | *2, size: "s" | "m", title: string, on: bool,
       peers: [...{host: =~"^[a-z]+$"}], password: =~"^x"}`;

@@ -69,9 +69,8 @@ export function takesSecrets({ kind, fields = [], items }: InputType): boolean {
 
 function mayBeSecret(field: Field, given: unknown, path: DataPath): boolean {
   if (typeof given !== 'string') return Boolean(field.secret);
-  return (
-    isSecretField({ ...field, name: String(path.at(-1)) }) || field.kind === 'ssh-key' || given.includes('PRIVATE KEY')
-  );
+  // Text for a map or list, if it is mistyped, holds the secrets within that.
+  return isSecretField({ ...field, name: String(path.at(-1)) }) || takesSecrets(field) || given.includes('PRIVATE KEY');
 }
 
 function show(value: unknown): string {
