@@ -96,6 +96,27 @@ describe('a git source', () => {
     expect(existsSync(join(cwd, 'templates/sources'))).toBe(false);
   });
 
+  it('follows a file that becomes a folder, and back, but keeps a local file that is in the way', async () => {
+    const { at } = publish((folder) => writeTree(folder, { 'templates/web/notes': 'a file' }));
+    const other = publish((folder) => writeTree(folder, { 'templates/web/notes/deep/a': 'in a folder' }));
+    const cwd = projectWith(other.at({ tag: 'v1' }));
+    const notes = 'templates/sources/lib/web/notes';
+    const moveTo = ({ git: source }) => {
+      const url = source.url.replace('https://git.example.com', '');
+      writeTree(cwd, declaring({ name: 'lib', git: { ...source, url } }));
+    };
+    await update(cwd);
+    moveTo(at({ tag: 'v1' }));
+    writeTree(cwd, { [`${notes}/mine`]: 'local' });
+    expect(await refusal(cwd)).toEqual(['source-edited']);
+    writeTree(cwd, { [`${notes}/mine`]: null });
+    await update(cwd);
+    expect(readTree(cwd)[notes]).toBe('a file');
+    moveTo(other.at({ tag: 'v1' }));
+    await update(cwd);
+    expect(readTree(cwd)[`${notes}/deep/a`]).toBe('in a folder');
+  });
+
   it('keeps local edits until it is forced', async () => {
     const { at } = publish();
     const cwd = projectWith(at({ tag: 'v2' }));

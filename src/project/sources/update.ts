@@ -9,6 +9,7 @@ import {
   warning,
 } from '../../diagnostics/diagnostic.js';
 import { changeFiles, type FileChange } from '../../workspace/tree/edit.js';
+import { foldersOf } from '../../workspace/tree/tree.js';
 import { writing } from '../../workspace/tree/write.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { locate } from '../../yaml/locate.js';
@@ -58,8 +59,12 @@ export async function updateSources(
   if (hasErrors(diagnostics)) throw new FleetwrightError(diagnostics);
   if (!dryRun) {
     const changes = plans.flatMap((plan) => plan.changes);
-    changeFiles(workspace.root, changes);
-    for (const { file, after } of changes) if (after === null) removeEmptyFolders(workspace.root, dirname(file));
+    const isInTheWay = inTheWayOf(changes.flatMap(({ file, after }) => (after === null ? [] : file)));
+    const isFirst = ({ file }: FileChange): boolean => isInTheWay(file);
+    for (const step of [changes.filter(isFirst), changes.filter((change) => !isFirst(change))]) {
+      changeFiles(workspace.root, step);
+      for (const { file, after } of step) if (after === null) removeEmptyFolders(workspace.root, dirname(file));
+    }
   }
   const sources = plans.map(
     ({ copy, fetched, changes }): UpdatedSource => ({
@@ -94,12 +99,13 @@ async function planUpdate({ tree, root }: Workspace, copy: SourceCopy, force: bo
   const isRecorded = (path: string): boolean => lock !== undefined && Object.hasOwn(lock.files, path);
   const changes: FileChange[] = [];
   const added: string[] = [];
+  const isInTheWay = inTheWayOf([...wanted.keys()]);
   // Only paths that were found in the folder are removed, so a record cannot name a file elsewhere.
   for (const path of new Set([...copied.keys(), ...wanted.keys()])) {
     const [before, after] = [copied.get(path), wanted.get(path)];
     if (before && after && digestOf(before) === digestOf(after)) continue;
     if (before && !isRecorded(path) && !force) {
-      if (after) added.push(path);
+      if (after || isInTheWay(path)) added.push(path);
     } else changes.push({ file: `${sourceFolder(name)}/${path}`, before, after: after ?? null });
   }
   const before = tree.read(lockFile(name));
@@ -114,6 +120,12 @@ async function planUpdate({ tree, root }: Workspace, copy: SourceCopy, force: bo
     diagnostics.push(warning('tag-moved', `the tag ${tag} of "${name}" now names another commit`, { ...place, hint }));
   }
   return { copy, fetched, changes, diagnostics };
+}
+
+/** Whether a file stands where `paths` need a folder, or in a folder where they need a file. */
+function inTheWayOf(paths: readonly string[]): (file: string) => boolean {
+  const [files, folders] = [new Set(paths), foldersOf(paths)];
+  return (file) => folders.has(file) || [...foldersOf([file])].some((folder) => files.has(folder));
 }
 
 /** These faults are worded for what Flux fetches, and their remedies do not apply to a template source. */
