@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { git, tempFolder } from '../../test/support/files.js';
 import { clusterFile, groupFile, OCI, projectFile, projectOf, templateFiles } from '../../test/support/project.js';
 import { renderFleet } from '../render/renderer.js';
+import { openWorkspace } from '../workspace/workspace.js';
 import { emitYaml } from '../yaml/emit.js';
 import { parseYaml } from '../yaml/parse.js';
 import { clusterEmitter } from './emit.js';
@@ -367,4 +369,22 @@ describe('patches, as rendered', () => {
     const entry = { kustomizations: { app: { scheduling: { disabled: true } } } };
     expect((await specOf(web(), deploys(entry, { scheduling: { priority_class: 'high' } }))).patches).toBeUndefined();
   });
+});
+
+it.each([
+  ['https://git.example.com/a/fleet', undefined, ['wrong-git-path']],
+  ['https://git.example.com/a/fleet', 'other', ['wrong-git-path']],
+  ['https://git.example.com/a/fleet', './infra/', []],
+  ['https://git.example.com/a/elsewhere', undefined, []],
+])('judges the path of a project in a subfolder, given %s and %s', async (url, path, codes) => {
+  const files = {
+    ...projectFile({ compatibility: '1.15' }),
+    ...web(),
+    ...deploys({}, { oci: undefined, git: { url, path } }),
+  };
+  const folder = tempFolder(Object.fromEntries(Object.entries(files).map(([file, text]) => [`infra/${file}`, text])));
+  git(folder, 'init', '-q');
+  git(folder, 'remote', 'add', 'origin', 'git@git.example.com:a/fleet.git');
+  const { diagnostics } = await compileFleet(openWorkspace(`${folder}/infra`));
+  expect(diagnostics.map(({ code }) => code)).toEqual(codes);
 });

@@ -9,6 +9,7 @@ import type { FileTree } from '../workspace/tree/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { appsOfClusters, type ClusterApps, withApps } from './apps.js';
 import { clusterArtifact } from './artifact.js';
+import { gitPathWarnings } from './git-path.js';
 import { Manifests } from './manifests.js';
 import type { CompiledCluster, CompiledFleet, CompiledObject } from './model.js';
 import { namespaceDeadlocks, namespaceObjects } from './namespaces.js';
@@ -93,7 +94,8 @@ export async function openCompiler(workspace: Workspace, options: OpenOptions, g
         manifests,
         tree: graph.tree,
       });
-      return { cluster, compiled, diagnostics: [...resolved.diagnostics, ...inClusters([name], diagnostics)] };
+      const own = [...diagnostics, ...gitPathWarnings(workspace, cluster, graph)];
+      return { cluster, compiled, diagnostics: [...resolved.diagnostics, ...inClusters([name], own)] };
     });
   }
 
