@@ -157,7 +157,11 @@ describe('the change that ends a suspension', () => {
     git(shallow, 'clone', '-q', '--depth', '2', pathToFileURL(full).href, '.');
     const unbuildable = { 'app/kustomization.yaml': { resources: ['missing.yaml'] } };
     const broken = history(START, { ...SUSPEND, ...unbuildable }, { 'app/kustomization.yaml': null }, RESUME);
-    for (const folder of [writeTree(shallow, yamlFiles(RESUME)), broken]) {
+    const partial = tempFolder();
+    git(full, 'config', 'uploadpack.allowFilter', 'true');
+    git(partial, 'clone', '-q', '--filter=blob:none', pathToFileURL(full).href, '.');
+    git(partial, 'remote', 'set-url', 'origin', pathToFileURL(tempFolder()).href);
+    for (const folder of [...[shallow, partial].map((clone) => writeTree(clone, yamlFiles(RESUME))), broken]) {
       const report = await lastStep(folder);
       expect(outline(report)).toEqual([RESUMED]);
       expect(report.changes[0].risks[0].hint).toContain('--base');

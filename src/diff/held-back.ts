@@ -4,7 +4,7 @@
 import { remember } from '../base/remember.js';
 import type { Sides } from '../cluster/index.js';
 import { diagnosticsOf } from '../diagnostics/diagnostic.js';
-import { commitsChanging } from '../workspace/git/revisions.js';
+import { lastCommitChanging } from '../workspace/git/revisions.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { sidesFromGit } from './base.js';
 import { appliersOf, type Compared, isDanger, keyOf, merged, type SinceCommit } from './caught-up.js';
@@ -17,8 +17,6 @@ interface Suspension {
   /** From the commit that began it, and from the one before. */
   readonly start: SinceCommit;
   readonly before: SinceCommit;
-  /** Its place among the candidates. */
-  readonly at: number;
 }
 
 type Since = (commit: string) => Promise<SinceCommit | undefined>;
@@ -34,39 +32,39 @@ const isReinstall = (risk: Risk): boolean => risk.code === 'release-reinstalled'
 
 export class HeldBack {
   private readonly opened = new Map<string, Promise<OpenDiff | undefined>>();
-  private readonly candidates: ReturnType<typeof commitsChanging>;
+  /** By the commit that the search went back from. One at a time, since a partial clone downloads all that is searched. */
+  private readonly candidates = new Map<string, ReturnType<typeof lastCommitChanging>>();
 
   constructor(
     private readonly head: Workspace,
     private readonly options: DiffOptions,
-    gitRoot: string,
-    base: string,
-  ) {
-    this.candidates = commitsChanging(gitRoot, base, SUSPENDING_LINE, { within: MAX_COMMITS, most: MAX_TRIES });
-  }
+    private readonly gitRoot: string,
+    private readonly base: string,
+  ) {}
 
   /** A cluster's changes, in parts that each have their own sides. Where history does not tell, a warning remains. */
   async catchUp(cluster: string, found: Compared): Promise<Compared[]> {
     const compared = new Map<string, ReturnType<Since>>();
-    const since: Since = (commit) => remember(compared, commit, () => this.compare(cluster, commit));
+    const since: Since = (commit) =>
+      remember(compared, commit, () => this.compare(cluster, commit).catch((caught) => void diagnosticsOf(caught)));
     const starts = new Map<string, SinceCommit>();
     const reinstalls = new Map<string, readonly Risk[]>();
-    const follow = async (changes: readonly ClusterChange[], from: number): Promise<void> => {
+    const follow = async (changes: readonly ClusterChange[], from: string): Promise<void> => {
       for (const change of changes.filter((one) => isResumed(one) && APPLIERS.includes(one.kind))) {
         const key = keyOf(change);
         const suspension = starts.has(key) ? undefined : await this.suspensionOf(key, since, from);
         if (!suspension) continue;
-        const { before, start, at } = suspension;
+        const { before, start } = suspension;
         // A release that is renamed and suspended in one commit has not been reinstalled either.
         reinstalls.set(key, before.byKey.get(key)?.risks.filter(isReinstall) ?? []);
         if ((change.kind === 'HelmRelease' && !this.options.helm) || !isRendered(key, start.sides)) continue;
         starts.set(key, start);
         // To resume another object may be among the things that were held back.
         const held = start.changes.filter((one) => appliersOf(one, start.sides).includes(key));
-        await follow(held, at);
+        await follow(held, start.commit);
       }
     };
-    await follow(found.changes, 0);
+    await follow(found.changes, this.base);
 
     const withHistory = (change: ClusterChange): ClusterChange => {
       const [start, dangers] = [starts.get(keyOf(change)), reinstalls.get(keyOf(change))];
@@ -76,17 +74,23 @@ export class HeldBack {
     return merged(found, starts).map((part) => ({ ...part, changes: part.changes.map(withHistory) }));
   }
 
-  /** Looks for the commit that suspended the object of this key, from the candidate at `from` on. */
-  private async suspensionOf(key: string, since: Since, from: number): Promise<Suspension | undefined> {
-    for (const [at, { commit, parent }] of [...this.candidates.entries()].slice(from)) {
-      const before = parent === undefined ? undefined : await since(parent);
+  /** Looks for the commit that suspended the object of this key, from the commit `from` backwards. */
+  private async suspensionOf(key: string, since: Since, from: string): Promise<Suspension | undefined> {
+    const first = `${this.base}~${MAX_COMMITS}`;
+    for (let tries = 0, last = from; tries < MAX_TRIES; tries++) {
+      const { commit, parent } = remember(this.candidates, last, () =>
+        lastCommitChanging(this.gitRoot, SUSPENDING_LINE, { first, last }),
+      );
+      if (!commit || !parent) return undefined;
+      last = parent;
+      const before = await since(parent);
       const change = before?.byKey.get(key);
       if (change && isResumed(change)) continue;
       // What was made suspended has applied nothing.
       if (!before || before.incomplete || change?.action === 'create') return undefined;
       const start = await since(commit);
       const resumed = start?.byKey.get(key);
-      return start && !start.incomplete && resumed && isResumed(resumed) ? { before, start, at } : undefined;
+      return start && !start.incomplete && resumed && isResumed(resumed) ? { before, start } : undefined;
     }
     return undefined;
   }

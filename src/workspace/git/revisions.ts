@@ -65,19 +65,19 @@ export function nearestTag(folder: string, commit = 'HEAD'): string | undefined 
 }
 
 /**
- * The newest commits that add or remove a line matching `pattern`, on the first-parent line that ends in `last`.
- * A shallow clone's oldest commit has no `parent`.
+ * The newest commit that adds or removes a line matching `pattern`, on the first-parent line after `first` that ends in
+ * `last`. A shallow clone's oldest commit has no `parent`. There is none if a partial clone cannot get the files to search.
  */
-export function commitsChanging(
+export function lastCommitChanging(
   folder: string,
-  last: string,
   pattern: string,
-  { within, most }: { readonly within: number; readonly most: number },
-): { commit: string; parent?: string }[] {
-  const range = ['--first-parent', '--ignore-missing', `--max-count=${most}`, last, `^${last}~${within}`];
+  { first, last }: { readonly first: string; readonly last: string },
+): { commit?: string; parent?: string } {
+  const range = ['--first-parent', '--ignore-missing', '--max-count=1', last, `^${first}`];
   const search = ['-m', '--no-patch', '--no-renames', '--no-textconv', '--no-show-signature', `-G${pattern}`];
-  const lines = git(folder, ['log', '--format=%H %P', ...search, ...range, '--']).toString();
-  return [...lines.matchAll(/^(\w+) (\w+)?/gm)].map(([, commit = '', parent]) => ({ commit, parent }));
+  const { stdout } = runGit(folder, ['log', '--format=%H %P', ...search, ...range, '--']);
+  const [, commit, parent] = /^(\w+) (\w+)?/.exec(stdout.toString()) ?? [];
+  return { commit, parent };
 }
 
 /** The remotes' URLs, origin's first, without any password or token in them. */
