@@ -60,7 +60,7 @@ export class HeldBack {
         if ((change.kind === 'HelmRelease' && !this.options.helm) || !isRendered(key, start.sides)) continue;
         starts.set(key, start);
         // To resume another object may be among the things that were held back.
-        const held = start.changes.filter((one) => appliersOf(one, start.sides).includes(key));
+        const held = start.changes.filter((one) => isResumed(one) && appliersOf(one, start.sides).includes(key));
         await follow(held, start.commit);
       }
     };
