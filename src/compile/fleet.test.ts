@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { git, tempFolder } from '../../test/support/files.js';
 import { clusterFile, groupFile, OCI, projectFile, projectOf, templateFiles } from '../../test/support/project.js';
 import { renderFleet } from '../render/renderer.js';
@@ -307,6 +307,8 @@ describe('patches, as rendered', () => {
     ['namePrefix: a-', 'nameSuffix: -b', 'namePrefix: p-\nnamespace: shop'],
     ['namespace: a\nnamePrefix: a-', 'namespace: b', ''],
   ])('tells apart workloads of one name, whose bases say %j and %j', async (...settings) => {
+    vi.stubEnv('FLEETWRIGHT_KUSTOMIZE', '/no/kustomize');
+    onTestFinished(() => void vi.unstubAllEnvs());
     const objects = await rendered(web(), twins(...settings), deploys({ scheduling: limit('1Gi') }));
     expect(Object.values(objects).map(memory)).toEqual([{ api: '1Gi' }, { worker: '1Gi' }]);
   });

@@ -51,7 +51,11 @@ interface NamespaceSources {
 const WHEN_PATCHED = 'metadataWhenPatched';
 /** These stand where scheduling's patches will, and so learn the names that those must use. */
 const NOTE_METADATA = WORKLOAD_KINDS.map((kind) => ({
-  patch: JSON.stringify([{ op: 'copy', from: '/metadata', path: `/${WHEN_PATCHED}` }]),
+  // A copy of the whole of `metadata` would need the real kustomize.
+  patch: JSON.stringify([
+    { op: 'add', path: `/${WHEN_PATCHED}`, value: {} },
+    ...['name', 'namespace'].map((key) => ({ op: 'copy', from: `/metadata/${key}`, path: `/${WHEN_PATCHED}/${key}` })),
+  ]),
   target: { kind },
 }));
 
