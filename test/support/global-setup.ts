@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -45,8 +46,9 @@ export default function setup() {
     GIT_CONFIG_GLOBAL: join(scratch, 'gitconfig'),
     NO_COLOR: '1',
   });
-  return () => {
-    rmSync(scratch, { recursive: true, force: true });
+  return async () => {
+    // This takes seconds, in which vitest must be able to hear its last worker end.
+    await rm(scratch, { recursive: true, force: true });
     if (skipped) console.log(skipped);
   };
 }
