@@ -1,6 +1,6 @@
 import { remember } from '../base/remember.js';
 import { type ImageReference, repositoryKey } from '../oci/reference.js';
-import { isLoneTag, textAt } from './find/image-fields.js';
+import { isLoneTag, isTagAppended, textAt } from './find/image-fields.js';
 import {
   type Change,
   type ManifestUse,
@@ -40,11 +40,9 @@ export interface Running {
 
 /** What a manifest's image would get. `fed` are the containers that run the version which it gives. */
 export function manifestChanges(use: ManifestUse, fed: readonly NamedImage[], { offered, present }: Running): Change[] {
-  const { fields, tagSetBy } = use.found;
-  // A chart puts its own tag after a `repository`, so that has no room for one.
-  if (tagSetBy && !fields.tag && /repo(?:sitory)?$/i.test(String(fields.name.at(-1)))) return [];
+  if (isTagAppended(use.found)) return [];
   // A patch may give a version and leave out the name.
-  const isNameless = !textAt(use.owner.data, fields.name);
+  const isNameless = !textAt(use.owner.data, use.found.fields.name);
   const counterparts = (fed.length > 0 ? fed : [use]).flatMap((own) =>
     counterpartsOf(own, offered, isNameless ? isSameKind : isSameSubject).filter(
       (theirs) => own === use || !belongsToAnother(theirs, own, present),

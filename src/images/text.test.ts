@@ -23,6 +23,16 @@ it.each([
   expect(set(text, container, `ghcr.io/a/web:v2${digest}`)).toBe(text.replace('v1', 'v2').replace(OLD, NEW));
 });
 
+it.each([
+  ['{image: {repository: acme/web}}', ['no-tag-key']],
+  ['{image: {repository: acme/web, tag: ""}}', []],
+  ['{image: {repository: "acme/web:v1"}}', []],
+  ['{image: acme/web}', []],
+])('warns only where a chart would put its tag after the new one: %s', (values, codes) => {
+  const { diagnostics } = setImageInText(release(values), { container: 'chart-image', image: 'acme/web:v2' });
+  expect(diagnostics.map(({ code }) => code)).toEqual(codes);
+});
+
 describe('finding', () => {
   it.each([
     ['{image: {registry: "box:5000/team", repository: quay.io/web, tag: 150}}', 'box:5000/team/quay.io/web:150'],

@@ -3,7 +3,7 @@ import { listNames, suggest } from '../diagnostics/wording.js';
 import { parseSpans } from '../yaml/spans.js';
 import { type EditedText, editManifest } from './edit/manifest.js';
 import { replacementFor, type SetOptions, unknownContainer } from './edit/object.js';
-import { isLoneTag } from './find/image-fields.js';
+import { isLoneTag, isTagAppended } from './find/image-fields.js';
 import { readManifest } from './find/manifest.js';
 import { type Change, type ImageUse, type ListedImage, placeOfUse } from './model.js';
 
@@ -89,6 +89,11 @@ export function warnOfChange({ use, to }: Change): Diagnostic[] {
   if (use.reference.tag && !to.tag && !to.digest) {
     const details = { ...placeOfUse(use), hint: 'Add :TAG to the image, unless the default version is what you want.' };
     warnings.push(warning('untagged-image', `"${container}" is left with no tag`, details));
+  }
+  if (use.in === 'manifest' && (to.tag || to.digest) && isTagAppended(use.found)) {
+    const message = `"${container}" has no key for a tag, so the version goes in its ${use.found.fields.name.at(-1)}`;
+    const hint = `The ${use.found.tagSetBy} may put its own tag after that, which makes no image. Add its key for the tag first.`;
+    warnings.push(warning('no-tag-key', message, { ...placeOfUse(use), hint }));
   }
   return warnings;
 }

@@ -53,6 +53,11 @@ export function isLoneTag({ reference }: Pick<FoundImage, 'reference'>): boolean
   return reference.path === '';
 }
 
+/** Whether the name is in a key such as `repository`, after which a chart or an operator puts a tag of its own. */
+export function isTagAppended({ fields, tagSetBy }: FoundImage): boolean {
+  return tagSetBy !== undefined && !fields.tag && /repo(?:sitory)?$/i.test(String(fields.name.at(-1)));
+}
+
 export function movedFields(fields: ImageFields, move: (path: DataPath) => DataPath): ImageFields {
   const { name, registry, folder, tag, digest } = fields;
   return {
