@@ -47,3 +47,20 @@ describe.each([
     expect([...first, ...second].sort()).toEqual(whole.sort());
   });
 });
+
+it.each(['check', 'build --check'])(
+  'reports the output of a cluster that is gone in one shard of %s',
+  async (command) => {
+    const cwd = tempCopy('examples/fleet');
+    await fleetwrightJson(['build'], { cwd });
+    const staleIn = async (shard) => {
+      const { diagnostics } = await fleetwrightJson([...command.split(' '), '--shard', shard], { cwd });
+      return diagnostics.filter(({ code }) => code === 'stale-output').flatMap(({ clusters }) => clusters);
+    };
+    expect(await Promise.all([staleIn('1/2'), staleIn('2/2')])).toEqual([[], []]);
+
+    writeTree(cwd, { 'clusters/staging': null });
+    await fleetwrightJson(['build', '--shard', '1/2'], { cwd });
+    expect(await Promise.all([staleIn('1/2'), staleIn('2/2')])).toEqual([['staging'], []]);
+  },
+);

@@ -1,6 +1,5 @@
 import { diagnosticsOf, mergeDiagnostics, warning } from '../diagnostics/diagnostic.js';
 import type { Graph } from '../graph/graph.js';
-import { isFiltered } from '../project/select.js';
 import type { RenderOptions } from '../render/model.js';
 import { withSettings } from '../render/with-settings.js';
 import { differingFiles } from '../workspace/tree/compare.js';
@@ -68,8 +67,10 @@ async function examineFleet(
   ]);
   if (batches.committedFiles) {
     const { committedFaults } = await import('../compile/committed.js');
+    const { goneClusters } = await import('../compile/output.js');
+    const { project } = renderer.compiler ?? renderer.fleet ?? {};
     const files = outcomes.flatMap(({ committed = [] }) => committed);
-    earlier.push(...committedFaults(workspace, files, !isFiltered(options.filter) && failed.length === 0));
+    earlier.push(...committedFaults(workspace, files, goneClusters({ project, failed }, options.filter)));
   }
   const results = outcomes.flatMap(({ result }) => result ?? []);
   return { checker, checked: { results, earlier, failed }, graph: renderer.graph };

@@ -35,6 +35,7 @@ async function projectFaults(
 ): Promise<readonly Diagnostic[]> {
   const { compileFleet } = await import('../compile/fleet.js');
   const { committedFaults, committedFiles } = await import('../compile/committed.js');
+  const { goneClusters } = await import('../compile/output.js');
   const place = { kind: 'project', root: join(root, folder), prefix: joinPath(prefix, folder), gitRoot } as const;
   const project = { ...place, tree: subtree(tree, folder) };
   const fleet = await graph.task(`project in ${folder}`, (files) =>
@@ -42,5 +43,5 @@ async function projectFaults(
   );
   if (!fleet.project) return fleet.diagnostics;
   const files = fleet.clusters.flatMap(committedFiles(project.tree));
-  return [...fleet.diagnostics, ...committedFaults(project, files, fleet.failed.length === 0)];
+  return [...fleet.diagnostics, ...committedFaults(project, files, goneClusters(fleet))];
 }

@@ -37,12 +37,12 @@ export function committedFiles(tree: FileTree): (compiled: CompiledCluster) => C
 
 /**
  * The errors for output that is out of date, unless git ignores it. `files` are those of the clusters that were
- * compiled, so the output of any other counts as left over only with `hasAllClusters`.
+ * compiled, so the output of any other counts as left over only if `isGone` says so.
  */
 export function committedFaults(
   { tree, root, prefix, gitRoot }: Workspace,
   files: readonly CommittedFile[],
-  hasAllClusters: boolean,
+  isGone?: (cluster: string) => boolean,
 ): Diagnostic[] {
   const foreign = files.filter(({ action }) => action === 'foreign');
   if (foreign.length > 0) return foreign.map(({ path }) => foreignFile('build', join(root, GENERATED_FOLDER, path)));
@@ -52,7 +52,9 @@ export function committedFaults(
   const isClusters = (folder: string): boolean => folder.split('/').length === 2;
   const leftovers = (orNothing(() => [...walkFiles(tree, GENERATED_FOLDER, isClusters)]) ?? [])
     .map((file) => file.slice(GENERATED_FOLDER.length + 1))
-    .filter((path) => !wanted.has(path) && (hasAllClusters || built.has(clusterOf(path))) && builtText(tree, path));
+    .filter(
+      (path) => !wanted.has(path) && (built.has(clusterOf(path)) || isGone?.(clusterOf(path))) && builtText(tree, path),
+    );
   const stale = [
     ...files.flatMap(({ path, action }) => (action === 'created' || action === 'updated' ? { path, action } : [])),
     ...leftovers.map((path) => ({ path, action: 'deleted' as const })),

@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Diagnostic, error, FleetwrightError, hasErrors, warning } from '../diagnostics/diagnostic.js';
 import { count } from '../diagnostics/wording.js';
-import { type ClusterFilter, isFiltered } from '../project/select.js';
+import type { SharedProject } from '../project/model.js';
+import type { ClusterFilter } from '../project/select.js';
 import { GENERATED_FOLDER, gitSource } from '../project/source.js';
 import { pathFrom } from '../workspace/tree/folder.js';
 import { markedText, type OutputChange, type OutputFile, syncOutput } from '../workspace/tree/output.js';
@@ -29,6 +30,8 @@ export interface WriteOptions {
   readonly filter?: ClusterFilter;
   readonly allowEmpty?: boolean;
   readonly dryRun?: boolean;
+  /** It is only asked whether the output is stale. The first shard then also answers for clusters that are gone. */
+  readonly check?: boolean;
 }
 
 /** Writes a compiled fleet's files. Throws, having written nothing, if the fleet has errors or a guard refuses. */
@@ -57,16 +60,28 @@ export function writeBuild(workspace: Workspace, fleet: CompiledFleet, options: 
   const fromRoot = pathFrom(workspace.root, folder);
   const committedAt = leavesRoot(fromRoot) ? GENERATED_FOLDER : fromRoot;
   const built = new Set(fleet.clusters.map(({ name }) => name));
-  const removesGone = !isFiltered(filter) && fleet.failed.length === 0;
+  const isGone = filter?.shard && !options.check ? undefined : goneClusters(fleet, filter);
   const emit = clusterEmitter();
   return syncOutput({
     folder,
     owner: 'build',
     files: fleet.clusters.flatMap((cluster) => outputFilesOf(cluster, committedAt, emit)),
-    mayRemove: (path) => removesGone || built.has(clusterOf(path)),
+    mayRemove: (path) => built.has(clusterOf(path)) || Boolean(isGone?.(clusterOf(path))),
     depth: 1,
     dryRun,
   });
+}
+
+/**
+ * A test for the names that no cluster has any more, if this run answers for their output. They are in no shard, so
+ * the first takes them. A cluster that failed may be one of them, under a name that could not be read.
+ */
+export function goneClusters(
+  { project, failed }: { readonly project?: SharedProject; readonly failed: readonly string[] },
+  { clusters, selector, shard }: ClusterFilter = {},
+): ((name: string) => boolean) | undefined {
+  const isPartial = Boolean(clusters?.length) || selector !== undefined || (shard?.index ?? 1) > 1;
+  return project && !isPartial && failed.length === 0 ? (name) => !project.clusterNames.has(name) : undefined;
 }
 
 /** The text of a cluster's files, by their paths in `generated`, as `build` writes them. */

@@ -21,6 +21,8 @@ export interface SharedProject {
   readonly source: SourceRef;
   /** The current ones. A pinned cluster's instances have those of its pin. */
   readonly templates: ReadonlyMap<string, Template>;
+  /** Those of all its clusters, selected or not. */
+  readonly clusterNames: ReadonlySet<string>;
 }
 
 /** A loaded project, with groups and values resolved for each cluster. */

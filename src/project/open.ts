@@ -98,6 +98,7 @@ export function openProject(workspace: Workspace, options: OpenOptions, graph: G
       resource,
       source,
       templates: new Map(usable.map((it) => [it.name, it])),
+      clusterNames: new Set(files.map(({ name }) => name)),
     },
     diagnostics: shared.diagnostics,
     clusters: selectClusters(distinct, options.filter),

@@ -84,6 +84,7 @@ function write(fleet: CompiledFleet, { options, workspace }: Context<BuildOption
         ...loadOptions(options),
         out,
         dryRun,
+        check,
         allowEmpty: allowEmpty || check,
       },
     );
