@@ -47,6 +47,13 @@ const BUILDS = {
   'an end marker, and a tab between comments': folder(
     `${widget('a: b')}# c\n\t# d\n...\n# e\n${widget('a: b', 'x')}...\n`,
   ),
+  'tabs that are content, or follow a plain scalar': folder(
+    widget('a: |\n  x\n  \ty\nb: [\n\t1]\nc: "x\n\ty"\nd: x\n \t\ne:\ty\t# c').replace('[\n', '[\n\t\n'),
+  ),
+  'a line separator that ends a comment': folder(widget('a: x # c\u2028\nb: c')),
+  'a lone dash and a final colon between brackets': folder(
+    widget('a: [apply, -f, -]\nb: [-, 1.10:, http://h:]\nc: {d: -, e: f:}\ng: http://h?i\nh: :80'),
+  ),
   tags: folder(widget('a: !!str 1\nb: !!int "2"\nc: !custom x\nd: !custom {a: b}\ne: !!binary aGk=\nf: !!float 1')),
   'blank values in flow maps': folder(widget('a: {b: , c: null, d, e: [2024-01-02T03:04:05.0Z, 2024-01-02]}')),
   'indentation that only Go accepts': folder(widget('a: [\n1,\n2\n]\nb: "x\ny"')),
@@ -215,6 +222,15 @@ const FAULTS = {
   ],
   'a tab on a blank line': [folder(widget('a: b').replace('spec', '\t\nspec')), 'yaml-syntax', 'objects.yaml', 6],
   'a tab before a comment': [folder(widget('a: b').replace('spec', '\t# c\nspec')), 'yaml-syntax', 'objects.yaml', 6],
+  'a tab after spaces': [folder(widget('a: b\n\t\nc: d')), 'yaml-syntax', 'objects.yaml', 8],
+  'a tab in the last line': [folder(`${widget('a: b')}\t`), 'yaml-syntax', 'objects.yaml', 8],
+  'a tab after a dash': [folder(widget('a:\n-\tb')), 'yaml-syntax', 'objects.yaml', 8],
+  'a tab that starts a block': [folder(widget('a: |\n  \tb')), 'yaml-syntax', 'objects.yaml', 8],
+  'a tab in a kustomization file': [folder('', ' \t\nnamespace: a'), 'yaml-syntax', 'kustomization.yaml', 2],
+  'a line separator in a value': [folder(widget('a: b\u2028c\nd: e')), 'yaml-syntax', 'objects.yaml', 7],
+  'a port between brackets': [folder(widget('a: [--listen,\n  :80]')), 'yaml-syntax', 'objects.yaml', 8],
+  'a query between braces': [folder(widget('a: {b: http://h?c=d}')), 'yaml-syntax', 'objects.yaml', 7],
+  'a dot in an anchor': [folder(widget('a: &b.c\n  d: e')), 'yaml-syntax', 'objects.yaml', 7],
   'a YAML directive': [folder(`%YAML 1.1\n${widget('a: b')}`), 'yaml-syntax', 'objects.yaml', 1],
   'two merge keys': [
     folder(widget('a: &a {x: 1}\nb:\n  <<: *a\n  c: {<<: *a}\n  <<: {z: 1}')),
@@ -303,6 +319,25 @@ describe.skipIf(lacks('kustomize'))('the engine, beside the real kustomize', () 
     },
     180_000,
   );
+
+  it('agrees on where a tab may stand', () => {
+    const nodes = ['b', '"b"', '\n  - b', '\n    - c: d', '|\n    x', '|', '|2\n    x', '{}', '', 'b\n  # c'];
+    const text = fc.tuple(
+      fc.constantFrom(...nodes),
+      fc.nat(6).map((spaces) => `\n${' '.repeat(spaces)}\t`),
+      fc.constantFrom('', '# d', 'y'),
+      fc.constantFrom('', '\n  z: 1', '\n  # e'),
+    );
+    let built = 0;
+    const agrees = (parts) => {
+      const files = folder(widget('a: b').replace('a: b', `a: ${parts.join('')}`));
+      const [result, real] = [build(files), realKustomize(tempFolder(files))];
+      expect(result.diagnostics.length > 0 ? undefined : objectsOf(result)).toEqual(real.objects);
+      if (real.objects) built += 1;
+    };
+    fc.assert(fc.property(text, agrees), { seed: 1, numRuns: 100, unbiased: true, endOnFailure: true });
+    expect(built).toBeGreaterThan(10);
+  }, 180_000);
 });
 
 describe('a build', () => {

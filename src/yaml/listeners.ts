@@ -2,7 +2,7 @@
 import type { LoadOptions, State } from 'js-yaml';
 import { fail } from '../diagnostics/diagnostic.js';
 
-type Listener = LoadOptions['listener'];
+export type Listener = LoadOptions['listener'];
 
 interface ParserState extends State {
   readonly anchorMap: Record<string, unknown>;
@@ -14,10 +14,20 @@ const ALIAS_AS_KEY = /\*([\w-]+):(?=\s)/y;
 /** Blanks and comments, then a no-break space where a node starts, or right after its dash or its key's colon. */
 const SPACE_IN_SYNTAX = /((?:[ \t\r\n]|#[^\r\n]*[\r\n])*)(?:-|[\w./-]+:)?[\u00a0\u2007\u202f]/y;
 
+// Spaces, comments, anchors and tags.
+const LEAD = /(?:\s|#.*|[&!][^\s,[\]{}]*)*/y;
+
+/** The offset of a node's first own character, given where the parser began to look for it. */
+export function startOfNode(text: string, from: number): number {
+  LEAD.lastIndex = from;
+  return LEAD.test(text) ? LEAD.lastIndex : from;
+}
+
 /** `listener`, behind the corrections that this text needs. Most texts need none, and so pay for none. */
 export function correctedListener(text: string, file: string | undefined, listener: Listener): Listener {
   let corrected = text.endsWith('\n') ? listener : withoutFinalBreak(text, listener);
   if (text.includes('&') && /\*[\w-]+:/.test(text)) corrected = withAliasesAsKeys(corrected);
+  if (/-[,\]}]/.test(text)) corrected = withLoneDashes(corrected);
   // Text from no file, such as an object during substitution, was not pasted by anyone, and is read as Go reads it.
   return file !== undefined && NO_BREAK_SPACE.test(text) ? refusingNoBreakSpaces(file, corrected) : corrected;
 }
@@ -31,6 +41,21 @@ function withoutFinalBreak(text: string, next: Listener): Listener {
       pending = false;
       if (typeof state.result === 'string') state.result = state.result.replace(/\n$/, '');
     }
+    next?.call(state, event, state);
+  };
+}
+
+export function endsFlowItem(text: string, offset: number): boolean {
+  const character = text[offset];
+  return character === ',' || character === ']' || character === '}';
+}
+
+/** Go reads the last item of `[apply, -f, -]` as a text. js-yaml finds no node there, so it is given one. */
+function withLoneDashes(next: Listener): Listener {
+  return (event, state) => {
+    const { input, position, kind } = state;
+    if (event === 'close' && kind === null && input[position] === '-' && endsFlowItem(input, position + 1))
+      Object.assign(state, { position: position + 1, kind: 'scalar', tag: '?', result: '-' });
     next?.call(state, event, state);
   };
 }
@@ -86,4 +111,11 @@ export function refuseNoBreakSpace(file: string | undefined, line: number, text:
     column: index + 1,
     hint: 'Type the space again; text copied from a web page often has these. If it is part of a value, quote the value.',
   });
+}
+
+/** For what js-yaml reads, and the Go programs that Flux is made of do not. */
+export function refuseAt(text: string, offset: number, file: string | undefined, cause: string, hint: string): never {
+  const lines = text.slice(0, offset).split('\n');
+  const column = (lines.at(-1) ?? '').length + 1;
+  return fail('yaml-syntax', `not valid YAML for Flux: ${cause}`, { file, line: lines.length, column, hint });
 }

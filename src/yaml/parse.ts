@@ -1,6 +1,8 @@
 import { FAILSAFE_SCHEMA, type LoadOptions, loadAll, type Schema, Type, YAMLException } from 'js-yaml';
 import { fail, orNothing } from '../diagnostics/diagnostic.js';
 import { formatNumber } from '../diagnostics/wording.js';
+import { withGoBlanks } from './go-blanks.js';
+import { readingNodesAsGo } from './go-nodes.js';
 import { correctedListener, NO_BREAK_SPACE, refuseNoBreakSpace } from './listeners.js';
 import { type ScalarMode, type ScalarReader, scalarReaders } from './scalars.js';
 
@@ -44,7 +46,14 @@ export function parseYaml(text: string, file: string | undefined, mode: ScalarMo
 
 /** The first document, as Go's YAMLToJSON reads it: YAML 1.1 by default, and the last of two equal keys wins. */
 export function parseLenientYaml(text: string, file: string | undefined, mode: ScalarMode = 'kubernetes'): unknown {
-  return loadDocuments(text, file, { schema: schemas.get(mode), json: true })[0] ?? null;
+  return loadAsGo(text, file, { schema: schemas.get(mode), json: true })[0] ?? null;
+}
+
+/** For a text that one of Go's readers will get. */
+export function loadAsGo(text: string, file: string | undefined, options: LoadOptions): unknown[] {
+  return withGoBlanks(text, file, readingNodesAsGo(file, options.listener), (listener) =>
+    loadDocuments(text, file, { ...options, listener }),
+  );
 }
 
 /** js-yaml within our limits, with its errors as diagnostics. */

@@ -1,5 +1,6 @@
 import type { EventType, State } from 'js-yaml';
 import { type DataPath, isMap } from '../base/data.js';
+import { startOfNode } from './listeners.js';
 import { loadDocuments, schemaFor } from './parse.js';
 import { scalarReaders } from './scalars.js';
 
@@ -38,8 +39,6 @@ export interface SpannedYaml {
   lineStarts?: readonly number[];
 }
 
-// Spaces, comments, anchors and tags.
-const LEAD = /(?:\s|#.*|[&!][^\s,[\]{}]*)*/y;
 const COLON = /^(?:\s|#.*[\r\n])*:/;
 const VERBATIM = schemaFor(scalarReaders.verbatim);
 const NO_CHILDREN: readonly Span[] = [];
@@ -68,8 +67,7 @@ export function parseSpans(text: string, file: string | undefined): SpannedYaml 
 
 /** The offsets of a node's own characters, quotes included. An empty node has none, right after its anchor or colon. */
 export function rangeOf({ text }: SpannedYaml, { from, to }: Span): [start: number, end: number] {
-  LEAD.lastIndex = from;
-  const lead = LEAD.exec(text)?.[0].slice(0, to - from) ?? '';
+  const lead = text.slice(from, Math.min(startOfNode(text, from), to));
   const start = from + lead.length;
   // The parser ends an alias only after the comments that follow it.
   if (start < to && text[start] === '*') return [start, start + text.slice(start, to).search(/\s|$/)];

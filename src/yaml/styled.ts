@@ -1,7 +1,8 @@
 import { type EventType, type State, Type } from 'js-yaml';
 import { type DataMap, setKey } from '../base/data.js';
 import { fail } from '../diagnostics/diagnostic.js';
-import { loadDocuments, schemaFor } from './parse.js';
+import { startOfNode } from './listeners.js';
+import { loadAsGo, schemaFor } from './parse.js';
 import { readGoTimestamp, scalarReaders } from './scalars.js';
 
 /** Starts a map key that YAML reads as a number, boolean, null or time. */
@@ -59,9 +60,6 @@ function restyleFlowItems(collection: DataMap): void {
   }
 }
 
-/** Skips blanks, comments, an anchor and a tag, up to a scalar's first character. */
-const FIRST_CHARACTER = /(?:\s|#.*|[&!]\S*)*(.)/y;
-
 interface LoaderState extends State {
   readonly tag: string | null;
   readonly anchor: string | null;
@@ -71,9 +69,6 @@ interface LoaderState extends State {
 /** YAML that js-yaml reads and kustomize does not, with what is wrong and the remedy. */
 const GO_REFUSES = [
   [/\n---[ \t]*[^\s#].*\n/, 'a document starts on the line of its "---"', 'Start it on the next line.'],
-  [/\n\t[ \t]*\r?\n/, 'a blank line starts with a tab', 'Remove the tab.'],
-  // Go passes over the blanks between two comments.
-  [/\n\t(?<!#.*\s+)[ \t]*#/, 'a comment is indented with a tab', 'Indent it with spaces.'],
   [/^%YAML /, 'the file starts with a directive', 'Remove the line.'],
   [/\n\.{3}\s+(?:#.*\n\s*)*(?!---)[^\s#]/, 'what follows "..." is dropped', 'Write "---" between documents.'],
 ] as const;
@@ -94,8 +89,7 @@ export function parseStyledYaml(text: string, file: string | undefined): unknown
   const merges: boolean[] | undefined = text.includes('<<:') ? [] : undefined;
 
   const styleString = (state: LoaderState): void => {
-    FIRST_CHARACTER.lastIndex = start;
-    const first = FIRST_CHARACTER.exec(state.input)?.[1];
+    const first = state.input[startOfNode(state.input, start)];
     if (escapesSlash && first === '"' && /(?<!\\)(?:\\\\)*\\\//.test(state.input.slice(start, state.position))) {
       refuse('"\\/" is not an escape', 'Write "/" alone, or use single quotes.', file, state.line + 1);
     }
@@ -120,5 +114,5 @@ export function parseStyledYaml(text: string, file: string | undefined): unknown
       if (last === '}' || last === ']') restyleFlowItems(state.result);
     }
   };
-  return loadDocuments(text, file, { schema, listener });
+  return loadAsGo(text, file, { schema, listener });
 }
