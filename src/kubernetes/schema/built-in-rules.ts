@@ -1,11 +1,8 @@
-import { type DataMap, isMap, listAt, mapAt, stringAt, valueAt } from '../../base/data.js';
+import { isMap, listAt, mapAt, stringAt, valueAt } from '../../base/data.js';
 import { suggest } from '../../diagnostics/wording.js';
-import type { Report } from './fault.js';
+import { all, among, between, excludes, named, needs, oneOf, type Rule, where } from './field-rules.js';
 import { checkLabels, checkMetadata, checkName, DNS_LABEL, DNS_SUBDOMAIN, type NameForm } from './metadata.js';
 import { quantityAmount } from './values.js';
-
-/** A value of the wrong type has been reported already, so a rule passes over it. */
-type Rule = (value: Readonly<DataMap>, report: Report) => void;
 
 const PORT_NAME: NameForm = {
   pattern: /^(?=.*[a-z])[a-z0-9]+(?:-[a-z0-9]+)*$/,
@@ -23,52 +20,12 @@ const HOST: NameForm = {
   ...DNS_SUBDOMAIN,
   pattern: new RegExp(`^(?:\\*\\.)?${DNS_SUBDOMAIN.pattern.source.slice(1)}`),
 };
+/** The common ones. Any other key may be a misspelling, which has a fault of its own. */
+const VOLUME_SOURCES = new Set([
+  ...['configMap', 'secret', 'projected', 'downwardAPI', 'image'],
+  ...['emptyDir', 'hostPath', 'persistentVolumeClaim', 'ephemeral', 'csi', 'nfs'],
+]);
 const MAX_DATA_BYTES = 1024 * 1024;
-
-const all =
-  (...rules: Rule[]): Rule =>
-  (value, report) => {
-    for (const rule of rules) rule(value, report);
-  };
-
-const named =
-  (form: NameForm, field = 'name'): Rule =>
-  (value, report) => {
-    if (value[field]) checkName(form, value[field], report, field);
-  };
-
-const between =
-  (field: string, least: number, most = Infinity): Rule =>
-  (value, report) => {
-    const number = value[field];
-    if (typeof number !== 'number' || (number >= least && number <= most)) return;
-    const range = most < Infinity ? `from ${least} to ${most}` : `at least ${least}`;
-    report('invalid-value', `must be ${range}`, 'Correct the value.', field);
-  };
-
-/** A field, by its dotted path, that may be neither missing nor empty. */
-const needs = (field: string): Rule => {
-  const path = field.split('.');
-  return (value, report) => {
-    const given = valueAt(value, path) ?? '';
-    const isMistyped = (): boolean => path.some((_, depth) => !isMap(valueAt(value, path.slice(0, depth)) ?? {}));
-    if ((given === '' || (Array.isArray(given) && given.length === 0)) && !isMistyped()) {
-      report('missing-field', 'is required', `Give "${path.at(-1)}" a value.`, ...path);
-    }
-  };
-};
-
-const oneOf =
-  (...fields: string[]): Rule =>
-  (value, report) => {
-    const given = fields.filter((field) => value[field]).length;
-    if (given === 1) return;
-    report(
-      given > 1 ? 'invalid-value' : 'missing-field',
-      `must have exactly one of ${fields.join(', ')}`,
-      'Set one of them.',
-    );
-  };
 
 /** A port by number, or by the name that a container gives it. */
 const port = (field: string, least = 1): Rule => all(between(field, least, 65535), named(PORT_NAME, field));
@@ -166,6 +123,42 @@ const cronSchedule: Rule = ({ schedule }, report) => {
   );
 };
 
+/** A patch that gives a volume another source leaves the old one beside it. */
+const oneVolumeSource: Rule = (volume, report) => {
+  const [first, second] = Object.keys(volume).filter((key) => isMap(volume[key]));
+  if (first && second && VOLUME_SOURCES.has(first) && VOLUME_SOURCES.has(second))
+    excludes(second, first)(volume, report);
+};
+
+const absolutePath: Rule = ({ path, pathType }, report) => {
+  const given = path ?? '';
+  if (typeof given !== 'string' || given.startsWith('/')) return;
+  if (given === '' && pathType !== 'Prefix' && pathType !== 'Exact') return;
+  report('invalid-value', 'must start with "/"', 'Write "/" for every path.', 'path');
+};
+
+const replicaRange: Rule = (spec, report) => {
+  if (typeof spec.maxReplicas === 'number') between('minReplicas', 0, spec.maxReplicas)(spec, report);
+};
+
+const oneBudget: Rule = (spec, report) => {
+  if ((spec.minAvailable ?? null) !== null) excludes('maxUnavailable', 'minAvailable')(spec, report);
+};
+
+const namesResources: Rule = (rule, report) => {
+  if (listAt(rule, ['nonResourceURLs']).length === 0) all(needs('apiGroups'), needs('resources'))(rule, report);
+};
+
+/** With no namespace of its own, the binding has none to lend its subjects. */
+const bindsClusterWide: Rule = (binding, report) => {
+  if (valueAt(binding, ['roleRef', 'kind']) === 'Role')
+    report('invalid-value', 'must be ClusterRole', 'Bind a Role with a RoleBinding.', 'roleRef', 'kind');
+  for (const [index, subject] of listAt(binding, ['subjects']).entries()) {
+    if (valueAt(subject, ['kind']) !== 'ServiceAccount' || valueAt(subject, ['namespace'])) continue;
+    report('missing-field', 'is required', 'Give the namespace of the ServiceAccount.', 'subjects', index, 'namespace');
+  }
+};
+
 const workload = all(between('replicas', 0), selectsOwnPods, mountsOwnVolumes);
 
 const NEED_A_SPEC = [
@@ -181,17 +174,26 @@ export const BUILT_IN_RULES: ReadonlyMap<string, Rule> = new Map(
   Object.entries({
     'meta.v1.ObjectMeta': checkMetadata,
     'meta.v1.LabelSelector': (selector, report) => checkLabels(selector, 'matchLabels', report),
+    'meta.v1.LabelSelectorRequirement': all(
+      among('operator', 'In', 'NotIn', 'Exists', 'DoesNotExist'),
+      where('operator', ['In', 'NotIn'], needs('values')),
+      where('operator', ['Exists', 'DoesNotExist'], excludes('values', 'this operator')),
+    ),
     ...Object.fromEntries(NEED_A_SPEC.map((name) => [name, needs('spec')])),
     'apps.v1.DaemonSetSpec': workload,
     'apps.v1.DeploymentSpec': workload,
+    'apps.v1.DeploymentStrategy': where('type', ['Recreate'], excludes('rollingUpdate', 'the type Recreate')),
     'apps.v1.ReplicaSetSpec': workload,
     'apps.v1.StatefulSetSpec': workload,
+    'autoscaling.v2.HorizontalPodAutoscalerSpec': replicaRange,
     'batch.v1.CronJobSpec': cronSchedule,
     'batch.v1.JobSpec': all(runsToCompletion, mountsOwnVolumes),
     'core.v1.ConfigMap': dataKeys('data', 'binaryData'),
     'core.v1.Container': all(named(DNS_LABEL), needs('image')),
     'core.v1.ContainerPort': all(between('containerPort', 1, 65535), named(PORT_NAME)),
+    'core.v1.EnvFromSource': oneOf('configMapRef', 'secretRef'),
     'core.v1.EnvVar': oneValueSource,
+    'core.v1.EnvVarSource': oneOf('configMapKeyRef', 'secretKeyRef', 'fieldRef', 'resourceFieldRef', 'fileKeyRef'),
     'core.v1.HTTPGetAction': port('port'),
     'core.v1.PersistentVolumeClaimSpec': all(needs('accessModes'), needs('resources.requests.storage')),
     'core.v1.PodSpec': (pod, report) => checkLabels(pod, 'nodeSelector', report),
@@ -201,9 +203,19 @@ export const BUILT_IN_RULES: ReadonlyMap<string, Rule> = new Map(
     'core.v1.ServicePort': all(between('port', 1, 65535), port('targetPort', 0), named(DNS_LABEL)),
     'core.v1.ServiceSpec': all(servicePorts, (spec, report) => checkLabels(spec, 'selector', report)),
     'core.v1.TCPSocketAction': port('port'),
-    'core.v1.Volume': named(DNS_LABEL),
+    'core.v1.Toleration': all(
+      where('operator', ['Exists'], excludes('value', 'the operator Exists')),
+      where('operator', [undefined, 'Equal'], needs('key')),
+    ),
+    'core.v1.Volume': all(named(DNS_LABEL), oneVolumeSource),
+    'networking.v1.HTTPIngressPath': absolutePath,
     'networking.v1.IngressBackend': oneOf('service', 'resource'),
     'networking.v1.IngressRule': named(HOST, 'host'),
     'networking.v1.IngressServiceBackend': needs('port'),
+    'policy.v1.PodDisruptionBudgetSpec': oneBudget,
+    'rbac.v1.ClusterRoleBinding': bindsClusterWide,
+    'rbac.v1.PolicyRule': namesResources,
+    'rbac.v1.RoleRef': among('kind', 'Role', 'ClusterRole'),
+    'rbac.v1.Subject': among('kind', 'ServiceAccount', 'User', 'Group'),
   } satisfies Record<string, Rule>),
 );
