@@ -47,6 +47,15 @@ describe('substitute', () => {
     expect(substitute(object({ field }), from({ V, Q: '"' }))).toEqual(object({ field: result }));
   });
 
+  it('keeps the next item of an outer list where it is, after an item that became empty', () => {
+    const tls = (host) => object({ tls: [{ hosts: ['a', host] }, { hosts: [host] }, { hosts: ['b'] }] });
+    expect(substitute(tls('${V}'), from({}))).toEqual(tls(null));
+  });
+
+  it.each(['[::/0]', '{url: http://h?a=b}'])('refuses %s, as Flux does', (V) => {
+    expect(attempt(() => substitute(object({ field: '${V}' }), from({ V })))).toBe('refused');
+  });
+
   it.each(['plain', '[needs, parsing]'])('shares what it leaves alone, and changes nothing in place (%s)', (V) => {
     const before = object({ z: '${V}', fixed: { list: [1] } });
     const after = substitute(before, from({ V }));
@@ -82,8 +91,6 @@ describe.skipIf(lacks('flux'))('substitute beside flux build', () => {
       const before = object(own, `case-${index}`);
       const after = attempt(() => substitute(before, from(substituted)));
       // Go cannot read back its own text for lines that start with a tab.
-      // js-yaml nests the next item under one that has become a lone dash.
-      if (before.spec.list && after.spec?.list.length < before.spec.list.length) return [];
       return after === 'refused' || /"(?:\\n)*\\t/.test(JSON.stringify([before, after])) ? [] : [{ before, after }];
     });
     const sourceRef = { kind: 'GitRepository', name: 'flux-system' };

@@ -3,7 +3,7 @@ import { diagnosticsOf } from '../diagnostics/diagnostic.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { emitYaml } from '../yaml/emit.js';
 import { breaksPlainScalar } from '../yaml/emit-scalar.js';
-import { parseYaml } from '../yaml/parse.js';
+import { parseLenientYaml } from '../yaml/parse.js';
 import { scalarReaders } from '../yaml/scalars.js';
 import { evaluate, evaluateTemplate, type Lookup } from './envsubst/evaluate.js';
 import { EnvsubstError, parseTemplate } from './envsubst/parse.js';
@@ -75,7 +75,7 @@ export function breaksAlone({ text, inKey }: Slot, lookup: Lookup): boolean {
 
 function readBack(text: string): unknown {
   try {
-    return parseYaml(text, undefined, 'kubernetes')[0];
+    return parseLenientYaml(text, undefined);
   } catch (caught) {
     throw new EnvsubstError(`the result is ${diagnosticsOf(caught)[0]?.message.replace(/^(?!not )/, 'not valid: ')}`);
   }

@@ -1,6 +1,7 @@
 import { FAILSAFE_SCHEMA, type LoadOptions, loadAll, type Schema, Type, YAMLException } from 'js-yaml';
 import { fail, orNothing } from '../diagnostics/diagnostic.js';
 import { formatNumber } from '../diagnostics/wording.js';
+import { withEmptyItems } from './empty-items.js';
 import { withGoBlanks } from './go-blanks.js';
 import { readingNodesAsGo } from './go-nodes.js';
 import { correctedListener, NO_BREAK_SPACE, refuseNoBreakSpace } from './listeners.js';
@@ -60,7 +61,7 @@ export function loadAsGo(text: string, file: string | undefined, options: LoadOp
 export function loadDocuments(text: string, file: string | undefined, options: LoadOptions): unknown[] {
   let documents: unknown[];
   try {
-    const listener = correctedListener(text, file, options.listener);
+    const listener = withEmptyItems(text, correctedListener(text, file, options.listener));
     const limited = { ...options, listener, maxDepth: MAX_YAML_DEPTH, maxTotalMergeKeys: MAX_EXPANDED_VALUES };
     documents = loadAll(withoutInnerMarks(text), null, limited);
   } catch (caught) {
