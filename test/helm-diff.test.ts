@@ -78,6 +78,18 @@ spec: {template: {spec: {containers: [{name: a, image: "x:{{ .Values.tag }}"}]}}
     ]);
   });
 
+  it.each([
+    [true, ' warning:immutable-field'],
+    [false, ''],
+  ])('warns of a change to Recreate only where Helm may apply on the server: %s', async (serverSideApply, risk) => {
+    const deployment =
+      '{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {{ toJson .Values.spec }} }';
+    const files = chartNamed('web', { 'templates/a.yaml': `---\n${deployment}\n` });
+    const web = (spec) => releaseOf('web', { install: { serverSideApply }, values: { spec } });
+    const report = await diffAfter([web({})], files, { 'apps/0.yaml': web({ strategy: { type: 'Recreate' } }) });
+    expect(outline(report)).toContain(`update Deployment/web${risk}`);
+  });
+
   it('leaves a removed hook behind, and loses a claim that becomes one', async () => {
     const claim = (name, ...marks) =>
       `---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: ${name}, annotations: {${marks}}}}\n`;

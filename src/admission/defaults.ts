@@ -138,6 +138,10 @@ export const DEFAULTS: ReadonlyMap<string, Readonly<Record<string, Default>>> = 
     'rbac.v1.Role': { rules: () => null },
     'rbac.v1.RoleRef': { apiGroup: 'rbac.authorization.k8s.io' },
     'rbac.v1.Subject': { apiGroup: when('kind', ['User', 'Group'], 'rbac.authorization.k8s.io') },
+    'resource.v1.ExactDeviceRequest': {
+      allocationMode: 'ExactCount',
+      count: when('allocationMode', ['', 'ExactCount'], 1),
+    },
     'scheduling.v1.PriorityClass': { value: 0, preemptionPolicy: 'PreemptLowerPriority' },
     'storage.v1.StorageClass': { reclaimPolicy: 'Delete', volumeBindingMode: 'Immediate' },
   }),

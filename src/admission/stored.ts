@@ -1,9 +1,9 @@
-import { type DataMap, isMap, valueAt } from '../base/data.js';
+import { type DataMap, isMap, mapAt, valueAt } from '../base/data.js';
 import { Unknown } from '../kubernetes/cel/run.js';
 import { plainScalar, type Reading, viewOf } from '../kubernetes/cel/view.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { Quantity } from '../kubernetes/quantity.js';
-import { builtInDefinition } from '../kubernetes/schema/load.js';
+import { builtInDefinition, kubernetesSchemas } from '../kubernetes/schema/load.js';
 import { Schema } from '../kubernetes/schema/schema.js';
 import { DEFAULTS, FULLY_KNOWN, UNKNOWN_DEFAULT, withWholeDefaults } from './defaults.js';
 
@@ -67,4 +67,22 @@ function withMetadata(root: Schema): Reading {
 /** An object as admission policies see it: decoded, with its defaults, and written out again as Go does. */
 export function storedView(object: KubeObject, schema = NO_SCHEMA, isTraced = false): unknown {
   return viewOf(withWholeDefaults(object), schema, schema.isBuiltIn ? STORED : withMetadata(schema), isTraced);
+}
+
+/** A field of a built-in object as the server stores it, as plain data. Its other fields are not looked at. */
+export function storedField(object: KubeObject, path: readonly string[]): unknown {
+  const { definition = '' } = kubernetesSchemas().kinds[`${object.apiVersion}/${object.kind}`] ?? {};
+  let [value, schema]: [unknown, Schema | undefined] = [withWholeDefaults(object), builtInDefinition(definition)];
+  for (const key of path) [value, schema] = [STORED.field(mapAt(value, []), key, schema), schema?.field(key)];
+  return storedData(value, schema);
+}
+
+function storedData(value: unknown, schema: Schema | undefined): unknown {
+  if (value instanceof Unknown) return value;
+  if (Array.isArray(value)) return value.map((item) => storedData(item, schema?.items));
+  if (!isMap(value)) return value && schema?.format === 'quantity' ? STORED.scalar(value, schema) : value;
+  const keys = new Set([...Object.keys(value), ...STORED.defaulted(schema)]);
+  return Object.fromEntries(
+    [...keys].map((key) => [key, storedData(STORED.field(value, key, schema), schema?.field(key))]),
+  );
 }

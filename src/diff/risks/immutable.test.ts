@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { API_SERVER_PROGRAMS, startApiServer } from '../../../test/support/api-server.js';
 import { lacks } from '../../../test/support/programs.js';
 import { groupOf } from '../../kubernetes/object.js';
-import { IMMUTABLE_RULES, immutableFields } from './immutable.js';
+import { brokenRules, IMMUTABLE_RULES } from './immutable.js';
 
 const containers = [{ name: 'main', image: 'app:1' }];
 const workload = {
@@ -14,6 +14,7 @@ const binding = { roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'Clust
 const zone = (name) => ({
   required: { nodeSelectorTerms: [{ matchExpressions: [{ key: 'zone', operator: 'In', values: [name] }] }] },
 });
+const devices = { devices: { requests: [{ name: 'gpu', exactly: { deviceClassName: 'a' } }] } };
 const version = { name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } };
 
 const SAMPLES = {
@@ -42,6 +43,8 @@ const SAMPLES = {
   Secret: ['v1', { data: { a: 'YQ==' } }],
   ConfigMap: ['v1', { data: { a: '1' } }],
   ResourceQuota: ['v1', { spec: { hard: { pods: '100' } } }],
+  ResourceClaim: ['resource.k8s.io/v1', { spec: devices }],
+  ResourceClaimTemplate: ['resource.k8s.io/v1', { spec: { spec: devices } }],
   CustomResourceDefinition: [
     'apiextensions.k8s.io/v1',
     {
@@ -72,6 +75,27 @@ const CASES = [
     { 'spec.selector.matchLabels.b': '2' },
   ]),
   ['Deployment', undefined, { 'spec.replicas': 3, 'spec.template.spec.containers.0.image': 'app:2' }],
+  ...[undefined, { type: 'RollingUpdate' }].map((old) => [
+    'Deployment',
+    'spec.strategy.type',
+    { 'spec.strategy': { type: 'Recreate' } },
+    { 'spec.strategy': old },
+  ]),
+  [
+    'Deployment',
+    undefined,
+    { 'spec.strategy': { type: 'Recreate' } },
+    { 'spec.strategy': { rollingUpdate: { maxSurge: 1 } } },
+  ],
+  ['Deployment', undefined, { 'spec.strategy': undefined }, { 'spec.strategy': { type: 'Recreate' } }],
+  ['DaemonSet', undefined, { 'spec.updateStrategy': { type: 'OnDelete' } }],
+  ['StatefulSet', 'spec.updateStrategy.type', { 'spec.updateStrategy': { type: 'OnDelete' } }],
+  [
+    'StatefulSet',
+    undefined,
+    { 'spec.updateStrategy.type': 'OnDelete' },
+    { 'spec.updateStrategy': { type: 'RollingUpdate' } },
+  ],
   ['StatefulSet', 'spec.serviceName', { 'spec.serviceName': 'b' }],
   ['StatefulSet', 'spec.podManagementPolicy', { 'spec.podManagementPolicy': 'Parallel' }],
   [
@@ -88,6 +112,27 @@ const CASES = [
     { 'spec.manualSelector': true, 'spec.selector': workload.selector },
   ],
   ['Job', 'spec.template', { 'spec.template.spec.containers.0.image': 'app:2' }],
+  ['Job', 'spec.template', { 'spec.template.spec.containers.0.imagePullPolicy': 'Always' }],
+  ['Job', 'spec.template', { 'spec.template.spec.automountServiceAccountToken': false }],
+  ['Job', 'spec.template', { 'spec.template.spec.terminationGracePeriodSeconds': 0 }],
+  [
+    'Job',
+    undefined,
+    {
+      'spec.template.spec.containers.0.imagePullPolicy': 'IfNotPresent',
+      'spec.template.spec.containers.0.resources': {},
+      'spec.template.spec.hostNetwork': false,
+      'spec.template.spec.nodeSelector': {},
+    },
+  ],
+  ['Job', 'spec.successPolicy', { 'spec.successPolicy': { rules: [{ succeededCount: 1 }] } }, indexed],
+  [
+    'Job',
+    'spec.backoffLimitPerIndex',
+    { 'spec.backoffLimitPerIndex': 2 },
+    { ...indexed, 'spec.backoffLimitPerIndex': 1 },
+  ],
+  ['Job', 'spec.managedBy', { 'spec.managedBy': 'example.com/a' }],
   ['Job', 'spec.completionMode', { 'spec.completionMode': 'Indexed' }, { 'spec.completions': 1 }],
   [
     'Job',
@@ -124,6 +169,14 @@ const CASES = [
     { 'spec.csi': { driver: 'a.example.com', volumeHandle: 'a' } },
   ],
   ['PersistentVolume', 'spec.hostPath', { 'spec.hostPath.path': '/b' }, { 'spec.hostPath': { path: '/a' } }],
+  ['PersistentVolume', undefined, { 'spec.hostPath.type': '' }, { 'spec.hostPath': { path: '/a' } }],
+  ['PersistentVolume', 'spec.cephfs', { 'spec.cephfs.path': '/b' }, { 'spec.cephfs': { monitors: ['a'] } }],
+  [
+    'PersistentVolume',
+    'spec.azureFile',
+    { 'spec.azureFile.shareName': 'b' },
+    { 'spec.azureFile': { secretName: 'a', shareName: 'a' } },
+  ],
   ['PersistentVolume', 'spec.local', { 'spec.local.path': '/b' }, { 'spec.local': { path: '/a' } }],
   [
     'PersistentVolume',
@@ -155,6 +208,9 @@ const CASES = [
   ]),
   ['ConfigMap', 'binaryData', { binaryData: { b: 'Yg==' } }, { immutable: true }],
   ['ResourceQuota', 'spec.scopes', { 'spec.scopes': ['BestEffort'] }],
+  ['ResourceClaim', 'spec', { 'spec.devices.requests.0.name': 'other' }],
+  ['ResourceClaimTemplate', 'spec', { 'spec.spec.devices.requests.0.exactly.deviceClassName': 'b' }],
+  ['ResourceClaimTemplate', undefined, { 'spec.spec.devices.requests.0.exactly.count': 1 }],
   ['CustomResourceDefinition', 'spec.scope', { 'spec.scope': 'Namespaced' }],
   ['CustomResourceDefinition', 'spec.names.kind', { 'spec.names.kind': 'B' }],
   ['PriorityClass', 'value', { value: 2 }],
@@ -220,12 +276,12 @@ describe.skipIf(lacks(...API_SERVER_PROGRAMS))('immutable fields, judged by kube
     const { status, body } = await apply(after);
     expect(status, body.message).toBe(field ? 422 : 200);
     if (field) {
-      expect(body.message).toMatch(/immutable|forbidden|may not (?:be )?change|cannot change/i);
+      expect(body.message).toMatch(/immutable|forbidden|may not (?:be )?change|cannot change|only allowed for/i);
       // The new object is valid in itself: only the update is refused.
       const fresh = kind === 'CustomResourceDefinition' ? { 'spec.group': `new.${after.spec.group}` } : {};
       const name = after.metadata.name.replace(/^all\.|^/, (prefix) => (prefix ? 'all.new.' : 'new-'));
       expect(await apply(edited(after, { ...fresh, 'metadata.name': name }))).toMatchObject({ status: 201 });
     }
-    expect(immutableFields(before, after)).toEqual(field ? [field] : []);
+    expect(brokenRules(before, after).map((rule) => rule.field)).toEqual(field ? [field] : []);
   });
 });

@@ -1,3 +1,4 @@
+import { storedField } from '../../admission/stored.js';
 import { listAt, mapAt, valueAt } from '../../base/data.js';
 import { dataIn } from '../../cluster/data-kinds.js';
 import type { Member, Sides } from '../../cluster/index.js';
@@ -15,6 +16,8 @@ export interface ImmutableRule {
   readonly fallback?: unknown;
   /** For a field of which only some changes are refused. It is asked only when the field differs. */
   readonly refused?: (from: unknown, to: unknown, before: KubeObject, after: KubeObject) => boolean;
+  /** It is refused only since server-side apply leaves this default in place, which the new value does not allow. */
+  readonly leftover?: string;
 }
 
 const CLAIM = ['/PersistentVolumeClaim'];
@@ -34,6 +37,22 @@ const differsAs =
   (from: unknown, to: unknown): boolean =>
     !sameMeaning(normalise(from), normalise(to));
 
+/** The server gave the old strategy a `rollingUpdate`, which Flux does not own, and so does not remove. */
+function strategyRule(
+  kinds: readonly string[],
+  strategy: string,
+  type: string,
+  defaulted: readonly unknown[],
+): ImmutableRule {
+  return {
+    kinds,
+    field: `spec.${strategy}.type`,
+    leftover: 'rollingUpdate',
+    refused: (from, to, before) =>
+      to === type && defaulted.includes(from) && !valueAt(before, ['spec', strategy, 'rollingUpdate']),
+  };
+}
+
 function claimTemplates(templates: unknown): unknown[] {
   return listAt(templates, []).map((template) => ({
     metadata: valueAt(template, ['metadata']),
@@ -52,12 +71,17 @@ function fixedPartOfPod(spec: unknown): unknown {
 
 export const IMMUTABLE_RULES: readonly ImmutableRule[] = [
   { kinds: ['apps/Deployment', 'apps/DaemonSet', 'apps/ReplicaSet', ...STATEFUL_SET, ...JOB], field: 'spec.selector' },
+  strategyRule(['apps/Deployment'], 'strategy', 'Recreate', [undefined, 'RollingUpdate']),
+  strategyRule(STATEFUL_SET, 'updateStrategy', 'OnDelete', [undefined]),
   { kinds: STATEFUL_SET, field: 'spec.serviceName', fallback: '' },
   { kinds: STATEFUL_SET, field: 'spec.podManagementPolicy', fallback: 'OrderedReady' },
   { kinds: STATEFUL_SET, field: 'spec.volumeClaimTemplates', refused: differsAs(claimTemplates) },
   { kinds: JOB, field: 'spec.template' },
   { kinds: JOB, field: 'spec.completionMode', fallback: 'NonIndexed' },
-  { kinds: JOB, field: 'spec.podFailurePolicy' },
+  ...['podFailurePolicy', 'successPolicy', 'backoffLimitPerIndex', 'managedBy'].map((name) => ({
+    kinds: JOB,
+    field: `spec.${name}`,
+  })),
   {
     kinds: JOB,
     field: 'spec.completions',
@@ -91,7 +115,10 @@ export const IMMUTABLE_RULES: readonly ImmutableRule[] = [
     refused: (from, to) => quantityAmount(to) < quantityAmount(from),
   },
   { kinds: [...CLAIM, ...VOLUME], field: 'spec.volumeMode', fallback: 'Filesystem' },
-  ...['csi', 'nfs', 'hostPath', 'local', 'iscsi'].map((source) => ({ kinds: VOLUME, field: `spec.${source}` })),
+  ...['csi', 'nfs', 'hostPath', 'local', 'iscsi', 'cephfs', 'azureFile'].map((source) => ({
+    kinds: VOLUME,
+    field: `spec.${source}`,
+  })),
   { kinds: VOLUME, field: 'spec.nodeAffinity', refused: onceSet },
   { kinds: STORAGE_CLASS, field: 'provisioner' },
   { kinds: STORAGE_CLASS, field: 'parameters', fallback: {} },
@@ -104,6 +131,7 @@ export const IMMUTABLE_RULES: readonly ImmutableRule[] = [
   { kinds: DATA, field: 'data', fallback: {}, refused: isFrozen },
   { kinds: ['/ConfigMap'], field: 'binaryData', fallback: {}, refused: isFrozen },
   { kinds: ['/ResourceQuota'], field: 'spec.scopes', fallback: [] },
+  { kinds: ['resource.k8s.io/ResourceClaim', 'resource.k8s.io/ResourceClaimTemplate'], field: 'spec' },
   { kinds: CRD, field: 'spec.scope' },
   { kinds: CRD, field: 'spec.names.kind' },
   { kinds: ['scheduling.k8s.io/PriorityClass'], field: 'value' },
@@ -113,27 +141,39 @@ export const IMMUTABLE_RULES: readonly ImmutableRule[] = [
   { kinds: ['discovery.k8s.io/EndpointSlice'], field: 'addressType' },
 ];
 
-/** The changed fields for which the API server refuses an update. */
-export function immutableFields(before: KubeObject, after: KubeObject): string[] {
+/** The rules for which the API server refuses an update. */
+export function brokenRules(before: KubeObject, after: KubeObject): ImmutableRule[] {
   const kind = `${groupOf(after.apiVersion)}/${after.kind}`;
-  const broken = IMMUTABLE_RULES.filter(({ kinds, field, fallback, refused }) => {
+  return IMMUTABLE_RULES.filter(({ kinds, field, fallback, refused }) => {
     if (!kinds.includes(kind)) return false;
-    const [from, to] = [before, after].map((object) => valueAt(object, field.split('.')) ?? fallback);
-    return !sameMeaning(from, to) && (refused?.(from, to, before, after) ?? true);
+    const path = field.split('.');
+    const [from, to] = [before, after].map((object) => valueAt(object, path) ?? fallback);
+    if (sameMeaning(from, to) || refused?.(from, to, before, after) === false) return false;
+    // To write a default down, or to leave one out, changes nothing.
+    return !sameMeaning(storedField(before, path), storedField(after, path));
   });
-  return broken.map(({ field }) => field);
 }
 
 export function immutableRisks(before: Member, after: Member, { dataKinds }: Sides): Risk[] {
-  const fields = immutableFields(withDataMerged(before.object), withDataMerged(after.object));
-  if (fields.length === 0 || after.rendered.renamedOnUpgrade) return [];
+  const rules = brokenRules(withDataMerged(before.object), withDataMerged(after.object)).filter(
+    ({ leftover }) => !leftover || !after.release || after.rendered.appliedOnServer,
+  );
+  if (rules.length === 0 || after.rendered.renamedOnUpgrade) return [];
   // Helm deletes a hook before it makes it again.
   if (after.release && after.object.metadata.annotations?.['helm.sh/hook']) return [];
   const code = 'immutable-field';
+  const fields = rules.map(({ field, leftover }) =>
+    leftover ? `${field} (the default ${leftover} would stay)` : field,
+  );
   const cause = `${fields.join(' and ')} cannot be changed in this way once the object exists`;
   const lost = dataIn(after.object, dataKinds);
   if (after.release) {
     const hint = 'Keep the old value, or delete the object by hand before the upgrade.';
+    // A release keeps the way of applying that it was installed with, which git does not tell.
+    if (rules.every(({ leftover }) => leftover))
+      return [
+        { code, severity: 'warning', message: `${cause}, so a Helm upgrade by server-side apply will fail`, hint },
+      ];
     return [{ code, severity: 'danger', message: `${cause}, so the Helm upgrade will fail`, hint }];
   }
   if (!isForced(before, after)) {
