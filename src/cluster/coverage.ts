@@ -80,7 +80,7 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
             !cluster.find(object.kind, namespace, name));
         return (
           refersTo(gap, object) ||
-          offered.some((name) => isHolder(name) || (gap.kind !== 'source' && mentioned().words.has(name)))
+          offered.some((name) => isHolder(name) || (gap.kind !== 'source' && mentioned().mayName(name)))
         );
       },
       packed() {

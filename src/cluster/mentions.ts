@@ -10,14 +10,27 @@ import { isYamlFile } from '../yaml/file-name.js';
 
 const WORD = /[\w@+./-]+/g;
 const FLUX_PATH = /\b(path|chart)["']?\s*:\s*["']?([^\s"',}]+)/g;
+/** The line of a `substituteFrom` or `valuesFrom`, and those that belong to it or hold a template's expression. */
+const HOLDER_LIST = /^( *)(?! ).*(?:substitute|values)From.*(?:\r?\n(?:\1[ -]| *<<|(?=\r?\n)).*)*/gm;
+const HOLDER_NAME = /\bname["']?: *["']?((?:<<.*?>>|\$\{.*?\}|[\w.-])+)/g;
+const EXPRESSIONS = /(?:<<|\$\{).*(?:>>|\})/;
 
 export class Mentions {
   /** Paths of the tree, some of which may not exist. */
   readonly paths = new Set<string>();
   /** Every word in those files, the names of the ConfigMaps and Secrets that they use among them. */
   readonly words = new Set<string>();
+  /** What comes before and after the expressions, in such a name that has any. */
+  private readonly partialNames: [start: string, end: string][] = [];
 
   constructor(private readonly tree: FileTree) {}
+
+  /** Whether a ConfigMap or Secret of this name may be used. */
+  mayName(name: string): boolean {
+    return (
+      this.words.has(name) || this.partialNames.some(([start, end]) => name.startsWith(start) && name.endsWith(end))
+    );
+  }
 
   /** Follows a file, or a folder as Flux would build it. */
   add(path: string): this {
@@ -46,8 +59,15 @@ export class Mentions {
     return this;
   }
 
-  /** Follows the paths that Flux objects name, in the text of a file or of a template. */
+  /** Follows the paths, ConfigMaps and Secrets that Flux objects name, in the text of a file or of a template. */
   addFluxObjects(text: string): this {
+    for (const [list] of text.matchAll(HOLDER_LIST)) {
+      for (const [, name = ''] of list.matchAll(HOLDER_NAME)) {
+        const [start = '', end] = name.split(EXPRESSIONS);
+        if (end === undefined) this.words.add(name);
+        else this.partialNames.push([start, end]);
+      }
+    }
     for (const document of text.split(/^---/m)) {
       const applies = document.includes('kustomize.toolkit.fluxcd.io/');
       for (const [, field, written = ''] of document.matchAll(FLUX_PATH)) {

@@ -120,6 +120,18 @@ describe('with a blind spot', () => {
       expect(verdicts).toEqual(new Set([true, false]));
     },
   );
+
+  it.each([
+    ['settings', ['infra/settings.yaml']],
+    ['<< inputs.id >>ings', ['infra/settings.yaml']],
+    ['<< inputs.id >>-values', []],
+    ['other', []],
+  ])('of a ResourceSet whose Kustomization takes variables from %s, an edit to the ConfigMap', async (name, files) => {
+    const state = Object.fromEntries(Object.entries(CHOICES).map(([key, [first]]) => [key, first]));
+    const wrap = () => liveSet(kustomization('db', from(`ConfigMap/${name}`)));
+    const report = await diffOf(repository(state, { wrap }), repository({ ...state, level: '2' }, { wrap }));
+    expect(unseen(report)).toEqual(files);
+  });
 });
 
 describe('outside content', () => {
