@@ -8,7 +8,7 @@ import { CONTENT_FIELDS, pathOf, readKustomization, TARGET_FIELDS } from '../flu
 import { describeSource, type SourceName, sourceSpec } from '../flux/kinds/source.js';
 import { variableSources } from '../flux/variables.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import { describeObject, isFluxKustomization, isHelmRelease } from '../kubernetes/object.js';
+import { describeObject, groupOf, isFluxKustomization, isHelmRelease } from '../kubernetes/object.js';
 import { matchesLabelSelector } from '../kubernetes/selector.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { isWithin, joinPath, relativePath } from '../workspace/tree/tree.js';
@@ -50,22 +50,24 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
         ? cluster.artifact(readKustomization(gap.object).sourceRef)
         : undefined;
     const mentioned = (): Mentions => {
-      mentions ??= mentionsOf(gap, artifact?.tree ?? tree);
+      mentions ??= mentionsOf({ ...gap, paths }, artifact?.tree ?? tree);
       return mentions;
     };
     let files: Set<string> | undefined;
     const release = gap.kind === 'chart' && gap.object ? readHelmRelease(gap.object.object) : undefined;
     const paths = gap.paths ?? (gap.object && pathsBehind(gap.kind, gap.object, cluster)) ?? [];
     const holders = release?.valuesFrom ?? (gap.object ? variableSources(gap.object).map(({ name }) => name) : []);
+    const foreign =
+      gap.kind === 'source' && gap.object !== undefined && paths.length === 0 && isForeign(gap.object, cluster);
     return {
       ...gap,
       fields: fieldsOf(gap),
-      isForeign:
-        gap.kind === 'source' && gap.object !== undefined && paths.length === 0 && isForeign(gap.object, cluster),
+      isForeign: foreign,
       mayRead(file) {
         if (gap.kind === 'chart' && /(?:^|\/)(?:README|CHANGELOG)\.md$/.test(file)) return false;
         files ??= new Set([...mentioned().paths].map((path) => artifact?.origin(path) ?? path));
-        const isRead = !artifact?.commit && (files.has(file) || (gap.kind === 'failed' && file.endsWith(IGNORE_FILE)));
+        const readsFiles = gap.kind === 'failed' || (gap.kind !== 'source' && files.size > 0);
+        const isRead = !artifact?.commit && (files.has(file) || (readsFiles && file.endsWith(IGNORE_FILE)));
         return (
           isRead || ((gap.object !== undefined || gap.kind !== 'failed') && paths.some((path) => isWithin(path, file)))
         );
@@ -78,9 +80,13 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
           (!namespace ||
             (object.metadata.namespace ?? namespace) === namespace ||
             !cluster.find(object.kind, namespace, name));
-        return (
-          refersTo(gap, object) ||
-          offered.some((name) => isHolder(name) || (gap.kind !== 'source' && mentioned().mayName(name)))
+        if (refersTo(gap, object) || offered.some(isHolder)) return true;
+        if (foreign) return false;
+        // A source whose whole name is an expression is nearly always made by the same template.
+        if (groupOf(object.apiVersion).startsWith('source.'))
+          return mentioned().sources.mayInclude(object.metadata.name, 1);
+        return offered.some(
+          (name) => (gap.kind !== 'source' && mentioned().words.has(name)) || mentioned().holders.mayInclude(name),
         );
       },
       packed() {
@@ -160,6 +166,7 @@ function fieldsOf({ kind, object }: Gap): readonly string[] {
 function mentionsOf({ kind, object, paths = [] }: Gap, tree: FileTree): Mentions {
   const mentions = new Mentions(tree);
   if (!object) for (const path of kind === 'failed' ? paths : []) mentions.add(path);
+  else if (kind === 'chart') mentions.addChart(paths, valueAt(object.object, ['spec', 'values']));
   else if (kind === 'template') mentions.addFluxObjects(emitYaml(object.object));
   else if (kind === 'failed' || kind === 'source') {
     const path = pathOf(object.object);

@@ -4,33 +4,26 @@ import { findKustomizationFile, isKustomizationFile } from '../kustomize/kustomi
 import type { FileTree } from '../workspace/tree/tree.js';
 import { joinPath, walkFiles } from '../workspace/tree/tree.js';
 import { isYamlFile } from '../yaml/file-name.js';
+import { toJson } from '../yaml/json.js';
+import { NamesUnder } from './names-under.js';
 
 // What a Kustomization reads is known only once it has been built. For one that could not be, this follows whatever
 // its files mention. It reads them as plain text, since they may be broken, and would rather find too much.
 
 const WORD = /[\w@+./-]+/g;
+/** The value that ends a line, less a generator's `KEY=`. It may be a file's name with spaces or any letters in it. */
+const LAST_VALUE = /^[ \t]*(?:- +|\w+: +)+["']?(?:[\w.-]+=)?([^"'\r\n]+)/gm;
 const FLUX_PATH = /\b(path|chart)["']?\s*:\s*["']?([^\s"',}]+)/g;
-/** The line of a `substituteFrom` or `valuesFrom`, and those that belong to it or hold a template's expression. */
-const HOLDER_LIST = /^( *)(?! ).*(?:substitute|values)From.*(?:\r?\n(?:\1[ -]| *<<|(?=\r?\n)).*)*/gm;
-const HOLDER_NAME = /\bname["']?: *["']?((?:<<.*?>>|\$\{.*?\}|[\w.-])+)/g;
-const EXPRESSIONS = /(?:<<|\$\{).*(?:>>|\})/;
 
 export class Mentions {
   /** Paths of the tree, some of which may not exist. */
   readonly paths = new Set<string>();
   /** Every word in those files, the names of the ConfigMaps and Secrets that they use among them. */
   readonly words = new Set<string>();
-  /** What comes before and after the expressions, in such a name that has any. */
-  private readonly partialNames: [start: string, end: string][] = [];
+  readonly holders = new NamesUnder('substituteFrom|valuesFrom');
+  readonly sources = new NamesUnder('sourceRef|chartRef');
 
   constructor(private readonly tree: FileTree) {}
-
-  /** Whether a ConfigMap or Secret of this name may be used. */
-  mayName(name: string): boolean {
-    return (
-      this.words.has(name) || this.partialNames.some(([start, end]) => name.startsWith(start) && name.endsWith(end))
-    );
-  }
 
   /** Follows a file, or a folder as Flux would build it. */
   add(path: string): this {
@@ -59,15 +52,10 @@ export class Mentions {
     return this;
   }
 
-  /** Follows the paths, ConfigMaps and Secrets that Flux objects name, in the text of a file or of a template. */
+  /** Follows the paths and other objects that Flux objects name, in the text of a file or of a template. */
   addFluxObjects(text: string): this {
-    for (const [list] of text.matchAll(HOLDER_LIST)) {
-      for (const [, name = ''] of list.matchAll(HOLDER_NAME)) {
-        const [start = '', end] = name.split(EXPRESSIONS);
-        if (end === undefined) this.words.add(name);
-        else this.partialNames.push([start, end]);
-      }
-    }
+    this.holders.addFrom(text);
+    this.sources.addFrom(text);
     for (const document of text.split(/^---/m)) {
       const applies = document.includes('kustomize.toolkit.fluxcd.io/');
       for (const [, field, written = ''] of document.matchAll(FLUX_PATH)) {
@@ -84,6 +72,26 @@ export class Mentions {
     return this;
   }
 
+  /** Follows the Flux Kustomizations that a chart makes, if any. What its templates leave open, its values may name. */
+  addChart(paths: readonly string[], values: unknown): this {
+    const filesOf = (path: string): string[] =>
+      this.tree.kind(path) === 'file' ? [path] : [...walkFiles(this.tree, path)];
+    const files = paths
+      .flatMap((path) => orNothing(() => filesOf(path)) ?? [])
+      .filter((file) => isYamlFile(file) || file.endsWith('.tpl'));
+    const texts = files.map((file) => orNothing(() => this.textOf(file)) ?? '');
+    const makers = texts.filter((text) => text.includes('kustomize.toolkit.fluxcd.io/v'));
+    if (makers.length === 0) return this;
+    // An expression that ends a name or a path leaves its start known.
+    for (const text of makers) this.addFluxObjects(text.replace(/(?<=[\w-]|\w\/)\{\{.*?\}\}/g, '<<>>'));
+    const given = [toJson(values ?? null), ...texts.filter((_, index) => !files[index]?.includes('/templates/'))];
+    for (const word of given.join('\n').match(WORD) ?? []) {
+      this.words.add(word);
+      if (/\/\w/.test(word) && !word.startsWith('/')) this.add(joinPath(word));
+    }
+    return this;
+  }
+
   private addBelow(folder: string): void {
     const isChart = this.tree.kind(joinPath(folder, 'Chart.yaml')) === 'file';
     for (const file of walkFiles(this.tree, folder, (path) => folder !== '.' || !/^\.|^node_modules$/.test(path))) {
@@ -95,10 +103,12 @@ export class Mentions {
   private addFile(file: string): void {
     const text = this.textOf(file);
     const namesFiles = isKustomizationFile(file) || /^apiVersion: *builtin/m.test(text);
-    for (const [word] of text.matchAll(WORD)) {
-      this.words.add(word);
-      if (namesFiles && !word.startsWith('/')) this.add(joinPath(posix.dirname(file), word));
-    }
+    const words = text.match(WORD) ?? [];
+    for (const word of words) this.words.add(word);
+    const names = namesFiles
+      ? [...words, ...Array.from(text.matchAll(LAST_VALUE), ([, value = '']) => value.trim())]
+      : [];
+    for (const name of names) if (name !== '' && !name.startsWith('/')) this.add(joinPath(posix.dirname(file), name));
     if (text.includes('.toolkit.fluxcd.io/')) this.addFluxObjects(text);
   }
 

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { cluster, deployment, diffOf, kustomization, object, outline } from '../../test/support/diff.js';
 import { configMap, from, gitRepository } from '../../test/support/flux-repo.js';
 import { plainStyle } from '../diagnostics/format.js';
+import { emitYaml } from '../yaml/emit.js';
 import { formatDiffMarkdown } from './format/markdown.js';
 import { formatDiffText } from './format/text.js';
 import { gateVerdict } from './gate.js';
@@ -131,6 +132,54 @@ describe('with a blind spot', () => {
     const wrap = () => liveSet(kustomization('db', from(`ConfigMap/${name}`)));
     const report = await diffOf(repository(state, { wrap }), repository({ ...state, level: '2' }, { wrap }));
     expect(unseen(report)).toEqual(files);
+  });
+
+  describe.each([
+    ['an unexpanded ResourceSet', (db) => ({ 'team/db.yaml': liveSet(db) })],
+    [
+      'a chart, with its path in the values',
+      (db) => ({
+        'team/db.yaml': object('HelmRelease', 'apps', {
+          spec: {
+            chart: { spec: { chart: './chart', ...source('GitRepository', 'flux-system') } },
+            values: { path: './db' },
+          },
+          metadata: { namespace: 'flux-system' },
+        }),
+        'chart/Chart.yaml': 'name: apps\n',
+        'chart/templates/db.yaml': emitYaml(db).replace(/path: .*/, 'path: {{ .Values.path }}'),
+      }),
+    ],
+    ['a parent that fails', (db) => ({ 'team/db.yaml': db, 'team/bad.yaml': BROKEN })],
+  ])('over a Kustomization in %s', (_name, hide) => {
+    const hiding = (spec) => ({
+      ...cluster('prod', [kustomization('infra'), kustomization('team')]),
+      'infra/source.yaml': gitRepository('other', { url: 'https://example.com/other', ref: { branch: 'main' } }),
+      'db/claim.yaml': claim('db'),
+      ...hide(kustomization('db', spec)),
+    });
+    const moved = { 'infra/source.yaml': gitRepository('other', { url: 'https://example.com/new' }) };
+
+    it('an edit to its source is unseen, and one to another source is not', async () => {
+      expect(unseen(await diffOf(hiding(source('GitRepository', 'other')), moved))).toEqual(['infra/source.yaml']);
+      expect(unseen(await diffOf(hiding(), moved))).toEqual([]);
+    });
+
+    it('an edit to a file with spaces in its name is unseen', async () => {
+      const file = 'boards/Nœud exporter (full).json';
+      const generator = `configMapGenerator:\n  - name: a\n    files:\n      - "a=../${file}" # c\n`;
+      const base = { ...hiding(), 'db/kustomization.yaml': generator, [file]: '{}' };
+      expect(unseen(await diffOf(base, { [file]: '[]' }))).toEqual([file]);
+    });
+
+    it('an edit to its files is unseen, and one to others is not', async () => {
+      const edits = { 'db/claim.yaml': claim('new'), 'infra/new.yaml': claim('new') };
+      expect(unseen(await diffOf(hiding(), edits))).toEqual(['db/claim.yaml']);
+    });
+
+    it('a new ignore rule is unseen', async () => {
+      expect(unseen(await diffOf(hiding(), { '.sourceignore': 'claim.yaml\n' }))).toEqual(['.sourceignore']);
+    });
   });
 });
 
