@@ -425,6 +425,31 @@ describe('impact', () => {
     expect(files[0].unseen).toMatchObject([{ clusters: ['prod'] }]);
   });
 
+  it('says that a file may feed the Kustomization which a chart makes', async () => {
+    const sourceRef = { kind: 'GitRepository', name: 'flux-system' };
+    const workspace = openWorkspace(
+      tempFolder(
+        yamlFiles({
+          'ks.yaml': kustomization('apps', './apps'),
+          'apps/release.yaml': {
+            apiVersion: 'helm.toolkit.fluxcd.io/v2',
+            kind: 'HelmRelease',
+            metadata: { name: 'all', namespace: 'flux-system' },
+            spec: { chart: { spec: { chart: './chart', sourceRef } }, values: { path: './db' } },
+          },
+          'chart/Chart.yaml': 'name: all\n',
+          'chart/templates/a.yaml': 'apiVersion: kustomize.toolkit.fluxcd.io/v1\nspec:\n  path: {{ .Values.path }}\n',
+          'db/a.yaml': configMap('a'),
+        }),
+      ),
+    );
+    const { files } = await impact(workspace, ['db/a.yaml', 'chart/Chart.yaml'], { entries: ['ks.yaml'] });
+    expect(files).toMatchObject([
+      { clusters: [], unseen: [{ reason: 'HelmRelease/flux-system/all: its chart was not expanded' }] },
+      { kustomizations: ['flux-system/apps'], unseen: [] },
+    ]);
+  });
+
   it('lists what nothing reads, and nothing that an unseen part may read', async () => {
     const folder = tempFolder(
       yamlFiles({

@@ -7,7 +7,7 @@ import { suggest } from '../diagnostics/wording.js';
 import { nameOf } from '../flux/kinds/kustomization.js';
 import { isFiltered } from '../project/select.js';
 import type { Renderer, RenderOptions } from '../render/model.js';
-import { type FileTree, joinPath, walkFiles } from '../workspace/tree/tree.js';
+import { type FileTree, isWithin, joinPath, walkFiles } from '../workspace/tree/tree.js';
 import { viewOf } from './cluster-view.js';
 import type { FileImpact, ImpactReport } from './model.js';
 import { type FileSet, reachIn } from './reach.js';
@@ -29,7 +29,7 @@ class ByCluster extends Map<string, Set<string>> {
 export async function impactIn(
   renderer: Renderer,
   paths: readonly string[],
-  options: Pick<RenderOptions, 'filter'> = {},
+  options: Pick<RenderOptions, 'filter' | 'helm'> = {},
 ): Promise<ImpactReport> {
   const { tree } = renderer.workspace;
   const project = renderer.fleet?.project;
@@ -51,7 +51,7 @@ export async function impactIn(
   for (const start of renderer.starts) {
     const view = await viewOf(await renderer.render(start), renderer);
     const { cluster } = view;
-    const spots = blindSpots(cluster, tree, true);
+    const spots = blindSpots(cluster, tree, options.helm === true);
     for (const { definition } of cluster.kustomizations) applied.add(definition.source.file);
     for (const { given, compiledFrom, ...tally } of tallies) {
       const compiled = start.compiled && compiledFrom?.(start.compiled);
@@ -60,10 +60,14 @@ export async function impactIn(
       for (const owner of kustomizations) tally.kustomizations.add(view.redactor.text(nameOf(owner)));
       for (const object of objects) tally.objects.add(view.nameOf(object), start.name);
       for (const spot of spots) {
+        // A chart's own files reach its release, so of one that was only not asked for, the rest is left to say.
+        const own = spot.kind === 'chart' && !options.helm ? spot.paths : undefined;
+        const mayRead = (file: string): boolean => !own?.some((path) => isWithin(path, file)) && spot.mayRead(file);
         const isFed =
+          !own &&
           spot.object &&
           (objects.has(spot.object) || [...kustomizations].some(({ definition }) => definition === spot.object));
-        if (isFed || [...given.files].some(spot.mayRead)) tally.unseen.add(view.describeGap(spot), start.name);
+        if (isFed || [...given.files].some(mayRead)) tally.unseen.add(view.describeGap(spot), start.name);
       }
     }
   }
