@@ -19,12 +19,19 @@ const DROPS_ZERO = new Set(
     'periodSeconds successThreshold failureThreshold'
   ).split(' '),
 );
-const KEEPS_EMPTY_TEXT = new Set(['storageClassName', 'volumeAttributesClassName', 'runtimeClassName']);
+const KEEPS_EMPTY_TEXT = new Set([
+  'storageClassName',
+  'volumeAttributesClassName',
+  'runtimeClassName',
+  'initiatorName',
+  'secretNamespace',
+]);
+const ALL_POINTERS = /^core\.v1\.(?:CSIVolumeSource|Typed(?:Local)?ObjectReference)$/;
 
 function isOmitted(value: unknown, key: string, schema: Schema): boolean {
   if (value === undefined || value === null) return true;
-  if (value === '') return !KEEPS_EMPTY_TEXT.has(key);
-  if (value === false || value === 0) return DROPS_ZERO.has(key);
+  if (value === '') return !KEEPS_EMPTY_TEXT.has(key) && !ALL_POINTERS.test(schema.name ?? '');
+  if (value === false || value === 0) return DROPS_ZERO.has(key) && !ALL_POINTERS.test(schema.name ?? '');
   if (Array.isArray(value)) return value.length === 0;
   return isMap(value) && !(value instanceof Unknown) && !schema.property(key)?.name && Object.keys(value).length === 0;
 }

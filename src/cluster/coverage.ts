@@ -13,6 +13,7 @@ import { matchesLabelSelector } from '../kubernetes/selector.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { isWithin, joinPath, relativePath } from '../workspace/tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
+import { sketchKustomizations } from './chart-sketch.js';
 import { localChartOf } from './local-chart.js';
 import { Mentions } from './mentions.js';
 import type { ClusterContent, Gap, RenderedObject } from './model.js';
@@ -66,8 +67,10 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
       mayRead(file) {
         if (gap.kind === 'chart' && /(?:^|\/)(?:README|CHANGELOG)\.md$/.test(file)) return false;
         files ??= new Set([...mentioned().paths].map((path) => artifact?.origin(path) ?? path));
-        const readsFiles = gap.kind === 'failed' || (gap.kind !== 'source' && files.size > 0);
-        const isRead = !artifact?.commit && (files.has(file) || (readsFiles && file.endsWith(IGNORE_FILE)));
+        const isRule =
+          file.endsWith(IGNORE_FILE) &&
+          (gap.kind === 'failed' || (gap.kind !== 'source' && mayHide(file, files, tree)));
+        const isRead = !artifact?.commit && (files.has(file) || isRule);
         return (
           isRead || ((gap.object !== undefined || gap.kind !== 'failed') && paths.some((path) => isWithin(path, file)))
         );
@@ -82,11 +85,11 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
             !cluster.find(object.kind, namespace, name));
         if (refersTo(gap, object) || offered.some(isHolder)) return true;
         if (foreign) return false;
-        // A source whose whole name is an expression is nearly always made by the same template.
         if (groupOf(object.apiVersion).startsWith('source.'))
-          return mentioned().sources.mayInclude(object.metadata.name, 1);
+          return mentioned().sources.mayInclude(object.metadata.name, object);
         return offered.some(
-          (name) => (gap.kind !== 'source' && mentioned().words.has(name)) || mentioned().holders.mayInclude(name),
+          (name) =>
+            (gap.kind !== 'source' && mentioned().words.has(name)) || mentioned().holders.mayInclude(name, object),
         );
       },
       packed() {
@@ -97,6 +100,12 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
       },
     };
   });
+}
+
+/** Whether an ignore file has any of these files below it. */
+function mayHide(rules: string, paths: ReadonlySet<string>, tree: FileTree): boolean {
+  const folder = joinPath(rules, '..');
+  return [...paths].some((path) => isWithin(folder, path) && orNothing(() => tree.kind(path)) === 'file');
 }
 
 /** Whether a failed Kustomization takes its files from `other`, a HelmRelease its chart, or a ResourceSet its inputs. */
@@ -166,7 +175,8 @@ function fieldsOf({ kind, object }: Gap): readonly string[] {
 function mentionsOf({ kind, object, paths = [] }: Gap, tree: FileTree): Mentions {
   const mentions = new Mentions(tree);
   if (!object) for (const path of kind === 'failed' ? paths : []) mentions.add(path);
-  else if (kind === 'chart') mentions.addChart(paths, valueAt(object.object, ['spec', 'values']));
+  else if (kind === 'chart')
+    for (const text of sketchKustomizations(tree, paths, object.object)) mentions.addFluxObjects(text);
   else if (kind === 'template') mentions.addFluxObjects(emitYaml(object.object));
   else if (kind === 'failed' || kind === 'source') {
     const path = pathOf(object.object);

@@ -4,7 +4,6 @@ import { findKustomizationFile, isKustomizationFile } from '../kustomize/kustomi
 import type { FileTree } from '../workspace/tree/tree.js';
 import { joinPath, walkFiles } from '../workspace/tree/tree.js';
 import { isYamlFile } from '../yaml/file-name.js';
-import { toJson } from '../yaml/json.js';
 import { NamesUnder } from './names-under.js';
 
 // What a Kustomization reads is known only once it has been built. For one that could not be, this follows whatever
@@ -20,8 +19,9 @@ export class Mentions {
   readonly paths = new Set<string>();
   /** Every word in those files, the names of the ConfigMaps and Secrets that they use among them. */
   readonly words = new Set<string>();
-  readonly holders = new NamesUnder('substituteFrom|valuesFrom');
-  readonly sources = new NamesUnder('sourceRef|chartRef');
+  readonly holders = new NamesUnder('substituteFrom|valuesFrom', true);
+  /** One whose whole name is an expression is nearly always made by the same template. */
+  readonly sources = new NamesUnder('sourceRef|chartRef', false);
 
   constructor(private readonly tree: FileTree) {}
 
@@ -68,26 +68,6 @@ export class Mentions {
         // Components are named from the path.
         for (const [word] of document.matchAll(WORD)) if (word.startsWith('../')) this.add(joinPath(path, word));
       }
-    }
-    return this;
-  }
-
-  /** Follows the Flux Kustomizations that a chart makes, if any. What its templates leave open, its values may name. */
-  addChart(paths: readonly string[], values: unknown): this {
-    const filesOf = (path: string): string[] =>
-      this.tree.kind(path) === 'file' ? [path] : [...walkFiles(this.tree, path)];
-    const files = paths
-      .flatMap((path) => orNothing(() => filesOf(path)) ?? [])
-      .filter((file) => isYamlFile(file) || file.endsWith('.tpl'));
-    const texts = files.map((file) => orNothing(() => this.textOf(file)) ?? '');
-    const makers = texts.filter((text) => text.includes('kustomize.toolkit.fluxcd.io/v'));
-    if (makers.length === 0) return this;
-    // An expression that ends a name or a path leaves its start known.
-    for (const text of makers) this.addFluxObjects(text.replace(/(?<=[\w-]|\w\/)\{\{.*?\}\}/g, '<<>>'));
-    const given = [toJson(values ?? null), ...texts.filter((_, index) => !files[index]?.includes('/templates/'))];
-    for (const word of given.join('\n').match(WORD) ?? []) {
-      this.words.add(word);
-      if (/\/\w/.test(word) && !word.startsWith('/')) this.add(joinPath(word));
     }
     return this;
   }

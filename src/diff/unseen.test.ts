@@ -134,6 +134,17 @@ describe('with a blind spot', () => {
     expect(unseen(report)).toEqual(files);
   });
 
+  it('of a ResourceSet, edits in another namespace or folder pass', async () => {
+    const base = {
+      ...cluster('prod', [kustomization('infra'), kustomization('team')]),
+      'infra/a.yaml': object('ConfigMap', 'a', { data: { a: '1' } }),
+      'team/set.yaml': liveSet(kustomization('db', from('ConfigMap/<< inputs.id >>'))),
+      'db/claim.yaml': claim('db'),
+    };
+    const edits = { 'infra/a.yaml': object('ConfigMap', 'a', { data: { a: '2' } }), 'docs/.sourceignore': '*\n' };
+    expect(unseen(await diffOf(base, edits))).toEqual([]);
+  });
+
   describe.each([
     ['an unexpanded ResourceSet', (db) => ({ 'team/db.yaml': liveSet(db) })],
     [
@@ -142,12 +153,14 @@ describe('with a blind spot', () => {
         'team/db.yaml': object('HelmRelease', 'apps', {
           spec: {
             chart: { spec: { chart: './chart', ...source('GitRepository', 'flux-system') } },
-            values: { path: './db' },
+            values: { path: 'db', source: db.spec.sourceRef.name, infra: true },
           },
           metadata: { namespace: 'flux-system' },
         }),
         'chart/Chart.yaml': 'name: apps\n',
-        'chart/templates/db.yaml': emitYaml(db).replace(/path: .*/, 'path: {{ .Values.path }}'),
+        'chart/templates/db.yaml': emitYaml(db)
+          .replace(/path: .*/, 'path: ./{{ .Values.path }}')
+          .replace('name: other', 'name: {{ .Values.source }}'),
       }),
     ],
     ['a parent that fails', (db) => ({ 'team/db.yaml': db, 'team/bad.yaml': BROKEN })],

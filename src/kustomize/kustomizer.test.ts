@@ -52,11 +52,14 @@ const BUILDS = {
   ),
   'a line separator that ends a comment': folder(widget('a: x # c\u2028\nb: c')),
   'a lone dash and a final colon between brackets': folder(
-    widget('a: [apply, -f, -]\nb: [-, 1.10:, http://h:]\nc: {d: -, e: f:}\ng: http://h?i\nh: :80'),
+    widget('a: [apply, -f, -]\nb: [-, 1.10:, http://h:]\nc: {d: -, e: f:}\ng: http://h?i\nh: :80\ni: [&j k:]\nl: *j'),
   ),
   'an empty item before one of an outer list': folder(
     widget('a:\n- b:\n  - c\n  - # d\n\n- - - e\n    -\n  -\n- -\n- |\n    f\n     -\n    - g\n- h'),
   ),
+  'a JSON patch that ends in a tab': folder(widget('a: b'), 'patches: [{path: p.json, target: {}}]', {
+    'p.json': '[\n\t{"op": "remove", "path": "/spec/a"}\n]\n\t\n',
+  }),
   tags: folder(widget('a: !!str 1\nb: !!int "2"\nc: !custom x\nd: !custom {a: b}\ne: !!binary aGk=\nf: !!float 1')),
   'blank values in flow maps': folder(widget('a: {b: , c: null, d, e: [2024-01-02T03:04:05.0Z, 2024-01-02]}')),
   'indentation that only Go accepts': folder(widget('a: [\n1,\n2\n]\nb: "x\ny"')),

@@ -74,7 +74,9 @@ function loadPatch(
         'Quote its keys and texts, or write "- op: ..." items.',
       );
     }
-    const operations = files.once(`operations ${file} ${text}`, () => parseLenientYaml(text, file));
+    // JSON may end in tabs, which YAML may not.
+    const yaml = text.startsWith('[') ? text.trimEnd() : text;
+    const operations = files.once(`operations ${file} ${text}`, () => parseLenientYaml(yaml, file));
     if (Array.isArray(operations) && operations.every(isMap)) return { operations, source: placed(0) };
     refuse('each item of a JSON patch must be a map', 'Write items such as "- {op: add, path: /a, value: b}".');
   }

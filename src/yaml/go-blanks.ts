@@ -69,7 +69,8 @@ function commentsIn(text: string): Uint16Array {
   const contentFrom = new Uint16Array(text.length).fill(NOWHERE);
   for (const { 0: found, 1: comment = '', index } of text.matchAll(/(#[^\r\n]*)[ \t\r\n]*/g)) {
     const end = index + (text[index + found.length] === '#' ? found : comment).length;
-    contentFrom.fill(ANYWHERE, index + comment.length - 1, end);
+    const rest = comment.search(/[\x85\u2028\u2029](?= *(?:#|$))/);
+    contentFrom.fill(ANYWHERE, index + (rest < 0 ? comment.length : rest), end);
   }
   return contentFrom;
 }

@@ -5,6 +5,7 @@ import { endsFlowItem, type Listener, refuseAt, startOfNode } from './listeners.
 interface NodeState extends State {
   readonly tag: string | null;
   readonly anchor: string | null;
+  readonly anchorMap: Record<string, unknown>;
 }
 
 /** js-yaml's tag for a text without quotes. */
@@ -31,7 +32,10 @@ export function readingNodesAsGo(file: string | undefined, next: Listener): List
       if (input[position] === ':' && endsFlowItem(input, position + 1)) {
         // `[host:]` is a list of one text, and not of a map.
         const written = input.slice(startOfNode(input, from), position + 1);
-        if (!/^["']/.test(written)) Object.assign(state, { position: position + 1, tag: PLAIN, result: written });
+        if (!/^["']/.test(written)) {
+          Object.assign(state, { position: position + 1, tag: PLAIN, result: written });
+          if (anchor !== null) (state as NodeState).anchorMap[anchor] = written;
+        }
       }
       if (tag === PLAIN && typeof result === 'string' && (result[0] === ':' || result.includes('?'))) {
         BEFORE_FLOW_END.lastIndex = state.position;

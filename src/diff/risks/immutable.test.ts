@@ -125,6 +125,12 @@ const CASES = [
       'spec.template.spec.nodeSelector': {},
     },
   ],
+  [
+    'Job',
+    'spec.template',
+    { 'spec.template.spec.volumes.0.csi.readOnly': false },
+    { 'spec.template.spec.volumes': [{ name: 'a', csi: { driver: 'a' } }] },
+  ],
   ['Job', 'spec.successPolicy', { 'spec.successPolicy': { rules: [{ succeededCount: 1 }] } }, indexed],
   [
     'Job',

@@ -137,16 +137,20 @@ const absolutePath: Rule = ({ path, pathType }, report) => {
   report('invalid-value', 'must start with "/"', 'Write "/" for every path.', 'path');
 };
 
-const replicaRange: Rule = (spec, report) => {
-  if (typeof spec.maxReplicas === 'number') between('minReplicas', 0, spec.maxReplicas)(spec, report);
+const replicaRange: Rule = ({ minReplicas: least, maxReplicas: most }, report) => {
+  if (typeof least === 'number' && typeof most === 'number' && least > most)
+    report('invalid-value', 'must not exceed maxReplicas', 'Lower it, or raise maxReplicas.', 'minReplicas');
 };
 
+// The fault is the whole's, since either field may be unknown offline.
 const oneBudget: Rule = (spec, report) => {
-  if ((spec.minAvailable ?? null) !== null) excludes('maxUnavailable', 'minAvailable')(spec, report);
+  if ((spec.minAvailable ?? null) !== null && (spec.maxUnavailable ?? null) !== null)
+    report('invalid-value', 'may not have both minAvailable and maxUnavailable', 'Keep one of the two.');
 };
 
 const namesResources: Rule = (rule, report) => {
-  if (listAt(rule, ['nonResourceURLs']).length === 0) all(needs('apiGroups'), needs('resources'))(rule, report);
+  const urls = rule.nonResourceURLs ?? [];
+  if (Array.isArray(urls) && urls.length === 0) all(needs('apiGroups'), needs('resources'))(rule, report);
 };
 
 /** With no namespace of its own, the binding has none to lend its subjects. */
