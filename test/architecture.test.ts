@@ -49,3 +49,19 @@ it('has no import cycle, not even through types', () => {
   for (const file of imports.keys()) visit(file, []);
   expect(cycles).toEqual([]);
 });
+
+// To set its schemas up takes a twentieth of a short run, and only projects and settings have any.
+it.each(['render', 'check', 'diff'])('starts %s on a plain repository without zod', (command) => {
+  const texts = new Map(sources);
+  const reached = new Map([[`cli/commands/${command}.ts`, command]]);
+  const trails = [];
+  for (const [path, trail] of reached) {
+    for (const [, target] of (texts.get(path) ?? '').matchAll(/^import (?!type )[^']*'([^']+)'/gm)) {
+      const file = posix.join(posix.dirname(path), target).replace(/\.js$/, '.ts');
+      if (target === 'zod') trails.push(trail);
+      else if (target.startsWith('.') && !reached.has(file)) reached.set(file, `${trail} > ${file}`);
+    }
+  }
+  expect(reached.size).toBeGreaterThan(100);
+  expect(trails).toEqual([]);
+});

@@ -3,9 +3,8 @@ import type { Graph } from '../graph/graph.js';
 import { resolveCommit } from '../workspace/git/revisions.js';
 import { gitTree } from '../workspace/tree/git.js';
 import { subtree } from '../workspace/tree/tree.js';
-import type { Workspace } from '../workspace/workspace.js';
+import { isProject, type Workspace } from '../workspace/workspace.js';
 import type { Cluster, Pin } from './model.js';
-import { isProject } from './read/project.js';
 import { gitSource } from './source.js';
 
 /** The revision that a cluster is pinned to, if any. Throws if this clone cannot give the project at that revision. */

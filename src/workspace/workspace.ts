@@ -2,8 +2,9 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fail } from '../diagnostics/diagnostic.js';
 import { checkoutTree } from './tree/checkout.js';
+import { isFile } from './tree/compare.js';
 import { folderTree, pathFrom } from './tree/folder.js';
-import { type FileTree, subtree } from './tree/tree.js';
+import { type FileTree, joinPath, subtree } from './tree/tree.js';
 
 export const PROJECT_FILES = ['kustodian.yaml', 'kustodian.yml'] as const;
 
@@ -36,10 +37,15 @@ export function openWorkspace(folder = '.'): Workspace {
   return { kind: projectRoot ? 'project' : 'repository', root, tree, gitRoot, prefix };
 }
 
+export function isProject(tree: FileTree, folder: string): boolean {
+  return PROJECT_FILES.some((name) => isFile(tree, joinPath(folder, name)));
+}
+
 /** The same workspace over other files, such as a git revision or a tried edit. */
 export function withTree(workspace: Workspace, tree: FileTree): Workspace {
-  const isProject = PROJECT_FILES.some((file) => tree.kind(file) === 'file');
-  return { ...workspace, kind: isProject ? 'project' : 'repository', tree };
+  // A project file that cannot be read must throw here, and not make it a plain repository.
+  const hasFile = PROJECT_FILES.some((file) => tree.kind(file) === 'file');
+  return { ...workspace, kind: hasFile ? 'project' : 'repository', tree };
 }
 
 function findAbove(start: string, markers: readonly string[]): string | undefined {

@@ -1,7 +1,6 @@
 import { type Diagnostic, error, FleetwrightError } from '../../diagnostics/diagnostic.js';
-import { isFile } from '../../workspace/tree/compare.js';
-import { type FileTree, joinPath } from '../../workspace/tree/tree.js';
-import { PROJECT_FILES, type Workspace } from '../../workspace/workspace.js';
+import type { FileTree } from '../../workspace/tree/tree.js';
+import { isProject, type Workspace } from '../../workspace/workspace.js';
 import { below } from '../../yaml/locate.js';
 import { Report } from '../report.js';
 import { type ProjectResource, projectSchema } from '../schema/project.js';
@@ -17,10 +16,6 @@ export function readProjectFile(tree: FileTree): ResourceDocument<ProjectResourc
   report.add(...document.diagnostics);
   readPatchFiles(document.resource?.spec ?? {}, below(document.source, 'spec'), report);
   return { ...document, diagnostics: report.diagnostics };
-}
-
-export function isProject(tree: FileTree, folder: string): boolean {
-  return PROJECT_FILES.some((name) => isFile(tree, joinPath(folder, name)));
 }
 
 export function noProject({ root, tree }: Workspace): Diagnostic {
