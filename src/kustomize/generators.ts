@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import type { DataMap, DataPath } from '../base/data.js';
-import { fail } from '../diagnostics/diagnostic.js';
+import { FleetwrightError, fail } from '../diagnostics/diagnostic.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import type { Files } from './files.js';
 import type { GeneratorEntry } from './kustomization.js';
@@ -158,7 +158,7 @@ interface Contents {
   readonly unknownPaths: readonly DataPath[];
 }
 
-function readContents(files: Files, { entry, layer: { folder }, source }: Generator): Contents {
+function readContents(files: Files, { kind, entry, layer: { folder }, source }: Generator): Contents {
   const unknownPaths: DataPath[] = [];
   const contents = new Map<string, Buffer>();
   const places = new Map<string, TextRef>();
@@ -189,13 +189,37 @@ function readContents(files: Files, { entry, layer: { folder }, source }: Genera
     add(key ?? refuse('a literal has no key', 'Write it as key=value.'), value.replace(/^(["'])(.*)\1$/s, '$2'), at);
   });
   each('files', entry.files ?? [], (item, at) => {
-    const [, given, reference] = /^(?:([^=]+)=)?([^=]+)$/.exec(item) ?? [];
-    if (reference === undefined) refuse(`"${item}" does not name a file`, 'Write a path, or key=path.');
-    const key = given ?? posix.basename(reference);
-    const path = files.resolve(folder, reference, at);
-    if (path !== undefined) return add(key, files.bytes(path), { file: path, document: 0, path: [], line: 1 });
-    unknownPaths.push(['data', key]);
-    add(key, notFetched(reference), at);
+    const read = (): KeyedFile => readFile(files, folder, item, at);
+    const file = kind === 'Secret' && item.includes('=') ? withoutQuoting(read) : read();
+    if (file.path === undefined) unknownPaths.push(['data', file.key]);
+    add(file.key, file.bytes, file.path === undefined ? at : { file: file.path, document: 0, path: [], line: 1 });
   });
   return { byKey: contents, places, unknownPaths };
+}
+
+interface KeyedFile {
+  readonly key: string;
+  /** None for a URL that was not fetched. */
+  readonly path: string | undefined;
+  readonly bytes: string | Uint8Array;
+}
+
+function readFile(files: Files, folder: string, item: string, at: SourceRef): KeyedFile {
+  const [, given, reference] = /^(?:([^=]+)=)?([^=]+)$/.exec(item) ?? [];
+  if (reference === undefined) refuse(`"${item}" does not name a file`, 'Write a path, or key=path.');
+  const path = files.resolve(folder, reference, at);
+  const bytes = path === undefined ? notFetched(reference) : files.bytes(path);
+  return { key: given ?? posix.basename(reference), path, bytes };
+}
+
+/** A Secret's `key=path` that leads to no file may be a `key=value` in the wrong list, so its fault does not quote it. */
+function withoutQuoting(read: () => KeyedFile): KeyedFile {
+  try {
+    return read();
+  } catch (caught) {
+    if (!(caught instanceof FleetwrightError)) throw caught;
+    return fail(caught.diagnostics[0]?.code ?? 'missing-path', 'this key=path names no file that Flux can read', {
+      hint: 'Correct the path, or the ignore rule that hides the file. A key=value belongs under "literals".',
+    });
+  }
 }

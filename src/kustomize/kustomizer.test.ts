@@ -367,6 +367,18 @@ describe('a build', () => {
     expect(build(files).diagnostics).toMatchObject([{ code: 'path-outside-root', line: 1 }]);
   });
 
+  it.each([
+    ['hunter2', 'missing-path'],
+    ['hunter2==', 'invalid-generator'],
+    ['/hunter2', 'path-outside-root'],
+  ])('does not quote the value %s, written among the files of a Secret', (value, code) => {
+    const faultsOf = (list) =>
+      build({ 'kustomization.yaml': `${list}:\n- name: s\n  files: [password=${value}]` }).diagnostics;
+    expect(faultsOf('secretGenerator')).toMatchObject([{ code, file: 'kustomization.yaml', line: 3 }]);
+    expect(JSON.stringify(faultsOf('secretGenerator'))).not.toContain('hunter2');
+    expect(JSON.stringify(faultsOf('configMapGenerator'))).toContain('hunter2');
+  });
+
   it('says where each object and its patches were written', () => {
     const files = folder(
       widget('a: b', 'x') + widget('a: b'),
