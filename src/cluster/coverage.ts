@@ -8,7 +8,7 @@ import { CONTENT_FIELDS, pathOf, readKustomization, TARGET_FIELDS } from '../flu
 import { describeSource, type SourceName, sourceSpec } from '../flux/kinds/source.js';
 import { variableSources } from '../flux/variables.js';
 import type { KubeObject } from '../kubernetes/object.js';
-import { describeObject, groupOf, isFluxKustomization, isHelmRelease } from '../kubernetes/object.js';
+import { describeObject, isFluxKustomization, isFluxSource, isHelmRelease } from '../kubernetes/object.js';
 import { matchesLabelSelector } from '../kubernetes/selector.js';
 import type { FileTree } from '../workspace/tree/tree.js';
 import { isWithin, joinPath, relativePath } from '../workspace/tree/tree.js';
@@ -85,8 +85,7 @@ export function blindSpots(cluster: ClusterContent, tree: FileTree, hasCharts: b
             !cluster.find(object.kind, namespace, name));
         if (refersTo(gap, object) || offered.some(isHolder)) return true;
         if (foreign) return false;
-        if (groupOf(object.apiVersion).startsWith('source.'))
-          return mentioned().sources.mayInclude(object.metadata.name, object);
+        if (isFluxSource(object)) return mentioned().sources.mayInclude(object.metadata.name, object);
         return offered.some(
           (name) =>
             (gap.kind !== 'source' && mentioned().words.has(name)) || mentioned().holders.mayInclude(name, object),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Diagnostic, error, FleetwrightError, hasErrors, warning } from '../diagnostics/diagnostic.js';
 import { count } from '../diagnostics/wording.js';
 import type { SharedProject } from '../project/model.js';
-import type { ClusterFilter } from '../project/select.js';
+import { type ClusterFilter, isFiltered } from '../project/select.js';
 import { GENERATED_FOLDER, gitSource } from '../project/source.js';
 import { pathFrom } from '../workspace/tree/folder.js';
 import { markedText, type OutputChange, type OutputFile, syncOutput } from '../workspace/tree/output.js';
@@ -80,7 +80,7 @@ export function goneClusters(
   { project, failed }: { readonly project?: SharedProject; readonly failed: readonly string[] },
   { clusters, selector, shard }: ClusterFilter = {},
 ): ((name: string) => boolean) | undefined {
-  const isPartial = Boolean(clusters?.length) || selector !== undefined || (shard?.index ?? 1) > 1;
+  const isPartial = isFiltered({ clusters, selector }) || (shard?.index ?? 1) > 1;
   return project && !isPartial && failed.length === 0 ? (name) => !project.clusterNames.has(name) : undefined;
 }
 

@@ -43,6 +43,11 @@ export function isHelmRelease({ apiVersion, kind }: KubeObject): boolean {
   return kind === 'HelmRelease' && apiVersion.startsWith('helm.toolkit.fluxcd.io/');
 }
 
+/** A source, or an ArtifactGenerator, which makes sources and has a group of its own. */
+export function isFluxSource({ apiVersion }: KubeObject): boolean {
+  return groupOf(apiVersion).startsWith('source.');
+}
+
 export function isSecret({ apiVersion, kind }: KubeObject): boolean {
   return kind === 'Secret' && apiVersion === 'v1';
 }

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import type { DataMap, DataPath } from '../base/data.js';
-import { FleetwrightError, fail } from '../diagnostics/diagnostic.js';
+import { diagnosticsOf, fail } from '../diagnostics/diagnostic.js';
 import { below, type SourceRef } from '../yaml/locate.js';
 import type { Files } from './files.js';
 import type { GeneratorEntry } from './kustomization.js';
@@ -217,8 +217,7 @@ function withoutQuoting(read: () => KeyedFile): KeyedFile {
   try {
     return read();
   } catch (caught) {
-    if (!(caught instanceof FleetwrightError)) throw caught;
-    return fail(caught.diagnostics[0]?.code ?? 'missing-path', 'this key=path names no file that Flux can read', {
+    return fail(diagnosticsOf(caught)[0]?.code ?? 'missing-path', 'this key=path names no file that Flux can read', {
       hint: 'Correct the path, or the ignore rule that hides the file. A key=value belongs under "literals".',
     });
   }

@@ -1,7 +1,7 @@
 // Go's YAML readers refuse tabs that js-yaml passes over, and end a line at characters that js-yaml takes for letters.
 // Whether one of these matters depends on the node that it stands in, so the nodes are noted during the parse.
 import type { State } from 'js-yaml';
-import { type Listener, refuseAt, startOfNode } from './listeners.js';
+import { codePointAt, type Listener, refuseAt, startOfNode } from './listeners.js';
 
 /** Up to the first tab among a line's indentation and dashes. */
 const LEADING_TAB = /^ *(?:- +)*-?\t/gm;
@@ -38,14 +38,13 @@ export function withGoBlanks<Parsed>(
     reached = text.length;
   } finally {
     // If the parser stopped at one, it is also the cause of that.
-    for (const { 0: found, index } of breaks) {
+    for (const { index } of breaks) {
       if (index > reached || contentFrom[index] === ANYWHERE) continue;
-      const code = found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
       refuseAt(
         text,
         index,
         file,
-        `an invisible character (U+${code}) breaks this line`,
+        `an invisible character (${codePointAt(text, index)}) breaks this line`,
         'Delete it. Pasted text often has these.',
       );
     }

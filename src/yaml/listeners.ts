@@ -101,11 +101,16 @@ export function readsAsPastedSyntax(text: string): boolean {
   return SPACE_IN_SYNTAX.test(text);
 }
 
+/** Such as `U+00A0`, for a character that a reader cannot see. */
+export function codePointAt(text: string, index: number): string {
+  return `U+${text.charCodeAt(index).toString(16).toUpperCase().padStart(4, '0')}`;
+}
+
 /** Names the first no-break space in the text of a line. */
 export function refuseNoBreakSpace(file: string | undefined, line: number, text: string): never {
   const index = text.search(NO_BREAK_SPACE);
-  const code = text.charCodeAt(index).toString(16).toUpperCase().padStart(4, '0');
-  return fail('yaml-syntax', `not valid YAML: a no-break space (U+${code}) stands where YAML needs a plain space`, {
+  const code = codePointAt(text, index);
+  return fail('yaml-syntax', `not valid YAML: a no-break space (${code}) stands where YAML needs a plain space`, {
     file,
     line,
     column: index + 1,

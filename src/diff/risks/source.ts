@@ -6,7 +6,7 @@ import { sourcesOf } from '../../flux/artifact-generator-pattern.js';
 import { pathOf, readKustomization, TARGET_FIELDS } from '../../flux/kinds/kustomization.js';
 import { describeSource, repositoryId, type SourceName, sourceSpec } from '../../flux/kinds/source.js';
 import { fluxInstanceSpec } from '../../flux/version.js';
-import { describeObject, groupOf, isFluxKustomization, type KubeObject } from '../../kubernetes/object.js';
+import { describeObject, isFluxKustomization, isFluxSource, type KubeObject } from '../../kubernetes/object.js';
 import type { RenderedCluster } from '../../render/model.js';
 import { sameMeaning } from '../compare.js';
 import type { Risk } from '../model.js';
@@ -105,7 +105,7 @@ export function sourceRisks(before: Member, after: Member, sides: Sides): Risk[]
   const { base, head } = sides;
   const { object } = after.rendered;
   const isKustomization = isFluxKustomization(object);
-  if (!isKustomization && !groupOf(object.apiVersion).startsWith('source.')) return syncRisks(before, after, sides);
+  if (!isKustomization && !isFluxSource(object)) return syncRisks(before, after, sides);
   // Each of the cluster's Kustomizations may read a source, so all must have been rendered.
   const users = isKustomization ? [after] : head.ofKind('Kustomization');
 

@@ -148,9 +148,11 @@ const oneBudget: Rule = (spec, report) => {
     report('invalid-value', 'may not have both minAvailable and maxUnavailable', 'Keep one of the two.');
 };
 
+const needsResources = all(needs('apiGroups'), needs('resources'));
+
 const namesResources: Rule = (rule, report) => {
   const urls = rule.nonResourceURLs ?? [];
-  if (Array.isArray(urls) && urls.length === 0) all(needs('apiGroups'), needs('resources'))(rule, report);
+  if (Array.isArray(urls) && urls.length === 0) needsResources(rule, report);
 };
 
 /** With no namespace of its own, the binding has none to lend its subjects. */

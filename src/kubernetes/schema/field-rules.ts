@@ -28,13 +28,14 @@ export const between =
     report('invalid-value', `must be ${range}`, 'Correct the value.', field);
   };
 
+const isEmpty = (given: unknown): boolean => (Array.isArray(given) ? given.length === 0 : (given ?? '') === '');
+
 /** A field, by its dotted path, that may be neither missing nor empty. */
 export const needs = (field: string): Rule => {
   const path = field.split('.');
   return (value, report) => {
-    const given = valueAt(value, path) ?? '';
     const isMistyped = (): boolean => path.some((_, depth) => !isMap(valueAt(value, path.slice(0, depth)) ?? {}));
-    if ((given === '' || (Array.isArray(given) && given.length === 0)) && !isMistyped()) {
+    if (isEmpty(valueAt(value, path)) && !isMistyped()) {
       report('missing-field', 'is required', `Give "${path.at(-1)}" a value.`, ...path);
     }
   };
@@ -72,7 +73,6 @@ export const where =
 export const excludes =
   (field: string, beside: string): Rule =>
   (value, report) => {
-    const given = value[field] ?? '';
-    if (given === '' || (Array.isArray(given) && given.length === 0)) return;
+    if (isEmpty(value[field])) return;
     report('invalid-value', `may not be set beside ${beside}`, 'Remove it. In a patch, set it to null.', field);
   };
